@@ -1,0 +1,261 @@
+// Talks to the referee, so that Strategy.java only has to play Spades. No need to edit this.
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+public final class Spades {
+    public static final int NIL = 0, JACK = 11, QUEEN = 12, KING = 13, ACE = 14;
+
+    public static final class Card {
+        private static final String RANKS = "23456789TJQKA";
+        public final int rank; // from 2 to 14
+        public final char suit; // 'C', 'D', 'H' or 'S'
+
+        /** From its spelling: "TH" is the ten of hearts. */
+        public Card(String text) {
+            rank = RANKS.indexOf(text.charAt(0)) + 2;
+            suit = text.charAt(1);
+        }
+
+        /** Whether this takes the trick from `best`. Of two identical cards, the later wins. */
+        public boolean beats(Card best) {
+            return suit == best.suit ? rank >= best.rank : suit == 'S';
+        }
+
+        @Override
+        public String toString() {
+            return "" + RANKS.charAt(rank - 2) + suit;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Card && other.hashCode() == hashCode();
+        }
+
+        @Override
+        public int hashCode() {
+            return suit * 16 + rank;
+        }
+    }
+
+    /** The rules in force. null means that an option is off. */
+    public static final class Rules {
+        public final int players, maxHands, nil, bagPenalty, blindNilBehind;
+        public final Integer target, mercy, doubleNil, bagLimit, blindNil;
+        public final Double timeLimitS;
+        public final String failedNilTricks; // "count" or "bags"
+
+        private Rules(Json json) {
+            players = json.get("players").integer();
+            maxHands = json.get("max_hands").integer();
+            nil = json.get("nil").integer();
+            bagPenalty = json.get("bag_penalty").integer();
+            blindNilBehind = json.get("blind_nil_behind").integer();
+            target = json.get("target").optional(Json::integer);
+            mercy = json.get("mercy").optional(Json::integer);
+            doubleNil = json.get("double_nil").optional(Json::integer);
+            bagLimit = json.get("bag_limit").optional(Json::integer);
+            blindNil = json.get("blind_nil").optional(Json::integer);
+            timeLimitS = json.get("time_limit_s").optional(Json::number);
+            failedNilTricks = json.get("failed_nil_tricks").word();
+        }
+    }
+
+    public static final class Trick {
+        public final int leader;
+        public final List<Card> cards; // in order of play, the leader's first
+        public final Integer winner; // null until the trick is complete
+
+        private Trick(Json json) {
+            leader = json.get("leader").integer();
+            cards = json.get("cards").list(Json::card);
+            winner = json.get("winner").optional(Json::integer);
+        }
+
+        /** The card that is winning so far, or null. */
+        public Card best() {
+            return cards.stream().reduce((top, card) -> card.beats(top) ? card : top).orElse(null);
+        }
+
+        /** Whether `card` beats all that have been played so far. */
+        public boolean wouldWin(Card card) {
+            return cards.isEmpty() || card.beats(best());
+        }
+    }
+
+    /** All that your seat may know. What doesn't apply to a decision is empty. */
+    public static final class Request {
+        public final Rules rules;
+        public final List<Card> legal; // the cards to choose from; a bid is 0 to hand.size()
+        public final int seat, team, dealer, handNumber, timeMs, bankMs;
+        public final Integer partner; // your partner's seat, or null where each plays alone
+        public final int seed; // use new Random(request.seed), and your games repeat exactly
+        public final List<Integer> scores, bags; // by team
+        public final List<Card> hand; // by suit, then by rising rank
+        public final List<Integer> bids; // by seat; null is not yet made
+        public final List<Integer> blind; // the seats that bid blind nil
+        public final List<Integer> taken; // tricks, by seat
+        public final List<Trick> tricks; // this hand's finished tricks
+        public final Trick trick; // the one on the table
+        public final boolean spadesBroken;
+        public final Card card; // two players: the card on offer in the draw
+        public final List<Card> discards; // two players: your own
+        public String note; // set this, and it shows beside your move in replays
+
+        private Request(Json json, Rules rules) {
+            this.rules = rules;
+            boolean playing = json.get("type").word().equals("play");
+            legal = playing ? json.get("legal").list(Json::card) : List.of();
+            seat = json.get("seat").integer();
+            dealer = json.get("dealer").integer();
+            handNumber = json.get("hand_number").integer();
+            timeMs = json.get("time_ms").integer();
+            bankMs = json.get("bank_ms").integer();
+            seed = json.get("seed").integer();
+            scores = json.get("scores").list(Json::integer);
+            bags = json.get("bags").list(Json::integer);
+            hand = json.get("hand").list(Json::card);
+            bids = json.get("bids").list(bid -> bid.optional(Json::integer));
+            blind = json.get("blind").list(Json::integer);
+            taken = json.get("taken").list(Json::integer);
+            tricks = json.get("tricks").list(Trick::new);
+            trick = new Trick(json.get("trick"));
+            spadesBroken = json.get("spades_broken").text.equals("true");
+            card = json.get("card").optional(Json::card);
+            discards = json.get("discards").list(Json::card);
+            team = seat % scores.size();
+            int opposite = (seat + scores.size()) % rules.players;
+            partner = opposite == seat ? null : opposite;
+        }
+
+        /** Who is winning the trick on the table, or null if you are to lead. */
+        public Integer winningSeat() {
+            if (trick.cards.isEmpty()) return null;
+            return (trick.leader + trick.cards.lastIndexOf(trick.best())) % rules.players;
+        }
+    }
+
+    /** The text of one JSON value, taken apart only when asked. What is missing reads as null. */
+    private static final class Json {
+        static final Json NULL = new Json("null");
+        final String text;
+        private Map<String, Json> fields;
+
+        Json(String text) {
+            this.text = text.trim();
+        }
+
+        /** An array's items, or an object's keys and values by turns. */
+        List<Json> parts() {
+            List<Json> parts = new ArrayList<>();
+            if (!text.startsWith("[") && !text.startsWith("{")) return parts;
+            int depth = 0, start = 1;
+            boolean quoted = false;
+            for (int i = 1; i < text.length(); i++) {
+                char c = text.charAt(i);
+                if (c == '\\') i++;
+                else if (c == '"') quoted = !quoted;
+                else if (quoted) continue;
+                else if (c == '[' || c == '{') depth++;
+                else if (depth > 0 && (c == ']' || c == '}')) depth--;
+                else if (depth == 0 && ",:]}".indexOf(c) >= 0) {
+                    Json part = new Json(text.substring(start, i));
+                    if (!part.text.isEmpty()) parts.add(part);
+                    start = i + 1;
+                }
+            }
+            return parts;
+        }
+
+        Json get(String key) {
+            if (fields == null) {
+                fields = new HashMap<>();
+                List<Json> parts = parts();
+                for (int i = 1; i < parts.size(); i += 2) {
+                    fields.put(parts.get(i - 1).word(), parts.get(i));
+                }
+            }
+            return fields.getOrDefault(key, NULL);
+        }
+
+        <T> List<T> list(Function<Json, T> read) {
+            List<T> items = new ArrayList<>();
+            for (Json part : parts()) items.add(read.apply(part));
+            return items;
+        }
+
+        <T> T optional(Function<Json, T> read) {
+            return text.equals("null") ? null : read.apply(this);
+        }
+
+        double number() {
+            return text.equals("null") ? 0 : Double.parseDouble(text);
+        }
+
+        int integer() {
+            return (int) number();
+        }
+
+        /** The protocol's own strings never need unescaping. */
+        String word() {
+            return text.substring(1, text.length() - 1);
+        }
+
+        Card card() {
+            return new Card(word());
+        }
+    }
+
+    private static String quote(Object value) {
+        StringBuilder json = new StringBuilder("\"");
+        String.valueOf(value).codePoints().limit(200).forEach(c -> {
+            if (c < ' ' || c == '"' || c == '\\') json.append(String.format("\\u%04x", c));
+            else json.appendCodePoint(c);
+        });
+        return json.append('"').toString();
+    }
+
+    /** The reply's fields after `id`. */
+    private static String answer(Json message, Rules rules, Strategy strategy) {
+        String type = message.get("type").word();
+        if (!List.of("bid", "play", "blind", "draw").contains(type)) {
+            return "\"move\":" + message.get("legal").parts().get(0).text;
+        }
+        Request request = new Request(message, rules);
+        String move;
+        if (type.equals("bid")) move = String.valueOf(strategy.bid(request));
+        else if (type.equals("play")) move = quote(strategy.play(request));
+        else if (type.equals("blind")) move = quote(strategy.blind(request) ? "blind_nil" : "look");
+        else move = quote(strategy.draw(request) ? "keep" : "discard");
+        String note = request.note == null ? "" : ",\"note\":" + quote(request.note);
+        return "\"move\":" + move + note;
+    }
+
+    public static void main(String[] args) throws IOException {
+        // Replies get standard output to themselves, and System.out goes to the log.
+        PrintStream replies = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+        System.setOut(System.err);
+
+        Strategy strategy = new Strategy();
+        Rules rules = null;
+        var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (String line = input.readLine(); line != null; line = input.readLine()) {
+            Json message = new Json(line);
+            if (message.get("legal") != Json.NULL) {
+                String id = message.get("id").text;
+                replies.print("{\"id\":" + id + "," + answer(message, rules, strategy) + "}\n");
+            } else if (message.get("type").word().equals("game_start")) {
+                rules = new Rules(message.get("rules"));
+            }
+        }
+        System.exit(0); // even if the strategy left a thread running
+    }
+}
