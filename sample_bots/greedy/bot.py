@@ -1,4 +1,4 @@
-"""A beginner: counts high cards to bid, and wins every trick that it can.
+"""A beginner: counts high cards to bid, and wins every trick that it can from its opponents.
 
 It never bids nil, and pays no attention to anybody else's.
 """
@@ -15,7 +15,7 @@ WORTH = {card: rank + 13 * (card[1] == "S") for card, rank in RANK.items()}
 QUEEN, KING = 12, 13
 
 # What a high card is worth at each size of table, in tricks.
-HIGH_CARD_TRICKS = {2: 0.95, 3: 1.2, 4: 1.0, 6: 0.6, 8: 0.42}
+HIGH_CARD_TRICKS = {2: 0.95, 3: 1.2, 4: 0.85, 6: 0.55, 8: 0.42}
 
 
 def beats(card: str, best: str) -> bool:
@@ -64,7 +64,9 @@ def play(request: Message, rules: Message) -> str:
         if beats(card, best):
             best = card
     winners = [card for card in legal if beats(card, best)]
-    if not winners:
+    teams = len(request["scores"])
+    partner_winning = len(trick) >= teams and trick[-teams] == best
+    if partner_winning or not winners:
         return legal[0]
     following_suit = winners[0][1] == trick[0][1]
     last_to_play = len(trick) == rules["players"] - 1

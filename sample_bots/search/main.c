@@ -1,0 +1,79 @@
+/* search: imagines the hidden hands, and plays each of its options out on them. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "blind_nil.h"
+#include "four_players.h"
+#include "network.h"
+#include "other_tables.h"
+
+/* Work is counted in decisions weighed, never in time, so that a seed fixes the move. */
+enum { DEFAULT_WORK = 150000 };
+/* Low enough that a machine several times slower than a modern one still answers in time. */
+enum { MOST_WORK_A_MS = 1000 };
+
+static void print_search(const Request *request, bool bidding, long work) {
+    long affordable = (long)request->time_ms * MOST_WORK_A_MS;
+    if (work > affordable) work = affordable;
+    Race race = {0};
+    if (request->game.rules.players == SEATS) search_four_players(request, work, &race);
+    else search_other_table(request, work, &race);
+
+    int move = front_runner(&race)->move;
+    if (bidding) printf("%d", move);
+    else printf("\"%c%c\"", RANK_LETTERS[rank_of(move)], SUIT_LETTERS[suit_of(move)]);
+    if (race.deals) printf(",\"note\":\"best of %d over %d deals\"", race.count, race.deals);
+}
+
+static void print_move(Json message, const Rules *rules, long work) {
+    Json type = json_get(message, "type");
+    bool bid = json_is(type, "bid"), blind = json_is(type, "blind"), draw = json_is(type, "draw");
+    if (!bid && !blind && !draw && !json_is(type, "play")) {
+        Json move = json_first(json_get(message, "legal"));
+        printf("%.*s", json_length(move), move);
+        return;
+    }
+    Request request;
+    read_request(message, rules, &request);
+    if (blind) printf(should_go_blind(&request) ? "\"blind_nil\"" : "\"look\"");
+    else if (draw) printf(worth_keeping(request.offered) ? "\"keep\"" : "\"discard\"");
+    else print_search(&request, bid, work);
+}
+
+/* Negative if the arguments make no sense. */
+static long read_work(int count, char **arguments) {
+    if (count == 1) return DEFAULT_WORK;
+    if (count != 3 || strcmp(arguments[1], "--work")) return -1;
+    char *end;
+    long work = strtol(arguments[2], &end, 10);
+    return *end || end == arguments[2] ? -1 : work;
+}
+
+int main(int count, char **arguments) {
+    long work = read_work(count, arguments);
+    if (work < 0) {
+        fprintf(stderr, "usage: search [--work N], where N is %d unless given\n", DEFAULT_WORK);
+        return 2;
+    }
+    load_weights();
+
+    Rules rules = {0};
+    char *line = NULL;
+    size_t size = 0;
+    while (getline(&line, &size, stdin) > 0) {
+        if (json_get(line, "legal")) {
+            Json id = json_get(line, "id");
+            printf("{\"id\":%.*s,\"move\":", json_length(id), id);
+            print_move(line, &rules, work);
+            printf("}\n");
+            fflush(stdout);
+        } else if (json_is(json_get(line, "type"), "game_start")) {
+            rules = read_rules(json_get(line, "rules"));
+        }
+    }
+    free(line);
+    return 0;
+}
