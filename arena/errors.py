@@ -1,0 +1,9 @@
+"""The two ways a command fails. A bot's fault is neither: it is a result."""
+
+
+class InputError(Exception):
+    """The user gave us something wrong. The message says what to change. Exit status 2."""
+
+
+class HostError(Exception):
+    """The machine let us down. It is never scored against a bot. Exit status 1."""

@@ -1,0 +1,12 @@
+"""What ships beside the code. The folders lie the same way in a checkout and in a wheel."""
+
+from pathlib import Path
+
+_ROOT = Path(__file__).resolve().parent.parent
+
+SAMPLES = _ROOT / "sample_bots"
+KITS = SAMPLES / "kits"
+TOURNAMENTS = _ROOT / "tournaments"
+
+SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search")
+LANGUAGES = ("python", "javascript", "java", "c", "rust")

@@ -1,0 +1,39 @@
+"""Small pieces of wording. Text from a user or a bot passes `printable` before a terminal."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters, line separators, bidirectional overrides and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out whatever a terminal would obey, keeping newlines and tabs."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def shorten(text: str, limit: int = 200) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(words: Iterable[object], last: str = "and") -> str:
+    *rest, final = map(str, words)
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest of the choices, or else all of them."""
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    if nearest := get_close_matches(word[:100].lower(), choices, n=1):
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Choose from {shorten(listing(choices, 'or'), 400)}." if choices else ""

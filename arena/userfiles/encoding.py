@@ -1,0 +1,69 @@
+"""Text from a file: UTF-8, UTF-16 or UTF-32, with any line ends, in bounded memory."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.errors import InputError
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+# UTF-32 first, since its little-endian mark starts with that of UTF-16.
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+]
+
+
+def encoding_of(head: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    # Our files open with an ASCII character, so a zero byte beside it gives UTF-16 away.
+    return {0: "utf-16-be", 1: "utf-16-le"}.get(head[:2].find(0), "utf-8")
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[io.TextIOWrapper]:
+    try:
+        with path.open("rb") as raw:
+            encoding = encoding_of(raw.peek(4))
+            with io.TextIOWrapper(raw, encoding, errors="surrogateescape") as text:
+                yield text
+    except UnicodeError:
+        raise InputError(f"{path} is not readable text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from None
+
+
+def _refuse_undecoded(text: str, path: Path, first_line: int) -> None:
+    # Any byte is valid in the old code pages, so a guess could silently change a name.
+    if not text.isascii() and (found := _UNDECODED.search(text)):
+        line = first_line + text.count("\n", 0, found.start())
+        raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.")
+
+
+def read_text(path: Path, limit: int) -> str:
+    with _open(path) as file:
+        text = file.read(limit + 1)
+    if len(text) > limit:
+        raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB.")
+    _refuse_undecoded(text, path, 1)
+    return text
+
+
+def read_lines(path: Path, limit: int) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    with _open(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), 1):
+            if len(line) > limit:
+                raise InputError(f"{path}, line {number}: over the limit of {limit / 1e6:g} MB.")
+            _refuse_undecoded(line, path, number)
+            # Files joined with `cat` keep each one's byte-order mark.
+            if line := line.lstrip("\ufeff").strip().removesuffix("\x1a"):
+                yield number, line
