@@ -1,0 +1,95 @@
+"""Which game is which. A key says who sits where and which deals they get."""
+
+from functools import cache
+from itertools import permutations
+
+from msgspec import Struct
+
+from arena.spades.layout import Layout
+
+# These characters give a set's name its structure.
+_ESCAPES = str.maketrans({character: f"%{ord(character):02X}" for character in "%/+@"})
+
+
+class Entrant(Struct, frozen=True, order=True, array_like=True):
+    """What gets a rating: one revision of a bot, or of a team of bots."""
+
+    name: str
+    revision: int
+    bots: tuple[str, ...]
+
+
+# Those who play as one team: a single entrant, or in `mixed` two.
+Side = tuple[Entrant, ...]
+
+
+def side_name(side: Side) -> str:
+    return "+".join(entrant.name for entrant in side)
+
+
+class Pairing(Struct, frozen=True, array_like=True):
+    """The sides that meet at one table, in name order, so the order of entry changes no deal."""
+
+    sides: tuple[Side, ...]
+
+    @classmethod
+    def of(cls, *sides: Side) -> "Pairing":
+        return cls(tuple(sorted(tuple(sorted(side)) for side in sides)))
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [entrant for side in self.sides for entrant in side]
+
+    @property
+    def name(self) -> str:
+        """Such as `greedy/mine@2`. It keys the deals, so its spelling may never change."""
+        return "/".join("+".join(map(_spell, side)) for side in self.sides)
+
+
+def _spell(entrant: Entrant) -> str:
+    revision = f"@{entrant.revision}" if entrant.revision > 1 else ""
+    return entrant.name.translate(_ESCAPES) + revision
+
+
+class GameKey(Struct, frozen=True, array_like=True):
+    """Sets and rotations count from 0."""
+
+    pairing: Pairing
+    set_number: int
+    rotation: int
+
+    @property
+    def set_name(self) -> str:
+        return f"{self.pairing.name}/{self.set_number}"
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        return side_order(len(self.pairing.sides), self.set_number, self.rotation)
+
+    @property
+    def teams(self) -> list[Side]:
+        return [self.pairing.sides[side] for side in self.order]
+
+    def seating(self, layout: Layout) -> list[tuple[Entrant, str]]:
+        """Each seat's entrant and bot. A bot without a partner is joined by itself."""
+        teams = [[(each, bot) for each in side for bot in each.bots] for side in self.teams]
+        return [team[row % len(team)] for row in range(layout.team_size) for team in teams]
+
+    def seats(self, layout: Layout) -> list[str]:
+        return [bot for _, bot in self.seating(layout)]
+
+
+def side_order(sides: int, set_number: int, rotation: int) -> tuple[int, ...]:
+    """Which side plays as each team.
+
+    Rotating keeps who sits on whose left, which matters with three sides or more. So
+    successive sets go through every way of sitting round the table.
+    """
+    circles = _circles(sides)
+    circle = circles[set_number % len(circles)]
+    return circle[rotation:] + circle[:rotation]
+
+
+@cache
+def _circles(sides: int) -> list[tuple[int, ...]]:
+    return [(0, *rest) for rest in permutations(range(1, sides))]

@@ -1,0 +1,68 @@
+"""A finished game, as it goes from a table to the store. Lists are by seat, or by team."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from arena.records.key import GameKey
+from arena.records.tally import Tally
+from protocol.messages import End
+
+FaultKind = Literal[
+    "startup", "timeout", "illegal", "malformed", "crash", "flood", "memory", "cpu", "unplayed"
+]
+
+# Losing this way costs the host a whole clock each time.
+SLOW_FAULTS = ("timeout", "startup")
+
+
+class Fault(Struct, frozen=True):
+    """`detail` is a whole sentence. `request` and `reply` are the exchange, where there was one.
+    `after_moves` counts the game's moves before it."""
+
+    seat: int
+    bot: str
+    kind: FaultKind
+    hand: int | None
+    trick: int | None
+    request: dict[str, Any] | None
+    reply: str | None
+    detail: str
+    after_moves: int
+
+
+class Timing(Struct, array_like=True):
+    decisions: int = 0
+    total_us: int = 0
+    worst_us: int = 0
+
+
+class Trail(Struct, omit_defaults=True):
+    """What one seat left beside its moves. Keys number the seat's decisions in the game from 1."""
+
+    notes: dict[int, str] = {}
+    banks: dict[int, int] = {}  # `bank_ms` from that decision on
+    log: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.notes or self.banks or self.log)
+
+
+class GameRecord(Struct, array_like=True):
+    id: int
+    key: GameKey
+    moves: bytes
+    hands: int
+    scores: list[int]
+    places: list[int]
+    end: End
+    sandboxed: bool
+    tallies: list[Tally]
+    timings: list[Timing]
+    trails: dict[int, Trail] = {}
+    faults: list[Fault] = []
+
+    @property
+    def forfeit(self) -> Fault | None:
+        """The fault that ended the game."""
+        return self.faults[-1] if self.end == "forfeit" and self.faults else None

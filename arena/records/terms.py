@@ -1,0 +1,33 @@
+"""The terms of play: what must be equal for games to be counted together."""
+
+from msgspec import Struct
+
+from arena.records.key import GameKey
+from arena.spades.dealing import Deal, Deals
+from arena.spades.layout import LAYOUTS, Layout
+from protocol.messages import Rules
+
+
+class Clock(Struct, frozen=True):
+    move_ms: int = 1000
+    bank_ms: int = 5000
+    startup_ms: int = 10_000
+    enforced: bool = True
+
+
+class Terms(Struct, frozen=True):
+    rules: Rules
+    clock: Clock
+    seed: str
+    deals: tuple[Deal, ...] = ()
+
+    @property
+    def layout(self) -> Layout:
+        return LAYOUTS[self.rules.players]
+
+    def first_deal(self, set_number: int) -> Deal | None:
+        return self.deals[set_number] if set_number < len(self.deals) else None
+
+    def deals_of(self, key: GameKey, first: Deal | None = None) -> Deals:
+        number = key.set_number
+        return Deals(self.seed, key.set_name, number, first or self.first_deal(number))
