@@ -1,0 +1,84 @@
+"""A bot as the user gave it: a path, a sample's name or a command."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+from msgspec import Struct
+
+from arena import shipped
+from arena.errors import InputError
+from arena.text import printable, shorten, suggest
+
+# Names head the columns of tables.
+MAX_NAME_CHARACTERS = 100
+
+
+class Entry(Struct, frozen=True):
+    """Has a `path`, or else a `command` that runs in place, in `base / dir`."""
+
+    name: str
+    path: Path | None = None
+    command: tuple[str, ...] = ()
+    base: Path = Path()
+    dir: str = "."
+    args: tuple[str, ...] = ()
+    env: dict[str, str] = {}
+
+    @property
+    def origin(self) -> str:
+        """Its command, or else the BOT argument that names it from here."""
+        if self.path is None:
+            return shorten(" ".join(self.command), 80)
+        if self.path.parent == shipped.SAMPLES:
+            return self.path.name
+        relative = printable(os.path.relpath(self.path))
+        return relative if "/" in relative else f"./{relative}"
+
+
+def locate(text: str, base: Path = Path()) -> Path:
+    """The path that `text` names, or else the sample. A missing path is reported by `admit`."""
+    path = resolve(text, base)
+    if not os.path.lexists(path) and text.strip().lower() in shipped.SAMPLE_NAMES:
+        return shipped.SAMPLES / text.strip().lower()
+    return path
+
+
+def resolve(text: str, base: Path) -> Path:
+    """An absolute path, allowing for `~` and for separators typed on Windows."""
+    path = base / os.path.expanduser(text)
+    if "\\" in text and not os.path.lexists(path):
+        path = base / text.replace("\\", "/")
+    return Path(os.path.abspath(path))
+
+
+def missing(path: Path) -> str:
+    try:
+        neighbours = sorted(os.listdir(path.parent))[:1000]
+    except OSError:
+        neighbours = []
+    hint = suggest(path.name, [*shipped.SAMPLE_NAMES, *neighbours])
+    if not hint.startswith("Did"):
+        hint = f"The samples are {', '.join(shipped.SAMPLE_NAMES)}."
+    return f"there is no such file, folder or sample bot. {hint}"
+
+
+def name_of(path: Path) -> str:
+    return clean_name(path.name if os.path.isdir(path) else path.stem)
+
+
+def clean_name(name: str) -> str:
+    """One spelling for a name, whichever system typed it."""
+    name = unicodedata.normalize("NFC", name.encode(errors="replace").decode().strip())
+    if not 0 < len(name) <= MAX_NAME_CHARACTERS:
+        raise InputError(
+            f"`{shorten(name, 40)}` can't be a name: names have 1 to {MAX_NAME_CHARACTERS} "
+            "characters."
+        )
+    return name
+
+
+def entry_at(text: str) -> Entry:
+    """A BOT argument of the command line."""
+    path = locate(text)
+    return Entry(name_of(path), path)

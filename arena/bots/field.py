@@ -1,0 +1,71 @@
+"""Getting a whole field ready, so that every broken bot is reported at once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.bots.bot import Bot, admit
+from arena.bots.entry import Entry
+from arena.bots.launch import Launch
+from arena.bots.limits import Limits
+from arena.bots.mounts import is_system
+from arena.bots.prepare import own_paths, prepare
+from arena.bots.sandbox import open_sandbox
+from arena.bots.toolchains import python_installation
+from arena.errors import InputError
+from arena.text import count
+
+
+@dataclass
+class Field:
+    """`bots` and `broken` are by name, `launches` by fingerprint."""
+
+    bots: dict[str, Bot] = field(default_factory=dict)
+    launches: dict[str, Launch] = field(default_factory=dict)
+    broken: dict[str, str] = field(default_factory=dict)
+
+    def launch_of(self, name: str) -> Launch:
+        return self.launches[self.bots[name].fingerprint]
+
+
+def ready_field(
+    entries: Sequence[Entry],
+    limits: Limits,
+    secrets: Iterable[Path],
+    warn: Callable[[str], None],
+) -> Field:
+    ready = Field()
+    admitted = []
+    for entry in entries:
+        try:
+            admitted.append(admit(entry))
+        except InputError as error:
+            ready.broken[entry.name] = str(error)
+
+    rivals = [entry.path for entry in entries if entry.path]
+    rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
+    sandbox = open_sandbox(limits, [*secrets, *rivals], warn)
+    for bot in admitted:
+        try:
+            ready.launches[bot.fingerprint] = prepare(bot, sandbox)
+            ready.bots[bot.name] = bot
+        except InputError as error:
+            ready.broken[bot.name] = str(error)
+    return ready
+
+
+def _private_paths(bot: Bot) -> list[Path]:
+    """A command's own files, less an interpreter that other bots may run too."""
+    return [p for p in own_paths(bot) if not is_system(p.resolve()) and not python_installation(p)]
+
+
+def refuse_broken(entries: Sequence[Entry], ready: Field, advice: str = "") -> None:
+    if not ready.broken:
+        return
+    lines = [
+        f"{entry.name} ({entry.origin}): {ready.broken[entry.name]}"
+        for entry in entries
+        if entry.name in ready.broken
+    ]
+    heading = [f"{count(len(lines), 'bot')} can't play."] if len(lines) > 1 else []
+    raise InputError("\n".join([*heading, *lines, advice]).strip())

@@ -1,0 +1,126 @@
+"""How a snapshot is built and started: from its bot.toml, or else from its main file."""
+
+import shlex
+from pathlib import Path
+
+from msgspec import Struct
+
+from arena.bots.files import is_executable
+from arena.errors import InputError
+from arena.text import listing, shorten
+from arena.userfiles.documents import read_toml
+from arena.userfiles.section import Section
+
+# Stands for the Python that runs the arena, on whichever machine the bot plays.
+ARENA_PYTHON = "{python}"
+
+SOURCE_ENDINGS = (".py", ".js", ".mjs", ".java", ".c", ".cpp", ".cc", ".rs", ".sh")
+_MAIN_NAMES = ("main", "bot", "__main__", "index", "run")
+_SHELL_WORDS = ("&&", "||", "|", ">", ">>", "<", "2>&1")
+_PROGRAM = "./arena-bot"
+
+
+class Recipe(Struct, frozen=True):
+    command: tuple[str, ...]
+    build: tuple[str, ...] = ()
+
+
+def recipe_of(folder: Path, name: str) -> Recipe:
+    """`name` is the bot's own file or folder name, which may mark the main file."""
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    for path in files:
+        if path.name.lower() == "bot.toml":
+            return _read_recipe(path)
+        if path.name.lower() == "bot.toml.txt":
+            raise InputError(f"its {path.name} must be named bot.toml.")
+    return _infer_recipe(_main_file(files, name), alone=len(list(folder.iterdir())) == 1)
+
+
+def read_command(section: Section, key: str) -> tuple[str, ...]:
+    words = section.words(key)
+    if isinstance(section.values.get(key), str) and (found := set(words) & set(_SHELL_WORDS)):
+        line = section.values[key]
+        if not any(f"{quote}{word}{quote}" in line for word in found for quote in "'\""):
+            section.refuse(
+                f"`{key}` has `{min(found)}`, but no shell runs it. "
+                f'Write {key} = ["sh", "-c", "..."].'
+            )
+    return tuple(words)
+
+
+def _read_recipe(path: Path) -> Recipe:
+    try:
+        values = read_toml(path)
+    except InputError as error:  # the author knows it as bot.toml, not by its place in the cache
+        raise InputError(str(error).replace(str(path), path.name)) from None
+    section = Section(values, path.name, ("command", "build"))
+    command = read_command(section, "command")
+    if not command or not command[0]:
+        section.wrong("command", 'what starts the bot, such as "python3 bot.py"')
+    return Recipe(command, read_command(section, "build"))
+
+
+def _main_file(files: list[Path], name: str) -> Path:
+    sources = [path for path in files if path.suffix.lower() in SOURCE_ENDINGS]
+    programs = sources or [path for path in files if is_executable(path)]
+    named = [path for path in programs if path.stem.lower() in (*_MAIN_NAMES, name.lower())]
+    for candidates in (programs, named, files):
+        if len(candidates) == 1:
+            return candidates[0]
+    problem = (
+        f"any of {shorten(listing(path.name for path in named or programs))} could be its main file"
+        if programs
+        else "it has no program in it"
+    )
+    raise InputError(f'{problem}. Add a bot.toml with a line such as command = "python3 bot.py".')
+
+
+def _infer_recipe(main: Path, alone: bool) -> Recipe:
+    file = f"./{main.name}"
+
+    def sources(*endings: str) -> list[str]:
+        found = (path for path in main.parent.rglob("*") if path.suffix.lower() in endings)
+        return sorted(f"./{path.relative_to(main.parent)}" for path in found)
+
+    match main.suffix.lower():
+        case ".py":  # -P, so that a bot named random.py can still import random
+            return Recipe((ARENA_PYTHON, "-P", file) if alone else (ARENA_PYTHON, file))
+        case ".js" | ".mjs":
+            return Recipe(("node", file))
+        case ".java" if alone:  # the launcher takes any class name, whatever the file is called
+            return Recipe(("java", file))
+        case ".java":
+            build = ("javac", "-encoding", "UTF-8", "-d", ".", *sources(".java"))
+            return Recipe(("java", "-cp", ".", main.stem), build)
+        case ".c":
+            return Recipe((_PROGRAM,), ("cc", "-O2", "-o", _PROGRAM, *sources(".c"), "-lm"))
+        case ".cpp" | ".cc":
+            return Recipe((_PROGRAM,), ("c++", "-O2", "-o", _PROGRAM, *sources(".cpp", ".cc")))
+        case ".rs":
+            flags = ("-O", "--edition=2021", "--crate-name=bot")
+            return Recipe((_PROGRAM,), ("rustc", *flags, "-o", _PROGRAM, file))
+        case ".sh":
+            return Recipe((*(shebang(main) or ["sh"]), file))
+    if not is_executable(main):
+        raise InputError(
+            f"{main.name} is not executable, nor a {listing(SOURCE_ENDINGS, 'or')} file. "
+            f"If it is a program, run: chmod +x {shlex.quote(main.name)}"
+        )
+    return Recipe((file,))
+
+
+def shebang(script: Path) -> list[str]:
+    """The command in a script's first line, less any `env`. Empty if it has none."""
+    with script.open("rb") as file:
+        line = file.readline(256)
+    if not line.startswith(b"#!"):
+        return []
+    if line.endswith(b"\r\n"):
+        raise InputError(
+            f"{script.name} has Windows line ends (CRLF), which break its #! line. "
+            "Save it with LF line ends."
+        )
+    words = line[2:].decode(errors="replace").replace("\0", "").split()
+    if words and Path(words[0]).name == "env":
+        words = words[2:] if words[1:2] == ["-S"] else words[1:]
+    return words

@@ -1,0 +1,72 @@
+"""What a sandbox's processes use, read from the sandbox's own /proc, where none can hide."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+_TICK = 1 / os.sysconf("SC_CLK_TCK")
+# The kernel's memory for one file in the scratch space. Empty files count against no size cap.
+_KB_PER_FILE = 1
+
+
+class Usage(NamedTuple):
+    memory_mb: float
+    cpu_s: float
+
+
+def measure(root: Path, limit_mb: int) -> Usage | None:
+    """None while the sandbox is being set up, or once it is gone."""
+    try:
+        proc = root / "proc"
+        if proc.stat().st_dev == os.stat("/proc").st_dev:
+            return None
+        processes = [f"{proc}/{name}" for name in os.listdir(proc) if name.isdigit()]
+        scratch = os.statvfs(root / "tmp")
+    except (FileNotFoundError, ProcessLookupError, PermissionError):
+        return None
+
+    ticks = peak_kb = 0
+    resident_kb = {}
+    for process in processes:
+        # User and system time, its own and that of children it has waited for.
+        ticks += sum(map(int, _read(process, "stat").rpartition(b")")[2].split()[11:15]))
+        status = _memory_status(process)
+        peak_kb = max(peak_kb, _field(status, b"VmHWM"))
+        resident_kb[process] = _field(status, b"RssAnon") + _field(status, b"RssShmem")
+
+    total_kb = sum(resident_kb.values())
+    if total_kb > limit_mb * 1024 >= peak_kb:
+        # Forked processes share pages, so the sum may overstate. The exact figure is slower.
+        total_kb = sum(
+            _field(_read(process, "smaps_rollup"), b"Pss") or rough
+            for process, rough in resident_kb.items()
+        )
+    total_kb += (scratch.f_files - scratch.f_ffree) * _KB_PER_FILE
+    return Usage(max(peak_kb, total_kb) / 1024, ticks * _TICK)
+
+
+def _memory_status(process: str) -> bytes:
+    """A process whose first thread has exited shows its memory only under another thread."""
+    status = _read(process, "status")
+    if b"\nVmHWM:" in status:
+        return status
+    try:
+        threads = os.listdir(f"{process}/task")
+    except OSError:
+        return b""
+    statuses = (_read(process, f"task/{thread}/status") for thread in threads)
+    return next((status for status in statuses if b"\nVmHWM:" in status), b"")
+
+
+def _read(process: str, name: str) -> bytes:
+    try:
+        with open(f"{process}/{name}", "rb", buffering=0) as file:
+            return file.read(8192)
+    except (FileNotFoundError, ProcessLookupError, PermissionError):
+        return b""
+
+
+def _field(text: bytes, name: bytes) -> int:
+    found = re.search(b"\n%s:\\s+(\\d+)" % name, text)
+    return int(found[1]) if found else 0

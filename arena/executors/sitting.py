@@ -1,0 +1,55 @@
+"""The joint between the runner and whatever plays its games."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+from arena.records.key import Pairing
+from arena.records.record import GameRecord
+from arena.records.terms import Terms
+from arena.spades.dealing import Deal
+
+
+class Fixture(Struct, frozen=True, array_like=True):
+    """One game of a sitting. `deal` is its line of the tournament's `deals`."""
+
+    id: int
+    set_number: int
+    deal: Deal | None = None
+
+
+class Sitting(Struct, frozen=True):
+    """Games with one seating, each on different deals, for one group of warm processes.
+
+    A set's other rotations go to other sittings, so no process meets a deal twice.
+    `terms` has no `deals`: each fixture carries its own. `bots` are fingerprints, by seat.
+    """
+
+    pairing: Pairing
+    rotation: int
+    bots: tuple[str, ...]
+    fixtures: tuple[Fixture, ...]
+    terms: Terms
+    faults_allowed: int
+
+
+# A sitting ends after about this long, so that a lost one costs little and no worker holds
+# games that an idle one could play. Bots that load slowly get longer.
+SITTING_S = 2.0
+LOADINGS_PER_SITTING = 10
+
+Deliver = Callable[[list[GameRecord]], None]
+
+
+class WorkerLost(Exception):
+    """A worker died. The games that it had not delivered can be played again."""
+
+
+class Executor(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many sittings may run at once. It can change."""
+
+    async def play(self, sitting: Sitting, deliver: Deliver) -> None:
+        """Stream the records of the first fixtures, as many as fit the sitting's time."""

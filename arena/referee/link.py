@@ -1,0 +1,180 @@
+"""The pipes to one running bot. No write or read here ever blocks on it."""
+
+import os
+import select
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
+
+import trio
+
+from arena.bots.child import Child
+from arena.bots.launch import Launch
+from arena.bots.log import Log
+from arena.records.record import FaultKind
+from arena.referee.replies import Lines
+from protocol.limits import MAX_LINE_BYTES
+
+Trace = Callable[[str, bytes], None]
+
+# Longer than a kernel tick. A shorter timeout makes the kernel reprogram its timer twice, which
+# in a virtual machine costs half as much again as the whole round trip.
+BRIEF_MS = 10
+# Small enough for Python's own allocator. A longer reply takes the general path.
+_QUICK_READ = 448
+# After end of input, and again after SIGTERM. Ctrl-C must be done within 2 s.
+_GRACE_S = 0.5
+
+
+class Link:
+    def __init__(self, launch: Launch, log: Log, brief_ms: int, trace: Trace | None) -> None:
+        self.child = child = Child(launch)
+        self.lines = Lines(log.add)
+        self.unsent = b""
+        self.closed: str | None = None
+        """Which pipe the bot has closed."""
+        self.breach: tuple[FaultKind, str] | None = None
+        """Set by the warden."""
+        self.restrained = False
+        """Whether it is stopped after each of its turns."""
+        self.at_ease = False
+        """Whether nothing is pending, so that `exchange` may take its short cut."""
+        self._log = log
+        self._trace = trace
+        self._brief_ms = brief_ms
+        self._stopped_at: float | None = None
+        self._stopped_s = 0.0
+        self._stdin, self._stdout = child.stdin, child.stdout
+        self._open = {child.stdout, child.stderr}
+        self._pipes = select.poll()
+        for fd in self._open:
+            self._pipes.register(fd, select.POLLIN)
+        self._only_output = [(child.stdout, select.POLLIN)]
+
+    def exchange(self, data: bytes) -> bytes:
+        """Send a request, and return the output of a bot that answers at once.
+
+        This is the one place where the referee waits outside trio, whose own wait costs more
+        than an instant bot's whole move. The caller goes on with `wait` if it must.
+        """
+        if self.at_ease:
+            try:
+                sent = os.write(self._stdin, data)
+            except (BlockingIOError, BrokenPipeError):
+                sent = 0
+            if sent == len(data):
+                if self._pipes.poll(self._brief_ms) == self._only_output:
+                    return os.read(self._stdout, _QUICK_READ)
+                return b""
+            data = data[sent:]
+        self.send(data)
+        return b""
+
+    def send(self, data: bytes) -> None:
+        if self._trace:
+            self._trace(">>", data)
+        self.unsent += data
+        self._write()
+        self.resume()
+
+    def settle(self) -> None:
+        """After a turn that took the general path."""
+        if self.restrained:
+            self.stop()
+        pending = self.unsent or self.lines.replies or self.lines.partial or self.closed
+        self.at_ease = not (pending or self._trace or self.breach or self._stopped_at)
+
+    def collect(self, timeout_ms: int = 0) -> bool:
+        """Take in whatever is waiting. Returns whether anything was. May raise `Flood`."""
+        self._write()
+        ready = self._pipes.poll(min(timeout_ms, self._brief_ms))
+        for fd, _ in ready:
+            data = self._read(fd)
+            if fd != self._stdout:
+                self._log.add(data)
+            elif data:
+                if self._trace:
+                    self._trace("<<", data)
+                self.lines.feed(data)
+            else:
+                self.closed = "output"
+        return bool(ready)
+
+    def collect_log(self) -> None:
+        """One read takes all that a pipe holds, so a bot that never stops can't keep us here."""
+        if self.child.stderr in self._open:
+            with suppress(BlockingIOError):
+                self._log.add(self._read(self.child.stderr))
+
+    def _read(self, fd: int) -> bytes:
+        data = os.read(fd, MAX_LINE_BYTES)
+        if not data:
+            self._open.remove(fd)
+            self._pipes.unregister(fd)
+        return data
+
+    def _write(self) -> None:
+        try:
+            if self.unsent:
+                self.unsent = self.unsent[os.write(self._stdin, self.unsent) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self.unsent = b""
+            self.closed = self.closed or "input"
+
+    async def wait(self, seconds: float) -> None:
+        """Until there is something to `collect`, or the time is up."""
+
+        async def watch(ready: Callable[[int], Awaitable[None]], fd: int) -> None:
+            await ready(fd)
+            nursery.cancel_scope.cancel()
+
+        async with trio.open_nursery() as nursery:
+            for fd in self._open:
+                nursery.start_soon(watch, trio.lowlevel.wait_readable, fd)
+            if self.unsent:
+                nursery.start_soon(watch, trio.lowlevel.wait_writable, self._stdin)
+            await trio.sleep(seconds)
+            nursery.cancel_scope.cancel()
+
+    def stop(self) -> None:
+        """Sent again each time, since a bot can have itself continued."""
+        self.child.send(signal.SIGSTOP)
+        self._stopped_at = self._stopped_at or monotonic()
+        self.at_ease = False
+
+    def resume(self) -> None:
+        if self._stopped_at:
+            self._stopped_s = self.stopped_s()
+            self._stopped_at = None
+            self.child.send(signal.SIGCONT)
+
+    def stopped_s(self) -> float:
+        return self._stopped_s + (monotonic() - self._stopped_at if self._stopped_at else 0)
+
+    async def await_exit(self, seconds: float) -> int | None:
+        """Its exit status, or None if it still runs. Its log is read meanwhile."""
+        deadline, pause = monotonic() + seconds, 0.0005
+        while (status := self.child.exit_status()) is None and monotonic() < deadline:
+            self.collect_log()
+            await trio.sleep(pause)
+            pause = min(2 * pause, 0.01)
+        self.collect_log()
+        return status
+
+    async def close(self) -> bool:
+        """Close its input, then TERM, then KILL. Returns whether the first was enough."""
+        try:
+            with trio.CancelScope(shield=True):
+                self.resume()
+                self.unsent = b""
+                self.child.close_input()
+                if await self.await_exit(_GRACE_S) is not None:
+                    return True
+                self.child.send(signal.SIGTERM)
+                await self.await_exit(_GRACE_S)
+            return False
+        finally:
+            self.child.kill()
