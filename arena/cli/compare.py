@@ -1,0 +1,62 @@
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from arena.cli import options
+from arena.cli.output import ProgressBar, say
+from arena.cli.playing import hosting_of, stop_with_advice, tell_of_faults
+from arena.ratings.sequential import BOUND, SequentialTest
+from arena.results.sources import Sources
+from arena.tournament.comparison import compare, default_path
+from arena.tournament.file import find_tournament, loose_tournament
+from arena.tournament.settings import MAX_GAMES
+from arena.views.comparison import verdict
+
+_ELO = click.FloatRange(-1000, 1000)
+
+
+@click.command(epilog="Example: arena compare ./mine ./mine-before")
+@click.argument("new", type=click.Path())
+@click.argument("old", type=click.Path())
+@click.option("--elo0", type=_ELO, default=0, metavar="ELO", help="No gain worth having: 0.")
+@click.option("--elo1", type=_ELO, default=20, metavar="ELO", help="A gain worth finding: 20.")
+@click.option(
+    "--max-games",
+    type=click.IntRange(2, MAX_GAMES),
+    default=20_000,
+    metavar="N",
+    help="Give up undecided after this many: 20,000.",
+)
+@options.like_tournament
+@options.game_rules
+@options.clock
+@options.hosting
+@options.output_format
+def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flags: Any) -> None:
+    """Play duplicate sets until it can say whether the bot NEW is stronger than the bot OLD.
+
+    It is wrong 5% of the time when the true gain is --elo0 or --elo1, and less often beyond them.
+    The same command resumes, until a bot changes.
+    """
+    if not elo0 < elo1:
+        raise click.UsageError(f"--elo0 ({elo0:g}) must be below --elo1 ({elo1:g}).")
+    like = find_tournament(flags["like"]) if flags["like"] else None
+    tournament = loose_tournament([new, old], options.overrides(flags), say, like)
+    tournament = replace(tournament, format="compare", games=max_games - max_games % 2)
+    out = flags["out"] or default_path(tournament)
+    test = SequentialTest(elo0, elo1)
+
+    def status() -> str:
+        lost, _, split, _, won = test.pairs
+        return (
+            f"sets won {won}, split {split}, lost {lost}; evidence {test.llr:+.2f} of ±{BOUND:.2f}"
+        )
+
+    with ProgressBar(not flags["trace"], status) as progress:
+        comparison, finished = compare(tournament, test, out, hosting_of(flags), progress)
+    click.echo(verdict(comparison, flags["format"]), nl=False)
+    tell_of_faults(Sources([out]))
+    if not finished:
+        stop_with_advice(None)
+    say(f"\nThe games are in {out}.")

@@ -1,0 +1,121 @@
+"""The `arena` command, and the one place where failures become messages and exit statuses."""
+
+import errno
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from arena import __version__
+from arena.errors import HostError, InputError
+from arena.text import printable, suggest
+
+FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
+
+# Listed here so that `arena --help` imports none of them.
+SECTIONS = {
+    "Tournaments": {
+        "run": "Play a tournament, then print the standings.",
+        "standings": "Print the standings of stored games.",
+        "compare": "Play two bots until one is shown to be stronger, or not.",
+    },
+    "Bots": {
+        "new": "Start a bot from a working kit.",
+        "check": "Check that a bot follows the protocol.",
+        "submit": "Check a bot, and enter it in a tournament or a contest.",
+        "play": "Take a seat at the table yourself.",
+        "schema": "Print the protocol's JSON Schema.",
+    },
+    "Games": {
+        "games": "List stored games.",
+        "replay": "Show one game, or put one of its decisions to a bot.",
+        "export": "Print the games as JSON lines.",
+        "verify": "Deal and referee every stored game again.",
+    },
+    "Contests": {
+        "report": "Write the standings and replays as static HTML.",
+        "serve": "Host a contest site that takes uploads.",
+        "invite": "Make a contestant's token.",
+    },
+}
+COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
+
+_WRONG_PATH = (
+    errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP,
+    errno.EEXIST,
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"There is no command `{cmd_name}`. {suggest(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"arena.cli.{cmd_name}").command
+        command.short_help = COMMANDS[cmd_name]
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(9), text) for name, text in section.items()])
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # `head` has read enough, which is no failure
+            _discard_output()
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Example: arena run demo",
+)
+@click.version_option(__version__, prog_name="spades-arena")
+def arena() -> None:
+    """Tournaments between Spades bots written in any language."""
+
+
+def _discard_output() -> None:
+    """Or Python would fail again at exit, over the output that it still holds."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"Error: {printable(message)}", err=True)
+    sys.exit(status)
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(arena.main(prog_name="arena", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show(shown := io.StringIO())
+        click.echo(printable(shown.getvalue()), err=True, nl=False)
+        sys.exit(error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED)
+    except InputError as error:
+        _fail(str(error), WRONG_INPUT)
+    except HostError as error:
+        _fail(str(error), FAILED)
+    except MemoryError:
+        _fail("The machine is out of memory.", FAILED)
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            _discard_output()
+        cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+        _fail(cause, WRONG_INPUT if error.errno in _WRONG_PATH else FAILED)

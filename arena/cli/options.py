@@ -1,0 +1,94 @@
+"""Options that several commands share, so that they are spelt and explained alike."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+
+from arena.bots.limits import SandboxMode
+from arena.spades.presets import PRESETS
+from arena.tournament.settings import MAX_MILLISECONDS, MAX_POINTS, Overrides
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def choice(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+results = click.argument("results", required=False, type=click.Path())
+
+output_format = click.option(
+    "--format",
+    type=choice("table", "json", "csv", "markdown"),
+    default="table",
+    help="How to print the result.",
+)
+
+extra_tables = together(
+    click.option("--crosstable", is_flag=True, help="Add each entrant's games against each other."),
+    click.option("--stats", is_flag=True, help="Add bids, contracts, nils and thinking times."),
+    click.option("--faults", is_flag=True, help="Add the faults, with what to fix."),
+)
+
+like_tournament = click.option(
+    "--for", "like", metavar="TOURNAMENT", help="Use this tournament's rules, clock and limits."
+)
+
+sandbox = click.option(
+    "--sandbox",
+    type=choice(*get_args(SandboxMode)),
+    help="Confine the bots: where the machine can (the default), always, or never.",
+)
+
+trace = click.option("--trace", is_flag=True, help="Show every line to and from the bots.")
+
+game_rules = together(
+    click.option("--rules", "preset", type=choice(*PRESETS), help="The rules' preset."),
+    click.option("--players", type=int, metavar="N", help="The table's size: 2, 3, 4, 6 or 8."),
+    click.option(
+        "--target", type=click.IntRange(1, MAX_POINTS), metavar="N", help="The score that wins."
+    ),
+    click.option("--seed", metavar="TEXT", help="Fixes the deals. The default is a random secret."),
+)
+
+clock = together(
+    click.option(
+        "--move-ms", type=click.IntRange(1, MAX_MILLISECONDS), metavar="N", help="Time for a move."
+    ),
+    click.option("--no-clock", is_flag=True, help="Let nothing time out, as for a debugger."),
+)
+
+hosting = together(
+    click.option("--out", type=FILE, help="The results file. The default is one in results/."),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 100_000),
+        metavar="N",
+        help="Tables at once. The default is one for each usable core.",
+    ),
+    click.option("--no-pin", is_flag=True, help="Don't keep each table to its own core."),
+    click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+    sandbox,
+    trace,
+)
+
+
+def overrides(flags: dict[str, Any]) -> Overrides:
+    return Overrides(**{key: flags[key] for key in Overrides.__struct_fields__ if key in flags})
+
+
+def extras(flags: dict[str, Any]) -> list[str]:
+    return [name for name in ("crosstable", "stats", "faults") if flags[name]]

@@ -1,0 +1,39 @@
+"""What `run` and `compare` share."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from arena.cli.main import INTERRUPTED
+from arena.cli.output import say
+from arena.results.faults import fault_groups
+from arena.results.sources import Sources
+from arena.text import count
+from arena.tournament.hosting import Hosting
+from arena.views.details import fault_story
+
+# A class may have dozens of broken bots, and the standings should stay on the screen.
+_FAULTS_SHOWN = 5
+
+
+def hosting_of(flags: dict[str, Any]) -> Hosting:
+    return Hosting(flags["jobs"], not flags["no_pin"], flags["trace"], flags["cluster"])
+
+
+def tell_of_faults(sources: Sources) -> None:
+    groups = fault_groups(sources)
+    for group in groups[:_FAULTS_SHOWN]:
+        heading = f"{count(group.count, group.first.fault.kind + ' fault')}. The first:"
+        say(f"\n{heading} {fault_story(group.first)}")
+    if len(groups) > _FAULTS_SHOWN:
+        command = shlex.join(["arena", "standings", "--faults", *map(str, sources.databases)])
+        say(f"\nThere are more: {command}")
+
+
+def stop_with_advice(out: Path | None) -> NoReturn:
+    """`out` is the file to name, if the same command would not find it again."""
+    words = [word for word in sys.argv[1:] if word != "--fresh"]
+    command = shlex.join(["arena", *words, *(["--out", str(out)] if out else [])])
+    say(f"\nInterrupted. Finished games are saved. To go on, run it again: {command}")
+    sys.exit(INTERRUPTED)

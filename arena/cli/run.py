@@ -1,0 +1,82 @@
+import os
+import time
+from typing import Any
+
+import click
+
+from arena import shipped
+from arena.bots.recipe import SOURCE_ENDINGS
+from arena.cli import options
+from arena.cli.output import ProgressBar, say
+from arena.cli.playing import hosting_of, stop_with_advice, tell_of_faults
+from arena.errors import InputError
+from arena.results import places
+from arena.results.sources import Sources
+from arena.tournament.file import find_tournament, loose_tournament, read_tournament
+from arena.tournament.play import play_tournament
+from arena.tournament.settings import DEFAULT_GAMES, MAX_GAMES
+from arena.views.summary import summary
+
+
+@click.command(epilog="\b\nExamples:\n  arena run demo\n  arena run ./mine heuristic --games 200")
+@click.argument(
+    "what", nargs=-1, required=True, metavar="TOURNAMENT | BOT BOT...", type=click.Path()
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, MAX_GAMES),
+    metavar="N",
+    help=f"Games per pairing. The default is {DEFAULT_GAMES}.",
+)
+@options.game_rules
+@options.clock
+@click.option("--fresh", is_flag=True, help="Start over, keeping the old results beside the new.")
+@click.option("--skip-broken", is_flag=True, help="Leave out bots that can't be built or found.")
+@options.hosting
+@options.output_format
+@options.extra_tables
+def command(what: tuple[str, ...], **flags: Any) -> None:
+    """Play what is still unplayed, then print the standings.
+
+    TOURNAMENT is a TOML file, or the name of one that ships, such as demo. BOT is a file, a
+    folder, a zip, or the name of a sample, such as heuristic. A flag overrides the file.
+    """
+    overrides = options.overrides(flags)
+    is_loose = len(what) > 1
+    if is_loose:
+        tournament = loose_tournament(what, overrides, say)
+        default = places.unused(
+            places.path_for(f"{tournament.name[:60]}-{time.strftime('%F-%H%M%S')}")
+        )
+    else:
+        _refuse_lone_bot(what[0])
+        tournament = read_tournament(find_tournament(what[0]), overrides)
+        default = places.path_for(tournament.name)
+    out = flags["out"] or default
+
+    with ProgressBar(shown=not flags["trace"]) as progress:
+        finished = play_tournament(
+            tournament, out, hosting_of(flags), progress, flags["fresh"], flags["skip_broken"]
+        )
+    sources = Sources([out])
+    click.echo(summary(sources, flags["format"], options.extras(flags)), nl=False)
+    if not flags["faults"]:
+        tell_of_faults(sources)
+    if not finished:
+        stop_with_advice(out if is_loose and not flags["out"] else None)
+    say(f"\nThe games are in {out}.")
+
+
+def _refuse_lone_bot(text: str) -> None:
+    ending = os.path.splitext(text)[1].lower()
+    is_tournament = ending == ".toml" or any(
+        os.path.exists(f"{folder}{text}.toml") for folder in ("", f"{shipped.TOURNAMENTS}/")
+    )
+    is_bot = (
+        text in shipped.SAMPLE_NAMES or os.path.isdir(text) or ending in (*SOURCE_ENDINGS, ".zip")
+    )
+    if is_bot and not is_tournament:
+        raise InputError(
+            f"{text} is one bot, and a tournament needs at least two entrants. "
+            f"Try: arena run {text} heuristic"
+        )

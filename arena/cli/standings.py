@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from arena.cli import options
+from arena.cli.output import say
+from arena.results.places import find_results
+from arena.results.sources import Sources
+from arena.views.summary import summary
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena standings --crosstable\n  arena standings a.db b.jsonl"
+)
+@click.argument("results", nargs=-1, type=click.Path())
+@click.option("--anchor", metavar="NAME", help="The entrant to rate 1500.")
+@options.output_format
+@options.extra_tables
+def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
+    """Print the standings, even during a run.
+
+    RESULTS are results files or exports, rated together. The default is the newest in results/.
+    """
+    sources = Sources([find_results(each) for each in results or [None]])
+    if len(sources.rules) > 1:
+        say("These results were played under different rules, and are rated together all the same.")
+    click.echo(summary(sources, flags["format"], options.extras(flags), anchor), nl=False)

@@ -1,0 +1,70 @@
+"""What the fit sees: contests between two sides, grouped into sets. Entrants are numbers."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+# One side, the other, and the first side's score: 1, ½ or 0.
+Contest = tuple[Sequence[int], Sequence[int], float]
+
+
+class Contests(NamedTuple):
+    """Row r has x = `weights` at `members[r]`: the first half for one side, the rest against.
+
+    Sets that went the same way are given once, with `repeats`, so the fit's time follows the
+    number of pairings and not of games.
+    """
+
+    members: Integers
+    weights: Floats
+    scores: Floats
+    sets: Integers
+    repeats: Floats
+
+    @classmethod
+    def of(cls, sets: Iterable[tuple[Sequence[Contest], int]]) -> "Contests":
+        """From each distinct set's contests, and how often it occurred."""
+        rows: list[Contest] = []
+        sizes, repeats = [], []
+        for contests, times in sets:
+            rows += contests
+            sizes.append(len(contests))
+            repeats.append(times)
+        sides = [side for row in rows for side in row[:2]]
+        width = max(map(len, sides), default=1)
+        # A lone entrant among pairs is listed twice, at half the weight each time.
+        members = [side[place % len(side)] for side in sides for place in range(width)]
+        return cls(
+            members=np.array(members, dtype=np.int64).reshape(-1, 2 * width),
+            weights=np.repeat([1 / width, -1 / width], width),
+            scores=np.array([row[2] for row in rows], dtype=np.float64),
+            sets=np.repeat(np.arange(len(sizes)), sizes),
+            repeats=np.array(repeats, dtype=np.float64),
+        )
+
+    @property
+    def counts(self) -> Floats:
+        return self.repeats[self.sets]
+
+    def gaps(self, strengths: Floats) -> Floats:
+        """x·θ for each contest."""
+        return strengths[self.members] @ self.weights
+
+    def sum_rows(self, size: int, values: Floats) -> Floats:
+        """Σ value × x."""
+        terms = np.outer(values, self.weights)
+        return np.bincount(self.members.ravel(), terms.ravel(), size).astype(np.float64)
+
+    def sum_squares(self, size: int, values: Floats) -> Floats:
+        """Σ value × x xᵀ."""
+        total = np.zeros(size * size)
+        for a, first in enumerate(self.weights):
+            for b, second in enumerate(self.weights):
+                cells = self.members[:, a] * size + self.members[:, b]
+                total += first * second * np.bincount(cells, values, size * size)
+        return total.reshape(size, size)

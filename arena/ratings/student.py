@@ -1,0 +1,31 @@
+"""Student's t at 97.5%, which is all that we would need SciPy for."""
+
+import math
+from functools import cache
+
+_NORMAL = 1.959963984540054
+
+
+@cache
+def t_975(freedom: int) -> float:
+    if freedom > 200:  # the Cornish-Fisher expansion is within 1e-6 from here on
+        z = _NORMAL
+        first, second = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
+        return z + first / freedom + second / freedom**2
+    low, high = 0.0, 20.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _within(middle, freedom) < 0.95 else (low, middle)
+    return low
+
+
+def _within(t: float, freedom: int) -> float:
+    """P(|T| < t), which for whole degrees of freedom is a finite series."""
+    angle = math.atan(t / math.sqrt(freedom))
+    odd = freedom % 2
+    term, series = math.cos(angle) if odd else 1.0, 0.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    series *= math.sin(angle)
+    return 2 / math.pi * (angle + series) if odd else series

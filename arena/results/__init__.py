@@ -1,0 +1,1 @@
+"""Stored games, and all that is computed from them: standings, statistics, exports, checks."""

@@ -1,0 +1,19 @@
+"""Faults, gathered by bot and kind. A broken bot fails one way a thousand times."""
+
+from dataclasses import dataclass
+
+from arena.results.sources import FaultReport, Sources
+
+
+@dataclass
+class FaultGroup:
+    first: FaultReport
+    count: int = 0
+
+
+def fault_groups(sources: Sources) -> list[FaultGroup]:
+    groups: dict[tuple[str, str, str], FaultGroup] = {}
+    for report in sources.faults():
+        key = (report.entrant, report.fault.bot, report.fault.kind)
+        groups.setdefault(key, FaultGroup(report)).count += 1
+    return [group for _, group in sorted(groups.items())]

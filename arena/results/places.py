@@ -1,0 +1,41 @@
+"""Where results files are kept, when the user does not say."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from arena.errors import InputError
+
+FOLDER = Path("results")
+
+
+def path_for(name: str) -> Path:
+    stem = re.sub(r"[\x00-\x1f\x7f/\\]|^\.", "_", name).encode()[:150].decode(errors="ignore")
+    return FOLDER / f"{stem}.db"
+
+
+def unused(path: Path) -> Path:
+    """`path`, or else the first of `NAME.2.db`, `NAME.3.db`... that no file or run has."""
+
+    def candidates() -> Iterator[Path]:
+        yield path
+        for number in count(2):
+            yield path.with_name(f"{path.stem}.{number}{path.suffix}")
+
+    return next(p for p in candidates() if not (os.path.lexists(p) or os.path.exists(f"{p}.lock")))
+
+
+def find_results(given: str | None) -> Path:
+    """A RESULTS argument: a file, a tournament's name, or nothing for the newest."""
+    if given is not None:
+        named = path_for(given.removesuffix(".toml"))
+        use_name = given.endswith(".toml") or not os.path.isfile(given)
+        return named if use_name and named.is_file() else Path(given)
+    files = [path for path in FOLDER.glob("*.db") if path.is_file()]
+    if not files:
+        raise InputError(
+            f"There are no results in {FOLDER}/. Name a results file, or try: arena run demo"
+        )
+    return max(files, key=lambda path: path.stat().st_mtime_ns)

@@ -1,0 +1,101 @@
+"""A game as rows of the results file, and back."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from arena.records.key import GameKey, Pairing
+from arena.records.record import Fault, GameRecord, Timing, Trail
+from arena.records.replay import BrokenRecord
+from arena.records.tally import Tally
+from arena.results.outcomes import FORFEIT, result_of
+from arena.spades.layout import Layout
+
+decode_seats = msgspec.msgpack.Decoder(tuple[list[Tally], list[Timing]]).decode
+decode_scores = msgspec.json.Decoder(list[int]).decode
+decode_fault = msgspec.json.Decoder(Fault).decode
+_decode_trails = msgspec.msgpack.Decoder(dict[int, Trail]).decode
+
+
+class GameRow(NamedTuple):
+    id: int
+    pairing: int
+    set_number: int
+    rotation: int
+    result: str
+    scores: str
+    ending: Any
+    hands: int
+    sandboxed: int
+
+
+class PlayRow(NamedTuple):
+    game: int
+    moves: bytes
+    seats: bytes
+    trails: bytes | None
+    checksum: int
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def checksum(game: GameRow, moves: bytes, seats: bytes, faults: Sequence[str]) -> int:
+    """Catches a change that leaves a legal game, such as two discards swapped."""
+    return zlib.crc32(msgspec.msgpack.encode([*game, moves, seats, *faults]))
+
+
+def to_rows(
+    record: GameRecord, pairing_id: int, layout: Layout
+) -> tuple[GameRow, PlayRow, list[tuple[object, ...]]]:
+    key, forfeit = record.key, record.forfeit
+    order = key.order
+    teams = [order.index(side) for side in range(len(order))]
+    forfeiter = order[forfeit.seat % layout.teams] if forfeit else None
+    game = GameRow(
+        record.id, pairing_id, key.set_number, key.rotation,
+        result_of([record.places[team] for team in teams], forfeiter),
+        as_json([record.scores[team] for team in teams]),
+        record.end, record.hands, int(record.sandboxed),
+    )  # fmt: skip
+    texts = [as_json(fault) for fault in record.faults]
+    faults: list[tuple[object, ...]] = []
+    for number, (fault, text) in enumerate(zip(record.faults, texts, strict=True)):
+        entrant, _ = key.seating(layout)[fault.seat]
+        blame = (entrant.name, entrant.revision, fault.bot, fault.kind, fault is forfeit)
+        faults.append((record.id, number, *blame, text))
+    seats = msgspec.msgpack.encode((record.tallies, record.timings))
+    trails = msgspec.msgpack.encode(record.trails) if record.trails else None
+    play = PlayRow(
+        record.id, record.moves, seats, trails, checksum(game, record.moves, seats, texts)
+    )
+    return game, play, faults
+
+
+def from_rows(game: GameRow, play: PlayRow, faults: Sequence[str], pairing: Pairing) -> GameRecord:
+    if play.checksum != checksum(game, play.moves, play.seats, faults):
+        raise BrokenRecord(game.id, "it was changed after it was stored")
+    try:
+        key = GameKey(pairing, game.set_number, game.rotation)
+        scores = decode_scores(game.scores)
+        places = [len(scores) if place == FORFEIT else int(place) for place in game.result]
+        tallies, timings = decode_seats(play.seats)
+        return GameRecord(
+            id=game.id,
+            key=key,
+            moves=play.moves,
+            hands=game.hands,
+            scores=[scores[side] for side in key.order],
+            places=[places[side] for side in key.order],
+            end=game.ending,
+            sandboxed=bool(game.sandboxed),
+            tallies=tallies,
+            timings=timings,
+            trails=_decode_trails(play.trails) if play.trails else {},
+            faults=[decode_fault(text) for text in faults],
+        )
+    except (ValueError, TypeError, IndexError, msgspec.DecodeError) as error:
+        raise BrokenRecord(game.id, f"it can't be read ({error})") from None

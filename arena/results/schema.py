@@ -1,0 +1,70 @@
+"""The results file's format. A change here needs a new version, and a migration from the last."""
+
+FORMAT_VERSION = 1
+
+TABLES = """
+-- `terms` and `setup`, as JSON.
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE revisions (
+    name TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (name, revision)
+);
+
+-- A pairing stops being `counted` when one of its entrants changes or leaves.
+CREATE TABLE pairings (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    sides TEXT NOT NULL,
+    counted INTEGER NOT NULL
+);
+
+-- Ids are reserved in blocks before play, so they follow the schedule and not the finish.
+CREATE TABLE blocks (
+    pairing INTEGER NOT NULL REFERENCES pairings,
+    first_set INTEGER NOT NULL,
+    end_set INTEGER NOT NULL,
+    first_id INTEGER NOT NULL,
+    end_id INTEGER NOT NULL UNIQUE,
+    PRIMARY KEY (pairing, first_set)
+) WITHOUT ROWID;
+
+-- All that standings read. `result` and `scores` go by the pairing's sides: a place for each,
+-- or F for the side that forfeited.
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    pairing INTEGER NOT NULL REFERENCES pairings,
+    set_number INTEGER NOT NULL,
+    rotation INTEGER NOT NULL,
+    result TEXT NOT NULL,
+    scores TEXT NOT NULL,
+    ending TEXT NOT NULL,
+    hands INTEGER NOT NULL,
+    sandboxed INTEGER NOT NULL,
+    UNIQUE (pairing, set_number, rotation)
+);
+
+-- `moves` has a byte a move; the deals come from the seed. `seats` (tallies and thinking times)
+-- and `trails` (notes, banks and logs) are MessagePack. `checksum` is a CRC-32 of the game.
+CREATE TABLE plays (
+    game INTEGER PRIMARY KEY REFERENCES games,
+    moves BLOB NOT NULL,
+    seats BLOB NOT NULL,
+    trails BLOB,
+    checksum INTEGER NOT NULL
+);
+
+CREATE TABLE faults (
+    game INTEGER NOT NULL REFERENCES games,
+    number INTEGER NOT NULL,
+    entrant TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    bot TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    forfeited INTEGER NOT NULL,
+    fault TEXT NOT NULL,
+    PRIMARY KEY (game, number)
+);
+"""

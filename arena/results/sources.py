@@ -1,0 +1,95 @@
+"""Results files and exports, read together. Entrants with one name are one entrant."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.records.record import Fault, Timing
+from arena.records.tally import Tally, add_hand
+from arena.results.export_reader import add_exported_outcomes, read_export
+from arena.results.export_replay import Mismatch, replay_export
+from arena.results.outcomes import Outcomes
+from arena.results.reader import open_results
+from arena.results.setup import Setup
+from protocol.messages import Rules
+
+
+class FaultReport(NamedTuple):
+    source: Path
+    game: int | None
+    entrant: str
+    fault: Fault
+    replayable: bool = False
+    bot_path: str | None = None
+
+
+def is_database(path: Path) -> bool:
+    """Whether to read it as a results file. Anything else is taken for an export."""
+    if not os.path.isfile(path):  # a pipe can be read only once
+        return not os.path.exists(path) or os.path.isdir(path)
+    if path.suffix == ".db" or not os.access(path, os.R_OK):
+        return True
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
+class Sources:
+    def __init__(self, paths: Sequence[Path]) -> None:
+        unique = {os.path.realpath(path): path for path in paths}.values()
+        self.databases = [path for path in unique if is_database(path)]
+        self.exports = [path for path in unique if path not in self.databases]
+        self.setups: list[Setup] = []
+        self.rules: set[Rules] = set()
+        for path in self.databases:
+            with open_results(path) as results:
+                self.setups.append(results.setup)
+                self.rules.add(results.terms.rules)
+
+    @property
+    def name(self) -> str:
+        names = [setup.name for setup in self.setups] + [path.stem for path in self.exports]
+        return ", ".join(dict.fromkeys(names))
+
+    def outcomes(self) -> Outcomes:
+        outcomes = Outcomes()
+        for path in self.databases:
+            with open_results(path) as results:
+                results.add_outcomes(outcomes)
+        for path in self.exports:
+            add_exported_outcomes(path, outcomes)
+        return outcomes
+
+    def faults(self) -> Iterator[FaultReport]:
+        for path in self.databases:
+            with open_results(path) as results:
+                paths = results.setup.paths
+                for game_id, entrant, fault in results.faults():
+                    yield FaultReport(path, game_id, entrant, fault, True, paths.get(fault.bot))
+        for path in self.exports:
+            for game in read_export(path):
+                for fault in game.faults:
+                    number = game.typed("id", int | None)
+                    yield FaultReport(path, number, game.entrant_at(fault.seat), fault)
+
+    def seats(self) -> Iterator[tuple[str, Tally, Timing]]:
+        """Each seat of each game, with its entrant. An export has no thinking times."""
+        for path in self.databases:
+            with open_results(path) as results:
+                layout = results.terms.layout
+                for key, tallies, timings in results.seats():
+                    names = [entrant.name for entrant, _ in key.seating(layout)]
+                    yield from zip(names, tallies, timings, strict=False)
+        for path in self.exports:
+            for game in read_export(path):
+                if not game.line.values.get("hands"):
+                    continue
+                tallies = [Tally() for _ in range(min(8, game.typed("rules", Rules).players))]
+                try:
+                    for hand in replay_export(game, None):
+                        add_hand(tallies, hand)
+                except Mismatch as error:
+                    raise InputError(f"{game.line.where}: {error}.") from None
+                for seat, tally in enumerate(tallies):
+                    yield game.entrant_at(seat), tally, Timing()

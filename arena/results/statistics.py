@@ -1,0 +1,61 @@
+"""How each entrant plays. The fields are the public JSON; null means that there was no case."""
+
+from collections import defaultdict
+from operator import add
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from arena.records.record import Timing
+from arena.records.tally import Tally
+from arena.results.sources import Sources
+
+
+class Statistics(Struct):
+    """Points, margin, contracts and bags are the team's. Bids, nils and times are a seat's."""
+
+    name: str
+    points_per_hand: float | None
+    margin_per_hand: float | None
+    mean_bid: float | None
+    contracts_made: float | None
+    bags_per_hand: float | None
+    nils_tried: int
+    nils_made: int
+    opponents_set: float | None
+    mean_think_ms: float | None
+    worst_think_ms: float | None
+
+
+def statistics_of(sources: Sources) -> dict[str, Statistics]:
+    tallies: dict[str, tuple[int, ...]] = defaultdict(lambda: astuple(Tally()))
+    timings: dict[str, Timing] = defaultdict(Timing)
+    for name, tally, timing in sources.seats():
+        tallies[name] = tuple(map(add, tallies[name], astuple(tally)))
+        total = timings[name]
+        total.decisions += timing.decisions
+        total.total_us += timing.total_us
+        total.worst_us = max(total.worst_us, timing.worst_us)
+    return {name: _summarise(name, Tally(*sums), timings[name]) for name, sums in tallies.items()}
+
+
+def _summarise(name: str, tally: Tally, timing: Timing) -> Statistics:
+    points = _ratio(tally.points, tally.hands)
+    against = _ratio(tally.opponent_points, tally.opponent_hands)
+    return Statistics(
+        name=name,
+        points_per_hand=points,
+        margin_per_hand=None if points is None or against is None else round(points - against, 4),
+        mean_bid=_ratio(tally.bid, tally.hands),
+        contracts_made=_ratio(tally.contracts_made, tally.contracts),
+        bags_per_hand=_ratio(tally.bags, tally.hands),
+        nils_tried=tally.nils,
+        nils_made=tally.nils_made,
+        opponents_set=_ratio(tally.opponents_set, tally.opponent_contracts),
+        mean_think_ms=_ratio(timing.total_us / 1000, timing.decisions),
+        worst_think_ms=timing.worst_us / 1000 if timing.decisions else None,
+    )
+
+
+def _ratio(part: float, whole: int) -> float | None:
+    return round(part / whole, 4) if whole else None

@@ -1,0 +1,88 @@
+"""`arena compare`: is NEW stronger than OLD?"""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from arena.bots.bot import admit
+from arena.errors import InputError
+from arena.ratings.contests import Contests
+from arena.ratings.fit import fit
+from arena.ratings.sequential import SequentialTest, Verdict
+from arena.results import places
+from arena.results.reader import open_results
+from arena.results.setup import Setup
+from arena.spades.layout import Layout
+from arena.tournament.formats.compare import Compare
+from arena.tournament.hosting import Hosting
+from arena.tournament.play import play_tournament
+from arena.tournament.runner import Progress
+from arena.tournament.settings import Tournament
+
+# The two games of a set, for each total that NEW can score in it.
+_GAMES = ((0.0, 0.0), (0.0, 0.5), (0.0, 1.0), (0.5, 1.0), (1.0, 1.0))
+
+
+class Comparison(Struct):
+    """The public JSON. `elo` is NEW less OLD."""
+
+    verdict: Verdict
+    games: int
+    pairs: list[int]
+    llr: float
+    elo: float
+    elo_low: float
+    elo_high: float
+    new: str
+    old: str
+    elo0: float
+    elo1: float
+
+
+def default_path(tournament: Tournament) -> Path:
+    """Named for what is compared, so the same command resumes, and a changed bot starts anew."""
+    try:
+        versions = [admit(entry).fingerprint for entry in tournament.entries]
+    except InputError:  # reported with every other problem when the run starts
+        versions = []
+    facts = msgspec.json.encode([versions, tournament.rules, tournament.clock, tournament.seed])
+    return places.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
+
+
+def compare(
+    tournament: Tournament, test: SequentialTest, out: Path, hosting: Hosting, progress: Progress
+) -> tuple[Comparison, bool]:
+    """The comparison so far, and whether it was played to its end."""
+
+    def make_format(setup: Setup, layout: Layout) -> Compare:
+        return Compare(setup.entrants, layout, setup.sets, test)
+
+    finished = play_tournament(tournament, out, hosting, progress, make_format=make_format)
+    with open_results(out) as results:
+        make_format(results.setup, tournament.layout).is_settled(results)
+
+    elo = spread = 0.0
+    if any(test.pairs):
+        sets = (
+            ([((0,), (1,), score) for score in games], times)
+            for games, times in zip(_GAMES, test.pairs, strict=True)
+            if times
+        )
+        elo, spread = fit(2, Contests.of(sets)).gap(0, 1)
+    new, old = tournament.lineups
+    comparison = Comparison(
+        verdict=test.verdict,
+        games=2 * sum(test.pairs),
+        pairs=test.pairs,
+        llr=round(test.llr, 4),
+        elo=round(elo, 1) + 0.0,
+        elo_low=round(elo - spread, 1),
+        elo_high=round(elo + spread, 1),
+        new=new,
+        old=old,
+        elo0=test.elo0,
+        elo1=test.elo1,
+    )
+    return comparison, finished

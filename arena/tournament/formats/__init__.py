@@ -1,0 +1,83 @@
+"""The formats, and whether one fits a table size and a field."""
+
+from collections.abc import Sequence
+
+from arena.errors import InputError
+from arena.records.key import Entrant
+from arena.results.setup import Setup
+from arena.spades.layout import Layout
+from arena.text import count, suggest
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.gauntlet import Gauntlet
+from arena.tournament.formats.knockout import Knockout
+from arena.tournament.formats.mixed import Mixed
+from arena.tournament.formats.round_robin import RoundRobin
+from arena.tournament.formats.swiss import Swiss, most_rounds
+from arena.tournament.settings import MAX_GAMES, Tournament
+
+
+def format_of(setup: Setup, layout: Layout) -> Format:
+    match setup.format:
+        case "swiss":
+            return Swiss(setup.entrants, layout, setup.sets, setup.rounds)
+        case "knockout":
+            return Knockout(setup.entrants, layout, setup.sets)
+        case "gauntlet":
+            return Gauntlet(setup.entrants, layout, setup.sets)
+        case "mixed":
+            return Mixed(setup.entrants, layout, setup.sets)
+        case "round-robin" | "compare":
+            return RoundRobin(setup.entrants, layout, setup.sets)
+
+
+def fewest_entrants(tournament: Tournament) -> int:
+    layout = tournament.layout
+    return layout.players if tournament.format == "mixed" else layout.teams
+
+
+def check_table(tournament: Tournament) -> None:
+    """Refuse a format that could never work at this table, whoever enters."""
+    layout, name, where = tournament.layout, tournament.format, tournament.source
+    if name in ("swiss", "knockout", "compare") and layout.teams != 2:
+        raise InputError(
+            f"{where}: `{name}` sets two teams against each other, but {layout.players} players "
+            f"make {layout.teams}. Use 2 or 4 players, or a round-robin."
+        )
+    if name == "mixed" and layout.team_size == 1:
+        raise InputError(
+            f"{where}: `mixed` changes partners, but with {layout.players} players each plays "
+            "alone. Use 4, 6 or 8 players."
+        )
+    if name == "mixed" and tournament.teams:
+        raise InputError(f"{where}: `mixed` chooses the partners itself. Remove [teams].")
+
+
+def check_field(tournament: Tournament, names: Sequence[str]) -> None:
+    """Refuse a tournament that these entrants can't play."""
+    check_table(tournament)
+    where, size = tournament.source, len(names)
+    if size < (fewest := fewest_entrants(tournament)):
+        key = "[teams]" if tournament.teams else "`bots`"
+        raise InputError(
+            f"{where}: {key} gives {count(size, 'entrant')} that can play, but "
+            f"{tournament.format} with {tournament.rules.players} players needs at least {fewest}."
+        )
+    if tournament.rounds and tournament.rounds > most_rounds(size):
+        raise InputError(
+            f"{where}: `rounds` is {tournament.rounds}, but {size} entrants can play at most "
+            f"{most_rounds(size)} without a rematch."
+        )
+    if tournament.anchor and tournament.anchor not in tournament.lineups:
+        raise InputError(
+            f"{where}: `anchor` is {tournament.anchor}, which is not an entrant. "
+            + suggest(tournament.anchor, tournament.lineups)
+        )
+    entrants = tuple(Entrant(name, 1, ()) for name in names)
+    setup = Setup(
+        tournament.name, tournament.format, tournament.sets, tournament.rounds, None, entrants
+    )
+    if (games := format_of(setup, tournament.layout).games()) > MAX_GAMES:
+        raise InputError(
+            f"{where}: this makes {games:,} games, over the limit of {MAX_GAMES:,}. "
+            "Lower `games`, or choose a format with fewer pairings."
+        )

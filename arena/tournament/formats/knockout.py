@@ -1,0 +1,49 @@
+"""Single elimination, seeded by the order of entry. The top seeds get any byes."""
+
+from collections.abc import Iterator
+
+from arena.records.key import Entrant
+from arena.tournament.formats.base import RoundsFormat, Scoreboard, Tie, scores_of
+
+# Identical bots split every duplicate set, so a play-off needs an end.
+PLAY_OFF_SETS = 20
+
+
+class Knockout(RoundsFormat):
+    def meetings(self) -> int:
+        return len(self.entrants) - 1
+
+    def rounds(self, scores: Scoreboard) -> Iterator[list[Tie]]:
+        seeds = [0]
+        while len(seeds) < len(self.entrants):  # so that the best two can meet only in the final
+            seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) - 1 - seed)]
+        while len(seeds) > 1:
+            pairs = map(sorted, zip(seeds[::2], seeds[1::2], strict=True))
+            ties = [self._tie(scores, higher, lower) for higher, lower in pairs]
+            yield ties
+            seeds = [self.entrants.index(tie.winner) for tie in ties if tie.winner]
+            if len(seeds) < len(ties):
+                return
+
+    def _tie(self, scores: Scoreboard, higher: int, lower: int) -> Tie:
+        first = self.entrants[higher]
+        if lower >= len(self.entrants):
+            return Tie(first, None, winner=first)
+        second = self.entrants[lower]
+        sets, points, margin = 0, 0.0, 0
+        for sets, score in enumerate(scores_of(scores, first, second), 1):
+            points += score.points
+            margin += score.margin
+            if sets >= self.sets and (points != sets or sets == self.sets + PLAY_OFF_SETS):
+                winner, how = self._decide(first, second, sets, points - sets, margin)
+                return Tie(first, second, sets, (points, 2 * sets - points), winner, how)
+        return Tie(first, second, max(self.sets, sets + 1))
+
+    def _decide(
+        self, first: Entrant, second: Entrant, sets: int, lead: float, margin: int
+    ) -> tuple[Entrant, str]:
+        if lead:
+            return first if lead > 0 else second, "play-off" if sets > self.sets else ""
+        if margin:
+            return first if margin > 0 else second, "points"
+        return first, "seed"

@@ -1,0 +1,151 @@
+"""One run of a tournament, from its settings to a results file that lacks nothing."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from arena.bots.field import Field, ready_field, refuse_broken
+from arena.errors import InputError
+from arena.records.key import Entrant
+from arena.records.terms import Terms
+from arena.results import database, places
+from arena.results.reader import open_results
+from arena.results.setup import Setup, Unranked
+from arena.results.store import Store, open_store
+from arena.spades.layout import Layout
+from arena.text import listing, printable
+from arena.tournament.formats import check_field, format_of
+from arena.tournament.formats.base import Format
+from arena.tournament.hosting import Hosting, executor_for
+from arena.tournament.runner import Progress, Runner
+from arena.tournament.settings import Tournament
+
+
+def play_tournament(
+    tournament: Tournament,
+    out: Path,
+    hosting: Hosting,
+    progress: Progress,
+    fresh: bool = False,
+    skip_broken: bool = False,
+    make_format: Callable[[Setup, Layout], Format] = format_of,
+) -> bool:
+    """Returns whether it was played to the end, and not interrupted."""
+    check_field(tournament, list(tournament.lineups))
+    with database.locked(out):
+        exists = database.has_results(out)
+        if exists:
+            with open_results(out) as results:
+                if not fresh:
+                    _refuse_other_terms(tournament, results.terms, results.setup, out)
+        field, unranked = _ready(tournament, out, skip_broken, progress)
+        open_executor = executor_for(hosting, field, tournament.limits, progress.warn)
+        if exists and fresh:
+            kept = out.rename(places.unused(out.with_name(f"{out.stem}.old{out.suffix}")))
+            progress.warn(f"The earlier results are kept in {kept}.")
+        if fresh or not exists:
+            start_results(tournament, out)
+
+        with open_store(out) as store:
+            format = _enter(store, tournament, field, unranked, make_format)
+            fingerprints = {name: bot.fingerprint for name, bot in field.bots.items()}
+            runner = Runner(store, format, fingerprints, tournament.limits.faults_allowed, progress)
+            runner.run(open_executor)
+            return not runner.interrupted
+
+
+def start_results(tournament: Tournament, out: Path) -> None:
+    """An empty results file, with the tournament's seed or else a new secret one."""
+    seed = tournament.seed or secrets.token_hex(32)
+    terms = Terms(tournament.rules, tournament.clock, seed, tournament.deals)
+    database.create(out, terms, Setup(tournament.name, tournament.format))
+
+
+def _ready(
+    tournament: Tournament, out: Path, skip_broken: bool, progress: Progress
+) -> tuple[Field, tuple[Unranked, ...]]:
+    lineups = tournament.lineups
+    playing = {bot for bots in lineups.values() for bot in bots}
+    entries = [entry for entry in tournament.entries if entry.name in playing]
+    if idle := [entry for entry in tournament.entries if entry.name not in playing]:
+        progress.warn(f"In no team, and so not playing: {listing(e.name for e in idle)}.")
+    hidden = [*tournament.secrets, out, places.FOLDER, *(e.path for e in idle if e.path)]
+    field = ready_field(entries, tournament.limits, hidden, progress.warn)
+
+    unranked = tuple(
+        Unranked(name, printable(("" if bot == name else f"{bot}: ") + field.broken[bot]))
+        for name, bots in lineups.items()
+        for bot in [bot for bot in bots if bot in field.broken][:1]
+    )
+    able = [name for name in lineups if name not in {each.name for each in unranked}]
+    if not skip_broken or len(able) < tournament.layout.teams:
+        could_skip = len(able) >= tournament.layout.teams
+        refuse_broken(entries, field, "--skip-broken plays without." if could_skip else "")
+    if tournament.format == "gauntlet" and able[0] != next(iter(lineups)):
+        refuse_broken(entries, field, "A gauntlet can't go on without its first entrant.")
+    check_field(tournament, able)
+    return field, unranked
+
+
+def _enter(
+    store: Store,
+    tournament: Tournament,
+    field: Field,
+    unranked: tuple[Unranked, ...],
+    make_format: Callable[[Setup, Layout], Format],
+) -> Format:
+    entrants = []
+    for name, bots in tournament.lineups.items():
+        if all(bot in field.bots for bot in bots):
+            versions = [(bot, field.bots[bot].fingerprint) for bot in bots]
+            fingerprint = hashlib.sha256(msgspec.json.encode(versions)).hexdigest()
+            entrants.append(Entrant(name, store.revision(name, fingerprint), bots))
+    setup = Setup(
+        name=tournament.name,
+        format=tournament.format,
+        sets=tournament.sets,
+        rounds=tournament.rounds,
+        anchor=tournament.anchor,
+        entrants=tuple(entrants),
+        unranked=unranked,
+        paths={entry.name: entry.origin for entry in tournament.entries if entry.path},
+    )
+    format = make_format(setup, tournament.layout)
+    store.enter(setup, replan=not format.fixed_pairings)
+    store.commit()
+    return format
+
+
+def _refuse_other_terms(tournament: Tournament, stored: Terms, setup: Setup, out: Path) -> None:
+    def changes(table: str, old: msgspec.Struct, new: msgspec.Struct) -> list[str]:
+        before, after = asdict(old), asdict(new)
+        return [
+            f"[{table}] {key} was {_spelt(before[key])} and is now {_spelt(after[key])}"
+            for key in before
+            if before[key] != after[key]
+        ]
+
+    clock = replace(tournament.clock, enforced=stored.clock.enforced)
+    differences = changes("rules", stored.rules, tournament.rules)
+    differences += changes("clock", stored.clock, clock)
+    if clock != tournament.clock:
+        differences.append(f"the clock was {'on' if clock.enforced else 'off (--no-clock)'}")
+    if tournament.seed not in (None, stored.seed):
+        differences.append("the seed is not the same")
+    if tournament.deals != stored.deals:
+        differences.append("the deals are not the same")
+    if (setup.format == "mixed") != (tournament.format == "mixed"):
+        differences.append(f"the format was {setup.format} and is now {tournament.format}")
+    if differences:
+        raise InputError(
+            f"{out} was played on other terms: {listing(differences)}. Its games can't be "
+            "counted with new ones. Use --fresh to start over, or --out for another file."
+        )
+
+
+def _spelt(value: object) -> str:
+    return "off" if value is None else str(value)

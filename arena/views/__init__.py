@@ -1,0 +1,1 @@
+"""What people read: terminal tables, replays and HTML. Users' text stays text in all of them."""

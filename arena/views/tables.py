@@ -1,0 +1,72 @@
+"""A table of text, for a terminal, Markdown or a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tabulate import tabulate
+
+from arena.text import one_line, printable
+
+OutputFormat = Literal["table", "json", "csv", "markdown"]
+Cell = str | int | float | None
+
+_MARKUP = re.compile(r"[\\`*_\[\]|~!#$]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+@dataclass
+class Table:
+    """Columns are right-aligned, but for those whose numbers are in `left`."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    left: Sequence[int] = (0,)
+    title: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+def render(table: Table, format: OutputFormat) -> str:
+    if format == "csv":
+        return _csv(table)
+    is_markdown = format == "markdown"
+    escape = _markdown if is_markdown else one_line
+    grid = tabulate(
+        [["" if cell is None else escape(str(cell)) for cell in row] for row in table.rows],
+        [escape(header) for header in table.headers],
+        tablefmt="pipe" if is_markdown else "simple",
+        colalign=["left" if n in table.left else "right" for n in range(len(table.headers))],
+        disable_numparse=True,
+    ) if table.rows else ""  # fmt: skip
+    if is_markdown:
+        parts = [table.title and f"## {_markdown(table.title)}", grid, *map(_markdown, table.notes)]
+    else:
+        parts = [one_line(table.title), grid, "\n".join(map(_indented, table.notes))]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _indented(note: str) -> str:
+    """A note's later lines are set in, so that a bot's log can't pass for our own words."""
+    return re.sub(r"\n(?!    )", "\n    ", printable(note))
+
+
+def _markdown(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text.replace("\n", " "))).translate(_ENTITIES)
+
+
+def _csv(table: Table) -> str:
+    text = io.StringIO()
+    rows = [table.headers, *table.rows]
+    csv.writer(text, lineterminator="\n").writerows([map(_inert, row) for row in rows])
+    return text.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = one_line(cell)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
