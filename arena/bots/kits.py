@@ -1,0 +1,47 @@
+"""Starter kits: a working bot in each language, to copy and edit."""
+
+import os
+from pathlib import Path
+
+from arena import shipped
+from arena.bots.files import bot_files, is_clutter
+from arena.bots.recipe import recipe_of
+from arena.bots.toolchains import require_tool
+from arena.errors import InputError
+from arena.text import listing, suggest
+
+
+def kit_files(language: str) -> dict[str, Path]:
+    """A kit's files, by their names in the author's folder."""
+    if language not in shipped.LANGUAGES:
+        raise InputError(f"There is no kit for {language}. {suggest(language, shipped.LANGUAGES)}")
+    return bot_files(shipped.KITS / language)
+
+
+def copy_kit(language: str, folder: Path) -> list[str]:
+    """Start a bot in a new or empty folder, and return its files' names."""
+    files = kit_files(language)
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Name a new folder for the bot.")
+    if folder.is_dir():
+        held = sorted(name for name in os.listdir(folder) if not is_clutter(name))
+        if held:
+            shown = listing([*held[:3], "more"] if len(held) > 3 else held)
+            raise InputError(f"{folder} already holds {shown}. Name a new or empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, path in files.items():
+        with (folder / name).open("xb") as copy:
+            copy.write(path.read_bytes())
+    return list(files)
+
+
+def missing_toolchain(language: str) -> str | None:
+    """What must be installed before this kit can play here."""
+    recipe = recipe_of(shipped.KITS / language, language)
+    try:
+        for program in (*recipe.build[:1], recipe.command[0]):
+            if "/" not in program:
+                require_tool(program)
+    except InputError as error:
+        return str(error)
+    return None

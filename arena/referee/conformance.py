@@ -1,0 +1,155 @@
+"""The conformance check: does a bot follow the protocol, under these rules, clock and limits?
+
+Play stops at the first fault, which fails one step. Steps not yet shown by then are skipped.
+"""
+
+import shlex
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from time import monotonic
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from arena.bots.bot import Bot
+from arena.bots.entry import Entry
+from arena.bots.field import ready_field
+from arena.bots.launch import Launch
+from arena.bots.limits import Limits
+from arena.records.terms import Clock
+from arena.referee import steps
+from arena.referee.candidate import Candidate
+from arena.referee.interrupts import run_interruptibly
+from arena.referee.novelty import FromTheFuture
+from arena.referee.player import BotFault
+from arena.referee.seat import Seat
+from arena.referee.seating import open_seats
+from arena.referee.trace import tracer
+from arena.referee.trials import opening_trial, play_trial, trials
+from arena.text import count, shorten
+from protocol.messages import Rules
+
+Status = Literal["passed", "failed", "skipped"]
+
+
+class Step(Struct, frozen=True):
+    """A failure's `detail` runs to several lines, and may quote the bot."""
+
+    name: str
+    status: Status
+    detail: str = ""
+
+
+class CheckReport(Struct, frozen=True):
+    bot: str
+    steps: list[Step]
+
+    @property
+    def passed(self) -> bool:
+        return all(step.status != "failed" for step in self.steps)
+
+
+def check_bot(
+    entry: Entry,
+    rules: Rules,
+    clock: Clock,
+    limits: Limits,
+    secrets: Iterable[Path],
+    warn: Callable[[str], None],
+    trace: bool = False,
+) -> CheckReport:
+    """No fault is allowed, whatever `limits` says. The clock bounds the time that it takes."""
+    field = ready_field([entry], limits, secrets, warn)
+    if field.broken:
+        found = {
+            steps.BUILDS: Step(steps.BUILDS, "failed", f"{entry.name}: {field.broken[entry.name]}")
+        }
+    else:
+        bot, launch = field.bots[entry.name], field.launch_of(entry.name)
+        examination = _Examination(bot, launch, rules, clock, trace)
+        run_interruptibly(examination.run)
+        found = examination.found
+    names = steps.steps_under(rules)
+    return CheckReport(entry.name, [found.get(name) or Step(name, "skipped") for name in names])
+
+
+class _Examination:
+    def __init__(self, bot: Bot, launch: Launch, rules: Rules, clock: Clock, trace: bool) -> None:
+        self.found: dict[str, Step] = {}
+        self._bot, self._launch, self._rules, self._clock = bot, launch, rules, clock
+        self._traces = [tracer(bot.name, 0)] if trace else None
+
+    async def run(self) -> None:
+        self._pass(steps.BUILDS, shorten(shlex.join(self._bot.build), 60) or "nothing to build")
+        left = False
+        # A process for each part, so that nothing but the novelties can fail the second.
+        for part in (self._play, self._play_with_novelties):
+            bots = [(self._bot.name, self._launch)]
+            async with open_seats(bots, self._clock, self._traces) as (seat,):
+                if not (await self._greet(seat) and await part(seat)):
+                    return
+                left |= await seat.close()  # once is enough, since a busy machine can delay it
+        if left:
+            self._pass(steps.EXITS)
+        else:
+            self._fail(steps.EXITS, f"{self._bot.name} kept running after its input was closed.")
+
+    async def _greet(self, seat: Seat) -> bool:
+        began = monotonic()
+        try:
+            await seat.start()
+        except BotFault as fault:
+            waited = self._clock.enforced and monotonic() - began >= self._clock.startup_ms / 1000
+            ran = waited or fault.reply is not None or fault.kind not in ("startup", "memory")
+            if ran:
+                self._pass(steps.STARTS)
+            step = steps.HELLO if ran else steps.STARTS
+            self._fail(step, f"{seat.name} {fault.problem}", fault.request, fault.reply)
+            return False
+        self._pass(steps.STARTS, "in the sandbox" if self._launch.confinement else "")
+        self._pass(steps.HELLO, f"in {seat.loading_s * 1000:,.0f} ms")
+        return True
+
+    async def _play(self, seat: Seat) -> bool:
+        bot = Candidate(seat)
+        for trial in trials(self._rules):
+            if fault := await play_trial(trial, bot):
+                break
+        for step, number in bot.answered.items():
+            self._pass(step, count(number, "time"))
+        if fault:
+            step = steps.step_to_blame(fault.kind, bool(fault.reply), bot.due, bot.answered)
+            self._fail(step, fault.detail, fault.request, fault.reply)
+            return False
+        self._pass(steps.GAMES, f"{count(bot.games, 'game')}, {count(bot.hands, 'hand')}")
+        if self._clock.enforced:
+            self._pass(steps.TIME, self._timing(bot))
+        return True
+
+    async def _play_with_novelties(self, seat: Seat) -> bool:
+        if fault := await play_trial(opening_trial(self._rules), FromTheFuture(seat)):
+            self._fail(steps.UNKNOWN, fault.detail, fault.request, fault.reply)
+            return False
+        self._pass(steps.UNKNOWN)
+        return True
+
+    def _timing(self, bot: Candidate) -> str:
+        clock = self._clock
+        text = f"slowest move {bot.worst_ms:,.1f} ms of {clock.move_ms:,}"
+        if bot.least_bank_ms is not None:
+            text += (
+                f"; its bank fell from {clock.bank_ms:,} ms to {bot.least_bank_ms:,} in a short "
+                "game, and may not last a whole one"
+            )
+        return text
+
+    def _pass(self, step: str, detail: str = "") -> None:
+        self.found.setdefault(step, Step(step, "passed", detail))
+
+    def _fail(self, step: str, problem: str, sent: object = None, reply: str | None = None) -> None:
+        lines = [problem]
+        if sent:
+            lines += [f">> {msgspec.json.encode(sent).decode()}", f"<< {reply or '(nothing)'}"]
+        lines.append(f"Likely fix: {steps.FIXES[step]}")
+        self.found[step] = Step(step, "failed", "\n".join(lines))

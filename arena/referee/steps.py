@@ -1,0 +1,73 @@
+"""The conformance check's steps: their names, which one a fault fails, and the likely fix."""
+
+from collections.abc import Container
+
+from arena.records.record import FaultKind
+from arena.referee import novelty
+from arena.spades.layout import LAYOUTS
+from protocol.messages import Bid, Blind, Draw, Request, Rules
+
+BUILDS = "builds"
+STARTS = "starts"
+HELLO = "answers hello"
+DRAWS = "draws"
+BLIND = "chooses whether to bid blind"
+BIDS = "bids"
+FOLLOWS = "follows suit"
+LEADS = "leads"
+ONLY_SPADES = "leads when it holds only spades"
+GAMES = "plays several games"
+UNKNOWN = "ignores unknown messages and fields"
+TIME = "keeps time"
+EXITS = "exits at end of input"
+
+FIXES = {
+    STARTS: "Run its command by hand, in its folder. It should wait for a line of input.",
+    HELLO: 'Read a line at a time. Answer the first with {"id":0,"move":"ready"}, and flush.',
+    DRAWS: 'Two players draw their hands. Answer each `draw` with "keep" or "discard".',
+    BLIND: 'These rules have blind nil. A `blind` request has no `hand`; "look" declines it.',
+    BIDS: "Bid a number from `legal`. In `bids`, a seat that has not bid yet is null.",
+    FOLLOWS: "Choose from `legal`, not from `hand`: it holds just the cards that may be played.",
+    LEADS: "Choose from `legal`. On a lead, `trick.cards` is empty.",
+    ONLY_SPADES: "Choose from `legal`. With only spades in hand, one is led, broken or not.",
+    GAMES: "One process plays many hands and games. Start afresh at each `game_start`.",
+    UNKNOWN: (
+        f"It played this same hand well without the `{novelty.FIELD}` fields and the "
+        f"`{novelty.NOTICE}` notices. Skip unknown fields, and any unknown message with no `legal`."
+    ),
+    TIME: "Stop thinking well before `time_ms` is up. `bank_ms` must last the whole game.",
+    EXITS: "Leave the loop when a read finds the end of input, and stop any threads.",
+}
+
+
+def steps_under(rules: Rules) -> list[str]:
+    draws = [DRAWS] if LAYOUTS[rules.players].drawn else []
+    blind = [BLIND] if rules.blind_nil is not None else []
+    playing = [*draws, *blind, BIDS, FOLLOWS, LEADS, ONLY_SPADES]
+    return [BUILDS, STARTS, HELLO, *playing, GAMES, UNKNOWN, TIME, EXITS]
+
+
+def step_of(request: Request) -> str:
+    """The step that a good answer to this request counts for."""
+    match request:
+        case Draw():
+            return DRAWS
+        case Blind():
+            return BLIND
+        case Bid():
+            return BIDS
+    if request.trick.cards:
+        return FOLLOWS
+    forced = not request.spades_broken and all(card[1] == "S" for card in request.hand)
+    return ONLY_SPADES if forced else LEADS
+
+
+def step_to_blame(kind: FaultKind, spoke: bool, due: str, answered: Container[str]) -> str:
+    """`due` is the step of the request at fault, and `answered` those it has got right before."""
+    if kind in ("illegal", "malformed"):
+        return due
+    if kind == "timeout":
+        # Not slow, but at a loss: it printed something else, or met a request that most never do.
+        at_a_loss = due not in answered and (spoke or due in (DRAWS, BLIND))
+        return due if at_a_loss else TIME
+    return GAMES if due in answered or kind in ("memory", "cpu") else due
