@@ -27,7 +27,7 @@ _UTF8_NAME = 0x800
 Members = dict[PurePosixPath, zipfile.ZipInfo]
 
 
-def unpack(archive: Path, folder: Path, unwrap: bool = True) -> None:
+def unpack(archive: Path, folder: Path) -> None:
     """Write the zip's files into `folder`, less one folder that wraps them all."""
     if archive.stat().st_size > MAX_ZIP_BYTES:
         raise InputError(f"the zip is over {MAX_ZIP_BYTES // 10**6} MB, which is the limit.")
@@ -35,11 +35,19 @@ def unpack(archive: Path, folder: Path, unwrap: bool = True) -> None:
         with archive.open("rb") as file:
             _refuse_huge_index(file)
             with zipfile.ZipFile(file) as opened:
-                members = _members(opened)
-                for path, member in (_unwrapped(members) if unwrap else members).items():
+                if not (members := _members(opened)):
+                    raise InputError("the zip holds no files.")
+                for path, member in _unwrapped(members).items():
                     _write(opened, member, folder / path)
     except _DAMAGE as error:
         raise InputError(f"it is not a zip that can be read ({error}). Zip it again.") from None
+
+
+def unpack_own(packed: IO[bytes], folder: Path) -> None:
+    """The reverse of `pack`."""
+    with zipfile.ZipFile(packed) as opened:
+        for path, member in _members(opened).items():
+            _write(opened, member, folder / path)
 
 
 def pack(files: Mapping[str, Path], out: IO[bytes]) -> None:
@@ -95,8 +103,6 @@ def _members(archive: zipfile.ZipFile) -> Members:
             raise InputError(f"the zip holds over {MAX_FILES:,} folders, which is the limit.")
     if clashes := folders & members.keys():
         raise InputError(f"the zip holds `{min(clashes)}` as both a file and a folder.")
-    if not members:
-        raise InputError("the zip holds no files.")
     return members
 
 

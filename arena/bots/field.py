@@ -8,7 +8,7 @@ from arena.bots.bot import Bot, admit
 from arena.bots.entry import Entry
 from arena.bots.launch import Launch
 from arena.bots.limits import Limits
-from arena.bots.mounts import is_system
+from arena.bots.mounts import Secrets, is_system
 from arena.bots.prepare import own_paths, prepare
 from arena.bots.sandbox import open_sandbox
 from arena.bots.toolchains import python_installation
@@ -20,6 +20,8 @@ from arena.text import count
 class Field:
     """`bots` and `broken` are by name, `launches` by fingerprint."""
 
+    limits: Limits
+    secrets: Secrets = field(default_factory=lambda: Secrets([]))
     bots: dict[str, Bot] = field(default_factory=dict)
     launches: dict[str, Launch] = field(default_factory=dict)
     broken: dict[str, str] = field(default_factory=dict)
@@ -34,7 +36,7 @@ def ready_field(
     secrets: Iterable[Path],
     warn: Callable[[str], None],
 ) -> Field:
-    ready = Field()
+    ready = Field(limits)
     admitted = []
     for entry in entries:
         try:
@@ -44,7 +46,8 @@ def ready_field(
 
     rivals = [entry.path for entry in entries if entry.path]
     rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
-    sandbox = open_sandbox(limits, [*secrets, *rivals], warn)
+    ready.secrets = Secrets([*secrets, *rivals])
+    sandbox = open_sandbox(limits, ready.secrets.paths, warn)
     for bot in admitted:
         try:
             ready.launches[bot.fingerprint] = prepare(bot, sandbox)

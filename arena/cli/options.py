@@ -27,6 +27,7 @@ def choice(*words: str) -> click.Choice[str]:
 
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+_PEM = click.Path(exists=True, dir_okay=False)
 
 results = click.argument("results", required=False, type=click.Path())
 
@@ -81,6 +82,9 @@ hosting = together(
     ),
     click.option("--no-pin", is_flag=True, help="Don't keep each table to its own core."),
     click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+    click.option("--tls-ca-file", type=_PEM, help="For a cluster with TLS: its authority."),
+    click.option("--tls-cert", type=_PEM, help="For a cluster with TLS: your certificate."),
+    click.option("--tls-key", type=_PEM, help="For a cluster with TLS: your key."),
     sandbox,
     trace,
 )

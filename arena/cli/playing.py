@@ -7,10 +7,11 @@ from typing import Any, NoReturn
 
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
+from arena.errors import InputError
+from arena.executors.hosting import Hosting, Tls
 from arena.results.faults import fault_groups
 from arena.results.sources import Sources
 from arena.text import count
-from arena.tournament.hosting import Hosting
 from arena.views.details import fault_story
 
 # A class may have dozens of broken bots, and the standings should stay on the screen.
@@ -18,7 +19,11 @@ _FAULTS_SHOWN = 5
 
 
 def hosting_of(flags: dict[str, Any]) -> Hosting:
-    return Hosting(flags["jobs"], not flags["no_pin"], flags["trace"], flags["cluster"])
+    files = [flags["tls_ca_file"], flags["tls_cert"], flags["tls_key"]]
+    if any(files) and not (all(files) and flags["cluster"]):
+        raise InputError("--tls-ca-file, --tls-cert and --tls-key go together, with --cluster.")
+    tls = Tls(*files) if all(files) else None
+    return Hosting(flags["jobs"], not flags["no_pin"], flags["trace"], flags["cluster"], tls)
 
 
 def tell_of_faults(sources: Sources) -> None:

@@ -1,7 +1,7 @@
 """What a worker and its parent say to each other: length-prefixed MessagePack on pipes."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
@@ -17,6 +17,10 @@ class Order(Struct):
     sitting: Sitting
     launches: dict[str, Launch]
     trace: bool
+
+    @classmethod
+    def of(cls, sitting: Sitting, launches: Mapping[str, Launch], trace: bool) -> "Order":
+        return cls(sitting, {bot: launches[bot] for bot in sitting.bots}, trace)
 
 
 class Report(Struct):

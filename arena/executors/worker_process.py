@@ -3,17 +3,16 @@
 import os
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
 import trio
 
 from arena.bots.child import describe_exit
-from arena.bots.launch import Launch
 from arena.errors import HostError
 from arena.executors.frames import Order, Report, frame, receive
-from arena.executors.sitting import Deliver, Sitting, WorkerLost
+from arena.executors.sitting import Deliver, WorkerLost
 
 # Longer than a worker takes to end stubborn bots, and within the 2 s that Ctrl-C may take.
 _EXIT_S = 1.3
@@ -28,13 +27,11 @@ class WorkerProcess:
         self._cores = cores
         self._process: subprocess.Popen[bytes] | None = None
 
-    async def play(
-        self, sitting: Sitting, launches: Mapping[str, Launch], trace: bool, deliver: Deliver
-    ) -> None:
+    async def play(self, order: Order, deliver: Deliver) -> None:
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         try:
-            unsent = frame(Order(sitting, {bot: launches[bot] for bot in sitting.bots}, trace))
+            unsent = frame(order)
             while unsent:
                 await trio.lowlevel.wait_writable(process.stdin)
                 unsent = unsent[process.stdin.write(unsent) or 0 :]
@@ -65,6 +62,11 @@ class WorkerProcess:
         os.set_blocking(process.stdin.fileno(), False)
         os.set_blocking(process.stdout.fileno(), False)
         return process
+
+    def kill(self) -> None:
+        """From any thread. Its bots end with it, and `play` raises `WorkerLost`."""
+        if process := self._process:
+            process.kill()
 
     async def close(self) -> None:
         process, self._process = self._process, None

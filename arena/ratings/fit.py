@@ -169,6 +169,6 @@ def _centre(group: Integers, mixed_record: Flags, anchor: int | None) -> Floats:
     if anchor is not None:
         counted[group == group[anchor]] = False
         counted[anchor] = True
-    weights = ((group[:, None] == group) & counted).astype(np.float64)
+    weights: Floats = ((group[:, None] == group) & counted).astype(np.float64)
     weights /= weights.sum(axis=1, keepdims=True)
     return weights

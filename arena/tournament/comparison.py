@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from arena.bots.bot import admit
 from arena.errors import InputError
+from arena.executors.hosting import Hosting
 from arena.ratings.contests import Contests
 from arena.ratings.fit import fit
 from arena.ratings.sequential import SequentialTest, Verdict
@@ -16,7 +17,6 @@ from arena.results.reader import open_results
 from arena.results.setup import Setup
 from arena.spades.layout import Layout
 from arena.tournament.formats.compare import Compare
-from arena.tournament.hosting import Hosting
 from arena.tournament.play import play_tournament
 from arena.tournament.runner import Progress
 from arena.tournament.settings import Tournament

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from arena.bots.field import Field, ready_field, refuse_broken
 from arena.errors import InputError
+from arena.executors.hosting import Hosting
 from arena.records.key import Entrant
 from arena.records.terms import Terms
 from arena.results import database, places
@@ -20,7 +21,7 @@ from arena.spades.layout import Layout
 from arena.text import listing, printable
 from arena.tournament.formats import check_field, format_of
 from arena.tournament.formats.base import Format
-from arena.tournament.hosting import Hosting, executor_for
+from arena.tournament.hosting import executor_for
 from arena.tournament.runner import Progress, Runner
 from arena.tournament.settings import Tournament
 
@@ -43,7 +44,7 @@ def play_tournament(
                 if not fresh:
                     _refuse_other_terms(tournament, results.terms, results.setup, out)
         field, unranked = _ready(tournament, out, skip_broken, progress)
-        open_executor = executor_for(hosting, field, tournament.limits, progress.warn)
+        open_executor = executor_for(hosting, field, tournament.clock, progress.warn)
         if exists and fresh:
             kept = out.rename(places.unused(out.with_name(f"{out.stem}.old{out.suffix}")))
             progress.warn(f"The earlier results are kept in {kept}.")

@@ -1,0 +1,51 @@
+"""Sending bots to a machine that shares no files with this one."""
+
+import io
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.bots import archive
+from arena.bots.bot import Bot, blaming_the_bot, named_paths
+from arena.bots.files import bot_files
+from arena.bots.mounts import Secrets, is_system
+from arena.bots.snapshot import keep, scratch_folder, source_folder
+from arena.bots.toolchains import is_too_wide, python_installation
+from arena.errors import HostError
+
+
+def portable(bot: Bot, secrets: Secrets) -> Bot:
+    """A bot that runs in place gets a snapshot too: the files that its command names, and the
+    rest of its `dir` if that is all its own."""
+    if bot.snapshot:
+        return bot
+    home = Path(bot.home)
+    is_shared = home.resolve() in secrets.holders or is_too_wide(home)
+    with blaming_the_bot():
+        files = {} if is_shared else bot_files(home)
+        moved = {}
+        for word, path in named_paths(bot.command, home).items():
+            if path.is_file() and not is_system(path) and not python_installation(path):
+                inside = path.is_relative_to(home)
+                name = str(path.relative_to(home)) if inside else f"named/{len(moved)}/{path.name}"
+                files[name], moved[word] = path, f"./{name}"
+        snapshot = keep(files)
+
+    def rewritten(word: str) -> str:
+        option, equals, value = word.partition("=")
+        return moved.get(word) or option + equals + moved.get(value, value)
+
+    return replace(bot, snapshot=snapshot, command=tuple(map(rewritten, bot.command)))
+
+
+def bundle(snapshot: str) -> bytes:
+    data = io.BytesIO()
+    archive.pack(bot_files(source_folder(snapshot)), data)
+    return data.getvalue()
+
+
+def install(snapshot: str, data: bytes) -> None:
+    with scratch_folder() as folder:
+        archive.unpack_own(io.BytesIO(data), Path(folder))
+        if keep(bot_files(Path(folder))) != snapshot:
+            raise HostError("a bot's files did not arrive as they were sent")
