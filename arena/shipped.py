@@ -7,6 +7,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = _ROOT / "sample_bots"
 KITS = SAMPLES / "kits"
 TOURNAMENTS = _ROOT / "tournaments"
+DOCS = _ROOT / "docs"  # a wheel has only the pages that the contest site serves
 
 SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search")
 LANGUAGES = ("python", "javascript", "java", "c", "rust")
