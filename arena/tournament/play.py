@@ -42,7 +42,7 @@ def play_tournament(
         if exists:
             with open_results(out) as results:
                 if not fresh:
-                    _refuse_other_terms(tournament, results.terms, results.setup, out)
+                    refuse_other_terms(tournament, results.terms, results.setup, out)
         field, unranked = _ready(tournament, out, skip_broken, progress)
         open_executor = executor_for(hosting, field, tournament.clock, progress.warn)
         if exists and fresh:
@@ -121,7 +121,9 @@ def _enter(
     return format
 
 
-def _refuse_other_terms(tournament: Tournament, stored: Terms, setup: Setup, out: Path) -> None:
+def refuse_other_terms(
+    tournament: Tournament, stored: Terms, setup: Setup, out: Path, way_out: str = "Use --fresh"
+) -> None:
     def changes(table: str, old: msgspec.Struct, new: msgspec.Struct) -> list[str]:
         before, after = asdict(old), asdict(new)
         return [
@@ -144,7 +146,7 @@ def _refuse_other_terms(tournament: Tournament, stored: Terms, setup: Setup, out
     if differences:
         raise InputError(
             f"{out} was played on other terms: {listing(differences)}. Its games can't be "
-            "counted with new ones. Use --fresh to start over, or --out for another file."
+            f"counted with new ones. {way_out} to start over, or --out for another file."
         )
 
 

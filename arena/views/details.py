@@ -113,6 +113,11 @@ def tie_data(number: int, tie: Tie) -> dict[str, Any]:
     }
 
 
+def rounds_data(rounds: Sequence[Sequence[Tie]], is_knockout: bool) -> dict[str, Any]:
+    ties = [tie_data(number, tie) for number, each in enumerate(rounds, 1) for tie in each]
+    return {"bracket": ties, "champion": champion(rounds)} if is_knockout else {"rounds": ties}
+
+
 def rounds_table(rounds: Sequence[Sequence[Tie]], is_knockout: bool) -> Table:
     rows: list[list[Cell]] = []
     for number, ties in enumerate(rounds, 1):

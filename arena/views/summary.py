@@ -32,9 +32,7 @@ def summary(
 
     if not plain and (rounds := rounds_of(sources)):
         is_knockout = sources.setups[0].format == "knockout"
-        ties = [details.tie_data(n, tie) for n, each in enumerate(rounds, 1) for tie in each]
-        champion = details.champion(rounds)
-        data |= {"bracket": ties, "champion": champion} if is_knockout else {"rounds": ties}
+        data |= details.rounds_data(rounds, is_knockout)
         tables.append(details.rounds_table(rounds, is_knockout))
     if "crosstable" in extras:
         data["crosstable"] = crosstable = crosstable_of(outcomes)
