@@ -56,12 +56,16 @@ sandbox = click.option(
 
 trace = click.option("--trace", is_flag=True, help="Show every line to and from the bots.")
 
-game_rules = together(
+table_rules = together(
     click.option("--rules", "preset", type=choice(*PRESETS), help="The rules' preset."),
     click.option("--players", type=int, metavar="N", help="The table's size: 2, 3, 4, 6 or 8."),
     click.option(
         "--target", type=click.IntRange(1, MAX_POINTS), metavar="N", help="The score that wins."
     ),
+)
+
+game_rules = together(
+    table_rules,
     click.option("--seed", metavar="TEXT", help="Fixes the deals. The default is a random secret."),
 )
 
