@@ -78,7 +78,7 @@ class _Examination:
     def __init__(self, bot: Bot, launch: Launch, rules: Rules, clock: Clock, trace: bool) -> None:
         self.found: dict[str, Step] = {}
         self._bot, self._launch, self._rules, self._clock = bot, launch, rules, clock
-        self._traces = [tracer(bot.name, 0)] if trace else None
+        self._traces = [tracer(bot.name)] if trace else None
 
     async def run(self) -> None:
         self._pass(steps.BUILDS, shorten(shlex.join(self._bot.build), 60) or "nothing to build")

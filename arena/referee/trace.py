@@ -7,10 +7,12 @@ from arena.referee.link import Trace
 from arena.text import one_line
 
 
-def tracer(name: str, seat: int) -> Trace:
+def tracer(name: str, seat: int | None = None) -> Trace:
+    who = name if seat is None else f"{name} (seat {seat})"
+
     def trace(arrow: str, data: bytes) -> None:
         lines = data.decode(errors="backslashreplace").splitlines()
-        text = "".join(one_line(f"{name} (seat {seat}) {arrow} {line}") + "\n" for line in lines)
+        text = "".join(one_line(f"{who} {arrow} {line}") + "\n" for line in lines)
         with suppress(BrokenPipeError):
             sys.stderr.write(text)
             sys.stderr.flush()
