@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -31,6 +31,16 @@ def end_strays() -> None:
             for pid in children:
                 os.kill(pid, signal.SIGKILL)
             os.wait()
+
+
+@contextmanager
+def leaving_no_strays() -> Iterator[None]:
+    """For a command that seats bots in its own process, with no worker."""
+    adopt_orphans()
+    try:
+        yield
+    finally:
+        end_strays()
 
 
 def _children() -> Iterator[int]:
