@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 FORFEIT = "F"
 
@@ -19,6 +19,10 @@ def result_of(places: Sequence[int], forfeiter: int | None) -> Result:
         FORFEIT if side == forfeiter else str(1 + sum(other < place for other in places))
         for side, place in enumerate(places)
     )
+
+
+def outcome_of(place: str, result: Result) -> Literal["wins", "draws", "losses"]:
+    return "losses" if place != "1" else "wins" if result.count("1") == 1 else "draws"
 
 
 def contests_in(result: Result) -> Iterator[tuple[int, int, float]]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from arena.errors import InputError
 from arena.ratings.contests import Contests
 from arena.ratings.fit import Ratings, fit
-from arena.results.outcomes import FORFEIT, Outcomes, contests_in
+from arena.results.outcomes import FORFEIT, Outcomes, outcome_of, contests_in
 from arena.results.setup import Setup, Unranked
 from arena.results.sources import Sources
 from arena.text import suggest
@@ -96,7 +96,7 @@ def _count_games(outcomes: Outcomes) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for sides, result, times in outcomes.games():
         for side, place in zip(sides, result, strict=True):
-            outcome = "losses" if place != "1" else "wins" if result.count("1") == 1 else "draws"
+            outcome = outcome_of(place, result)
             for name in side:
                 counts[name][outcome] += times
                 counts[name]["forfeits"] += times * (place == FORFEIT)
