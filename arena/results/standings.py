@@ -9,7 +9,7 @@ from msgspec import Struct
 from arena.errors import InputError
 from arena.ratings.contests import Contests
 from arena.ratings.fit import Ratings, fit
-from arena.results.outcomes import FORFEIT, Outcomes, outcome_of, contests_in
+from arena.results.outcomes import FORFEIT, Outcomes, contests_in, outcome_of
 from arena.results.setup import Setup, Unranked
 from arena.results.sources import Sources
 from arena.text import suggest
