@@ -62,16 +62,20 @@ def check_bot(
     """No fault is allowed, whatever `limits` says. The clock bounds the time that it takes."""
     field = ready_field([entry], limits, secrets, warn)
     if field.broken:
-        found = {
-            steps.BUILDS: Step(steps.BUILDS, "failed", f"{entry.name}: {field.broken[entry.name]}")
-        }
-    else:
-        bot, launch = field.bots[entry.name], field.launch_of(entry.name)
-        examination = _Examination(bot, launch, rules, clock, trace)
-        run_interruptibly(examination.run)
-        found = examination.found
+        return unbuilt(entry.name, field.broken[entry.name], rules)
+    bot, launch = field.bots[entry.name], field.launch_of(entry.name)
+    examination = _Examination(bot, launch, rules, clock, trace)
+    run_interruptibly(examination.run)
+    return _report(entry.name, examination.found, rules)
+
+
+def unbuilt(name: str, problem: str, rules: Rules) -> CheckReport:
+    return _report(name, {steps.BUILDS: Step(steps.BUILDS, "failed", f"{name}: {problem}")}, rules)
+
+
+def _report(name: str, found: dict[str, Step], rules: Rules) -> CheckReport:
     names = steps.steps_under(rules)
-    return CheckReport(entry.name, [found.get(name) or Step(name, "skipped") for name in names])
+    return CheckReport(name, [found.get(step) or Step(step, "skipped") for step in names])
 
 
 class _Examination:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.records.key import GameKey, Pairing
 from arena.records.record import Fault, Timing, Trail
+from arena.referee.friendly import UNSCHEDULED
 from arena.referee.player import Player
 from arena.referee.table import play_game
 from arena.spades.dealing import Deal, Deals
@@ -80,5 +80,5 @@ def _all_spades(layout: Layout) -> Deal:
 async def play_trial(trial: Trial, bot: Player) -> Fault | None:
     players: list[Player] = [StandIn()] * trial.rules.players
     players[trial.seat] = bot
-    record = await play_game(0, GameKey(Pairing(()), 0, 0), trial.rules, trial.deals, players)
+    record = await play_game(0, UNSCHEDULED, trial.rules, trial.deals, players)
     return record.forfeit

@@ -1,0 +1,34 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from arena import shipped
+from arena.bots.entry import entry_at
+from arena.bots.kits import copy_kit, missing_toolchain
+from arena.cli import options
+from arena.cli.output import say
+from arena.text import listing, one_line
+
+
+@click.command(epilog="\b\nExamples:\n  arena new mine\n  arena new quick --language rust")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--language",
+    "-l",
+    type=options.choice(*shipped.LANGUAGES),
+    default="python",
+    help="The kit to copy. The default is python.",
+)
+def command(folder: Path, language: str) -> None:
+    """Start a bot in DIR, a new or empty folder. It plays every table size as it comes."""
+    bot = shlex.quote(entry_at(str(folder.absolute())).origin)
+    files = copy_kit(language, folder)
+    strategy = next(name for name in files if name.lower().startswith("strategy"))
+    click.echo(one_line(f"Made a {language} bot in {folder}: {listing(files)}."))
+    say(
+        f"\nEdit `bid` and `play` in {folder / strategy}. Then:\n"
+        f"  arena check {bot}\n  arena run {bot} greedy"
+    )
+    if problem := missing_toolchain(language):
+        say(f"\nIt can't play on this machine yet: {problem}")

@@ -1,0 +1,51 @@
+import secrets
+from typing import Any
+
+import click
+
+from arena.bots.field import ready_field, refuse_broken
+from arena.cli import options
+from arena.cli.authoring import settings_for
+from arena.cli.output import say
+from arena.executors.strays import leaving_no_strays
+from arena.records.terms import Terms
+from arena.referee.friendly import play_friendly, seat_bots
+from arena.views.person import Left, Person
+
+_USUAL_BOT = "heuristic"
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena play\n  arena play counter --partner ./mine --target 200\n"
+    "  arena play --players 2"
+)
+@click.argument("bots", nargs=-1, metavar="[BOT]...", type=click.Path())
+@click.option("--partner", metavar="BOT", help="The bot that sits opposite you, on your side.")
+@options.like_tournament
+@options.game_rules
+@options.clock
+@options.sandbox
+def command(bots: tuple[str, ...], partner: str | None, **flags: Any) -> None:
+    """Take a seat at the table yourself. Type cards as qs or 10h, and `quit` to leave.
+
+    The BOTs fill the other seats from your left, repeating if there are too few. The default is
+    heuristic. You have no clock, and the game is not stored.
+    """
+    bots = bots or (_USUAL_BOT,)
+    given = list(dict.fromkeys([*bots, partner] if partner else bots))
+    settings = settings_for(given, flags)
+    names = {bot: entry.name for bot, entry in zip(given, settings.entries, strict=True)}
+    seated = [names[bot] for bot in seat_bots(bots, partner, settings.layout)]
+    terms = Terms(settings.rules, settings.clock, settings.seed or secrets.token_hex())
+
+    with leaving_no_strays():
+        field = ready_field(settings.entries, settings.limits, settings.secrets, say)
+        refuse_broken(settings.entries, field)
+        launches = [(name, field.launch_of(name)) for name in seated]
+        try:
+            record = play_friendly(Person(seated), launches, terms, settings.limits.faults_allowed)
+        except Left:
+            return say("You left the table.")
+    # Only now, since a fault's sentence may give away the bot's cards.
+    for fault in record.faults:
+        say(f"\n{fault.detail}")

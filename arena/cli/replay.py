@@ -1,0 +1,99 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.bots.field import ready_field, refuse_broken
+from arena.cli import options
+from arena.cli.authoring import settings_for
+from arena.cli.output import say
+from arena.errors import InputError
+from arena.executors.strays import leaving_no_strays
+from arena.records.decision import Decision, find_decision
+from arena.records.record import GameRecord
+from arena.records.replay import Replay
+from arena.records.terms import Terms
+from arena.referee.second_opinion import ask_again
+from arena.results import places
+from arena.results.reader import open_results
+from arena.views.decision import decision_text, opinion_text
+from arena.views.replay import Transcript, heading, logs_text
+from arena.views.terminal import show
+
+_NUMBER = click.IntRange(1)
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena replay 17 --log\n  arena replay 17 results/demo.db --hand 3\n"
+    "  arena replay 17 --hand 3 --trick 5 --seat 2 --ask ./mine"
+)
+@click.argument("game", type=int)
+@options.results
+@click.option("--log", is_flag=True, help="Add what the bots logged during the game.")
+@click.option("--hand", type=_NUMBER, metavar="N", help="Only this hand.")
+@click.option("--seat", type=click.IntRange(0), metavar="N", help="Only this seat's notes and log.")
+@click.option("--trick", type=_NUMBER, metavar="N", help="Stop at this trick of the hand.")
+@click.option("--draw", type=_NUMBER, metavar="N", help="This draw of the seat, with two players.")
+@click.option("--blind", is_flag=True, help="The seat's choice of whether to bid blind nil.")
+@click.option("--ask", metavar="BOT", help="Put the decision to this bot, with no clock.")
+@click.option("--for", "like", metavar="TOURNAMENT", help="Ask under this tournament's limits.")
+@options.sandbox
+@options.trace
+def command(
+    game: int, results: str | None, hand: int | None, seat: int | None, **flags: Any
+) -> None:
+    """Show a stored game trick by trick, with the bots' notes.
+
+    --hand with --seat shows one decision as that seat saw it: its card in --trick, its --draw or
+    its --blind choice, and otherwise its bid. --ask puts the same request to any bot.
+
+    GAME is an id from `arena games`. RESULTS defaults to the newest file in results/.
+    """
+    _refuse_odd_flags(hand, seat, flags)
+    path = places.find_results(results)
+    with open_results(path) as stored:
+        terms, record = stored.terms, stored.record(game)
+        title = heading(record, stored.setup.name, stored.same_deals(record.key))
+    if seat is not None and seat >= terms.layout.players:
+        raise InputError(f"There is no seat {seat}: they are 0 to {terms.layout.players - 1}.")
+
+    if hand and seat is not None:
+        decision = Decision(hand, seat, flags["trick"], flags["draw"], flags["blind"])
+        _show_decision(terms, record, decision, path, flags)
+    else:
+        show("\n\n".join([title, *Transcript(terms, record, seat).hands(hand, flags["trick"])]))
+    if flags["log"]:
+        show("\n" + logs_text(record, record.key.seats(terms.layout), seat))
+
+
+def _refuse_odd_flags(hand: int | None, seat: int | None, flags: dict[str, Any]) -> None:
+    if sum(bool(flags[name]) for name in ("trick", "draw", "blind")) > 1:
+        raise click.UsageError("Give only one of --trick, --draw and --blind.")
+    for name in ("ask", "draw", "blind"):
+        if flags[name] and (hand is None or seat is None):
+            raise click.UsageError(f"--{name} needs --hand N and --seat N, to say which decision.")
+    if flags["trick"] and hand is None:
+        raise click.UsageError("--trick needs --hand N.")
+    if not flags["ask"] and (flags["like"] or flags["sandbox"] or flags["trace"]):
+        raise click.UsageError("--for, --sandbox and --trace go with --ask BOT.")
+
+
+def _show_decision(
+    terms: Terms, record: GameRecord, decision: Decision, results: Path, flags: dict[str, Any]
+) -> None:
+    replay = Replay(terms, record)
+    step = find_decision(replay, decision)
+    if not flags["ask"]:
+        return show(decision_text(terms, record, step))
+
+    settings = settings_for([flags["ask"]], flags)
+    name, opening = settings.entries[0].name, replay.game.opening(decision.seat)
+    with leaving_no_strays():
+        secrets = [*settings.secrets, results, places.FOLDER]
+        field = ready_field(settings.entries, settings.limits, secrets, say)
+        refuse_broken(settings.entries, field)
+        show(decision_text(terms, record, step))
+        opinion = ask_again(name, field.launch_of(name), opening, step.request, say, flags["trace"])
+    show(opinion_text(name, opinion))
+    if opinion.interrupted:
+        raise KeyboardInterrupt

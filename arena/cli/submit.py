@@ -1,0 +1,77 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.bots.entry import locate, name_of
+from arena.cli import options
+from arena.cli.authoring import refuse_missing, settings_for
+from arena.cli.main import FAILED
+from arena.cli.output import say
+from arena.executors.strays import leaving_no_strays
+from arena.text import listing, one_line
+from arena.tournament.entries_folder import Place
+from arena.tournament.file import find_tournament
+from arena.tournament.submission import submit
+from arena.views.check import check_text
+from arena.views.terminal import show
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena submit ./mine --to class.toml\n"
+    "  arena submit ./mine --to https://contest.example.org --token TOKEN"
+)
+@click.argument("bot", type=click.Path())
+@click.option(
+    "--to", "like", required=True, metavar="TOURNAMENT|URL", help="A file, or a contest site."
+)
+@click.option("--name", metavar="NAME", help="The name to play under. The default is the bot's.")
+@click.option(
+    "--token", envvar="ARENA_TOKEN", metavar="TOKEN", help="For a site. Or set ARENA_TOKEN."
+)
+@options.sandbox
+def command(bot: str, name: str | None, token: str | None, **flags: Any) -> None:
+    """Check BOT under a tournament's rules, clock and limits, and enter a copy of it.
+
+    The copy goes to entries/NAME beside the file, where the next `arena run` finds it.
+    Submitting again replaces it. A bot that fails changes nothing, and the exit status is 1.
+    """
+    refuse_missing([bot])
+    if "://" in flags["like"]:
+        entered = _to_site(locate(bot), flags["like"], name, token)
+    else:
+        entered = _to_file(locate(bot), name, flags)
+    if not entered:
+        sys.exit(FAILED)
+
+
+def _to_site(bot: Path, url: str, name: str | None, token: str | None) -> bool:
+    from arena.site.client import submit_to_site
+
+    if name is not None:
+        raise click.UsageError("--name is for a file. On a site, your token says who you are.")
+    if not (token and token.strip()):
+        raise click.UsageError("A site needs your token: give --token, or set ARENA_TOKEN.")
+    return submit_to_site(bot, url, token.strip(), say)
+
+
+def _to_file(bot: Path, name: str | None, flags: dict[str, Any]) -> bool:
+    place = Place(find_tournament(flags["like"]), name_of(bot) if name is None else name)
+    with leaving_no_strays():
+        report, replaced, file_edited = submit(bot, place, settings_for([], flags), say)
+    show(check_text(report, "table"), newline=False)
+    if not report.passed:
+        say("\nIt was not entered, and nothing has changed.")
+        return False
+    names = listing(entry.name for entry in place.entrants())
+    where = os.path.relpath(place.path)
+    show(one_line(f"{'Replaced' if replaced else 'Entered'} {where}, which plays as {names}."))
+    if file_edited:
+        say(f"It was added to `bots` in {place.file}.")
+    if place.lacks_a_team():
+        say("It won't play until a team under [teams] names it.")
+    say(f"Next: arena run {shlex.quote(str(place.file))}")
+    return True
