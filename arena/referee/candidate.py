@@ -9,7 +9,7 @@ from protocol.messages import GameEnd, HandEnd, Move, Notice, Request
 
 
 class Candidate:
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, bank_ms: int) -> None:
         self.name = seat.name
         self.thinking_s = 0.0
         self.answered: Counter[str] = Counter()
@@ -18,8 +18,7 @@ class Candidate:
         """The step of the latest request."""
         self.games = self.hands = 0
         self.worst_ms = 0.0
-        self.least_bank_ms: int | None = None
-        """The lowest that its bank fell, if it drew on it."""
+        self.least_bank_ms = bank_ms
         self._seat = seat
 
     def tell(self, notice: Notice) -> None:
@@ -37,6 +36,5 @@ class Candidate:
     def report(self) -> tuple[Timing, Trail]:
         timing, trail = self._seat.report()
         self.worst_ms = max(self.worst_ms, timing.worst_us / 1000)
-        earlier = [] if self.least_bank_ms is None else [self.least_bank_ms]
-        self.least_bank_ms = min([*earlier, *trail.banks.values()], default=None)
+        self.least_bank_ms = min([self.least_bank_ms, *trail.banks.values()])
         return timing, trail

@@ -4,7 +4,7 @@ Play stops at the first fault, which fails one step. Steps not yet shown by then
 """
 
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from time import monotonic
 from typing import Literal
@@ -26,7 +26,7 @@ from arena.referee.player import BotFault
 from arena.referee.seat import Seat
 from arena.referee.seating import open_seats
 from arena.referee.trace import tracer
-from arena.referee.trials import opening_trial, play_trial, trials
+from arena.referee.trials import LONG_HANDS, Trial, long_trial, opening_trial, play_trial, trials
 from arena.text import count, shorten
 from protocol.messages import Rules
 
@@ -116,8 +116,8 @@ class _Examination:
         return True
 
     async def _play(self, seat: Seat) -> bool:
-        bot = Candidate(seat)
-        for trial in trials(self._rules):
+        bot = Candidate(seat, self._clock.bank_ms)
+        for trial in self._trials(bot):
             if fault := await play_trial(trial, bot):
                 break
         for step, number in bot.answered.items():
@@ -131,6 +131,12 @@ class _Examination:
             self._pass(steps.TIME, self._timing(bot))
         return True
 
+    def _trials(self, bot: Candidate) -> Iterator[Trial]:
+        """Only a game that is not cut short can show whether a falling bank will last."""
+        yield from trials(self._rules)
+        if self._clock.bank_ms - bot.least_bank_ms > self._clock.bank_ms / LONG_HANDS:
+            yield long_trial(self._rules)
+
     async def _play_with_novelties(self, seat: Seat) -> bool:
         if fault := await play_trial(opening_trial(self._rules), FromTheFuture(seat)):
             self._fail(steps.UNKNOWN, fault.detail, fault.request, fault.reply)
@@ -141,11 +147,8 @@ class _Examination:
     def _timing(self, bot: Candidate) -> str:
         clock = self._clock
         text = f"slowest move {bot.worst_ms:,.1f} ms of {clock.move_ms:,}"
-        if bot.least_bank_ms is not None:
-            text += (
-                f"; its bank fell from {clock.bank_ms:,} ms to {bot.least_bank_ms:,} in a short "
-                "game, and may not last a whole one"
-            )
+        if bot.least_bank_ms < clock.bank_ms:
+            text += f"; its bank fell from {clock.bank_ms:,} ms to {bot.least_bank_ms:,}"
         return text
 
     def _pass(self, step: str, detail: str = "") -> None:

@@ -18,8 +18,8 @@ from protocol.messages import Bid, Blind, Move, Notice, Request, Rules
 
 # Public and fixed, so that a failure repeats and the check betrays no tournament's deals.
 _SEED = "arena check"
-# Enough for a quick bot to meet nils, voids, bags and scores below zero.
-_LONG_GAMES, _LONG_HANDS = 2, 12
+# A game to 500 takes about as many hands. A quick bot meets nils, voids, bags and debts in them.
+_LONG_GAMES, LONG_HANDS = 2, 12
 # A long game ends with the hand in which the bot has thought for this long in all.
 _THINKING_S = 1
 # A stand-in goes blind one time in this many.
@@ -61,9 +61,13 @@ def trials(rules: Rules) -> Iterator[Trial]:
     yield opening_trial(rules)
     layout = LAYOUTS[rules.players]
     yield Trial(replace(rules, max_hands=1), Deals(_SEED, "spades", 0, _all_spades(layout)), 0)
-    long = replace(rules, max_hands=min(rules.max_hands, _LONG_HANDS), time_limit_s=_THINKING_S)
     for number in range(1, _LONG_GAMES + 1):
-        yield Trial(long, Deals(_SEED, f"long/{number}", number), number % rules.players)
+        yield long_trial(replace(rules, time_limit_s=_THINKING_S), number)
+
+
+def long_trial(rules: Rules, number: int = 0) -> Trial:
+    rules = replace(rules, max_hands=min(rules.max_hands, LONG_HANDS))
+    return Trial(rules, Deals(_SEED, f"long/{number}", number), number % rules.players)
 
 
 def _all_spades(layout: Layout) -> Deal:

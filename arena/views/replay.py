@@ -13,11 +13,11 @@ from arena.records.terms import Terms
 from arena.spades.hand import Hand
 from arena.text import count, listing, one_line
 from arena.views.position import bid_text, ending_text, score_text, seat_labels
-from arena.views.terminal import bold, card_text, faint, holding_text, padded, quoted
+from arena.views.terminal import bold, card_text, faint, holding_text, padded, quoted, visible_width
 from protocol.messages import GameEnd, OpenTrick, Trick
 
-# Wide enough for "blind nil", and eight of them still fit in 100 columns.
-_COLUMN = 10
+# Wide enough for "blind nil", and for the two cards of a draw.
+_COLUMN = 11
 
 
 def team_names(record: GameRecord) -> list[str]:
@@ -50,7 +50,8 @@ class Transcript:
 
     def __init__(self, terms: Terms, record: GameRecord, only_seat: int | None = None) -> None:
         self._terms, self._record, self._only_seat = terms, record, only_seat
-        self._seats = seat_labels(record.key.seats(terms.layout))
+        self._bots = record.key.seats(terms.layout)
+        self._seats = seat_labels(self._bots)
         self._teams = team_names(record)
 
     def hands(self, only: int | None = None, last_trick: int | None = None) -> list[str]:
@@ -80,9 +81,12 @@ class Transcript:
     def _hand(self, hand: Hand, remarks: dict[str, list[str]], last: int | None) -> Iterator[str]:
         seats = range(len(self._seats))
         yield bold(f"Hand {hand.number}") + f", dealt by {self._seats[hand.dealer]}"
-        for seat in seats:
-            yield f"  {f'seat {seat}':{_COLUMN}}{holding_text(hand.deal[seat])}  {self._bot(seat)}"
-        yield faint(_row("", [f" seat {seat}" for seat in seats]) + "   (> led, * won)")
+        holdings = [holding_text(cards) for cards in hand.deal]
+        width = max(map(visible_width, holdings))
+        for seat, holding in enumerate(holdings):
+            yield _row(f"seat {seat}", [f"{padded(holding, width)}  {one_line(self._bots[seat])}"])
+        legend = "> led, * won" + (", (discarded)" if hand.drawing else "")
+        yield faint(_row("", [*(f" seat {seat}" for seat in seats), legend]))
 
         rows = dict(_draw_rows(hand))
         rows["bid"] = [f" {bid_text(seat, hand.bids, hand.blind)}" for seat in seats]
@@ -96,9 +100,6 @@ class Transcript:
         if hand.result and (last is None or last >= len(hand.tricks)):
             yield _row("taken", [f" {taken}" for taken in hand.taken])
             yield from self._scoring(hand)
-
-    def _bot(self, seat: int) -> str:
-        return faint(one_line(self._record.key.seats(self._terms.layout)[seat]))
 
     def _scoring(self, hand: Hand) -> Iterator[str]:
         points = (f"{name} {hand.result[team].points:+d}" for team, name in enumerate(self._teams))

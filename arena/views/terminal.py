@@ -31,8 +31,12 @@ def faint(text: str) -> str:
     return click.style(text, dim=True)
 
 
+def visible_width(text: str) -> int:
+    return len(click.unstyle(text))
+
+
 def padded(text: str, width: int) -> str:
-    return text + " " * (width - len(click.unstyle(text)))
+    return text + " " * (width - visible_width(text))
 
 
 def quoted(text: str, indent: str = "    ") -> str:

@@ -1,10 +1,13 @@
 """What a person is asked, and the move that they mean by what they type."""
 
-from arena.spades.cards import SUITS, read_card
+import re
+
+from arena.spades.cards import RANKS, SUITS, read_card
 from arena.spades.explain import broken_rule
 from arena.views.terminal import card_text, cards_text
 from protocol.messages import Bid, Blind, Draw, Move, Play, Request
 
+_CARD = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
 _DRAW_WORDS = {
     **dict.fromkeys(("keep", "k", "yes", "y"), "keep"),
     **dict.fromkeys(("discard", "d", "no", "n"), "discard"),
@@ -61,12 +64,14 @@ def _card(request: Play, word: str) -> str:
     if card := read_card(word):
         if card in request.legal:
             return card
-        raise NotAMove(
-            f"You can't play {card_text(card)}: {broken_rule(request, card, 'you hold')}."
-        )
-    of_that_rank = [card for suit in SUITS if (card := read_card(word + suit)) in request.legal]
-    if len(of_that_rank) > 1:
-        raise NotAMove(f"Add the suit: you could play {cards_text(of_that_rank)}.")
-    if not of_that_rank:
-        raise NotAMove("Type a rank and a suit, such as qs or 10h. `help` says more.")
-    return of_that_rank[0]
+        reason = f"You can't play {card}: {broken_rule(request, card, 'you hold')}."
+        raise NotAMove(_CARD.sub(lambda found: card_text(found[0]), reason))
+    of_that_rank = [card for suit in SUITS if (card := read_card(word + suit))]
+    playable = [card for card in of_that_rank if card in request.legal]
+    if len(playable) == 1:
+        return playable[0]
+    if playable:
+        raise NotAMove(f"Add the suit: you could play {cards_text(playable)}.")
+    if of_that_rank:
+        raise NotAMove(f"You have no {word.upper()} that you may play.")
+    raise NotAMove("Type a rank and a suit, such as qs or 10h. `help` says more.")
