@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.cli.output import say
+from arena.results.places import find_results
+from arena.text import one_line
+from arena.views.html.report import write_report
+from arena.views.html.selection import DEFAULT_REPLAYS
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena report --out report\n"
+    "  arena report results/class.final.db --out public --reveal"
+)
+@options.results
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    default="report",
+    help="The folder to write; the default is report. Or NAME.html, with the rest in NAME_files.",
+)
+@click.option(
+    "--replays",
+    type=click.IntRange(0),
+    default=DEFAULT_REPLAYS,
+    metavar="N",
+    help=f"The most games to write replays of. The default is {DEFAULT_REPLAYS}.",
+)
+@click.option("--logs", is_flag=True, help="Include the bots' logs, which may quote their source.")
+@click.option("--reveal", is_flag=True, help="Show the seed, so that anyone can verify the deals.")
+def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bool) -> None:
+    """Write the standings and replays as HTML that opens from disk, and print its front page.
+
+    RESULTS is a results file. The default is the newest in results/. An earlier report in the same
+    place is replaced, and no other file is touched.
+    """
+    report = write_report(find_results(results), out, replays, reveal, logs)
+    if report.left_out:
+        say(report.left_out)
+    click.echo(one_line(str(report.front)))

@@ -1,0 +1,24 @@
+"""Where each page lies, from the top of a report or a site."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+_PLAIN_NAME = re.compile("[a-z0-9][a-z0-9_-]{0,39}")
+
+
+@lru_cache(maxsize=4096)
+def slug(name: str) -> str:
+    """A file name that is safe anywhere, and unique even where capitals make no difference."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name
+    letters = re.sub("[^a-z0-9]+", "-", name.lower())[:30].strip("-") or "entrant"
+    return f"{letters}.{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+def entrant_address(name: str, page: int = 1) -> str:
+    return f"entrants/{slug(name)}{f'~{page}' if page > 1 else ''}.html"
+
+
+def game_address(game_id: int) -> str:
+    return f"games/{game_id}.html"

@@ -1,0 +1,40 @@
+"""Where the interval bars lie, in per cent of the chart's width."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.results.standings import Standing
+
+# The axis takes the smallest of these steps that gives few enough labels to fit a phone.
+_STEPS_ELO = (10, 25, 50, 100, 200, 250, 500, 1000, 2500, 10_000)
+_MOST_TICKS = 5
+_MARGIN = 0.06
+
+
+class Chart(NamedTuple):
+    low: float
+    high: float
+
+    def at(self, elo: float) -> float:
+        return round(100 * min(1, max(0, (elo - self.low) / (self.high - self.low))), 1)
+
+    def bar(self, row: Standing) -> tuple[float, float]:
+        """An unbeaten or winless entrant has no far bound, so its bar runs off the chart."""
+        return (
+            0 if row.record == "winless" else self.at(row.elo_low),
+            100 if row.record == "unbeaten" else self.at(row.elo_high),
+        )
+
+    def ticks(self) -> range:
+        least = (self.high - self.low) / _MOST_TICKS
+        step = next((each for each in _STEPS_ELO if each >= least), math.ceil(least))
+        return range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
+
+
+def chart_of(rows: Sequence[Standing]) -> Chart:
+    lows = [row.elo if row.record == "winless" else row.elo_low for row in rows]
+    highs = [row.elo if row.record == "unbeaten" else row.elo_high for row in rows]
+    low, high = min(lows, default=1500), max(highs, default=1500)
+    margin = max(_STEPS_ELO[0], (high - low) * _MARGIN)
+    return Chart(low - margin, high + margin)

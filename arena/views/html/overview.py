@@ -1,0 +1,69 @@
+"""What the front page shows. It reads only the games' outcomes, so it is quick to make again."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.records.terms import Terms
+from arena.results.crosstable import Crosstable, crosstable_of
+from arena.results.reader import open_results
+from arena.results.setup import Setup
+from arena.results.sources import Sources
+from arena.results.standings import Standings, standings_of
+from arena.tournament.formats import format_of
+from arena.tournament.formats.base import Tie
+from arena.views.details import rounds_data
+from arena.views.html.discretion import Discretion
+from arena.views.summary import rounds_of
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`planned` counts the games that the present entrants are due, played or not."""
+
+    setup: Setup
+    terms: Terms
+    standings: Standings
+    crosstable: Crosstable
+    rounds: list[list[Tie]]
+    planned: int
+
+    @property
+    def names(self) -> list[str]:
+        """Everyone who has a page, best first."""
+        standings = self.standings
+        ranked = [row.name for row in standings.standings]
+        return [*ranked, *standings.waiting, *(each.name for each in standings.unranked)]
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.setup.format == "knockout"
+
+    def data(self, discretion: Discretion) -> dict[str, Any]:
+        """As `arena standings --format json` gives it."""
+        data: dict[str, Any] = msgspec.to_builtins(self.standings)
+        data["unranked"] = [
+            {"name": each.name, "reason": discretion.reason(each)}
+            for each in self.standings.unranked
+        ]
+        return data | (rounds_data(self.rounds, self.is_knockout) if self.rounds else {})
+
+
+def overview_of(path: Path) -> Overview:
+    with open_results(path) as results:
+        terms = results.terms
+    sources = Sources([path])
+    (setup,) = sources.setups
+    outcomes = sources.outcomes()
+    # A comparison stops when it knows its answer, so it has no plan to fall short of.
+    has_plan = setup.entrants and setup.format != "compare"
+    return Overview(
+        setup=setup,
+        terms=terms,
+        standings=standings_of(sources, outcomes),
+        crosstable=crosstable_of(outcomes),
+        rounds=rounds_of(sources),
+        planned=format_of(setup, terms.layout).games() if has_plan else 0,
+    )

@@ -1,0 +1,103 @@
+"""The three pages that a report and a site share: standings, an entrant and a game."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.records.record import GameRecord
+from arena.results.reader import Results
+from arena.results.verify import seed_digest
+from arena.views import details, standings
+from arena.views.html.catalogue import Catalogue
+from arena.views.html.chart import chart_of
+from arena.views.html.discretion import Discretion
+from arena.views.html.overview import Overview
+from arena.views.html.templating import environment
+from arena.views.html.viewer import viewer_data
+
+GAMES_PER_PAGE = 50
+# A wider crosstable can't be read, and grows with the square of the field.
+CROSSTABLE_ENTRANTS = 40
+
+
+def games_pages(catalogue: Catalogue, name: str) -> range:
+    return range(1, max(1, -(-len(catalogue.games.get(name, ())) // GAMES_PER_PAGE)) + 1)
+
+
+@dataclass(frozen=True)
+class Pages:
+    """`home` is the front page's address. `left_out` says which games have no replay."""
+
+    tournament: str
+    discretion: Discretion
+    live: bool = False
+    home: str = "index.html"
+    left_out: str = ""
+
+    def render(self, template: str, root: str = "", **values: Any) -> str:
+        """`root` leads from the page to the top of the report or site."""
+        return environment().get_template(template).render(site=self, root=root, **values)
+
+    def front(self, overview: Overview, reveal: bool = False, root: str = "", **live: Any) -> str:
+        rows, seed = overview.standings.standings, overview.terms.seed
+        return self.render(
+            "live_standings.html" if live else "standings.html",
+            root,
+            overview=overview,
+            chart=chart_of(rows),
+            words=standings,
+            crossed=[row.name for row in rows[:CROSSTABLE_ENTRANTS]],
+            rounds=details.rounds_table(overview.rounds, overview.is_knockout),
+            digest=seed_digest(seed),
+            seed=seed if reveal else None,
+            **live,
+        )
+
+    def entrant(
+        self, results: Results, overview: Overview, catalogue: Catalogue, name: str, page: int
+    ) -> str:
+        """On a live site the newest games come first."""
+        ids = catalogue.games.get(name, [])[:: -1 if self.live else 1]
+        shown = ids[(page - 1) * GAMES_PER_PAGE : page * GAMES_PER_PAGE]
+        met = overview.crosstable.get(name, {})
+        statistics = catalogue.statistics.get(name)
+        return self.render(
+            "entrant.html",
+            "../",
+            name=name,
+            overview=overview,
+            row=next((row for row in overview.standings.standings if row.name == name), None),
+            words=standings,
+            statistics=statistics and _labelled(details.statistics_cells(statistics)),
+            legend=details.STATISTICS_LEGEND,
+            opponents=[(other, met[other]) for other in overview.names if other in met],
+            faults=[group for group in catalogue.faults if group.first.entrant == name],
+            replayable=set(ids),
+            games=[(game, _team_of(name, game)) for game in map(results.record, shown)],
+            page=page,
+            last_page=games_pages(catalogue, name)[-1],
+        )
+
+    def game(self, results: Results, record: GameRecord) -> str:
+        terms = results.terms
+        seats = record.key.seats(terms.layout)
+        return self.render(
+            "game.html",
+            "../",
+            game=record,
+            seats=seats,
+            data=viewer_data(terms, record, self.discretion),
+            others=[each for each in results.same_deals(record.key) if each != record.id],
+            logs=[
+                (seat, trail.log)
+                for seat, trail in sorted(record.trails.items())
+                if trail.log and self.discretion.sees(seats[seat])
+            ],
+        )
+
+
+def _labelled(cells: list[str]) -> list[tuple[str, str]]:
+    return [(each[0], cell) for each, cell in zip(details.STATISTICS, cells, strict=True)]
+
+
+def _team_of(name: str, game: GameRecord) -> int:
+    return next(n for n, side in enumerate(game.key.teams) if name in (e.name for e in side))

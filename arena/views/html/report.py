@@ -1,0 +1,58 @@
+"""The static report: every page, as files that need no server and no network."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from arena.results.reader import open_results
+from arena.views.html.addresses import entrant_address, game_address
+from arena.views.html.catalogue import catalogue_of
+from arena.views.html.discretion import Discretion
+from arena.views.html.folder import ReportFolder
+from arena.views.html.overview import overview_of
+from arena.views.html.pages import Pages, games_pages
+from arena.views.html.selection import select_replays
+from arena.views.html.templating import STATIC
+
+
+class Report(NamedTuple):
+    front: Path
+    left_out: str
+
+
+def write_report(path: Path, out: Path, replays: int, reveal: bool, logs: bool) -> Report:
+    overview, catalogue = overview_of(path), catalogue_of(path)
+    selection = select_replays(catalogue, overview.standings.games, replays)
+    catalogue.offer(selection.sets)
+    report = ReportFolder(out)
+    folder, front = report.folder, report.front
+    pages = Pages(
+        overview.setup.name,
+        Discretion(sees_all=logs),
+        home=_link(front, folder),
+        left_out=selection.note,
+    )
+
+    assets = {folder / "static" / asset.name: asset for asset in STATIC.iterdir()}
+    games = {folder / game_address(game): game for each in selection.sets for game in each.games}
+    entrants = {
+        folder / entrant_address(name, page): (name, page)
+        for name in overview.names
+        for page in games_pages(catalogue, name)
+    }
+    report.claim({front, *assets, *games, *entrants})
+
+    for target, asset in assets.items():
+        report.write(target, asset.read_text(encoding="utf-8"))
+    with open_results(path) as results:
+        for target, game in games.items():
+            report.write(target, pages.game(results, results.record(game)))
+        for target, (name, page) in entrants.items():
+            report.write(target, pages.entrant(results, overview, catalogue, name, page))
+    report.write(front, pages.front(overview, reveal, f"{_link(folder, front.parent)}/"))
+    return Report(front, selection.note)
+
+
+def _link(target: Path, start: Path) -> str:
+    return quote(os.fsencode(os.path.relpath(target, start)))

@@ -1,0 +1,54 @@
+"""Which games a report has replays of, when it has room for only some."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.text import count
+from arena.views.html.catalogue import Catalogue, WholeSet
+
+# A replay is a file of some 10 kB. This many take seconds to write, and any static host takes them.
+DEFAULT_REPLAYS = 2000
+
+
+class Selection(NamedTuple):
+    """`note` says what was left out, if anything was."""
+
+    sets: list[WholeSet]
+    note: str
+
+
+def select_replays(catalogue: Catalogue, games: int, most: int) -> Selection:
+    """Whole sets, so that each replay can link to its other rotations: first those with a bot's
+    first fault of a kind, and then every pairing's earliest, turn about."""
+    faulty = {group.first.game for group in catalogue.faults}
+    ranked = sorted(catalogue.sets, key=lambda s: (faulty.isdisjoint(s.games), s.number, s.games))
+    chosen = ranked[: most // len(ranked[0].games)] if ranked else []
+    shown = sum(len(each.games) for each in chosen)
+    whole = sum(len(each.games) for each in ranked)
+    sentences = []
+    if shown < whole:
+        sentences.append(
+            f"This report has replays of {shown:,} of the {count(games, 'game')}"
+            f"{_which(chosen, ranked[len(chosen) :])}. `arena report --replays N` writes more, "
+            "and `arena replay GAME` shows any."
+        )
+    if whole < games:
+        sentences.append(
+            f"Replays of {count(games - whole, 'game')} are left out until the same deals have "
+            "been played the other way round."
+        )
+    return Selection(chosen, " ".join(sentences))
+
+
+def _which(chosen: Sequence[WholeSet], left_out: Sequence[WholeSet]) -> str:
+    if not chosen:
+        return ""
+    depth = min(each.number for each in left_out)
+    beyond = Counter(each.number > depth for each in chosen if each.number >= depth)
+    parts = [f"the first {count(depth, 'duplicate set')} of every pairing"] if depth else []
+    if beyond[False]:
+        parts.append(f"the {'next' if depth else 'first'} set of {count(beyond[False], 'pairing')}")
+    if beyond[True]:
+        parts.append(f"{count(beyond[True], 'later set')} with a bot's first fault of a kind")
+    return f": {', and '.join(parts)}"

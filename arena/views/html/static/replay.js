@@ -1,0 +1,111 @@
+// The replay's controls. The address keeps the place, so a link can name a moment of a game:
+// #hand=3&step=12&seat=2, or #hand=3&trick=5, or #fault.
+"use strict";
+
+{
+  const PLAY_MS = 800;
+  // Browsers refuse an address that changes too often, as it would under a held key.
+  const ADDRESS_MS = 150;
+
+  const byId = (id) => document.getElementById(id);
+  const game = JSON.parse(byId("game").textContent);
+  const lastHand = game.hands.length - 1;
+  const stepsIn = (index) => game.hands[index].steps.length;
+  const clamp = (value, most) => Math.max(0, Math.min(most, Math.trunc(value) || 0));
+  let hand = 0, step = 0, view = null, player = null, addresser = null;
+
+  const go = (toHand, toStep) => {
+    hand = clamp(toHand, lastHand);
+    step = clamp(toStep, stepsIn(hand));
+    const position = positionAt(game, hand, step);
+    drawTable(byId("table"), game, position, view);
+    drawCommentary(game, position, view);
+    drawSheet(byId("sheet"), game, position);
+    Object.assign(byId("scrub"), { max: stepsIn(hand), value: step });
+    byId("view").value = view ?? "";
+
+    const seat = view === null ? "" : `&seat=${view}`;
+    for (const link of document.querySelectorAll(".other-way")) link.hash = `hand=${hand + 1}${seat}`;
+    clearTimeout(addresser);
+    const address = `#hand=${hand + 1}&step=${step}${seat}`;
+    addresser = setTimeout(() => history.replaceState(null, "", address), ADDRESS_MS);
+  };
+
+  const isAtEnd = () => hand === lastHand && step === stepsIn(hand);
+  const onTo = (target) => (step < stepsIn(hand) || hand === lastHand ? go(hand, target ?? step) : go(hand + 1, 0));
+  const backTo = (target) => (step > 0 || hand === 0 ? go(hand, target) : go(hand - 1, Infinity));
+
+  const setPlaying = (isPlaying) => {
+    clearInterval(player);
+    player = isPlaying ? setInterval(() => (isAtEnd() ? setPlaying(false) : onTo(step + 1)), PLAY_MS) : null;
+    byId("play").textContent = isPlaying ? "Pause" : "Play";
+  };
+
+  const setView = (seat) => {
+    view = Number.isInteger(seat) && seat in game.seats ? seat : null;
+    go(hand, step);
+  };
+
+  const STEPS = {
+    "card-on": () => onTo(step + 1),
+    "card-back": () => backTo(step - 1),
+    "trick-on": () => onTo(stopsOf(game, hand).find((stop) => stop > step)),
+    "trick-back": () => backTo(stopBefore(game, hand, step)),
+    "hand-on": () => go(hand + 1, hand === lastHand ? Infinity : 0),
+    "hand-back": () => go(step > 0 ? hand : hand - 1, 0),
+    start: () => go(0, 0),
+    end: () => go(lastHand, Infinity),
+  };
+  const OTHER_ACTIONS = {
+    play: () => setPlaying(!player),
+    view: () => setView((view ?? -1) + 1),
+    other: () => {
+      const links = [...document.querySelectorAll(".other-way")];
+      (links.find((link) => link.pathname > location.pathname) ?? links[0]).click();
+    },
+  };
+  const KEYS = {
+    ArrowRight: "card-on", ArrowLeft: "card-back", ArrowDown: "trick-on", ArrowUp: "trick-back",
+    PageDown: "hand-on", PageUp: "hand-back", Home: "start", End: "end", p: "play", v: "view", o: "other",
+  };
+
+  const act = (action) => {
+    if (action in STEPS) setPlaying(false);
+    (STEPS[action] ?? OTHER_ACTIONS[action])();
+  };
+
+  const followAddress = () => {
+    const given = new URLSearchParams(location.hash.slice(1));
+    const handIndex = clamp(given.get("hand") - 1, lastHand);
+    view = null;
+    if (given.has("fault")) {
+      const { by: seat, hand: number } = Object.fromEntries(given);
+      const isIt = ([sitter, , , , fault]) => fault && (!seat || sitter === Number(seat));
+      const faulty = number ? handIndex : game.hands.findIndex((each) => each.steps.some(isIt));
+      return go(faulty, (game.hands[faulty]?.steps.findIndex(isIt) ?? -1) + 1);
+    }
+    const firstCard = game.hands[handIndex].steps.findIndex(([, type]) => type === "play");
+    hand = handIndex;
+    step = given.has("trick") ? firstCard + given.get("trick") * game.seats.length : given.get("step");
+    setView(parseInt(given.get("seat"), 10));
+  };
+
+  for (const button of document.querySelectorAll(".controls button")) {
+    button.addEventListener("click", () => act(button.id));
+  }
+  byId("scrub").addEventListener("input", (event) => go(hand, event.target.value));
+  byId("view").addEventListener("change", (event) => setView(parseInt(event.target.value, 10)));
+  byId("sheet").addEventListener("click", (event) => {
+    const row = event.target.closest("[data-hand]");
+    if (row) go(row.dataset.hand, 0);
+  });
+  addEventListener("keydown", (event) => {
+    const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+    const isForMenu = event.target.tagName === "SELECT" && /Up|Down/.test(event.key);
+    if (!action || isForMenu || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    act(action);
+  });
+  addEventListener("hashchange", () => location.hash === "#main" || followAddress());
+  followAddress();
+}

@@ -1,0 +1,43 @@
+// Draws what stands beside the table: the commentary, and the score sheet.
+"use strict";
+
+function drawCommentary(game, position, view) {
+  const moment = `Hand ${position.number} of ${game.hands.length} · ${momentOf(position)}`;
+  document.getElementById("moment").textContent = moment;
+  document.getElementById("caption").textContent = captionOf(game, position, view);
+  const remarks = position.recent.toReversed().flatMap(({ seat, note, fault }) => {
+    const author = element("small", "", element("i", "dot"), `${game.seats[seat]}, seat ${seat}`);
+    // A note may name its writer's cards, so one seat's view has only its own.
+    const isSeen = note && (view === null || view === seat);
+    return [
+      ...(fault ? [element("p", "fault quoted", fault)] : []),
+      ...(isSeen ? [element("blockquote", `team${seat % game.teams.length}`, author, note)] : []),
+    ];
+  });
+  document.getElementById("notes").replaceChildren(...remarks);
+}
+
+// The hand in play shows the score before it, until its last card.
+function drawSheet(sheet, game, position) {
+  const names = game.teams.map((name, team) =>
+    element("th", `team${team}`, element("span", "", element("i", "dot"), name), element("small", "", `bags: ${position.bags[team]}`)));
+  const rows = game.hands.map((hand, index) => {
+    const isCurrent = index + 1 === position.number;
+    const isScored = index + 1 < position.number || (isCurrent && position.isOver);
+    const cells = hand.scores.map((score, team) => {
+      if (!isScored) return element("td", "", isCurrent ? score : "");
+      const points = hand.points[team];
+      const change = element("small", points < 0 ? "bad" : "", `${points < 0 ? "" : "+"}${points}`);
+      return element("td", "", change, " ", score + points);
+    });
+    const row = element("tr", isCurrent ? "current" : "", element("th", "text", index + 1), ...cells);
+    row.dataset.hand = index;
+    return row;
+  });
+  sheet.replaceChildren(
+    element("thead", "", element("tr", "", element("th", "text", "Hand"), ...names)),
+    element("tbody", "", ...rows),
+  );
+  const frame = sheet.parentElement;
+  frame.scrollTop = rows[position.number - 1].offsetTop - frame.clientHeight / 2;
+}

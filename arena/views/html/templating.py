@@ -1,0 +1,42 @@
+"""The Jinja2 environment. Every value is escaped, and control characters are spelt out."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from arena import text
+from arena.records.key import side_name
+from arena.views.html.addresses import entrant_address, game_address
+
+STATIC = Path(__file__).with_name("static")
+
+
+@cache
+def environment() -> jinja2.Environment:
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: text.printable(value) if type(value) is str else value,
+    )
+    made.filters |= {
+        "counted": text.count,
+        "number": "{:,}".format,
+        "share": "{:.0%}".format,
+        "prose": _prose,
+        "side": side_name,
+    }
+    made.globals |= {"entrant_address": entrant_address, "game_address": game_address}
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return made
+
+
+def _prose(sentence: str) -> Markup:
+    """The arena's messages quote code in backticks."""
+    return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(text.printable(sentence)))))
