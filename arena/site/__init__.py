@@ -1,1 +1,1 @@
-"""The contest site."""
+"""The contest site. It never runs a bot: builds, checks and games are jobs in other processes."""

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.cli.output import say
+from arena.results import places
+from arena.site.invitations import invite
+from arena.tournament.file import find_tournament, read_tournament
+
+
+@click.command(epilog="Example: arena invite class.toml ada")
+@click.argument("tournament", type=click.Path())
+@click.argument("name")
+@click.option("--out", type=options.FILE, help="The results file, if `serve` is given one.")
+def command(tournament: str, name: str, out: Path | None) -> None:
+    """Print a token with which a contestant uploads a bot, to play as NAME.
+
+    Only its hash is kept. Inviting NAME again replaces the token. It works at once, even while
+    the site is running.
+    """
+    settings = read_tournament(find_tournament(tournament))
+    click.echo(invite(settings, out or places.path_for(settings.name), name, say))

@@ -1,0 +1,76 @@
+import sys
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from arena.bots.archive import MAX_ZIP_BYTES
+from arena.cli import options
+from arena.cli.main import INTERRUPTED
+from arena.cli.output import say
+from arena.errors import InputError
+from arena.executors.hosting import Hosting
+from arena.results import places
+from arena.tournament.file import find_tournament, read_tournament
+
+_EXTRA = ("starlette", "uvicorn", "python_multipart", "markdown_it")
+_MAX_UPLOAD_MB = MAX_ZIP_BYTES // 10**6
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena serve class.toml\n  arena serve class.toml --host 0.0.0.0"
+)
+@click.argument("tournament", type=click.Path())
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Where to listen. The default, 127.0.0.1, is for this machine alone.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="The default is 8000, and 0 takes any that is free.",
+)
+@click.option("--out", type=options.FILE, help="The results file. The default is one in results/.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 100_000),
+    metavar="N",
+    help="Tables at once. The default leaves a core for the site and its checks.",
+)
+@click.option("--no-pin", is_flag=True, help="Don't keep each table and check to its own core.")
+@click.option(
+    "--max-upload-mb",
+    type=click.IntRange(1, _MAX_UPLOAD_MB),
+    default=_MAX_UPLOAD_MB,
+    metavar="N",
+    help=f"The largest upload. The default is {_MAX_UPLOAD_MB}.",
+)
+def command(tournament: str, **flags: Any) -> None:
+    """Host a contest: live standings and replays, and uploads that are checked and then play.
+
+    TOURNAMENT is a TOML file, whose `bots` may be empty. `arena invite` lets a contestant in.
+    It prints the site's address, and runs until Ctrl-C. Started again, it goes on where it was.
+    """
+    if not all(map(find_spec, _EXTRA)):
+        raise InputError(
+            "`arena serve` needs the `server` extra. In the arena's folder, run: "
+            'pip install ".[server]"'
+        )
+    from arena.site.server import serve
+
+    settings = read_tournament(find_tournament(tournament))
+    serve(
+        settings,
+        flags["out"] or places.path_for(settings.name),
+        (flags["host"], flags["port"]),
+        Hosting(flags["jobs"], pin=not flags["no_pin"]),
+        flags["max_upload_mb"] * 10**6,
+        lambda url: click.echo(f"The contest is at {url}"),
+        say,
+    )
+    say("Stopped. Uploads and finished games are saved. To go on, run the same command again.")
+    sys.exit(INTERRUPTED)

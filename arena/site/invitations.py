@@ -1,0 +1,30 @@
+"""Letting a contestant in."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.bots.entry import clean_name
+from arena.errors import InputError
+from arena.site.ledger import Ledger
+from arena.text import one_line
+from arena.tournament.settings import MAX_ENTRANTS, Tournament
+
+
+def invite(tournament: Tournament, out: Path, name: str, say: Callable[[str], None]) -> str:
+    """Their token. Names that differ only in case are one contestant."""
+    name = clean_name(name)
+    if one_line(name) != name:
+        raise InputError(f"`{one_line(name)}` can't be a name: it has a control character.")
+    listed = [entry for entry in tournament.entries if entry.name.casefold() == name.casefold()]
+    ledger = Ledger(out)
+    invited = ledger.contestants()
+    if known := next((each for each in invited if each.casefold() == name.casefold()), None):
+        say(f"{known}'s old token no longer works. Their uploads are kept.")
+    elif listed:
+        raise InputError(
+            f"{tournament.source} already has a bot named {listed[0].name} ({listed[0].origin}). "
+            "Choose another name, or take that bot out of `bots`."
+        )
+    elif len(invited) + len(tournament.entries) >= MAX_ENTRANTS:
+        raise InputError(f"There are {MAX_ENTRANTS:,} entrants already, which is the limit.")
+    return ledger.invite(known or name)

@@ -1,0 +1,81 @@
+"""A job's process: it checks one upload, or plays what is unplayed.
+
+It stops when its input ends, which it does however the site ends, `kill -9` included.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from contextlib import ExitStack, suppress
+
+import msgspec
+
+from arena.errors import HostError, InputError
+from arena.executors.cores import choose_cores
+from arena.referee.conformance import check_bot
+from arena.results.reader import open_results
+from arena.site.orders import Check, News, Play
+from arena.tournament.play import play_tournament
+
+# A run stops within 2 s of a signal. After this, bots and workers are left to their own lifelines.
+_GRACE_S = 5
+
+
+class _Warnings:
+    def update(self, done: int, total: int) -> None:
+        """The site reads progress from the results file."""
+
+    def warn(self, message: str) -> None:
+        _tell(News(warning=message))
+
+
+def _tell(news: News) -> None:
+    with suppress(BrokenPipeError), open(1, "wb", closefd=False) as site:
+        site.write(msgspec.json.encode(news) + b"\n")
+
+
+def _check(order: Check) -> News:
+    contest = order.tournament
+    with ExitStack() as claims:
+        if order.hosting.pin:  # off the tables' cores, so that a build makes no bot late
+            (cores,) = choose_cores(1, contest.limits.cores, claims)
+            os.sched_setaffinity(0, cores)
+        hidden = [*contest.secrets, *(entry.path for entry in contest.entries if entry.path)]
+        terms = (contest.rules, contest.clock, contest.limits)
+        return News(done=True, report=check_bot(order.entry, *terms, hidden, _Warnings().warn))
+
+
+def _play(order: Play) -> News:
+    warnings = _Warnings()
+    done = play_tournament(order.tournament, order.out, order.hosting, warnings, skip_broken=True)
+    with open_results(order.out) as results:
+        for each in results.setup.unranked:
+            warnings.warn(f"Not ranked: {each.name}: {each.reason}")
+    return News(done=done)
+
+
+def _stop_with_the_site() -> None:
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_GRACE_S)
+    os._exit(1)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt, EOFError, pickle.UnpicklingError):
+        order = pickle.load(sys.stdin.buffer)
+        threading.Thread(target=_stop_with_the_site, daemon=True).start()
+        try:
+            news = _check(order) if isinstance(order, Check) else _play(order)
+        except (InputError, HostError, OSError) as error:
+            news = News(trouble=str(error))
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        _tell(news)
+
+
+if __name__ == "__main__":
+    main()

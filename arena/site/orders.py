@@ -1,0 +1,31 @@
+"""What the site and its jobs say to each other. An order is pickled; news comes as JSON lines."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from arena.bots.entry import Entry
+from arena.executors.hosting import Hosting
+from arena.referee.conformance import CheckReport
+from arena.tournament.settings import Tournament
+
+
+class Check(Struct, frozen=True):
+    tournament: Tournament
+    hosting: Hosting
+    entry: Entry
+
+
+class Play(Struct, frozen=True):
+    tournament: Tournament
+    hosting: Hosting
+    out: Path
+
+
+class News(Struct, frozen=True):
+    """Any number of warnings, and then how the job ended. A check that is done has a `report`."""
+
+    warning: str | None = None
+    trouble: str | None = None
+    done: bool = False
+    report: CheckReport | None = None
