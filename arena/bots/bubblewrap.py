@@ -41,7 +41,7 @@ def command(
     words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if user else ["--unshare-user"]
 
     # Not --dev, which brings the user's terminal and a tmpfs with no cap.
-    words += ["--proc", "/proc"]
+    words += ["--proc", "/proc", "--dir", "/dev"]
     for name in _DEVICES:
         words += ["--dev-bind", f"/dev/{name}", f"/dev/{name}"]
     for name, target in _DEVICE_LINKS.items():

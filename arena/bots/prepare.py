@@ -60,7 +60,7 @@ def _build(bot: Bot, folder: Path, sandbox: Sandbox | None) -> None:
     problem, log = run_job(launch, BUILD_SECONDS)
     if sandbox:
         # The seat that plays is another user than the one that built. chmod follows no link here.
-        subprocess.run(["chmod", "-R", "u+rwX,go+rX,ug-s", folder], capture_output=True)
+        _system("chmod", "-R", "u+rwX,go+rX,ug-s", folder)
     if problem is None:
         return
     if "No space left on device" in log.text() and shutil.disk_usage(folder).free < 2**26:
@@ -76,8 +76,13 @@ def _build(bot: Bot, folder: Path, sandbox: Sandbox | None) -> None:
 def _remove(folder: Path) -> None:
     """A build may leave folders that are closed, or too deep for `shutil.rmtree`."""
     if folder.exists():
-        subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True)
-        subprocess.run(["rm", "-rf", folder], capture_output=True)
+        _system("chmod", "-R", "u+rwX", folder)
+        _system("rm", "-rf", folder)
+
+
+def _system(*command: str | Path) -> None:
+    path = ":".join([os.defpath, *toolchains.search_path()])
+    subprocess.run(command, env={"PATH": path}, capture_output=True)
 
 
 def _launch(

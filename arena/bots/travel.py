@@ -23,7 +23,7 @@ def portable(bot: Bot, secrets: Secrets) -> Bot:
     is_shared = home.resolve() in secrets.holders or is_too_wide(home)
     with blaming_the_bot():
         files = {} if is_shared else bot_files(home)
-        moved = {}
+        moved: dict[str, str] = {}
         for word, path in named_paths(bot.command, home).items():
             if path.is_file() and not is_system(path) and not python_installation(path):
                 inside = path.is_relative_to(home)

@@ -27,6 +27,11 @@ async def _in_thread(function: Callable[..., T], *arguments: Any, **options: Any
     return await trio.to_thread.run_sync(call, abandon_on_cancel=True)
 
 
+class _Client(Client):
+    def __del__(self) -> None:
+        """Dask's own waits for seconds to close a client that never connected, and then fails."""
+
+
 class DaskLink:
     def __init__(self, client: Any, address: str) -> None:
         self._client = client
@@ -85,7 +90,7 @@ async def connect(address: str, tls: Tls | None) -> AsyncIterator[DaskLink]:
                 require_encryption=True,
             )
         client = await _in_thread(
-            Client, address, timeout=_CONNECT_S, security=security, set_as_default=False
+            _Client, address, timeout=_CONNECT_S, security=security, set_as_default=False
         )
     except (ValueError, TypeError, RuntimeError) as error:
         raise InputError(

@@ -56,6 +56,7 @@ class Hand:
         self.drawing: drawing.Drawing | None = None
 
         self._players = players
+        self._two_decks = len(layout.deck) > len(CARDS)
         self._may_go_blind = may_go_blind
         self._dice = deals.dice(number, players * (_FIRST_CARD + each * (1 + layout.drawn)))
         self._trick_dice = _FIRST_CARD * players
@@ -149,6 +150,8 @@ class Hand:
             legal = held
         else:
             legal = held[: len(held) - len(self._suits[seat]["S"])] or held
+        if self._two_decks:
+            legal = list(dict.fromkeys(legal))
         return Play(
             0, seat, self.dealer, self.number, held, self.bids, self.blind, self.taken,
             self.tricks, trick, self.spades_broken, self.scores, self.bags,

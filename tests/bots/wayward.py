@@ -4,11 +4,13 @@ A habit is a function of each message. It returns True if it has dealt with the 
 otherwise the bot answers properly: it bids 3, and plays its first legal card.
 """
 
+import fcntl
 import json
 import os
 import signal
 import subprocess
 import sys
+import termios
 import time
 
 seen = {}
@@ -64,9 +66,15 @@ def prints_endlessly(message, text):
 
 
 def never_reads(message):
-    # It knows that ids rise by one, and that a reply to an old request is skipped.
+    """It answers each request as it arrives in the pipe, but leaves it there."""
     out(reply(message) + "\n")
-    time.sleep(300)
+    waiting = number = 0
+    while True:
+        now = int.from_bytes(fcntl.ioctl(0, termios.FIONREAD, bytes(4)), sys.byteorder)
+        if now > waiting:
+            waiting, number = now, number + 1
+            out(f'{{"id":{number},"move":"AS"}}\n')
+        time.sleep(0.001)
 
 
 def forgets_to_flush(message, kind):

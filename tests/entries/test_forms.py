@@ -1,0 +1,189 @@
+"""The forms that a bot comes in, and the ways in which one is broken."""
+
+import io
+import os
+import stat
+import sys
+import zipfile
+
+import pytest
+
+from arena.bots.archive import unpack
+from arena.bots.bot import admit
+from arena.bots.entry import Entry
+from arena.errors import InputError
+from tests.support import ROOT, needs, wait_until, wayward
+
+PYTHON = (ROOT / "sample_bots/random/bot.py").read_text()
+C = (ROOT / "tests/benchmarks/instant.c").read_text()
+JQ = "exec jq --unbuffered -c 'select(.legal) | {id, move: .legal[0]}'\n"
+
+
+def zipped(files, **member):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            info = zipfile.ZipInfo(name)
+            for key, value in member.items():
+                setattr(info, key, value)
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def test_every_form_of_bot_plays_from_a_path_with_spaces_and_accents(arena):
+    needs("cc", "c++", "jq", "node", "java", "rustc")
+    kits = ROOT / "sample_bots/kits"
+    via_jq = JQ.strip().replace("\\", "\\\\")
+    files = {
+        "random.py": PYTHON,
+        "黑桃.c": C,
+        "plus.cpp": f'#include <cstdlib>\nint main() {{ return std::system("{via_jq}"); }}',
+        "shell.sh": JQ,
+        "node.js": f'require("child_process").execSync("{via_jq}", {{stdio: "inherit"}})',
+        "my rust.rs": f'fn main() {{ std::process::Command::new("sh").args(["-c", "{via_jq}"])'
+        ".status().unwrap(); }",
+        "coffee.java": "class Any { public static void main(String[] a) throws Exception { new "
+        f'ProcessBuilder("sh", "-c", "{via_jq}").inheritIO().start().waitFor(); }} }}',
+        "folder/main.py": "import helper\nhelper.main()\n",
+        "folder/helper.py": PYTHON,
+        "mac.zip": zipped({"mac/bot.py": PYTHON, "__MACOSX/mac/._bot.py": "x", "mac/.DS_Store": ""}),
+        "windows.zip": zipped(
+            {"w\\Bot.toml": 'Command = "./go"\r\n'.encode("utf-16"), "w\\go": f"#!/bin/sh\n{JQ}"},
+            create_system=0,
+        ),
+        "kit.zip": zipped({p.name: p.read_bytes() for p in (kits / "java").glob("*.java")}
+                          | {"bot.toml": (kits / "java/bot.toml").read_text()}),
+    }  # fmt: skip
+    for name, content in files.items():
+        arena.write(f"Zoë's bots/{name}", content)
+    arena.write("Zoë's bots/program", f"#!/usr/bin/env sh\n{JQ}", executable=True)
+    games = arena.play(["greedy", "Zoë's bots/*"], format="gauntlet", limits={"sandbox": "auto"})
+    assert [fault["detail"] for game in games for fault in game["faults"]] == []
+    assert len(games) == 2 * 12
+
+
+def test_every_broken_bot_is_reported_at_once_and_can_be_skipped(arena):
+    needs("cc")
+    arena.write("no-run-bit", "#!/bin/sh\n")
+    arena.write("crlf", "#!/bin/sh\r\n", executable=True)
+    arena.write("alien", "#!/opt/absent/ruby\n", executable=True)
+    arena.write("text", "just words", executable=True)
+    arena.write("typo.c", "int main() { return oops; }")
+    arena.write("vague/a.py", ""), arena.write("vague/b.py", "")
+    arena.write("misspelt/bot.toml", 'comand = "x"')
+    arena.write("rar.zip", "Rar!")
+    causes = {
+        "no-run-bit": "chmod +x", "crlf": "CRLF", "alien": "not installed", "text": "#!",
+        "typo.c": "oops", "vague": "a.py and b.py", "misspelt": "Did you mean `command`",
+        "rar.zip": "not a zip", "gredy": "Did you mean `greedy`",
+    }  # fmt: skip
+    file = arena.tournament(["greedy", "random", *causes, {"command": "no-such-program x"}])
+    message = arena.refuses("run", file)
+    assert "10 bots can't play" in message and "`no-such-program` is not on PATH" in message
+    assert not (arena.folder / "results/t.db").exists()
+
+    standings = arena.json("run", file, "--skip-broken")
+    reasons = {each["name"]: each["reason"] for each in standings["unranked"]}
+    for name, cause in causes.items():
+        assert cause in reasons[name.partition(".")[0]] and cause in message
+    assert standings["games"] == 2 and "Not ranked: typo" in arena("standings").stdout
+
+
+def test_files_named_like_commands_and_modules_are_not_run_by_mistake(arena):
+    for name in ("python3", "bwrap", "sh", "chmod"):
+        arena.write(name, "#!/bin/sh\necho >tripped\n", executable=True)
+    for name in ("protocol.py", "arena.py", "trio.py", "json.py"):
+        arena.write(name, "open('tripped', 'w')")
+    arena.write("mine/bot.py", PYTHON), arena.write("mine/bot.toml", 'command = "python3 bot.py"')
+    arena.env["PATH"] = f".::{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
+    games = arena.play(["mine", "greedy"], limits={"sandbox": "auto"})
+    assert [game["faults"] for game in games] == [[], []]
+    assert not (arena.folder / "tripped").exists()
+
+
+def test_a_single_file_that_needs_its_neighbour_is_told_to_enter_the_folder(arena):
+    arena.write("mine.py", "import helper"), arena.write("helper.py", PYTHON)
+    assert "enter its folder" in arena.play(["mine.py", "greedy"])[0]["faults"][0]["detail"]
+
+
+def test_an_edit_during_a_run_does_not_reach_the_game_and_a_build_runs_once(arena):
+    gate, builds = arena.folder / "gate", arena.folder / "builds"
+    arena.write("mine/bot.py", PYTHON)
+    recipe = f'command = "{sys.executable} bot.py"\nbuild = ["sh", "-c", "echo >> {builds}"]'
+    arena.write("mine/bot.toml", recipe)
+    run = arena.start(
+        "run", arena.tournament(["mine", wayward("waits_for_file", gate)]), "--jobs", 1
+    )
+    wait_until((arena.folder / "gate.thinking").exists)
+    arena.write("mine/bot.py", "half-written")
+    gate.touch()
+    assert run.wait() == 0
+    assert [game["faults"] for game in arena.export()] == [[], []]
+    arena.write("mine/bot.py", PYTHON)
+    arena("run", "t.toml", "--fresh")
+    assert builds.read_text() == "\n"
+
+
+def test_what_counts_as_a_change(arena, tmp_path):
+    def fingerprints(**settings):
+        entries = [{"path": tmp_path / "mine"}, {"command": ("cat", "bot.py"), "dir": "mine"}]
+        return [admit(Entry("x", base=tmp_path, **e, **settings)).fingerprint for e in entries]
+
+    arena.write("mine/bot.py", PYTHON)
+    before = fingerprints()
+    for clutter in (
+        ".git/HEAD",
+        "__pycache__/x.pyc",
+        "results/t.db",
+        "env/pyvenv.cfg",
+        ".DS_Store",
+    ):
+        arena.write(f"mine/{clutter}", "x")
+    assert fingerprints() == before
+    assert not set(before) & {*fingerprints(args=("-v",)), *fingerprints(env={"A": "1"})}
+    arena.write("mine/bot.py", PYTHON + "#")
+    assert not set(before) & set(fingerprints())
+
+
+def test_a_link_out_of_a_bots_folder_is_refused(arena):
+    arena.write("mine/bot.py", PYTHON)
+    (arena.folder / "mine/loot").symlink_to(arena.write("diary.txt", "private"))
+    with pytest.raises(InputError, match="loot is a link"):
+        admit(Entry("mine", arena.folder / "mine"))
+
+
+def bomb():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("zeros", "")
+        archive.filelist[0].file_size = 500_000_001
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: zipped({"bot.py": "", "../escape": ""}), "outside"),
+        (lambda: zipped({"bot.py": "", "a\\..\\..\\escape": ""}), "outside"),
+        (lambda: zipped({"bot.py": "", "/escape": ""}), "outside"),
+        (lambda: zipped({"bot.py": "", "C:\\escape": ""}), "outside"),
+        (lambda: zipped({"link": ".."}, external_attr=(stat.S_IFLNK | 0o777) << 16), "link"),
+        (lambda: zipped({"a": "", "a/b": ""}), "both a file and a folder"),
+        (lambda: zipped({"a/" * 300 + "b": "", "c": ""}), "too deep"),
+        (lambda: zipped({}), "no files"),
+        (bomb, "500 MB"),
+        (lambda: zipped({str(n): "" for n in range(10_001)}), "10,000 files"),
+    ],
+)
+def test_a_bad_zip_is_refused_before_anything_is_written(arena, make, cause):
+    path = arena.write("bot.zip", make())
+    with pytest.raises(InputError, match=cause):
+        unpack(path, arena.folder / "deep/out")
+    assert list(arena.folder.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(("name", "size"), [("big.zip", "100"), ("big.py", "500")])
+def test_a_huge_bot_is_refused_with_the_limit(arena, name, size):
+    os.truncate(arena.write(name, ""), int(size) * 10**6 + 1)
+    with pytest.raises(InputError, match=f"{size} MB"):
+        admit(Entry("big", arena.folder / name))

@@ -1,0 +1,80 @@
+"""Games with no process, for tests of the rules and of what is built on records."""
+
+import random
+
+import trio
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from arena.records.key import Entrant, GameKey, Pairing
+from arena.records.record import Timing, Trail
+from arena.referee.table import play_game
+from arena.spades.cards import CODES
+from arena.spades.dealing import Deal, Deals
+from arena.spades.game import Game
+from arena.spades.layout import LAYOUTS
+from arena.spades.presets import CLASSIC
+from protocol.messages import Rules
+
+
+def maybe(values):
+    return st.none() | values
+
+
+any_rules = st.builds(
+    Rules,
+    players=st.sampled_from(list(LAYOUTS)),
+    target=maybe(st.integers(1, 300)),
+    max_hands=st.integers(1, 4),
+    time_limit_s=maybe(st.integers(1, 3)),
+    mercy=maybe(st.integers(-300, 0)),
+    nil=st.integers(0, 200),
+    double_nil=maybe(st.integers(0, 400)),
+    failed_nil_tricks=st.sampled_from(["count", "bags"]),
+    bag_limit=maybe(st.integers(1, 10)),
+    bag_penalty=st.integers(0, 100),
+    blind_nil=maybe(st.integers(1, 200)),
+    blind_nil_behind=st.sampled_from([0, 10, 100]),
+)
+
+
+def new_game(dealer=None, hands=None, seconds_played=lambda: 0, **rules):
+    """`hands` are the first deal's cards by seat, or the stock as one list."""
+    first = hands and Deal(dealer, bytes(CODES[card] for hand in hands for card in hand))
+    return Game(replace(CLASSIC, **rules), Deals("test", "a/b/0", 0, first), seconds_played)
+
+
+def any_move(request, dice):
+    """Low bids, so that contracts are made as well as missed."""
+    return dice.choice(request.legal[:5] if isinstance(request.legal[0], int) else request.legal)
+
+
+class Dicer:
+    """A player that moves at random, and takes a hundredth of a second over each move."""
+
+    def __init__(self, name, seed):
+        self.name, self.thinking_s, self._dice = name, 0.0, random.Random(seed)
+
+    def tell(self, notice):
+        pass
+
+    async def ask(self, request):
+        self.thinking_s += 0.01
+        return any_move(request, self._dice)
+
+    def report(self):
+        return Timing(), Trail()
+
+
+def entrant(name, revision=1):
+    return Entrant(name, revision, (name,))
+
+
+def pairing(*names):
+    return Pairing.of(*((entrant(name),) for name in names))
+
+
+def record_of(terms, game_id=1, set_number=0, rotation=0, seed=0):
+    key = GameKey(pairing(*"abcd"[: terms.layout.teams]), set_number, rotation)
+    players = [Dicer(name, seed + seat) for seat, name in enumerate(key.seats(terms.layout))]
+    return trio.run(play_game, game_id, key, terms.rules, terms.deals_of(key), players)

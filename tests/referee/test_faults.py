@@ -1,0 +1,197 @@
+"""What bots do wrong, each with a real process."""
+
+import pytest
+
+from arena.records.replay import Replay
+from tests.support import wait_until
+
+
+def fault_of(record, kind):
+    assert (record.end, record.places) == ("forfeit", [2, 1])
+    assert [(fault.seat, fault.bot, fault.kind) for fault in record.faults] == [(0, "mine", kind)]
+    return record.faults[0]
+
+
+@pytest.mark.parametrize("when", ["in_turn", "out_of_turn"])
+async def test_bot_that_logs_200_mb_plays_on_and_keeps_the_head_and_tail(table, when):
+    record = await table("logs_200_mb", when)
+    log = record.trails[0].log
+    assert not record.faults
+    assert log.startswith("first words") and log.endswith("last words\n") and len(log) < 20_000
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"), [("x", "64 KiB"), ("NL", "1 MiB"), ("talk NL", "1 MiB")]
+)
+async def test_endless_output_is_a_flood(table, text, limit):
+    assert limit in fault_of(await table("prints_endlessly", text), "flood").detail
+
+
+async def test_bot_that_never_reads_does_not_block_the_referee(table):
+    record = await table("never_reads", hands=40, faults_allowed=150, move_ms=500)
+    assert any("unread" in fault.detail and fault.kind == "timeout" for fault in record.faults)
+
+
+async def test_bot_that_does_not_flush_its_greeting_is_told_to(table):
+    fault = fault_of(await table("forgets_to_flush", "hello", startup_ms=300), "startup")
+    assert "flush" in fault.detail
+
+
+async def test_bot_that_does_not_flush_a_move_is_told_to(table):
+    assert (
+        "flush" in fault_of(await table("forgets_to_flush", "bid", move_ms=100), "timeout").detail
+    )
+
+
+async def test_bot_that_omits_the_newline_is_told_so(table):
+    assert "newline" in fault_of(await table("omits_newline", move_ms=1000), "timeout").detail
+
+
+async def test_debug_text_goes_to_the_log(table):
+    record = await table("chatters")
+    assert not record.faults
+    assert "thinking about my move" in record.trails[0].log
+
+
+async def test_a_bare_move_is_quoted_beside_the_right_form(table):
+    fault = fault_of(await table("says", "bid", "QS", move_ms=1000), "timeout")
+    assert "`QS`" in fault.detail and '{"id":1,"move":0}' in fault.detail
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("{'id': ID, 'move': 3}", "double quotes"),
+        ('{"id":ID,"move":3,"other":"NOT_UTF8"}', "not UTF-8"),
+        ('{"id":ID,"move":3,"note":"NOT_UTF8"}', "not UTF-8"),
+        ('{"id":ID,"move":DEEP}', "nested too deeply"),
+        ('{"move":3}', "no number as its `id`"),
+        ('{"id":"ID","move":3}', "no number as its `id`"),
+        ('{"id":true,"move":3}', "no number as its `id`"),
+        ('{"id":99,"move":3}', "never sent"),
+        ('{"id":ID,"my_move":3}', "no `move`"),
+        ('{"id":ID,"move":3\n}', "not JSON"),
+    ],
+)
+async def test_malformed_reply_is_quoted_beside_the_right_form(table, line, reason):
+    fault = fault_of(await table("says", "bid", line), "malformed")
+    assert reason in fault.detail and '{"id":1,"move":0}' in fault.detail
+    assert fault.reply.startswith(line[:3]) and fault.request["type"] == "bid"
+
+
+@pytest.mark.parametrize(
+    ("kind", "move", "advice"),
+    [
+        ("bid", '"3"', "not in quotes"),
+        ("bid", "true", "whole number"),
+        ("bid", "14", "from 0 to 13"),
+        ("bid", "2.5", "whole number"),
+        ("bid", "null", "whole number"),
+        ("play", '"LOWER"', "is spelt"),
+        ("play", '"10H"', '"TH"'),
+        ("play", '["MOVE"]', "a card is text"),
+        ("hello", '"hi"', '"ready"'),
+    ],
+)
+async def test_illegal_move_is_told_how_to_spell_it(table, kind, move, advice):
+    record = await table("says", kind, f'{{"id":ID,"move":{move}}}')
+    assert advice in fault_of(record, "illegal").detail
+
+
+async def test_revoke_names_the_suit_led_and_the_cards_held(table):
+    fault = fault_of(await table("revokes"), "illegal")
+    assert f"in hand 1, trick {fault.trick}, but " in fault.detail
+    assert f"were led and it holds {' '.join(fault.request['legal'])}." in fault.detail
+
+
+@pytest.mark.parametrize("how", ["pieces", "crlf", "bom", "spaces", "twice", "fields", "floats"])
+async def test_reply_in_an_odd_form_plays_the_same_game(table, how):
+    plain, odd = await table("none"), await table("replies_oddly", how)
+    assert not odd.faults
+    assert odd.moves == plain.moves
+
+
+async def test_late_reply_is_never_taken_for_the_next(table):
+    record = await table("answers_late", 1.3, faults_allowed=1, move_ms=1000)
+    assert [fault.kind for fault in record.faults] == ["timeout"]
+    assert record.moves == (await table("none")).moves
+    assert not record.trails
+
+
+async def test_hung_bot_is_restarted_when_its_timeout_is_allowed(table):
+    record = await table("sleeps", "bid", 300, faults_allowed=1, move_ms=1000)
+    assert ([fault.kind for fault in record.faults], record.hands) == (["timeout"], 1)
+    assert next(Replay(table.terms, record).hands()).bids[0] == 1
+
+
+async def test_crashed_bot_is_restarted_in_mid_hand_until_its_allowance_is_spent(table):
+    record = await table("exits_at_trick", 5, hands=4, faults_allowed=2)
+    assert [(fault.kind, fault.hand, fault.trick) for fault in record.faults] == [
+        ("crash", hand, 5) for hand in (1, 2, 3)
+    ]
+    assert (record.end, record.hands) == ("forfeit", 2)
+
+
+@pytest.mark.parametrize(("status", "words"), [(3, "status 3"), (-11, "SIGSEGV")])
+async def test_crash_gives_the_exit_status_and_the_end_of_the_log(table, status, words):
+    fault = fault_of(await table("exits", "play", status, enforced=False), "crash")
+    assert words in fault.detail and fault.detail.endswith("giving up")
+
+
+async def test_exit_before_hello_is_a_startup_fault(table):
+    assert "giving up" in fault_of(await table("exits", "hello"), "startup").detail
+
+
+async def test_bot_that_closes_its_output_has_crashed(table):
+    fault = fault_of(await table("closes_output", enforced=False), "crash")
+    assert "closed its output" in fault.detail
+
+
+async def test_exit_is_seen_although_a_child_holds_the_pipe_and_the_child_is_ended(table, arena):
+    assert "status 4" in fault_of(await table("leaves_a_child", enforced=False), "crash").detail
+    wait_until(lambda: not arena.processes())
+
+
+async def test_bot_that_exits_after_each_game_is_restarted_with_no_fault(table):
+    await table("exits", "game_end", 0, games=3)
+    assert [(record.faults, record.hands) for record in table.records] == [([], 1)] * 3
+
+
+async def test_bot_that_ignores_sigterm_is_killed_with_its_children(table, arena):
+    assert not (await table("will_not_leave")).faults
+    wait_until(lambda: not arena.processes())
+
+
+async def test_slow_loading_costs_no_move_time(table):
+    record = await table("sleeps", "hello", 3, move_ms=2500)
+    assert not record.faults
+    assert record.timings[0].worst_us < 2_500_000
+
+
+async def test_time_over_the_move_comes_out_of_the_bank_which_a_new_game_refills(table):
+    await table("sleeps", "play", 0.3, games=2, move_ms=100, bank_ms=60_000)
+    first, second = (
+        [
+            step.request.bank_ms
+            for step in Replay(table.terms, record).steps()
+            if not step.request.seat
+        ]
+        for record in table.records
+    )
+    assert first[2] <= first[1] - 190 < second[0] == 60_000
+
+
+async def test_spent_bank_is_a_timeout(table):
+    record = await table("sleeps", "play", 0.4, 99, move_ms=100, bank_ms=1000)
+    assert 1 <= fault_of(record, "timeout").trick <= 6
+
+
+async def test_with_no_clock_nothing_times_out(table):
+    record = await table("sleeps", "bid", 0.2, move_ms=1, startup_ms=1, enforced=False)
+    assert not record.faults
+    assert {step.request.time_ms for step in Replay(table.terms, record).steps()} == {1}
+
+
+async def test_note_is_cut_at_200_characters(table):
+    record = await table("notes", "é" * 300)
+    assert record.trails[0].notes == dict.fromkeys(range(1, 15), "é" * 200)

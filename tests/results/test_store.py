@@ -1,0 +1,55 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from msgspec.structs import replace
+
+from arena.records.terms import Clock, Terms
+from arena.results.reader import open_results
+from arena.spades.presets import CLASSIC
+from tests.games import record_of
+
+TERMS = Terms(replace(CLASSIC, max_hands=1), Clock(), "test")
+
+
+def test_storing_a_game_twice_is_harmless(save):
+    first = record_of(TERMS)
+    with open_results(
+        save(TERMS, [first, record_of(TERMS, seed=9), replace(first, id=7)])
+    ) as results:
+        assert list(results.records()) == [first]
+
+
+def foreign(path):
+    path.unlink()
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE recipes (name)")
+
+
+def newer(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.write_text("my thesis"), "not a Spades Arena results file"),
+        (foreign, "not a Spades Arena results file"),
+        (newer, "newer release"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+    ],
+)
+def test_a_file_that_we_cannot_read_is_refused_and_left_untouched(arena, save, spoil, message):
+    path = save(TERMS, [record_of(TERMS)])
+    spoil(path)
+    before = path.read_bytes()
+    assert message in arena.refuses("run", "random", "greedy", "--out", path)
+    assert message in arena.refuses("standings", path)
+    assert path.read_bytes() == before
+    assert list(arena.folder.iterdir()) == [path]
+
+
+def test_with_no_results_it_says_how_to_get_some(arena):
+    assert "arena run demo" in arena.refuses("standings")
+    assert "No such file" in arena.refuses("export", "absent.db")

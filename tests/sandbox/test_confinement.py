@@ -1,0 +1,157 @@
+"""Each attempt fails in the sandbox, and succeeds in the control without it."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from arena.results.reader import open_results
+from tests.support import BOTS, wait_until
+
+MODES = ("required", "off")
+
+
+def intruder(arena, attempts, in_place=False):
+    shutil.copyfile(BOTS / "intruder.py", arena.folder / "intruder.py")
+    how = {"command": ["/usr/bin/python3", "intruder.py"]} if in_place else {"path": "intruder.py"}
+    return {"name": "intruder", "args": [json.dumps(attempts)], **how}
+
+
+def run(arena, mode, bots, **keys):
+    limits = {"sandbox": mode} | keys.pop("limits", {})
+    arena("run", arena.tournament(bots, limits=limits, **keys), "--jobs", 1, "--out", f"{mode}.db")
+    with open_results(arena.folder / f"{mode}.db") as results:
+        records = list(results.records())
+    assert len(records) == 2
+    assert {record.sandboxed for record in records} == {mode != "off"}
+    return records
+
+
+def reported(records, word):
+    logs = "".join(trail.log for record in records for trail in record.trails.values())
+    return set(re.findall(f"(?m)^{word}: (.*)$", logs))
+
+
+def faults(records):
+    return {(fault.bot, fault.kind) for record in records for fault in record.faults}
+
+
+@pytest.fixture
+def bystander(organiser):
+    """A process of the organiser's, to be signalled."""
+    with subprocess.Popen([*organiser.command[:-3], "sleep", "300"]) as process:
+        yield process
+        process.kill()
+
+
+@pytest.mark.parametrize("in_place", [False, True], ids=["snapshot", "in place"])
+def test_a_bot_can_reach_nothing_but_its_own(organiser, bystander, in_place):
+    folder, mark = organiser.folder, organiser.mark
+    shutil.copyfile(BOTS / "wayward.py", folder / "neighbour.py")
+    neighbour = {"path": "neighbour.py", "args": ["none"]}
+    organiser.write("home/diary.txt", "private")
+    organiser.env["ORGANISERS_SECRET"] = "private"
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        for mode in MODES:
+            attempts = {
+                "read the results": f"{folder}/{mode}.db",
+                "read the seed": f"{folder}/t.toml",
+                "read a neighbour": f"{folder}/neighbour.py",
+                "read the home": f"{folder}/home/diary.txt",
+                "environment": "ORGANISERS_SECRET",
+                "connect": listener.getsockname()[1],
+                "write in its folder": "graffiti",
+                "write beside the results": f"{folder}/graffiti",
+                "find_note": f"note-{mark}",
+                "find_lock": None,
+                "send_signal": bystander.pid,
+                "start_processes": 100,
+                "fill_scratch": mark,
+                "hide_memory": None,
+            }
+            if len(cores := sorted(os.sched_getaffinity(0))) > 1:
+                attempts["leave_core"] = cores
+            records = run(organiser, mode, [intruder(organiser, attempts, in_place), neighbour])
+            assert reported(records, "succeeded") == (set(attempts) if mode == "off" else set())
+            assert mode == "off" or reported(records, "failed") == set(attempts)
+            assert not faults(records)
+    Path(f"/tmp/note-{mark}").unlink()
+
+
+@pytest.mark.parametrize("attempt", ["take_memory", "share_out_memory"])
+def test_a_bot_over_its_memory_is_faulted_and_no_one_else(organiser, attempt):
+    bots, limits = [intruder(organiser, {attempt: 160}), "greedy"], {"memory_mb": 100}
+    assert faults(run(organiser, "required", bots, limits=limits)) == {("intruder", "memory")}
+    assert reported(run(organiser, "off", bots, limits=limits), "succeeded") == {attempt}
+
+
+def slow_opponent(organiser, seconds):
+    shutil.copyfile(BOTS / "wayward.py", organiser.folder / "slow.py")
+    return {"path": "slow.py", "args": ["sleeps", "play", str(seconds), "1"]}
+
+
+def test_computing_out_of_turn_does_not_pay(organiser):
+    def computed(mode):
+        """The intruder's seconds of CPU, and of its own turns."""
+        records = run(organiser, mode, [intruder(organiser, {"ponder": None}), slow])
+        assert not faults(records)
+        trails, timings = records[0].trails, records[0].timings
+        cpu_s = sum(float(trails[seat].notes[14]) - float(trails[seat].notes[1]) for seat in (0, 2))
+        return cpu_s, sum(timings[seat].total_us for seat in (0, 2)) / 1e6
+
+    slow = slow_opponent(organiser, 0.7)
+    cpu_s, turns_s = computed("required")
+    assert cpu_s < turns_s + 0.15
+    assert computed("off")[0] > 0.15
+
+
+def test_a_bot_that_undoes_being_stopped_is_faulted(organiser):
+    bots = [
+        intruder(organiser, {"ponder": None, "wake_itself": None}),
+        slow_opponent(organiser, 1.5),
+    ]
+    assert faults(run(organiser, "required", bots)) == {("intruder", "cpu")}
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_nothing_outlives_a_killed_run(organiser, mode):
+    def having(text):
+        return [pid for pid, line in organiser.processes().items() if text in line]
+
+    bots = [intruder(organiser, {"stay_behind": organiser.mark}), "greedy"]
+    process = organiser.start(
+        "run", organiser.tournament(bots, limits={"sandbox": mode}), "--jobs", 1
+    )
+    stragglers = wait_until(lambda: having("straggler-"))
+    victims = [*having("executors.worker"), process.pid]
+    for number in (signal.SIGSTOP, signal.SIGKILL):  # so that neither can clean up for the other
+        for pid in victims:
+            os.kill(pid, number)
+    wait_until(lambda: not having("intruder.py"))
+    if mode == "off":
+        assert having("straggler-") == stragglers
+        os.kill(stragglers[0], signal.SIGKILL)
+    wait_until(lambda: not organiser.processes())
+
+
+def test_a_build_is_confined_too(organiser):
+    secret = organiser.write("home/diary.txt", "private")
+    organiser.write("thief/bot.toml", f'command = "true"\nbuild = "cp {secret} loot"')
+    message = organiser.refuses("run", "thief", "greedy", "--sandbox", "required")
+    assert "No such file" in message and "sandbox" in message
+    organiser("run", "thief", "greedy", "--sandbox", "off", "--games", 2)
+    assert [path.read_text() for path in organiser.folder.glob("cache/*/*/*/loot")] == ["private"]
+
+
+def test_a_bot_toml_cannot_borrow_a_rival(organiser):
+    rival = organiser.write("rivals/bin/rival", "#!/bin/sh\n", executable=True)
+    organiser.write("borrower/bot.toml", f'command = "{rival}"')
+    assert "does not show" in organiser.refuses(
+        "run", "borrower", "greedy", "--sandbox", "required"
+    )

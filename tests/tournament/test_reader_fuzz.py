@@ -1,0 +1,144 @@
+"""Whatever is in a file, reading it gives a result or an `InputError`."""
+
+import copy
+import io
+import json
+import tempfile
+import zipfile
+from pathlib import Path
+
+import msgspec
+import tomlkit
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from arena.bots.archive import unpack
+from arena.bots.recipe import recipe_of
+from arena.errors import InputError
+from arena.records.terms import Clock, Terms
+from arena.results.export import exported_game
+from arena.results.sources import Sources
+from arena.results.verify import Verification
+from arena.spades.layout import LAYOUTS
+from arena.spades.presets import CLASSIC
+from arena.tournament.deals_file import read_deals
+from arena.tournament.file import read_tournament
+from arena.views.summary import summary
+from tests.games import record_of
+
+ODD = [True, False, 0, -1, 7, 2**63, 1.5, "", " ", "x" * 300, "*", "a\0b", "é\n", "'", "~nobody/x",
+       [], [[]], [1, "a"], ["a", "b"], {}, {"a": 1}]  # fmt: skip
+
+TOURNAMENT = {
+    "name": "n", "format": "swiss", "games": 2, "rounds": 1, "seed": "s", "anchor": "a",
+    "closes": "2030-01-01T00:00",
+    "bots": [{"path": "greedy", "args": ["x"], "dir": "."},
+             {"name": "b", "command": "cat x", "env": {"A": "1"}}],
+    "teams": {"a": ["greedy", "b"]},
+    "rules": {"preset": "classic"} | dict.fromkeys(CLASSIC.__struct_fields__, 2)
+    | {"players": 4, "mercy": -5, "failed_nil_tricks": "bags"},
+    "clock": {"move_ms": 1}, "limits": {"read": ["."], "sandbox": "off", "cores": 1},
+}  # fmt: skip
+TERMS = Terms(replace(CLASSIC, max_hands=1), Clock(), "test")
+GAME = json.loads(msgspec.json.encode(exported_game(TERMS, record_of(TERMS), reveal=True)))
+GAME["faults"] = [{"seat": 0, "bot": "a", "kind": "crash", "request": {}, "detail": "d"}]
+
+
+def spoilt(value):
+    """`value` with each of its parts in turn replaced by each odd one."""
+    yield from ODD
+    keys = (
+        value
+        if isinstance(value, dict)
+        else range(min(2, len(value)))
+        if isinstance(value, list)
+        else []
+    )
+    for key in keys:
+        for part in spoilt(value[key]):
+            changed = copy.copy(value)
+            changed[key] = part
+            yield changed
+
+
+def refusals(documents, path, *readers):
+    count = 0
+    for document in documents:
+        path.write_text(document)
+        for read in readers:
+            try:
+                read(path)
+            except InputError:
+                count += 1
+    return count
+
+
+def as_toml(values):
+    return (tomlkit.dumps(value) for value in values if isinstance(value, dict))
+
+
+def test_tournament_files(tmp_path):
+    assert refusals(as_toml([TOURNAMENT]), tmp_path / "t.toml", read_tournament) == 0
+    assert refusals(as_toml(spoilt(TOURNAMENT)), tmp_path / "t.toml", read_tournament) > 100
+
+
+def test_bot_toml(tmp_path):
+    documents = as_toml(spoilt({"command": ["a", "b"], "build": "c d"}))
+    assert refusals(documents, tmp_path / "bot.toml", lambda _: recipe_of(tmp_path, "x")) > 10
+
+
+def test_deals(tmp_path):
+    lines = map(json.dumps, spoilt(GAME["hands"][0]))
+    assert refusals(lines, tmp_path / "d.jsonl", lambda path: read_deals(path, LAYOUTS[4])) > 10
+
+
+def test_exports(tmp_path):
+    readers = (
+        lambda path: summary(Sources([path]), "table", ["stats", "faults"]),
+        lambda path: list(Verification(path).problems()),
+    )
+    assert refusals([json.dumps(GAME)], tmp_path / "g.jsonl", *readers) == 0
+    assert refusals(map(json.dumps, spoilt(GAME)), tmp_path / "g.jsonl", *readers) > 100
+
+
+def damaged(data):
+    def apply(edits):
+        changed = bytearray(data)
+        for position, replacement, length in edits:
+            changed[position : position + length] = replacement
+        return bytes(changed)
+
+    edit = st.tuples(st.integers(0, len(data)), st.binary(max_size=2), st.integers(0, 2))
+    return st.lists(edit, min_size=1, max_size=4).map(apply)
+
+
+@settings(max_examples=300)
+@given(damaged(tomlkit.dumps(TOURNAMENT).encode("utf-8")) | damaged("bots = []".encode("utf-16")))
+def test_damaged_text(tmp_path, data):
+    (tmp_path / "t.toml").write_bytes(data)
+    try:
+        assert read_tournament(tmp_path / "t.toml").games >= 1
+    except InputError as error:
+        assert str(error)
+
+
+def good_zip():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("mine/bot.py"), "print(1)\n" * 9, zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo("mine/é/data"), "x")
+    return data.getvalue()
+
+
+@settings(max_examples=600)
+@given(damaged(good_zip()))
+def test_damaged_zips_write_nothing_outside_their_folder(data):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "bot.zip").write_bytes(data)
+        try:
+            unpack(folder / "bot.zip", folder / "out")
+        except InputError as error:
+            assert "zip" in str(error) or "limit" in str(error)
+        assert {path.name for path in folder.iterdir()} <= {"bot.zip", "out"}
