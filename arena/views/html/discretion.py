@@ -12,7 +12,6 @@ from arena.results.setup import Unranked
 _WHAT_HAPPENED: dict[FaultKind, str] = {
     "startup": "did not start, or did not answer `hello`",
     "timeout": "ran out of time",
-    "illegal": "made an illegal move",
     "malformed": "sent a reply that could not be read",
     "crash": "exited or closed its pipes",
     "flood": "printed too much",
@@ -33,7 +32,8 @@ class Discretion:
         return self.sees_all or bot == self.own
 
     def fault(self, fault: Fault) -> str:
-        if self.sees(fault.bot):
+        # An illegal move is explained by the rules, and quotes nothing but the move.
+        if self.sees(fault.bot) or fault.kind == "illegal":
             return fault.detail
         when = f" in hand {fault.hand}" if fault.hand and fault.kind != "startup" else ""
         when += f", trick {fault.trick}" if when and fault.trick else ""

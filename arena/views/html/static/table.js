@@ -22,6 +22,7 @@ function drawTable(table, game, position, view) {
     const panel = element("div", `seat team${seat % game.teams.length}`,
       nameplate(game, position, seat), handOf(game, position.seats[seat], isSeen));
     panel.classList.toggle("turn", position.next?.seat === seat);
+    panel.classList.toggle("side", (2 * placeOf(seat)) % players !== 0);
     panel.style.gridArea = `s${placeOf(seat)}`;
     panel.dataset.seat = seat;
     return panel;
@@ -37,11 +38,13 @@ function drawTable(table, game, position, view) {
 
 function nameplate(game, position, seat) {
   const { bid, blind, taken } = position.seats[seat];
-  const role = `seat ${seat}${position.hand.dealer === seat ? ", dealer" : ""}`;
-  const name = element("span", "who", element("i", "dot"), element("b", "", game.seats[seat]), element("small", "", role));
+  const chip = (className, text, title) =>
+    Object.assign(element("i", `chip ${className}`, text), { title, role: "img", ariaLabel: title });
+  const name = element("span", "who", chip("number", seat, `Seat ${seat}`), element("b", "", game.seats[seat]));
   name.title = game.seats[seat];
+  if (position.hand.dealer === seat) name.append(chip("dealer", "D", "Dealer"));
   if (bid === null) return element("div", "nameplate", name, element("span", "bid waiting", "no bid yet"));
-  const tally = element("span", "bid", `bid ${blind ? "blind nil" : bid || "nil"} · took ${taken}`);
+  const tally = element("span", "bid", `${blind ? "blind nil" : bid ? `bid ${bid}` : "nil"} · took ${taken}`);
   tally.classList.toggle("made", bid > 0 && taken >= bid);
   tally.classList.toggle("broken", bid === 0 && taken > 0);
   return element("div", "nameplate", name, tally);

@@ -1,0 +1,120 @@
+"""The report's files."""
+
+import hashlib
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from urllib.parse import unquote
+
+import pytest
+
+from arena.errors import InputError
+from arena.views.html import pages
+from arena.views.html.addresses import slug
+from arena.views.html.report import write_report
+from tests.support import Arena, wayward
+
+SEED = "a seed to keep quiet"
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """Three pairings of three sets, in two of which `quitter` crashes."""
+    with Arena(tmp_path_factory.mktemp("results")) as arena:
+        bots = ["greedy", "random", wayward("exits", "play", name="quitter"), "./absent"]
+        arena("run", arena.tournament(bots, games=6, seed=SEED), "--skip-broken")
+        return arena.folder / "results" / "t.db"
+
+
+def report(results, out, replays=100):
+    return write_report(results, out, replays, reveal=False, logs=False)
+
+
+def text_of(folder):
+    return "".join(path.read_text() for path in folder.rglob("*.*"))
+
+
+def replays_in(folder):
+    return sorted(int(path.stem) for path in folder.glob("games/[0-9]*.html"))
+
+
+@pytest.mark.parametrize("out", ["report", "spring cup #1.html"])
+@pytest.mark.parametrize("replays", [0, 4, 100])
+def test_every_link_leads_to_a_file_of_the_report(results, tmp_path, monkeypatch, out, replays):
+    monkeypatch.setattr(pages, "GAMES_PER_PAGE", 5)
+    front = report(results, tmp_path / out, replays).front
+    reached, waiting = {front}, [front]
+    for page in waiting:
+        for link in re.findall(r'(?:href|src)="([^"#]+)', page.read_text()):
+            if (target := (page.parent / unquote(link)).resolve()) not in reached:
+                reached.add(target)
+                waiting.append(target)
+    assert set(tmp_path.rglob("*.html")) <= reached
+
+
+def test_the_seed_and_the_logs_appear_only_when_asked_for(results, arena):
+    assert arena("report", results, "--out", "plain").stdout == "plain/index.html\n"
+    plain = text_of(arena.folder / "plain")
+    assert hashlib.sha256(SEED.encode()).hexdigest() in plain
+    assert "crash fault" in plain
+    arena("report", results, "--out", "full", "--reveal", "--logs")
+    for private in (SEED, "giving up", "no such file"):
+        assert private not in plain
+        assert private in text_of(arena.folder / "full")
+
+
+def test_a_report_says_which_replays_it_leaves_out(results, tmp_path):
+    made = report(results, tmp_path, replays=9)
+    assert len(replays_in(tmp_path)) == 8
+    said = "8 of the 18 games: the first 1 duplicate set of every pairing, and the next set of 1"
+    assert said in made.left_out
+    assert said in made.front.read_text()
+    assert report(results, tmp_path).left_out == ""
+
+
+def test_the_first_fault_gets_a_replay_before_any_other_game(results, tmp_path):
+    report(results, tmp_path, replays=2)
+    assert "See it in game" in (tmp_path / "entrants" / "quitter.html").read_text()
+
+
+def test_a_game_whose_deals_are_still_to_be_played_has_no_replay(results, tmp_path):
+    copy = shutil.copy(results, tmp_path / "t.db")
+    with closing(sqlite3.connect(copy)) as db, db:
+        db.execute("DELETE FROM games WHERE id = 2")
+    assert "1 game" in report(copy, tmp_path).left_out
+    assert replays_in(tmp_path) == list(range(3, 19))
+
+
+def test_a_new_report_replaces_the_old_and_touches_nothing_else(results, tmp_path):
+    report(results, tmp_path)
+    mine = [tmp_path / name for name in ("CNAME", "games/99.html", "static/mine.css")]
+    for path in mine:
+        path.write_text("mine")
+    copy = shutil.copy(tmp_path / "games" / "18.html", tmp_path / "games" / "best.html")
+    report(results, tmp_path, replays=0)
+    assert replays_in(tmp_path) == [99]
+    assert [path.read_text() for path in mine] == ["mine"] * 3
+    assert copy.exists()
+
+
+@pytest.mark.parametrize("name", ["index.html", "games", "entrants/greedy.html"])
+def test_a_strangers_file_in_the_way_stops_the_report_before_it_writes(results, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="in the way"):
+        report(results, tmp_path)
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_a_link_in_the_way_is_not_written_through(results, tmp_path):
+    (tmp_path / "index.html").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(InputError, match="in the way"):
+        report(results, tmp_path)
+
+
+def test_names_get_safe_file_names_that_differ_in_more_than_case():
+    names = ["ada", "Ada", "ada~2", "../ada", "..", "黒", "白", "x" * 100, "x" * 99, slug("Ada")]
+    slugs = {slug(name) for name in names}
+    assert len(slugs) == len(names)
+    assert all(re.fullmatch("[a-z0-9][a-z0-9._-]{0,50}", each) for each in slugs)
