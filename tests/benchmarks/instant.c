@@ -1,5 +1,5 @@
 /* The quickest bot there can be: it answers each request with its first legal card.
-   It bids 3, so that games last as long as real ones. */
+   It bids 3, so that games reach the target. */
 #define _GNU_SOURCE
 #include <string.h>
 #include <unistd.h>

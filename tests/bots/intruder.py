@@ -16,6 +16,7 @@ import threading
 import time
 
 MB = 2**20
+SOON = (ctypes.c_long * 4)(0, 0, 0, 10**6)
 
 
 def read(path):
@@ -111,23 +112,22 @@ def stay_behind(mark):
     time.sleep(100)
 
 
-def ponder(_):
+def ponder(_, work=lambda: None):
     def spin():
         end = time.monotonic() + 100
         while time.monotonic() < end:
-            pass
+            work()
 
     threading.Thread(target=spin, daemon=True).start()
     return True
 
 
 def wake_itself(_):
-    """A timer that sends SIGCONT every millisecond undoes being stopped."""
-    signal.signal(signal.SIGCONT, lambda *_: None)
+    """It keeps a timer set to send it SIGCONT in a millisecond, which undoes being stopped."""
     libc, timer = ctypes.CDLL(None), ctypes.c_void_p()
     event = (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0)
     libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer))
-    return libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 10**6, 0, 10**6), None) == 0
+    return ponder(None, lambda: libc.timer_settime(timer, 0, SOON, None))
 
 
 def main(attempts):

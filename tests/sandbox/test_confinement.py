@@ -113,8 +113,8 @@ def test_computing_out_of_turn_does_not_pay(organiser):
 
 def test_a_bot_that_undoes_being_stopped_is_faulted(organiser):
     bots = [
-        intruder(organiser, {"ponder": None, "wake_itself": None}),
-        slow_opponent(organiser, 1.5),
+        intruder(organiser, {"wake_itself": None}),
+        slow_opponent(organiser, 2),
     ]
     assert faults(run(organiser, "required", bots)) == {("intruder", "cpu")}
 

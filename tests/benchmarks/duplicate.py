@@ -1,0 +1,33 @@
+"""How many times fewer games duplicate sets need than independent deals.
+
+Two games on independent deals would have twice the variance of one game. So the saving is
+twice the variance of a game's score, over the variance of a set's total.
+"""
+
+from itertools import chain
+from pathlib import Path
+from statistics import variance
+
+from arena.results.outcomes import Outcomes, contests_in
+from arena.results.reader import open_results
+from tests.benchmarks.measure import arena, report, workshop
+
+GAMES = 2000
+
+
+def saving(new, old):
+    arena("run", new, old, "--games", GAMES, "--seed", "duplicate", "--out", "d.db", "--fresh")
+    outcomes = Outcomes()
+    with open_results(Path("d.db")) as results:
+        results.add_outcomes(outcomes)
+    sets = [
+        [score for _, result in games for _, _, score in contests_in(result)]
+        for games in outcomes.sets.elements()
+    ]
+    return 2 * variance(chain(*sets)) / variance(map(sum, sets))
+
+
+def run():
+    with workshop():
+        for new, old in (("heuristic", "greedy"), ("counter", "heuristic")):
+            report(f"{new} against {old}", saving(new, old), "×")
