@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from arena.views.html.pages import Pages
-from arena.views.summary import as_json
+from arena.views.tables import as_json
 
 # For Starlette's own refusals, which are bare phrases.
 _SENTENCES = {

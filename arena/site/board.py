@@ -13,7 +13,7 @@ from arena.site.contest import Status
 from arena.views.html.catalogue import catalogue_of
 from arena.views.html.overview import Overview, overview_of
 from arena.views.html.pages import Pages
-from arena.views.summary import as_json
+from arena.views.tables import as_json
 
 Value = TypeVar("Value")
 

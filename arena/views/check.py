@@ -5,8 +5,7 @@ from msgspec.structs import astuple
 
 from arena.referee.conformance import CheckReport, Step
 from arena.text import one_line
-from arena.views.summary import as_json
-from arena.views.tables import OutputFormat, Table, render
+from arena.views.tables import OutputFormat, Table, as_json, render
 from arena.views.terminal import faint, quoted
 
 _MARKS = {

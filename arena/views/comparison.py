@@ -4,8 +4,7 @@ from msgspec.structs import asdict
 
 from arena.text import count
 from arena.tournament.comparison import Comparison
-from arena.views.summary import as_json
-from arena.views.tables import OutputFormat, Table, render
+from arena.views.tables import OutputFormat, Table, as_json, render
 
 
 def verdict(comparison: Comparison, format: OutputFormat) -> str:

@@ -9,8 +9,7 @@ from arena.results.outcomes import FORFEIT, outcome_of
 from arena.results.reader import Listing
 from arena.results.setup import Setup
 from arena.text import count, shorten, suggest
-from arena.views.summary import as_json
-from arena.views.tables import Cell, OutputFormat, Table, render
+from arena.views.tables import Cell, OutputFormat, Table, as_json, render
 
 
 class Filter(NamedTuple):

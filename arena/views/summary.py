@@ -1,6 +1,5 @@
 """What `run` and `standings` print, in any of the four formats."""
 
-import json
 from collections.abc import Collection
 from typing import Any
 
@@ -16,7 +15,7 @@ from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
 from arena.views import details
 from arena.views.standings import standings_data, standings_table
-from arena.views.tables import OutputFormat, render
+from arena.views.tables import OutputFormat, as_json, render
 
 
 def summary(
@@ -58,8 +57,3 @@ def rounds_of(sources: Sources) -> list[list[Tie]]:
         return (
             list(format_of(setup, results.terms.layout).rounds(results)) if setup.entrants else []
         )
-
-
-def as_json(value: object) -> str:
-    """One line of ASCII, so that no terminal obeys any of it."""
-    return json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n"

@@ -2,11 +2,13 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+import msgspec
 from tabulate import tabulate
 
 from arena.text import one_line, printable
@@ -46,6 +48,11 @@ def render(table: Table, format: OutputFormat) -> str:
     else:
         parts = [one_line(table.title), grid, "\n".join(map(_indented, table.notes))]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def as_json(value: object) -> str:
+    """One line of ASCII, so that no terminal obeys any of it."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n"
 
 
 def _indented(note: str) -> str:
