@@ -59,10 +59,11 @@ def opening_trial(rules: Rules) -> Trial:
 
 def trials(rules: Rules) -> Iterator[Trial]:
     yield opening_trial(rules)
-    layout = LAYOUTS[rules.players]
-    yield Trial(replace(rules, max_hands=1), Deals(_SEED, "spades", 0, _all_spades(layout)), 0)
     for number in range(1, _LONG_GAMES + 1):
         yield long_trial(replace(rules, time_limit_s=_THINKING_S), number)
+    # Last, so that a bot that can't start a second game is not blamed for this rarity.
+    layout = LAYOUTS[rules.players]
+    yield Trial(replace(rules, max_hands=1), Deals(_SEED, "spades", 0, _all_spades(layout)), 0)
 
 
 def long_trial(rules: Rules, number: int = 0) -> Trial:
