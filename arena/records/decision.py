@@ -25,7 +25,7 @@ class Decision(NamedTuple):
 
 
 def find_decision(replay: Replay, wanted: Decision) -> Step:
-    """The replay is left at that decision."""
+    """`wanted.seat` must be at the table. The replay is left at that decision."""
     last = "before any decision"
     for step in replay.steps():
         if Decision.of(step.request) == wanted:
@@ -36,8 +36,6 @@ def find_decision(replay: Replay, wanted: Decision) -> Step:
 
 def _why_not(replay: Replay, wanted: Decision, last: str) -> str:
     game, layout = replay.game, replay.game.layout
-    if wanted.seat >= layout.players:
-        return f"the seats are 0 to {layout.players - 1}"
     if wanted.draw and not layout.drawn:
         return "only two players draw their hands"
     if (wanted.trick or wanted.draw or 0) > layout.cards_each:

@@ -1,0 +1,69 @@
+import pytest
+from msgspec.structs import replace
+
+from arena.bots.entry import Entry
+from arena.bots.limits import Limits
+from arena.records.terms import Clock
+from arena.referee.conformance import check_bot
+from arena.spades.layout import LAYOUTS
+from arena.spades.presets import STANDARD
+from tests.support import needs, needs_sandbox
+
+TOOLS = {
+    "python": ["python3"],
+    "javascript": ["node"],
+    "java": ["javac", "java"],
+    "c": ["cc"],
+    "rust": ["rustc"],
+}
+
+
+@pytest.mark.parametrize("language", TOOLS)
+def test_kit_passes_the_check_and_plays_a_tournament_in_the_sandbox(arena, language):
+    needs(*TOOLS[language])
+    needs_sandbox()
+    arena("new", "my bot é", "--language", language)
+    file = arena.tournament(["my bot é", "greedy"], limits={"sandbox": "required"})
+    assert {step["status"] for step in arena.json("check", "my bot é", "--for", file)["steps"]} == {
+        "passed"
+    }
+    arena("run", file, "--jobs", 1)
+    games = arena.export()
+    assert [(game["faults"], game["sandboxed"]) for game in games] == [([], True)] * 2
+
+
+@pytest.mark.parametrize("language", TOOLS)
+def test_kit_plays_every_table_size_with_blind_nil_in_the_sandbox(arena, language):
+    needs(*TOOLS[language])
+    needs_sandbox()
+    arena("new", "mine", "--language", language)
+    entry, clock = Entry("mine", arena.folder / "mine"), Clock(30_000, 0, 60_000)
+    for players in LAYOUTS:
+        rules = replace(STANDARD, players=players, blind_nil=200, max_hands=2)
+        report = check_bot(entry, rules, clock, Limits(sandbox="required"), [], pytest.fail)
+        assert [step for step in report.steps if step.status != "passed"] == [], players
+
+
+def test_new_never_overwrites(arena):
+    strategy = arena.write("mine/strategy.py", "a week's work")
+    assert "already holds strategy.py" in arena.refuses("new", "mine")
+    assert "is a file" in arena.refuses("new", strategy)
+    assert strategy.read_text() == "a week's work"
+    assert list(strategy.parent.iterdir()) == [strategy]
+
+
+def test_new_fills_a_fresh_repository(arena):
+    arena.write(".git/HEAD", "")
+    arena("new", ".")
+    assert (arena.folder / "strategy.py").is_file()
+
+
+def test_missing_toolchain_is_named_and_the_kit_is_still_made(arena):
+    arena.env["PATH"] = str(arena.folder)
+    assert "`rustc` is not on PATH. Install Rust" in arena("new", "mine", "-l", "Rust").stderr
+    assert (arena.folder / "mine" / "strategy.rs").is_file()
+
+
+def test_unknown_language_makes_nothing(arena):
+    assert "javascript" in arena.refuses("new", "mine", "--language", "cobol")
+    assert not (arena.folder / "mine").exists()
