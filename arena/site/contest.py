@@ -19,7 +19,6 @@ from arena.results.verify import seed_digest
 from arena.site.fairness import resumable_seed
 from arena.site.ledger import Ledger
 from arena.tournament.formats import fewest_entrants
-from arena.tournament.formats.swiss import most_rounds
 from arena.tournament.play import start_results
 from arena.tournament.settings import Tournament
 
@@ -80,12 +79,11 @@ class Contest:
         entries = {entry.name: entry for entry in tournament.entries}
         for upload in self.ledger.playing():
             entries[upload.name] = Entry(upload.name, self.ledger.path_of(upload))
-        # The anchor may be a contestant still to come, and a small field has room for few rounds.
+        # The anchor may be a contestant still to come.
         self.field = replace(
             tournament,
             entries=tuple(entries.values()),
             anchor=tournament.anchor if tournament.anchor in entries else None,
-            rounds=tournament.rounds and min(tournament.rounds, most_rounds(len(entries))),
         )
 
     def _time_is_up(self) -> bool:

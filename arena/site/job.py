@@ -12,13 +12,17 @@ import time
 from contextlib import ExitStack, suppress
 
 import msgspec
+from msgspec.structs import replace
 
+from arena.bots.field import ready_field
 from arena.errors import HostError, InputError
 from arena.executors.cores import choose_cores
-from arena.referee.conformance import check_bot
 from arena.results.reader import open_results
 from arena.site.orders import Check, News, Play
+from arena.text import printable
+from arena.tournament.formats.swiss import most_rounds
 from arena.tournament.play import play_tournament
+from arena.tournament.submission import check_under
 
 # A run stops within 2 s of a signal. After this, bots and workers are left to their own lifelines.
 _GRACE_S = 5
@@ -29,7 +33,7 @@ class _Warnings:
         """The site reads progress from the results file."""
 
     def warn(self, message: str) -> None:
-        _tell(News(warning=message))
+        _tell(News(warning=printable(message)))
 
 
 def _tell(news: News) -> None:
@@ -43,14 +47,18 @@ def _check(order: Check) -> News:
         if order.hosting.pin:  # off the tables' cores, so that a build makes no bot late
             (cores,) = choose_cores(1, contest.limits.cores, claims)
             os.sched_setaffinity(0, cores)
-        hidden = [*contest.secrets, *(entry.path for entry in contest.entries if entry.path)]
-        terms = (contest.rules, contest.clock, contest.limits)
-        return News(done=True, report=check_bot(order.entry, *terms, hidden, _Warnings().warn))
+        rivals = (entry.path for entry in contest.entries if entry.path)
+        contest = replace(contest, secrets=(*contest.secrets, *rivals))
+        return News(done=True, report=check_under(contest, order.entry, _Warnings().warn))
 
 
 def _play(order: Play) -> News:
     warnings = _Warnings()
-    done = play_tournament(order.tournament, order.out, order.hosting, warnings, skip_broken=True)
+    tournament = order.tournament
+    if tournament.rounds:  # a field that is still small has room for fewer
+        able = ready_field(tournament.entries, tournament.limits, tournament.secrets, warnings.warn)
+        tournament = replace(tournament, rounds=min(tournament.rounds, most_rounds(len(able.bots))))
+    done = play_tournament(tournament, order.out, order.hosting, warnings, skip_broken=True)
     with open_results(order.out) as results:
         for each in results.setup.unranked:
             warnings.warn(f"Not ranked: {each.name}: {each.reason}")
@@ -72,7 +80,7 @@ def main() -> None:
         try:
             news = _check(order) if isinstance(order, Check) else _play(order)
         except (InputError, HostError, OSError) as error:
-            news = News(trouble=str(error))
+            news = News(trouble=printable(str(error)))
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         _tell(news)
 

@@ -66,6 +66,7 @@ class _Server(uvicorn.Server):
     def handle_exit(self, *_: object) -> None:
         """uvicorn would raise the signal again, before the jobs have been stopped."""
         self.should_exit = True
+        logging.disable()  # it takes the requests that a stop cuts short for errors
 
 
 async def _run(server: uvicorn.Server, listener: socket.socket, director: Director) -> None:
@@ -109,5 +110,4 @@ class _OneLine(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info and record.exc_info[1]
-        if not isinstance(error, asyncio.CancelledError):  # a request that a stop cut short
-            self._say(record.getMessage().strip() + (f": {error!r}" if error else ""))
+        self._say(record.getMessage().strip() + (f": {error!r}" if error else ""))

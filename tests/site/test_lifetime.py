@@ -67,8 +67,12 @@ def test_the_last_good_bots_play_a_final_on_the_seed_that_was_promised(arena):
     assert "The final has begun" in arena.refuses("serve", "t.toml", "--port", 0)
 
 
-def test_a_running_site_closes_by_itself(arena):
-    site = Site(arena, closes=datetime.now(UTC) + timedelta(seconds=2)).start()
+def test_a_running_site_closes_by_itself_and_plays_the_rounds_that_its_field_allows(arena):
+    closes = datetime.now(UTC) + timedelta(seconds=2)
+    bots = ["greedy", "random", "./absent"]
+    site = Site(arena, bots, format="swiss", rounds=5, closes=closes).start()
     wait_until(lambda: site.ask("/api/contest").json["phase"] == "finished")
     assert 'type="file"' not in site.ask("/bot.html").text
+    assert [tie["round"] for tie in site.standings()["rounds"]] == [1]
     site.stop()
+    assert "Not ranked: absent: there is no such file" in site.log

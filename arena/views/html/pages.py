@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.records.record import GameRecord
+from arena.results.outcomes import outcome_of, result_of
 from arena.results.reader import Results
 from arena.results.verify import seed_digest
 from arena.views import details, standings
@@ -72,7 +73,7 @@ class Pages:
             opponents=[(other, met[other]) for other in overview.names if other in met],
             faults=[group for group in catalogue.faults if group.first.entrant == name],
             replayable=set(ids),
-            games=[(game, _team_of(name, game)) for game in map(results.record, shown)],
+            games=[_from_side_of(name, game) for game in map(results.record, shown)],
             page=page,
             last_page=games_pages(catalogue, name)[-1],
         )
@@ -99,5 +100,8 @@ def _labelled(cells: list[str]) -> list[tuple[str, str]]:
     return [(each[0], cell) for each, cell in zip(details.STATISTICS, cells, strict=True)]
 
 
-def _team_of(name: str, game: GameRecord) -> int:
-    return next(n for n, side in enumerate(game.key.teams) if name in (e.name for e in side))
+def _from_side_of(name: str, game: GameRecord) -> tuple[GameRecord, int, str]:
+    """The game, the entrant's team in it, and its outcome."""
+    team = next(n for n, side in enumerate(game.key.teams) if name in (e.name for e in side))
+    result = result_of(game.places, None)
+    return game, team, outcome_of(result[team], result)
