@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from arena.bots.entry import locate
 from arena.bots.field import ready_field, refuse_broken
 from arena.cli import options
 from arena.cli.authoring import settings_for
@@ -32,10 +33,10 @@ def command(bots: tuple[str, ...], partner: str | None, **flags: Any) -> None:
     heuristic. You have no clock, and the game is not stored.
     """
     bots = bots or (_USUAL_BOT,)
-    given = list(dict.fromkeys([*bots, partner] if partner else bots))
-    settings = settings_for(given, flags)
-    names = {bot: entry.name for bot, entry in zip(given, settings.entries, strict=True)}
-    seated = [names[bot] for bot in seat_bots(bots, partner, settings.layout)]
+    given = {locate(bot): bot for bot in ([*bots, partner] if partner else bots)}
+    settings = settings_for(list(given.values()), flags)
+    names = {entry.path: entry.name for entry in settings.entries}
+    seated = [names[locate(bot)] for bot in seat_bots(bots, partner, settings.layout)]
     terms = Terms(settings.rules, settings.clock, settings.seed or secrets.token_hex())
 
     with leaving_no_strays():

@@ -1,6 +1,7 @@
 """Lines from standard input, read so that the table's other tasks go on meanwhile."""
 
 import os
+import sys
 
 import trio
 
@@ -10,6 +11,8 @@ _MAX_LINE_BYTES = 1024
 
 async def read_line() -> str | None:
     """None at the end of input."""
+    if sys.stdin is None:  # it was closed, and descriptor 0 is now something of ours
+        return None
     # A thread, since input may be a plain file, which can't be waited for.
     line = await trio.to_thread.run_sync(_read_line, abandon_on_cancel=True)
     return line.decode(errors="replace") if line else None
