@@ -23,22 +23,22 @@ def test_kit_passes_the_check_and_plays_a_tournament_in_the_sandbox(arena, langu
     needs(*TOOLS[language])
     needs_sandbox()
     arena("new", "my bot é", "--language", language)
-    file = arena.tournament(["my bot é", "greedy"], limits={"sandbox": "required"})
-    assert {step["status"] for step in arena.json("check", "my bot é", "--for", file)["steps"]} == {
-        "passed"
-    }
+    settings = {"limits": {"sandbox": "required"}, "rules": {"blind_nil": 200}}
+    file = arena.tournament(["my bot é", "greedy"], **settings)
+    steps = arena.json("check", "my bot é", "--for", file)["steps"]
+    assert {step["status"] for step in steps} == {"passed"}
     arena("run", file, "--jobs", 1)
     games = arena.export()
     assert [(game["faults"], game["sandboxed"]) for game in games] == [([], True)] * 2
 
 
 @pytest.mark.parametrize("language", TOOLS)
-def test_kit_plays_every_table_size_with_blind_nil_in_the_sandbox(arena, language):
+def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, language):
     needs(*TOOLS[language])
     needs_sandbox()
     arena("new", "mine", "--language", language)
     entry, clock = Entry("mine", arena.folder / "mine"), Clock(30_000, 0, 60_000)
-    for players in LAYOUTS:
+    for players in LAYOUTS.keys() - {4}:
         rules = replace(STANDARD, players=players, blind_nil=200, max_hands=2)
         report = check_bot(entry, rules, clock, Limits(sandbox="required"), [], pytest.fail)
         assert [step for step in report.steps if step.status != "passed"] == [], players

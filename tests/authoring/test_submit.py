@@ -40,7 +40,7 @@ def test_file_zip_and_folder_each_play_under_their_name_at_the_next_run(arena):
     assert {path.name for path in entries.iterdir()} == names
     assert not (entries / "Zoë v1.2" / ".git").exists()
     assert (arena.folder / file).read_bytes() == before
-    standings = arena.json("run", file)["standings"]
+    standings = arena.json("run", file, "--jobs", 1)["standings"]
     assert {(row["name"], row["forfeits"]) for row in standings} == {(name, 0) for name in names}
 
 
