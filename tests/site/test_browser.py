@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.site.browsing import chromium, fits_its_window, watched_page
+from tests.support import wait_until
 
 NAME = "<b>Ann</b> & co"
 
@@ -45,5 +46,6 @@ def test_a_kit_is_uploaded_in_a_browser_and_seen_to_enter_the_standings(site):
         phone.get_by_role("button", name="Only sign in").click()
         expect(phone.locator(".upload")).to_have_count(1)
 
+        wait_until(lambda: site.ask("/games/1.html").status == 200)
         phone.goto(f"{site.url}games/1.html")
         expect(phone.locator(".seat")).to_have_count(4)

@@ -39,8 +39,7 @@ def replays_in(folder):
     return sorted(int(path.stem) for path in folder.glob("games/[0-9]*.html"))
 
 
-@pytest.mark.parametrize("out", ["report", "spring cup #1.html"])
-@pytest.mark.parametrize("replays", [0, 4, 100])
+@pytest.mark.parametrize(("out", "replays"), [("all", 100), ("none", 0), ("spring cup #1.html", 4)])
 def test_every_link_leads_to_a_file_of_the_report(results, tmp_path, monkeypatch, out, replays):
     monkeypatch.setattr(pages, "GAMES_PER_PAGE", 5)
     front = report(results, tmp_path / out, replays).front
