@@ -1,6 +1,7 @@
 """The command line that confines a program."""
 
 import os
+import resource
 from pathlib import Path
 
 from arena.bots.launch import Confinement, Launch
@@ -48,7 +49,7 @@ def command(
         words += ["--symlink", target, f"/dev/{name}"]
     scratch_mb = BUILD_MB if confinement.writable else SCRATCH_MB
     words += ["--perms", "1777", "--size", str(scratch_mb * 2**20), "--tmpfs", "/tmp"]
-    words += [*_with_open_parents(confinement.mounts), "--remount-ro", "/", "--chdir", launch.cwd]
+    words += [*confinement.mounts, "--remount-ro", "/", "--chdir", launch.cwd]
 
     words += ["--", *_inner_limits(confinement)]
     if user:
@@ -58,31 +59,20 @@ def command(
     return [*words, "env", "-i", "--", *variables, *launch.argv]
 
 
-def _with_open_parents(mounts: tuple[str, ...]) -> list[str]:
-    """bubblewrap makes a mount's missing parents private, which would shut a seat's user out."""
-    words: list[str] = []
-    made = {Path("/"), Path("/tmp")}
-    rest = iter(mounts)
-    for option in rest:
-        arguments = [next(rest)] if option == "--dir" else [next(rest), next(rest)]
-        target = Path(arguments[-1])
-        if target in made and option != "--dir":
-            continue
-        for parent in reversed(target.parents):
-            if parent not in made:
-                words += ["--dir", str(parent)]
-        made.update([target, *target.parents])
-        words += [option, *arguments]
-    return words
-
-
 def _inner_limits(confinement: Confinement) -> list[str]:
     # The warden enforces the memory limit itself. This only stops a runaway between two of its
     # looks, and leaves room for the heap that a JVM or Node reserves and never touches.
     data_mb = confinement.memory_mb + max(1024, confinement.memory_mb)
     processes = PROCESSES + PROCESSES_PER_CORE * len(os.sched_getaffinity(0))
-    files = min(OPEN_FILES, os.sysconf("SC_OPEN_MAX"))
-    return [
-        *("prlimit", f"--data={data_mb * 2**20}", f"--nproc={processes}", f"--nofile={files}"),
-        *(f"--fsize={BUILD_MB * 2**20}", "--core=0", "--"),
+    limits = [
+        ("data", resource.RLIMIT_DATA, data_mb * 2**20),
+        ("nproc", resource.RLIMIT_NPROC, processes),
+        ("nofile", resource.RLIMIT_NOFILE, OPEN_FILES),
+        ("fsize", resource.RLIMIT_FSIZE, BUILD_MB * 2**20),
+        ("core", resource.RLIMIT_CORE, 0),
     ]
+    options = []
+    for name, kind, wanted in limits:
+        _, ours = resource.getrlimit(kind)  # a limit can only be lowered
+        options.append(f"--{name}={wanted if ours < 0 else min(wanted, ours)}")
+    return ["prlimit", *options, "--"]

@@ -27,6 +27,13 @@ class Unstartable(Exception):
     """The system won't run this file, and the machine is not to blame."""
 
 
+class SandboxFailure(HostError):
+    """Takes bubblewrap's own complaint."""
+
+    def __str__(self) -> str:
+        return f"The sandbox could not be set up: {self.args[0]}"
+
+
 class Child:
     """`stdin`, `stdout` and `stderr` are our ends of its pipes, and never block."""
 

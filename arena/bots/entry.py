@@ -26,11 +26,15 @@ class Entry(Struct, frozen=True):
     env: dict[str, str] = {}
 
     @property
+    def is_sample(self) -> bool:
+        return self.path is not None and self.path.parent == shipped.SAMPLES
+
+    @property
     def origin(self) -> str:
         """Its command, or else the BOT argument that names it from here."""
         if self.path is None:
             return shorten(" ".join(self.command), 80)
-        if self.path.parent == shipped.SAMPLES:
+        if self.is_sample:
             return self.path.name
         relative = printable(os.path.relpath(self.path))
         return relative if "/" in relative else f"./{relative}"

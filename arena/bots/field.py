@@ -44,7 +44,7 @@ def ready_field(
         except InputError as error:
             ready.broken[entry.name] = str(error)
 
-    rivals = [entry.path for entry in entries if entry.path]
+    rivals = [entry.path for entry in entries if entry.path and not entry.is_sample]
     rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
     ready.secrets = Secrets([*secrets, *rivals])
     sandbox = open_sandbox(limits, ready.secrets.paths, warn)

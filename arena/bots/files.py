@@ -19,7 +19,7 @@ _CLUTTER = {
 }
 # A folder with one of these is a cache or a virtual environment, and can't be moved.
 _FOLDER_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg")
-_BESIDE_RESULTS = ("-journal", ".lock", ".site")
+_BESIDE_RESULTS = ("-journal", ".site")
 
 
 def is_clutter(name: str) -> bool:
@@ -28,9 +28,11 @@ def is_clutter(name: str) -> bool:
 
 def is_results(path: Path) -> bool:
     """A results file, or one that is kept beside it."""
-    for ending in _BESIDE_RESULTS:
-        path = path.with_name(path.name.removesuffix(ending) or path.name)
     try:
+        if path.suffix == ".lock" and not path.stat().st_size:  # it is there before the results are
+            return True
+        for ending in _BESIDE_RESULTS:
+            path = path.with_name(path.name.removesuffix(ending) or path.name)
         if not path.is_file():
             return False
         with path.open("rb") as file:

@@ -6,11 +6,10 @@ import time
 from pathlib import Path
 
 from arena.bots.bubblewrap import BUILD_MB
-from arena.bots.child import Child, Unstartable, describe_exit
+from arena.bots.child import Child, SandboxFailure, Unstartable, describe_exit
 from arena.bots.launch import Launch
 from arena.bots.log import Log
 from arena.bots.usage import measure
-from arena.errors import HostError
 
 _LOOK_S = 0.1
 _MAX_BUILT_FILES = 100_000
@@ -27,7 +26,7 @@ def run_job(launch: Launch, seconds: float) -> tuple[str | None, Log]:
         child.close_input()
         problem = _watch(child, log, seconds)
         if child.sandbox_failed():
-            raise HostError(f"The sandbox could not be set up:{log.ending(3)}")
+            raise SandboxFailure(log.ending(1).strip())
         return problem, log
     finally:
         child.kill()

@@ -5,7 +5,7 @@ this also hides what appears there later, such as the results file's journal.
 """
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from arena.bots.files import is_results
@@ -23,56 +23,69 @@ class Secrets:
         self.holders = {parent for path in self.paths for parent in path.parents}
 
 
-def system_mounts(secrets: Secrets) -> list[str]:
-    arguments = []
-    paths = [path for pattern in _SETTINGS for path in sorted(Path("/etc").glob(pattern))]
-    for root in _ROOTS:
-        path = Path("/", root)
-        if path.is_symlink():
-            arguments += ["--symlink", os.readlink(path), str(path)]
-        else:
-            paths.append(path)
-    return arguments + [word for path in paths for word in _show(path, secrets, ())]
-
-
 def is_system(path: Path) -> bool:
     return any(path.is_relative_to(Path("/", root)) for root in _ROOTS)
 
 
-def mounts(paths: Iterable[Path], secrets: Secrets, own: Collection[Path] = ()) -> list[str]:
-    arguments: list[str] = []
-    shown: list[Path] = []
-    own = {path.resolve() for path in own}
-    for path in sorted(set(paths)):
-        if is_system(path) or any(path.is_relative_to(folder) for folder in shown):
-            continue
-        words = list(_show(path, secrets, own))
-        if words[:1] == ["--ro-bind-try"]:  # shown whole, so what lies under it is there already
-            shown.append(path)
-        elif not words:
-            continue
-        arguments += words
-    return arguments
+class Mounts:
+    """bubblewrap's arguments for the system's files, and whatever is then shown."""
 
+    def __init__(self, secrets: Secrets, own: Iterable[Path] = ()) -> None:
+        self.arguments: list[str] = []
+        self._secrets = secrets
+        self._own = {path.resolve() for path in own}
+        self._folders = {Path("/"), Path("/tmp")}
+        self._placed: set[Path] = set()
+        for path in (Path("/", root) for root in _ROOTS):
+            if path.is_symlink():
+                self.place("--symlink", os.readlink(path), path)
+            else:
+                self._show(path)
+        self.show(path for pattern in _SETTINGS for path in Path("/etc").glob(pattern))
 
-def _show(path: Path, secrets: Secrets, own: Collection[Path]) -> Iterator[str]:
-    real = path.resolve()
-    if not real.exists() or (real in secrets.paths and real not in own):
-        return
-    if not real.is_dir() or not (real in secrets.holders or _closed_to_seats(real)):
+    def show(self, paths: Iterable[Path]) -> None:
+        """A link is shown both where it is and where it leads."""
+        for path in sorted({each for path in paths for each in (path, path.resolve())}):
+            self._show(path)
+
+    def place(self, option: str, source: str | Path, target: Path) -> None:
+        if not self._is_covered(target) and target not in self._folders:
+            self.make_folder(target.parent)
+            self.arguments += [option, str(source), str(target)]
+            self._placed.add(target)
+
+    def make_folder(self, folder: Path) -> None:
+        """bubblewrap would make missing parents private, which shuts a seat's user out."""
+        if folder not in self._folders and not self._is_covered(folder):
+            self.make_folder(folder.parent)
+            self.arguments += ["--dir", str(folder)]
+            self._folders.add(folder)
+
+    def _is_covered(self, path: Path) -> bool:
+        return not self._placed.isdisjoint((path, *path.parents))
+
+    def _show(self, path: Path) -> None:
+        real = path.resolve()
+        if not real.exists() or (real in self._secrets.paths and real not in self._own):
+            return
         if path.is_symlink() and real.is_file():  # a program finds its libraries by its real path
-            yield from ("--symlink", str(real), str(path))
+            self.place("--symlink", real, path)
+        elif real.is_dir() and (
+            real in self._secrets.holders or path in self._folders or _closed_to_seats(real)
+        ):
+            self._show_children(path)
         else:
-            yield from ("--ro-bind-try", str(real), str(path))
-        return
-    yield from ("--dir", str(path))
-    for child in sorted(path.iterdir()):
-        if is_results(child) or child.name in (".git", ".env", "results"):
-            continue
-        if child.is_symlink():
-            yield from ("--symlink", os.readlink(child), str(child))
-        elif child.is_file() or (child.is_dir() and not _closed_to_seats(child)):
-            yield from _show(child, secrets, own)
+            self.place("--ro-bind-try", real, path)
+
+    def _show_children(self, folder: Path) -> None:
+        self.make_folder(folder)
+        for child in sorted(folder.iterdir()):
+            if is_results(child) or child.name in (".git", ".env", "results"):
+                continue
+            if child.is_symlink():
+                self.place("--symlink", os.readlink(child), child)
+            elif child.is_file() or (child.is_dir() and not _closed_to_seats(child)):
+                self._show(child)
 
 
 def _closed_to_seats(folder: Path) -> bool:

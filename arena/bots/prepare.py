@@ -9,6 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
+
 from arena.bots import toolchains
 from arena.bots.bot import Bot, blaming_the_bot, named_paths
 from arena.bots.job import run_job
@@ -27,9 +29,13 @@ _PROGRAM_MAGIC = (b"#!", b"\x7fELF") if sys.platform == "linux" else (b"",)
 
 def prepare(bot: Bot, sandbox: Sandbox | None) -> Launch:
     with blaming_the_bot():
-        if bot.snapshot is None:
-            return _launch(bot, bot.command, Path(bot.home), sandbox)
-        return _launch(bot, bot.command, _built(bot, bot.snapshot, sandbox), sandbox)
+        try:
+            folder = _built(bot, bot.snapshot, sandbox) if bot.snapshot else Path(bot.home)
+            launch = _launch(bot, bot.command, folder, sandbox)
+            msgspec.msgpack.encode(launch)  # as it will be, on its way to a worker
+        except UnicodeEncodeError as error:
+            raise InputError(f"the name {error.object} is not UTF-8. Rename it.") from None
+    return launch
 
 
 def _built(bot: Bot, snapshot: str, sandbox: Sandbox | None) -> Path:
@@ -116,19 +122,18 @@ def _launch(
         memory_mb = max(memory_mb, BUILD_MEMORY_MB)
     if bot.snapshot is None:
         own = [path for path in own_paths(bot) if not toolchains.is_too_wide(path)]
-        linked = [path.resolve() for path in own]
-        cwd, mounts = (
-            str(folder),
-            (*sandbox.mounts([*paths, *own, *linked], own), "--dir", bot.home),
-        )
+        cwd, mounts = folder, sandbox.mounts(paths, own)
+        mounts.make_folder(cwd)
     else:
-        bind = ("--bind" if building else "--ro-bind", str(folder), BOT_FOLDER)
-        cwd, mounts = BOT_FOLDER, (*sandbox.mounts(paths), *bind)
+        cwd, mounts = Path(BOT_FOLDER), sandbox.mounts(paths)
+        mounts.place("--bind" if building else "--ro-bind", folder, cwd)
     return Launch(
         argv=(command[0] if is_own else str(program), *command[1:]),
-        cwd=cwd,
+        cwd=str(cwd),
         env=sandbox.environment(tools, memory_mb) | bot.env,
-        confinement=Confinement(mounts, memory_mb, str(folder) if building else None),
+        confinement=Confinement(
+            tuple(mounts.arguments), memory_mb, str(folder) if building else None
+        ),
         single_file=bot.single_file,
     )
 

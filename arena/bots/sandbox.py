@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from arena.bots import seccomp
+from arena.bots.child import SandboxFailure
 from arena.bots.job import run_job
 from arena.bots.launch import Confinement, Launch
 from arena.bots.limits import Limits
-from arena.bots.mounts import Secrets, is_system, mounts, system_mounts
+from arena.bots.mounts import Mounts, Secrets, is_system
 from arena.bots.snapshot import cache_folder
 from arena.bots.toolchains import find_tool, search_path
 from arena.errors import HostError
@@ -22,12 +23,11 @@ class Sandbox:
     def __init__(self, limits: Limits, secrets: Iterable[str | Path] = ()) -> None:
         self.limits = limits
         self._secrets = Secrets([cache_folder(), *secrets])
-        self._system = system_mounts(self._secrets)
 
-    def mounts(self, paths: Iterable[Path], own: Collection[Path] = ()) -> tuple[str, ...]:
-        read = [Path(path) for path in self.limits.read]
-        linked = [path.resolve() for path in read]
-        return (*self._system, *mounts([*paths, *read, *linked], self._secrets, own))
+    def mounts(self, paths: Iterable[Path], own: Collection[Path] = ()) -> Mounts:
+        mounts = Mounts(self._secrets, own)
+        mounts.show([*paths, *own, *map(Path, self.limits.read)])
+        return mounts
 
     def environment(self, tools: Iterable[Path], memory_mb: int) -> dict[str, str]:
         readable = [
@@ -75,14 +75,14 @@ def why_unavailable() -> str | None:
         return "it needs an x86-64 or 64-bit Arm processor."
     if not find_tool("bwrap"):
         return "bubblewrap is not installed (apt-get install bubblewrap)."
-    confinement = Confinement(tuple(system_mounts(Secrets([]))), Limits().memory_mb)
+    confinement = Confinement(tuple(Mounts(Secrets([])).arguments), Limits().memory_mb)
     try:
         problem, log = run_job(Launch(("/bin/sh", "-c", ":"), "/", {}, confinement), 30)
         if problem is None:
             return None
         failure = log.text().strip() or problem
-    except HostError as error:
-        failure = str(error).splitlines()[-1].strip()
+    except SandboxFailure as error:  # any other trouble must not switch the sandbox off
+        failure = error.args[0]
     return (
         f"its self-test failed ({failure}). It needs bubblewrap 0.7 or later, util-linux, and "
         "leave to create namespaces: on Ubuntu 24.04 an AppArmor profile for bwrap, and in a "

@@ -112,6 +112,8 @@ def main() -> NoReturn:
         _fail(str(error), WRONG_INPUT)
     except HostError as error:
         _fail(str(error), FAILED)
+    except UnicodeEncodeError as error:
+        _fail(f"{error.object[:100]!r} can't be written as {error.encoding}.", WRONG_INPUT)
     except MemoryError:
         _fail("The machine is out of memory.", FAILED)
     except OSError as error:

@@ -9,10 +9,9 @@ from time import monotonic
 
 import msgspec
 
-from arena.bots.child import Unstartable
+from arena.bots.child import SandboxFailure, Unstartable
 from arena.bots.launch import Launch
 from arena.bots.log import Log
-from arena.errors import HostError
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
 from arena.referee import diagnosis
@@ -208,7 +207,7 @@ class Seat:
         status = await link.await_exit(_EXIT_STATUS_S)
         _report_breach(link, request)
         if link.child.sandbox_failed():
-            raise HostError(f"The sandbox for {self.name} could not be set up:{self.log.ending(3)}")
+            raise SandboxFailure(self.log.ending(1).strip())
         return diagnosis.departure(request, link, status, self._launch, self.log)
 
     async def _ready(self, request: Request) -> Link:

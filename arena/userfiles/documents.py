@@ -61,7 +61,8 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         except RecursionError:
             raise InputError(f"{where}: nested too deeply to be read.") from None
         except msgspec.DecodeError as error:
-            raise InputError(f"{where}: {error}. Each line must hold one JSON object.") from None
+            cause = "a list starts here" if line.startswith("[") else error
+            raise InputError(f"{where}: {cause}. Each line must hold one JSON object.") from None
         if not isinstance(value, dict):
             raise InputError(f"{where}: each line must hold one JSON object, in braces.")
         yield where, value

@@ -104,7 +104,7 @@ class Section:
         if not isinstance(self.values.get(key), str):
             return words
         try:
-            return shlex.split(words[0])
+            return shlex.split(words[0].replace("\u00a0", " "))  # as pasted from a web page
         except ValueError as error:
             self.refuse(f"`{key}` can't be split into words: {str(error).lower()}.")
 

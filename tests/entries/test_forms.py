@@ -46,9 +46,10 @@ def test_every_form_of_bot_plays_from_a_path_with_spaces_and_accents(arena):
         f'ProcessBuilder("sh", "-c", "{via_jq}").inheritIO().start().waitFor(); }} }}',
         "folder/main.py": "import helper\nhelper.main()\n",
         "folder/helper.py": PYTHON,
-        "mac.zip": zipped({"mac/bot.py": PYTHON, "__MACOSX/mac/._bot.py": "x", "mac/.DS_Store": ""}),
+        "mac.zip": zipped({"mac/bot.py": PYTHON, "__MACOSX/mac/._bot.py": "x", ".DS_Store": ""}),
         "windows.zip": zipped(
-            {"w\\Bot.toml": 'Command = "./go"\r\n'.encode("utf-16"), "w\\go": f"#!/bin/sh\n{JQ}"},
+            {"w\\Bot.toml": 'Command = "./go\u00a0on"\r\n'.encode("utf-16"),
+             "w\\go": f"#!/bin/sh\n{JQ}"},
             create_system=0,
         ),
         "kit.zip": zipped({p.name: p.read_bytes() for p in (kits / "java").glob("*.java")}
@@ -143,6 +144,18 @@ def test_what_counts_as_a_change(arena, tmp_path):
     assert not set(before) & {*fingerprints(args=("-v",)), *fingerprints(env={"A": "1"})}
     arena.write("mine/bot.py", PYTHON + "#")
     assert not set(before) & set(fingerprints())
+
+
+def test_results_inside_a_bots_own_folder_are_no_change_to_it(arena):
+    arena.write("bot.py", PYTHON)
+    for _ in range(2):
+        arena("run", ".", "greedy", "--games", 2, "--target", 1, "--out", "here.db")
+    assert [game["revisions"] for game in arena.export("here.db")] == [[1, 1]] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes")
+def test_a_file_name_that_is_not_utf8_is_refused(arena):
+    assert "Rename it" in arena.refuses("run", arena.write("caf\udce9.py", PYTHON), "greedy")
 
 
 def test_a_link_out_of_a_bots_folder_is_refused(arena):

@@ -26,9 +26,9 @@ def test_it_says_which_neighbours_are_not_separated_and_which_groups_never_met(a
         "games.jsonl", "\n".join(duel("a b", 21, 19) + duel("b c", 90, 10) + duel("x y", 60, 0))
     )
     rows = arena.json("standings", "games.jsonl")["standings"]
-    assert [(row["name"], row["rank"], row["group"], row["separated_from_next"]) for row in rows] == [
-        ("a", 1, 1, False), ("b", 2, 1, True), ("c", 3, 1, None), ("x", 1, 2, True), ("y", 2, 2, None),
-    ]  # fmt: skip
+    assert [row["name"] for row in rows] == ["a", "b", "c", "x", "y"]
+    assert [(row["group"], row["rank"]) for row in rows] == [(1, 1), (1, 2), (1, 3), (2, 1), (2, 2)]
+    assert [row["separated_from_next"] for row in rows] == [False, True, None, True, None]
     table = arena("standings", "games.jsonl").stdout
     for words in ("not yet separated", "never met", "unbeaten", "winless", " over ", " under "):
         assert words in table

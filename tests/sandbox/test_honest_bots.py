@@ -1,4 +1,5 @@
 import os
+import resource
 import subprocess
 import sys
 import sysconfig
@@ -32,6 +33,15 @@ def test_a_virtual_environment_with_numpy_works(arena, place):
     assert faults_of(arena.play([bot, "greedy"], limits=CONFINED)) == []
 
 
+def test_a_virtual_environment_works_with_a_rival_inside_it(arena):
+    needs_sandbox()
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", arena.folder / "v"], check=True)
+    arena.write("v/bin/rival.py", RANDOM)
+    arena.write("mine.py", f"import os\nassert not os.path.exists('v/bin/rival.py')\n{RANDOM}")
+    bots = [{"command": "v/bin/python mine.py"}, "v/bin/rival.py"]
+    assert faults_of(arena.play(bots, limits=CONFINED)) == []
+
+
 def test_a_sandboxed_failure_to_start_says_what_to_try_and_read_mends_it(arena):
     needs_sandbox()
     weights = arena.write("data/weights.txt", "1 2 3")
@@ -58,6 +68,16 @@ def test_runtimes_with_threads_of_their_own_are_not_faulted_beside_a_slow_oppone
     bots = [*kits, wayward("sleeps", "play", 0.03, 20)]
     limits, rules = CONFINED | {"memory_mb": 256}, {"max_hands": 20, "target": False}
     assert faults_of(arena.play(bots, teams=teams, limits=limits, rules=rules)) == []
+
+
+def test_a_shortage_of_files_does_not_switch_the_sandbox_off(arena):
+    needs_sandbox()
+
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (12, 12))
+
+    done = arena("run", "random", "greedy", status=1, preexec_fn=few_files)
+    assert "Too many open files" in done.stderr and "without a sandbox" not in done.stderr
 
 
 def test_without_bubblewrap_auto_warns_once_and_required_refuses(arena):

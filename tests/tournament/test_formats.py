@@ -107,6 +107,12 @@ def test_a_knockout_tie_is_played_off_and_an_endless_one_goes_to_the_higher_seed
     assert (final.winner.name, final.decided_by) == ("00", "seed")
 
 
+def test_a_play_off_waits_for_the_rest_of_its_round_so_that_ids_are_repeatable():
+    board = Board("knockout", 4)
+    board.played = {key: board.played[key] for key in ((pairing("00", "03"), n) for n in (0, 1))}
+    assert [match.sets for match in board.format.plan(board)] == [range(2), range(2)]
+
+
 def test_compare_counts_no_set_beyond_one_that_is_unfinished():
     board = Board("round-robin", 2, lambda *_: 2, sets=500)
     late = board.played.pop((pairing("00", "01"), 3))

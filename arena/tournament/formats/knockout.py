@@ -20,7 +20,9 @@ class Knockout(RoundsFormat):
         while len(seeds) > 1:
             pairs = map(sorted, zip(seeds[::2], seeds[1::2], strict=True))
             ties = [self._tie(scores, higher, lower) for higher, lower in pairs]
-            yield ties
+            # Play-offs go in step, so that their ids don't depend on where a run was cut off.
+            due = min((tie.sets for tie in ties if not tie.winner), default=0)
+            yield [tie if tie.winner else tie._replace(sets=due) for tie in ties]
             seeds = [self.entrants.index(tie.winner) for tie in ties if tie.winner]
             if len(seeds) < len(ties):
                 return
