@@ -18,7 +18,7 @@ HIGHER = {card: [other + card[1] for other in RANKS[rank - 1 :]] for card, rank 
 TEN, JACK, QUEEN, KING, ACE = range(10, 15)
 
 # Hands are valued as if four were playing, then scaled to the size of the table.
-TABLE_SCALE = {2: 0.95, 3: 1.25, 4: 1.0, 6: 0.62, 8: 0.45}
+TABLE_SCALE = {2: 0.9, 3: 1.15, 4: 1.0, 6: 0.57, 8: 0.41}
 
 # The chance that a nil gets away with the lowest, second and third card of a suit, by rank.
 NIL_SAFETY = (
@@ -117,7 +117,7 @@ def bids_nil(request: Message, rules: Message, tricks: float) -> bool:
         chance *= 0.4  # nobody covers a player alone
     if partner == 0:
         # A double nil costs nothing if it fails, but it gives up the partner's likely bonus.
-        return bool((rules["double_nil"] or 0) * chance * 0.4 > rules["nil"] * 0.5 + 10 * tricks)
+        return bool((rules["double_nil"] or 0) * chance * 0.25 > rules["nil"] * 0.5 + 10 * tricks)
     if partner is not None:
         chance **= 1.45 - 0.13 * min(partner, 7)  # a strong partner covers more
     if about_to_lose(request, rules):
@@ -138,11 +138,11 @@ def bid(request: Message, rules: Message) -> int:
     tricks += 0.3 * (surplus - 1) * len(earlier) / rules["players"]
 
     team = request["seat"] % len(request["scores"])
-    if rules["bag_limit"] is None:
-        tricks -= 0.2  # spare tricks cost nothing
-    elif request["bags"][team] >= rules["bag_limit"] - 2:
-        tricks += 0.2
-    promise = round(tricks)
+    if rules["bag_limit"] is None or not rules["bag_penalty"]:
+        margin = 0.6  # spare tricks cost nothing, and being set costs a lot
+    else:
+        margin = 0.3 if request["bags"][team] < rules["bag_limit"] - 2 else 0.0
+    promise = round(tricks - margin * TABLE_SCALE[rules["players"]])
 
     own, rival = own_and_rival_scores(request)
     if partner and rules["target"] is not None and own > rival + 60:
@@ -301,7 +301,7 @@ class Turn:
         def promise(card: str) -> float:
             suit = card[1]
             if suit == "S":
-                return 1 if memory.higher_out(card) == 0 else -6
+                return -3 if memory.higher_out(card) == 0 else -6
             if any(memory.can_trump(seat, suit) for seat in self.opponents_to_play):
                 return -7
             if self.partner != self.seat and memory.can_trump(self.partner, suit):

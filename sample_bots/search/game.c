@@ -3,9 +3,9 @@
 #include <math.h>
 
 /* Typical of hands between strong players. */
-static const float POINTS_A_HAND = 75, BAGS_A_HAND = 1.3f;
+static const float POINTS_A_HAND = 68, BAGS_A_HAND = 1.3f;
 /* The logistic scale of the change in the lead over one hand. */
-static const float SWING = 68;
+static const float SWING = 50;
 /* Early in a close game, a point is worth about one part in this many of a win. */
 static const float POINTS_A_WIN = 600;
 /* Keeps the bot playing for points when the game is all but won or lost. */

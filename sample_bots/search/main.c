@@ -11,7 +11,7 @@
 #include "other_tables.h"
 
 /* Work is counted in decisions weighed, never in time, so that a seed fixes the move. */
-enum { DEFAULT_WORK = 150000 };
+enum { DEFAULT_WORK = 125000 };
 /* Low enough that a machine several times slower than a modern one still answers in time. */
 enum { MOST_WORK_A_MS = 1000 };
 

@@ -88,7 +88,7 @@ static void guess_bids(Table *table) {
 
 static void enter_moves(const Table *table, bool bidding, Race *race) {
     if (bidding) {
-        for (int bid = 0; bid <= table->tricks_left; bid++) enter_move(race, bid, 0);
+        for (int bid = NIL; bid <= table->tricks_left; bid++) enter_move(race, bid, 0);
         return;
     }
     for (Cards rest = table_playable(table); rest; rest &= rest - 1)

@@ -92,9 +92,9 @@ static Card rule_of_thumb(const Table *table) {
         if (table->place < game->teams || table->winner == partner) return cover(table, legal);
     } else if (table->place && on_nil(table, table->winner)) {
         return duck(table, legal);
-    } else if (!table->place && players == game->teams) {
-        for (int other = 0; other < players; other++)
-            if (on_nil(table, other)) return duck(table, legal);
+    } else {
+        for (int later = 1; later < players - table->place; later++)
+            if (on_nil(table, (seat + later) % players)) return duck(table, legal);
     }
     bool has_enough =
         bags_cost(&game->rules) && tricks_needed(game, &table->tally, seat % game->teams) <= 0;

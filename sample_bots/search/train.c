@@ -1,7 +1,7 @@
 /* Teaches the two policies by self-play, from random weights. It is no part of the bot.
  *
  *     cc -O3 -march=native -ffast-math -o train train.c cards.c game.c *_policy.c -lm
- *     ./train 3000000 > weights.inc
+ *     ./train 2200000 > weights.inc
  *
  * At each decision every option is played out on the true deal, and the policy is nudged
  * towards those that did better. Comparing them on one deal takes out most of the luck. */
@@ -13,7 +13,7 @@
 #include "playout.h"
 
 enum { HANDS_A_STEP = 24, REPORTS = 20 };
-static const float LEARNING_RATE = 0.004f, WEIGHT_DECAY = 0.003f;
+static const float LEARNING_RATE = 0.0018f, WEIGHT_DECAY = 0.003f;
 /* Only a team's total is scored, so without this pull towards the tricks that a seat really
  * takes, partners would drift into a private code that no other partner could read. */
 static const float HONESTY = 1.0f;
@@ -112,7 +112,10 @@ static int learn_bid(const Hand *hand) {
     push_output(&opinion.sum, tricks_weights, tricks_push, &change, gradient_of(tricks_weights));
     add_to_gradient(opinion.facts, opinion.fact_count, &change);
 
-    if (roll_fraction(&dice) < nil_chance(&opinion, 0.7f)) return NIL;
+    /* Double nils are rare, and both sides need practice at them. */
+    bool doubling = hand->game->rules.double_nil != NONE &&
+                    hand->tally.bids[partner_of(hand->turn)] == NIL;
+    if (roll_fraction(&dice) < nil_chance(&opinion, doubling ? 0.2f : 0.6f)) return NIL;
     float stray = (roll_fraction(&dice) - roll_fraction(&dice)) * 2 * BID_SPREAD;
     return clamp((int)(opinion.tricks + stray + 0.5f), 1, TRICKS);
 }
@@ -170,7 +173,7 @@ int main(int count, char **arguments) {
     Game game = new_game();
     for (long played = 1; played <= hands; played++) {
         float to_go = 1 - (float)played / (float)hands;
-        temperature = 0.3f + 1.5f * to_go * to_go * to_go;
+        temperature = 0.25f + 3 * to_go * to_go * to_go;
         Tally tally = learn_from_a_hand(&game);
         game = after_hand(&game, &tally);
         if (is_over(&game)) game = new_game();
