@@ -5,6 +5,7 @@ new entrant stops it and starts another, which plays what is still unplayed.
 """
 
 import asyncio
+import shlex
 from collections.abc import Awaitable, Callable
 from functools import cache
 from itertools import count
@@ -94,7 +95,8 @@ class Director:
                 await _pause(attempt)
         if order.out == self._contest.final:
             self._contest.is_finished = True
-            self._say(f"The final is over. To publish it: arena report {order.out} --reveal")
+            command = shlex.join(["arena", "report", str(order.out), "--reveal"])
+            self._say(f"The final is over. To publish it: {command}")
 
 
 def _pause(attempt: int) -> Awaitable[None]:
