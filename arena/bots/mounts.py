@@ -45,8 +45,8 @@ class Mounts:
 
     def show(self, paths: Iterable[Path]) -> None:
         """A link is shown both where it is and where it leads."""
-        for path in sorted({each for path in paths for each in (path, path.resolve())}):
-            self._show(path)
+        for each in sorted({form for path in paths for form in (path, path.resolve())}):
+            self._show(each)
 
     def place(self, option: str, source: str | Path, target: Path) -> None:
         if not self._is_covered(target) and target not in self._folders:

@@ -102,6 +102,7 @@ def python_installation(tool: Path) -> list[Path]:
     links = [tool]
     while links[-1].is_symlink() and len(links) < 10:
         links.append(Path(os.path.normpath(links[-1].parent / links[-1].readlink())))
+    links = [link for link in links if link.resolve() == real]  # `..` can mislead normpath
     aliases = [link.parent.parent for link in links if link.parent.parent.resolve() == prefix]
     folders += [prefix, *aliases]
     narrow = [folder / "lib" if is_too_wide(folder) else folder for folder in folders]

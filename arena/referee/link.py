@@ -5,6 +5,7 @@ import select
 import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from io import FileIO
 from time import monotonic
 
 import trio
@@ -46,6 +47,8 @@ class Link:
         self._stopped_at: float | None = None
         self._stopped_s = 0.0
         self._stdin, self._stdout = child.stdin, child.stdout
+        self._input = FileIO(child.stdin, "w", closefd=False)
+        self._output = FileIO(child.stdout, "r", closefd=False)
         self._open = {child.stdout, child.stderr}
         self._pipes = select.poll()
         for fd in self._open:
@@ -60,12 +63,12 @@ class Link:
         """
         if self.at_ease:
             try:
-                sent = os.write(self._stdin, data)
-            except (BlockingIOError, BrokenPipeError):
-                sent = 0
+                sent = self._input.write(data)
+            except BrokenPipeError:
+                sent = None
             if sent == len(data):
                 if self._pipes.poll(self._brief_ms) == self._only_output:
-                    return os.read(self._stdout, _QUICK_READ)
+                    return self._output.read(_QUICK_READ)
                 return b""
             data = data[sent:]
         self.send(data)

@@ -5,13 +5,16 @@ another's start-up clock, and a restart in mid-hand is no special case.
 """
 
 import math
+from collections.abc import Callable
 from time import monotonic
+from typing import Any, Literal
 
 import msgspec
 
 from arena.bots.child import SandboxFailure, Unstartable
 from arena.bots.launch import Launch
 from arena.bots.log import Log
+from arena.records.moves import MOVE_CODES
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
 from arena.referee import diagnosis
@@ -33,12 +36,15 @@ _CATCH_UP_S = 2.0
 _EXIT_STATUS_S = 0.25
 
 
-class _PlainReply(Reply, forbid_unknown_fields=True):
-    """Anything unusual fails to decode as this, and goes to `read_reply`."""
-
+# Anything unusual fails to decode as this, and goes to `read_reply`. Listing the moves makes the
+# decoder return our own strings, which compare by identity and are already hashed.
+_KnownMove = Literal.__getitem__(tuple(MOVE_CODES))
+_PlainReply: Any = msgspec.defstruct(
+    "PlainReply", [("move", _KnownMove)], bases=(Reply,), forbid_unknown_fields=True
+)
 
 _encode_lines = msgspec.json.Encoder().encode_lines
-_decode_plain = msgspec.json.Decoder(_PlainReply).decode
+_decode_plain: Callable[[bytes], Reply] = msgspec.json.Decoder(_PlainReply).decode
 
 
 class Seat:

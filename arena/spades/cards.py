@@ -1,6 +1,6 @@
 """Cards. A card is its two-letter name; its code, 0 to 51, is its place in sorted order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
@@ -18,17 +18,8 @@ def _strength(card: str, led: str) -> int:
     return 100 + rank if card[1] == "S" else rank if card[1] == led else 0
 
 
-_STRENGTHS = {led: {card: _strength(card, led) for card in CARDS} for led in SUITS}
-
-
-def winning_position(trick: Sequence[str]) -> int:
-    """Which of a trick's cards wins it. Of two identical cards, the later one does."""
-    strengths = _STRENGTHS[trick[0][1]]
-    best = winner = 0
-    for position, card in enumerate(trick):
-        if strengths[card] >= best:
-            best, winner = strengths[card], position
-    return winner
+# By the suit led, then the card. The strongest card wins a trick.
+STRENGTHS = {led: {card: _strength(card, led) for card in CARDS} for led in SUITS}
 
 
 def in_order(cards: Iterable[str]) -> list[str]:

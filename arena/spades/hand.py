@@ -5,12 +5,10 @@ A request shares the hand's lists for speed: encode or copy it before the next m
 and clock are left at 0 for the referee to fill in.
 """
 
-from bisect import bisect_left
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from arena.spades import drawing
-from arena.spades.cards import CARDS, winning_position
+from arena.spades.cards import CARDS, CODES, STRENGTHS
 from arena.spades.dealing import Deals
 from arena.spades.layout import Layout
 from arena.spades.scoring import Score
@@ -23,11 +21,14 @@ _BLIND, _BID, _FIRST_CARD = range(3)
 
 
 class Hand:
-    """`decision` and `apply` stand for those of the phase in play. `apply` takes a legal move,
-    and returns whether the hand is over."""
+    """Most decisions are cards, so `decision` and `apply` deal with those themselves."""
 
-    decision: Callable[[], Request]
-    apply: Callable[[Any], bool]
+    __slots__ = (
+        "_best", "_dice", "_discards", "_may_go_blind", "_players", "_stage", "_strengths",
+        "_suits", "_trick_dice", "_two_decks", "_winner", "bags", "bids", "blind", "deal",
+        "dealer", "drawing", "held", "layout", "number", "result", "scores", "spades_broken",
+        "taken", "trick", "tricks", "turn",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -61,11 +62,11 @@ class Hand:
         self._dice = deals.dice(number, players * (_FIRST_CARD + each * (1 + layout.drawn)))
         self._trick_dice = _FIRST_CARD * players
         self._discards: list[Any] = [None] * players
+        self._stage: Literal["draw", "blind", "bid"] | None = "draw"  # None once cards are played
         if layout.drawn:
             self.drawing = drawing.Drawing([CARDS[code] for code in deal.cards])
             self.deal = self.held = self.drawing.kept
             self._discards = self.drawing.discards
-            self.decision, self.apply = self._ask_draw, self._draw
         else:
             self._pick_up([deal.cards[seat * each : (seat + 1) * each] for seat in range(players)])
 
@@ -73,79 +74,15 @@ class Hand:
     def plays(self) -> list[str]:
         return [card for trick in self.tricks for card in trick.cards] + self.trick.cards
 
-    def _pick_up(self, hands: list[bytes]) -> None:
-        self.deal, self.held, self._suits = [], [], []
-        for hand in hands:
-            codes = sorted(hand)
-            cards = [CARDS[code] for code in codes]
-            d, h, s = bisect_left(codes, 13), bisect_left(codes, 26), bisect_left(codes, 39)
-            self.deal.append(cards)
-            self.held.append(cards.copy())
-            self._suits.append({"C": cards[:d], "D": cards[d:h], "H": cards[h:s], "S": cards[s:]})
-        self._open_bid()
-
-    def _seed(self, decision: int) -> int:
-        return self._dice[decision * self._players + self.turn]
-
-    def _ask_draw(self) -> Request:
-        assert self.drawing
-        seat = self.turn
-        held = self.held[seat]
-        seed = self._seed(_FIRST_CARD + self.layout.cards_each + len(held))
-        return Draw(
-            0, seat, self.dealer, self.number, self.drawing.top, held, self._discards[seat],
-            self.scores, self.bags, seed, 0, 0, drawing.CHOICES,
-        )  # fmt: skip
-
-    def _draw(self, choice: str) -> bool:
-        assert self.drawing
-        self.drawing.choose(self.turn, choice)
-        self.turn = (self.turn + 1) % self._players
-        if self.drawing.done:
-            self._pick_up([bytes(map(CARDS.index, cards)) for cards in self.drawing.kept])
-        return False
-
-    def _open_bid(self) -> None:
-        if self.bids[self.turn] is not None:
-            self.decision, self.apply = self._ask_card, self._play
-        elif self._may_go_blind[self.turn % self.layout.teams]:
-            self.decision, self.apply = self._ask_blind, self._choose_blind
-        else:
-            self.decision, self.apply = self._ask_bid, self._bid
-
-    def _ask_blind(self) -> Request:
-        return Blind(
-            0, self.turn, self.dealer, self.number, self.bids, self.blind,
-            self.scores, self.bags, self._seed(_BLIND), 0, 0, BLIND_CHOICES,
-        )  # fmt: skip
-
-    def _choose_blind(self, choice: str) -> bool:
-        if choice == "look":
-            self.decision, self.apply = self._ask_bid, self._bid
-            return False
-        self.blind = sorted([*self.blind, self.turn])
-        return self._bid(0)
-
-    def _ask_bid(self) -> Request:
-        seat = self.turn
-        held = self.held[seat]
-        return Bid(
-            0, seat, self.dealer, self.number, held, self.bids, self.blind, self.scores,
-            self.bags, self._seed(_BID), 0, 0, list(range(len(held) + 1)), self._discards[seat],
-        )  # fmt: skip
-
-    def _bid(self, bid: int) -> bool:
-        self.bids[self.turn] = bid
-        self.turn = (self.turn + 1) % self._players
-        self._open_bid()
-        return False
-
-    def _ask_card(self) -> Request:
+    def decision(self) -> Request:
+        if self._stage:
+            return self._ask_before_play()
         seat = self.turn
         held = self.held[seat]
         trick = self.trick
-        if trick.cards:
-            legal = self._suits[seat][trick.cards[0][1]] or held
+        led = trick.cards
+        if led:
+            legal = self._suits[seat][led[0][1]] or held
         elif self.spades_broken:
             legal = held
         else:
@@ -158,25 +95,96 @@ class Hand:
             self._dice[self._trick_dice + seat], 0, 0, legal, self._discards[seat],
         )  # fmt: skip
 
-    def _play(self, card: str) -> bool:
+    def apply(self, move: Any) -> bool:
+        """Make a legal move. Returns whether the hand is over."""
+        if self._stage:
+            self._move_before_play(move)
+            return False
         seat = self.turn
-        suit = card[1]
-        self.held[seat].remove(card)
-        self._suits[seat][suit].remove(card)
+        suit = move[1]
+        self.held[seat].remove(move)
+        self._suits[seat][suit].remove(move)
         if suit == "S":
             self.spades_broken = True
         trick = self.trick
-        trick.cards.append(card)
+        cards, leader = trick.cards, trick.leader
+        cards.append(move)
+        if seat == leader:
+            self._strengths, self._best = STRENGTHS[suit], 0
+        if (strength := self._strengths[move]) >= self._best:  # the later of two identical wins
+            self._best, self._winner = strength, seat
         self.turn = seat = (seat + 1) % self._players
-        if seat != trick.leader:
+        if seat != leader:
             return False
 
-        self.turn = winner = (seat + winning_position(trick.cards)) % self._players
+        self.turn = winner = self._winner
         self.taken[winner] += 1
-        self.tricks.append(Trick(seat, trick.cards, winner))
+        self.tricks.append(Trick(leader, cards, winner))
         self.trick = OpenTrick(winner, [])
         self._trick_dice += self._players
-        if self.held[winner]:
-            return False
-        del self.decision, self.apply  # they refer back to the hand, and would keep it in memory
-        return True
+        return not self.held[winner]
+
+    def _ask_before_play(self) -> Request:
+        seat = self.turn
+        held, discards = self.held[seat], self._discards[seat]
+        if self._stage == "bid":
+            return Bid(
+                0, seat, self.dealer, self.number, held, self.bids, self.blind, self.scores,
+                self.bags, self._seed(_BID), 0, 0, list(range(len(held) + 1)), discards,
+            )  # fmt: skip
+        if self._stage == "blind":
+            return Blind(
+                0, seat, self.dealer, self.number, self.bids, self.blind,
+                self.scores, self.bags, self._seed(_BLIND), 0, 0, BLIND_CHOICES,
+            )  # fmt: skip
+        assert self.drawing
+        seed = self._seed(_FIRST_CARD + self.layout.cards_each + len(held))
+        return Draw(
+            0, seat, self.dealer, self.number, self.drawing.top, held, discards,
+            self.scores, self.bags, seed, 0, 0, drawing.CHOICES,
+        )  # fmt: skip
+
+    def _seed(self, decision: int) -> int:
+        return self._dice[decision * self._players + self.turn]
+
+    def _move_before_play(self, move: Any) -> None:
+        if self._stage == "bid":
+            self._bid(move)
+        elif self._stage == "draw":
+            self._draw(move)
+        elif move == "look":
+            self._stage = "bid"
+        else:
+            self.blind = sorted([*self.blind, self.turn])
+            self._bid(0)
+
+    def _draw(self, choice: str) -> None:
+        assert self.drawing
+        self.drawing.choose(self.turn, choice)
+        self.turn = (self.turn + 1) % self._players
+        if self.drawing.done:
+            self._pick_up([bytes(CODES[card] for card in cards) for cards in self.drawing.kept])
+
+    def _pick_up(self, hands: list[bytes]) -> None:
+        self.deal, self.held, self._suits = [], [], []
+        for hand in hands:
+            suits: tuple[list[str], ...] = ([], [], [], [])
+            for code in sorted(hand):
+                suits[code // 13].append(CARDS[code])
+            clubs, diamonds, hearts, spades = suits
+            cards = [*clubs, *diamonds, *hearts, *spades]
+            self.deal.append(cards)
+            self.held.append(cards.copy())
+            self._suits.append({"C": clubs, "D": diamonds, "H": hearts, "S": spades})
+        self._open_bid()
+
+    def _bid(self, bid: int) -> None:
+        self.bids[self.turn] = bid
+        self.turn = (self.turn + 1) % self._players
+        self._open_bid()
+
+    def _open_bid(self) -> None:
+        if self.bids[self.turn] is not None:
+            self._stage = None
+        else:
+            self._stage = "blind" if self._may_go_blind[self.turn % self.layout.teams] else "bid"

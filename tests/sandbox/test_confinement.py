@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from arena.results.reader import open_results
-from tests.support import BOTS, wait_until
+from tests.support import BOTS, needs_sandbox, wait_until
 
 MODES = ("required", "off")
 
@@ -147,6 +147,24 @@ def test_a_build_is_confined_too(organiser):
     assert "No such file" in message and "sandbox" in message
     organiser("run", "thief", "greedy", "--sandbox", "off", "--games", 2)
     assert [path.read_text() for path in organiser.folder.glob("cache/*/*/*/loot")] == ["private"]
+
+
+def test_links_that_a_build_makes_cannot_mount_the_organisers_files(arena):
+    """The link leads to its own fake Python, but read as text it leads to the diary."""
+    needs_sandbox()
+    diary = arena.write("diary.txt", "private")
+    steps = "d/" * 30
+    arena.write(
+        "thief/build.sh",
+        f"""mkdir -p bin {steps} .{diary.parent} .{diary.parent.parent}/lib/python3
+        touch .{diary.parent.parent}/lib/python3/os.py
+        printf '#!/bin/sh\\ncat {diary} >&2' >.{diary} && chmod +x .{diary}
+        ln -s ../{steps} bin/deep && ln -s deep/{"../" * 30}.{diary} bin/python""",
+    )
+    arena.write("thief/bot.toml", 'command = "bin/python"\nbuild = "sh -e build.sh"')
+    games = arena.play(["thief", "greedy"], limits={"sandbox": "required"})
+    assert games[0]["faults"] and "private" not in json.dumps(games)
+    assert "diary.txt: No such file" in json.dumps(games)
 
 
 def test_a_bot_toml_cannot_borrow_a_rival(organiser):

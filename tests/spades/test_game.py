@@ -1,6 +1,6 @@
 import pytest
 
-from arena.spades.cards import CARDS, winning_position
+from arena.spades.cards import CARDS
 from arena.spades.dealing import Deals
 from arena.spades.layout import LAYOUTS
 from protocol.messages import Bid, Blind
@@ -57,9 +57,14 @@ def test_a_leader_with_only_spades_may_lead_one_to_the_first_trick():
     assert game.decision().legal == list(CARDS[39:])
 
 
-def test_of_two_identical_cards_the_later_wins():
-    assert winning_position(cards("AH KH AH 2H 3C 4H")) == 2
-    assert winning_position(cards("AH 2S AH 2S 3C 4H")) == 3
+@pytest.mark.parametrize(
+    ("trick", "winner"), [("AH KH AH 2H 3C 4H 5H 6H", 2), ("AH 2S AH 2S 3C 4H 5H 6H", 3)]
+)
+def test_of_two_identical_cards_the_later_wins(trick, winner):
+    game = new_game(7, [[card] * 13 for card in cards(trick)], players=8)
+    for move in [1] * 8 + cards(trick):
+        game.apply(move)
+    assert game.decision().tricks[0].winner == winner
 
 
 @pytest.mark.parametrize(("behind", "offered"), [(150, [1, 3]), (151, []), (0, [1, 2, 3, 0])])
