@@ -7,6 +7,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import PATIENCE_S, needs
 
+# Without a GPU, pixels cost time.
+_SMALL_WINDOW = {"width": 1000, "height": 600}
+
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
@@ -28,7 +31,7 @@ def watched_page(browser, home):
         if message.type == "error" and "status of 4" not in message.text:
             troubles.append(message.text)
 
-    with browser.new_context() as context:
+    with browser.new_context(viewport=_SMALL_WINDOW, reduced_motion="reduce") as context:
         page = context.new_page()
         page.set_default_timeout(PATIENCE_S * 1000)
         page.on("pageerror", troubles.append)

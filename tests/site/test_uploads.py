@@ -9,8 +9,9 @@ from tests.support import wait_until
 
 
 def revisions(site, name):
-    games = site.arena.export()
-    return [game["revisions"][game["teams"].index(name)] for game in games if name in game["teams"]]
+    with open_results(site.results) as results:
+        entrants = [each for game in results.listings() for each in game.key.pairing.entrants]
+    return [each.revision for each in entrants if each.name == name]
 
 
 def test_an_upload_plays_until_a_good_one_replaces_it(site):
@@ -31,7 +32,7 @@ def test_an_upload_plays_until_a_good_one_replaces_it(site):
 
     site.enter(token, f"# better\n{BOT}")
     wait_until(lambda: revisions(site, "ada") == [2, 2])
-    assert all(game["sandboxed"] for game in site.arena.export())
+    assert site.standings()["sandbox"] == "on"
 
 
 def test_the_check_shows_a_bot_none_of_the_sites_files(site, token):

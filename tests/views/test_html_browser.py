@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from arena.views.html.report import write_report
 from tests.site.browsing import chromium, fits_its_window, watched_page
 from tests.support import Arena, wayward
 
@@ -31,6 +32,11 @@ def report(tmp_path_factory):
         games = arena.play(bots, name=NAME, rules={"max_hands": 3})
         arena("report", "--logs")
         return (arena.folder / "report").as_uri(), games[0]
+
+
+def front_page(arena):
+    results, out = arena.folder / "results" / "t.db", arena.folder / "report"
+    return write_report(results, out, 100, reveal=False, logs=False).front
 
 
 def cards(page, where):
@@ -135,8 +141,7 @@ def test_other_tables_are_replayed_to_their_last_card(page, arena, players):
     bots = [{"name": name, "path": "random"} for name in "abc"[: min(players, 3)]]
     rules = {"players": players, "blind_nil": 200, "blind_nil_behind": 0}
     (hand,) = arena.play(bots, rules=rules)[0]["hands"]
-    arena("report")
-    page.goto((arena.folder / "report/games/1.html").as_uri() + "#seat=0")
+    page.goto(front_page(arena).parent.as_uri() + "/games/1.html#seat=0")
     assert held(page, 0) == []  # it has yet to draw, or to choose whether to look
     page.get_by_label("Whose cards").select_option("")
     page.evaluate("location.hash = 'trick=0'")
@@ -150,8 +155,7 @@ def test_other_tables_are_replayed_to_their_last_card(page, arena, players):
 
 def test_a_fault_links_to_its_moment_and_a_knockout_names_its_champion(page, arena):
     (fault,) = arena.play(["greedy", wayward("revokes")], format="knockout")[0]["faults"]
-    arena("report")
-    page.goto((arena.folder / "report/index.html").as_uri())
+    page.goto(front_page(arena).as_uri())
     expect(page.locator(".notice")).to_have_text("Champion: greedy")
     page.locator(".standings").get_by_role("link", name="wayward").click()
     page.get_by_role("link", name="See it in game 1").click()
