@@ -73,6 +73,7 @@ class Draw(Struct, tag="draw", gc=False):
     card: Card
     hand: list[Card]
     discards: list[Card]
+    blind: list[int]
     scores: list[int]
     bags: list[int]
     seed: Seed

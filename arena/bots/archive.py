@@ -9,13 +9,11 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from arena.bots.files import MAX_FILES, check_size, is_clutter, is_executable
+from arena.bots.files import MAX_DEPTH, MAX_FILES, check_size, is_clutter, is_executable
 from arena.errors import InputError
 from arena.text import shorten
 
 MAX_ZIP_BYTES = 100_000_000
-# Walking and removing folders recurses.
-MAX_DEPTH = 40
 
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError,

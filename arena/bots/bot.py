@@ -3,7 +3,7 @@
 import errno
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from msgspec import Struct
 
 from arena.bots.entry import Entry, missing, resolve
 from arena.bots.files import fingerprint
-from arena.bots.recipe import recipe_of
+from arena.bots.recipe import recipe_of, starting_point
 from arena.bots.snapshot import source_folder, take_snapshot
 from arena.errors import InputError
+from arena.text import printable
 
 _HOST_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN,
                 errno.EFBIG, errno.EIO)  # fmt: skip
@@ -33,9 +34,12 @@ class Bot(Struct, frozen=True):
     single_file: bool = False
 
 
-def admit(entry: Entry) -> Bot:
+def admit(entry: Entry, leave_out: Container[Path] = ()) -> Bot:
+    """`leave_out` are real paths that must not go into its snapshot."""
     with blaming_the_bot():
-        return _admit_command(entry) if entry.path is None else _admit_files(entry, entry.path)
+        if entry.path is None:
+            return _admit_command(entry)
+        return _admit_files(entry, entry.path, leave_out)
 
 
 @contextmanager
@@ -49,14 +53,15 @@ def blaming_the_bot() -> Iterator[None]:
         raise InputError(f"can't use {error.filename or 'it'}: {error.strerror}.") from None
 
 
-def _admit_files(entry: Entry, path: Path) -> Bot:
+def _admit_files(entry: Entry, path: Path, leave_out: Container[Path]) -> Bot:
     if not (path.is_file() or path.is_dir()):
         raise InputError(missing(path))
-    snapshot = take_snapshot(path)
-    recipe = recipe_of(source_folder(snapshot), path.stem)
+    snapshot = take_snapshot(path, leave_out)
+    source = source_folder(snapshot)
+    recipe, start = recipe_of(source, path.stem), starting_point(source, path.stem)
     return Bot(
         name=entry.name,
-        fingerprint=_digest(snapshot, entry),
+        fingerprint=_digest(f"{snapshot}/{printable(start.name)}", entry),
         snapshot=snapshot,
         home=str(path),
         command=recipe.command + entry.args,

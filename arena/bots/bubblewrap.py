@@ -56,7 +56,9 @@ def command(
         words += ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups", "--"]
     # The bot's variables come last: LD_PRELOAD must not reach a program that is still root.
     variables = [f"{name}={value}" for name, value in launch.env.items()]
-    return [*words, "env", "-i", "--", *variables, *launch.argv]
+    # env would take a program with = in its path for one more variable.
+    shield = ["/bin/sh", "-c", 'exec "$0" "$@"'] if "=" in launch.argv[0] else []
+    return [*words, "env", "-i", "--", *variables, *shield, *launch.argv]
 
 
 def _inner_limits(confinement: Confinement) -> list[str]:

@@ -41,6 +41,7 @@ class Child:
         self.confinement = launch.confinement
         self._status_fd: int | None = None
         self._status = b""
+        self._memory_kills = _memory_kills() if self.confinement else 0
         try:
             with ExitStack() as ours, ExitStack() as theirs:
                 self._start(launch, ours, theirs)
@@ -48,6 +49,13 @@ class Child:
         except OSError as error:
             if error.errno in (errno.ENOEXEC, errno.E2BIG):
                 raise Unstartable(error.strerror) from None
+            program = launch.argv[0]
+            if (
+                error.errno in (errno.ENOENT, errno.EACCES)
+                and error.filename == program
+                and os.path.isfile(program)
+            ):
+                raise Unstartable("it needs a loader that this machine can't run") from None
             raise HostError(f"Can't start {launch.argv[0]}: {error.strerror}.") from None
 
     def _start(self, launch: Launch, ours: ExitStack, theirs: ExitStack) -> None:
@@ -95,6 +103,11 @@ class Child:
         """Whether bubblewrap gave up before it could start the program."""
         return bool(self.confinement) and self.exit_status() == 1 and not self._told(b"exit-code")
 
+    def was_killed_for_memory(self) -> bool:
+        """By the kernel. A confined program is held to its own limit, so the host was short."""
+        is_killed = bool(self.confinement) and self.exit_status() == -signal.SIGKILL
+        return is_killed and _memory_kills() > self._memory_kills
+
     def sandbox_root(self) -> Path | None:
         """The sandbox's file system, seen from outside."""
         pid = self._told(b"child-pid")
@@ -123,6 +136,13 @@ class Child:
             self._process.wait()
             self._status_fd = None
             self._cleanup.close()
+
+
+def _memory_kills() -> int:
+    with suppress(FileNotFoundError, PermissionError):
+        if found := re.search(rb"oom_kill (\d+)", Path("/proc/vmstat").read_bytes()):
+            return int(found[1])
+    return 0
 
 
 def _pipe(ours: ExitStack, theirs: ExitStack) -> tuple[int, int]:

@@ -1,11 +1,13 @@
 """Getting a whole field ready, so that every broken bot is reported at once."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.bots.bot import Bot, admit
 from arena.bots.entry import Entry
+from arena.bots.files import is_results
 from arena.bots.launch import Launch
 from arena.bots.limits import Limits
 from arena.bots.mounts import Secrets, is_system
@@ -37,14 +39,19 @@ def ready_field(
     warn: Callable[[str], None],
 ) -> Field:
     ready = Field(limits)
+    secrets = list(secrets)
+    rivals = [entry.path for entry in entries if entry.path and not entry.is_sample]
+    own_files = Secrets(path for path in secrets if path.is_file() and not is_results(path))
+    private = Secrets([*secrets, *rivals]).paths
     admitted = []
     for entry in entries:
+        # A bot whose folder holds the tournament gets neither that nor the other bots.
+        is_shared = entry.path and Path(os.path.realpath(entry.path)) in own_files.holders
         try:
-            admitted.append(admit(entry))
+            admitted.append(admit(entry, private if is_shared else ()))
         except InputError as error:
             ready.broken[entry.name] = str(error)
 
-    rivals = [entry.path for entry in entries if entry.path and not entry.is_sample]
     rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
     ready.secrets = Secrets([*secrets, *rivals])
     sandbox = open_sandbox(limits, ready.secrets.paths, warn)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 
 from arena.errors import InputError
@@ -11,6 +11,8 @@ from arena.records.signature import HEADER_BYTES, is_results_header
 # A bot with a sizeable model fits. A home folder entered by mistake is refused at once.
 MAX_BYTES = 500_000_000
 MAX_FILES = 10_000
+# Walking and removing folders recurses.
+MAX_DEPTH = 40
 
 _CLUTTER = {
     *(".git", ".hg", ".svn", ".idea", ".vscode", ".hypothesis", ".ipynb_checkpoints", ".cache"),
@@ -48,20 +50,22 @@ def check_size(files: int, size: int) -> None:
         raise InputError(f"its files come to over {MAX_BYTES // 10**6} MB, which is the limit.")
 
 
-def bot_files(path: Path) -> dict[str, Path]:
+def bot_files(path: Path, leave_out: Container[Path] = ()) -> dict[str, Path]:
     """The files of a folder or a single file, by their names in the snapshot."""
     found: dict[str, Path] = {}
     size = 0
-    for file in _walk(path, path.resolve()) if path.is_dir() else [path]:
+    for file in _walk(path, path.resolve(), leave_out) if path.is_dir() else [path]:
         found[file.name if file == path else file.relative_to(path).as_posix()] = file
         size += file.stat().st_size
         check_size(len(found), size)
     return found
 
 
-def _walk(folder: Path, root: Path) -> Iterator[Path]:
+def _walk(folder: Path, root: Path, leave_out: Container[Path]) -> Iterator[Path]:
+    if len(folder.resolve().parts) - len(root.parts) > MAX_DEPTH:
+        raise InputError(f"its folders are nested over {MAX_DEPTH} deep, which is the limit.")
     for path in sorted(folder.iterdir()):
-        if is_clutter(path.name) or is_results(path):
+        if is_clutter(path.name) or is_results(path) or Path(os.path.realpath(path)) in leave_out:
             continue
         if path.is_dir() and any((path / mark).exists() for mark in _FOLDER_MARKS):
             continue
@@ -74,7 +78,7 @@ def _walk(folder: Path, root: Path) -> Iterator[Path]:
         if path.is_file():
             yield path
         elif path.is_dir() and not (path.name == "results" and folder.resolve() == root):
-            yield from _walk(path, root)
+            yield from _walk(path, root, leave_out)
 
 
 def is_executable(path: Path) -> bool:

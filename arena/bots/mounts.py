@@ -19,7 +19,7 @@ class Secrets:
     """Paths that no bot may see, unless they are its own."""
 
     def __init__(self, paths: Iterable[str | Path]) -> None:
-        self.paths = {Path(path).resolve() for path in paths}
+        self.paths = {Path(os.path.realpath(path)) for path in paths}
         self.holders = {parent for path in self.paths for parent in path.parents}
 
 

@@ -1,6 +1,7 @@
 """From a bot to its launch on this machine: find its tools, build it once, and confine it."""
 
 import fcntl
+import hashlib
 import os
 import shlex
 import shutil
@@ -41,13 +42,14 @@ def prepare(bot: Bot, sandbox: Sandbox | None) -> Launch:
 def _built(bot: Bot, snapshot: str, sandbox: Sandbox | None) -> Path:
     """The copy that the bot runs in. Builds bake paths in, so each mode has its own."""
     source = source_folder(snapshot)
-    folder = source.with_name("confined" if sandbox else "plain")
+    recipe = hashlib.sha256(shlex.join(bot.build).encode()).hexdigest()[:8]
+    folder = source.with_name(f"{'confined' if sandbox else 'plain'}-{recipe}")
     done = folder.with_suffix(".done")
-    recipe = shlex.join(bot.build)
     with folder.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if done.exists() and folder.is_dir() and done.read_text() == recipe:
+        if done.exists() and folder.is_dir():
             return folder
+        done.unlink(missing_ok=True)
         _remove(folder)
         files = (path for path in source.rglob("*") if path.is_file())
         copy_files({str(path.relative_to(source)): path for path in files}, folder)
@@ -57,7 +59,7 @@ def _built(bot: Bot, snapshot: str, sandbox: Sandbox | None) -> Path:
         except BaseException:
             _remove(folder)
             raise
-        done.write_text(recipe)
+        done.touch()
     return folder
 
 
@@ -67,6 +69,8 @@ def _build(bot: Bot, folder: Path, sandbox: Sandbox | None) -> None:
     if sandbox:
         # The seat that plays is another user than the one that built. chmod follows no link here.
         _system("chmod", "-R", "u+rwX,go+rX,ug-s", folder)
+        # A pipe or a socket works even on a read-only mount, and would join the bot's seats.
+        _system("find", folder, "(", "-type", "p", "-o", "-type", "s", ")", "-delete")
     if problem is None:
         return
     if "No space left on device" in log.text() and shutil.disk_usage(folder).free < 2**26:

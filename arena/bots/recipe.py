@@ -26,14 +26,21 @@ class Recipe(Struct, frozen=True):
 
 
 def recipe_of(folder: Path, name: str) -> Recipe:
-    """`name` is the bot's own file or folder name, which may mark the main file."""
+    start = starting_point(folder, name)
+    if start.name.lower() == "bot.toml":
+        return _read_recipe(start)
+    return _infer_recipe(start, alone=len(list(folder.iterdir())) == 1)
+
+
+def starting_point(folder: Path, name: str) -> Path:
+    """Its bot.toml, or its main file, which the bot's own file or folder `name` may mark."""
     files = sorted(path for path in folder.iterdir() if path.is_file())
     for path in files:
         if path.name.lower() == "bot.toml":
-            return _read_recipe(path)
+            return path
         if path.name.lower() == "bot.toml.txt":
             raise InputError(f"its {path.name} must be named bot.toml.")
-    return _infer_recipe(_main_file(files, name), alone=len(list(folder.iterdir())) == 1)
+    return _main_file(files, name)
 
 
 def read_command(section: Section, key: str) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import errno
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 import platformdirs
@@ -21,10 +21,10 @@ def source_folder(snapshot: str) -> Path:
     return cache_folder() / snapshot / "source"
 
 
-def take_snapshot(path: Path) -> str:
+def take_snapshot(path: Path, leave_out: Container[Path]) -> str:
     """Copy a file, folder or zip into the cache, and return its fingerprint."""
     if path.is_dir() or path.suffix.lower() != ".zip":
-        return keep(bot_files(path))
+        return keep(bot_files(path, leave_out))
     with scratch_folder() as folder:
         archive.unpack(path, Path(folder))
         return keep(bot_files(Path(folder)))

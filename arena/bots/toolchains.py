@@ -96,7 +96,8 @@ def python_installation(tool: Path) -> list[Path]:
         home = re.search(r"(?m)^home *= *(.+)$", settings.read_text(errors="replace"))
         if home and real.is_relative_to(environment.resolve()):  # made with --copies
             prefix = Path(home[1].strip()).parent
-    if not tool.name.startswith(("python", "pypy")) or not any(prefix.glob("lib*/p*y*/os.py")):
+    is_named = all(each.name.startswith(("python", "pypy")) for each in (tool, real))
+    if not (is_named and real.parent.name == "bin" and any(prefix.glob("lib*/p*y*/os.py"))):
         return []
     # The environment may lead to its Python through further links, which must be there too.
     links = [tool]

@@ -4,12 +4,12 @@ import click
 from msgspec.structs import replace
 
 from arena.cli import options
+from arena.cli.authoring import settings_for
 from arena.cli.output import ProgressBar, say
 from arena.cli.playing import hosting_of, stop_with_advice, tell_of_faults
 from arena.ratings.sequential import BOUND, SequentialTest
 from arena.results.sources import Sources
 from arena.tournament.comparison import compare, default_path
-from arena.tournament.file import find_tournament, loose_tournament
 from arena.tournament.settings import MAX_GAMES
 from arena.views.comparison import verdict
 
@@ -41,8 +41,7 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
     """
     if not elo0 < elo1:
         raise click.UsageError(f"--elo0 ({elo0:g}) must be below --elo1 ({elo1:g}).")
-    like = find_tournament(flags["like"]) if flags["like"] else None
-    tournament = loose_tournament([new, old], options.overrides(flags), say, like)
+    tournament = settings_for([new, old], flags)
     tournament = replace(tournament, format="compare", games=max_games - max_games % 2)
     out = flags["out"] or default_path(tournament)
     test = SequentialTest(elo0, elo1)

@@ -149,8 +149,9 @@ class ClusterExecutor:
                 bundle = await trio.to_thread.run_sync(travel.bundle, snapshot)
                 await call(address, travel.install, snapshot, bundle)
 
-        brief = msgspec.msgpack.encode(remote.Brief(self._bots, self._field.limits, self._clock))
-        answer = await call(address, remote.get_ready, brief)
+        secrets = list(map(bytes, self._field.secrets.paths))
+        brief = remote.Brief(self._bots, self._field.limits, self._clock, secrets)
+        answer = await call(address, remote.get_ready, msgspec.msgpack.encode(brief))
         ready = msgspec.msgpack.decode(answer, type=remote.Readiness)
         for fingerprint, problem in ready.failures.items():
             if await self._starts_on_this_machine(fingerprint):

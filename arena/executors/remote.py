@@ -1,6 +1,7 @@
 """The tasks that run on a Dask worker. They take and return bytes and plain values."""
 
 import hashlib
+import os
 import threading
 from contextlib import ExitStack
 from functools import cache
@@ -27,12 +28,15 @@ from arena.records.terms import Clock
 from arena.referee.greeting import why_it_wont_start
 
 _PLAYING_CODE = ("spades", "records", "bots", "referee", "executors")
+# A bot that fails to start only now and then must not cost the run a worker.
+_GREETINGS = 3
 
 
 class Brief(Struct):
     bots: list[Bot]
     limits: Limits
     clock: Clock
+    secrets: list[bytes]  # in case it shares the organiser's files after all
 
 
 class Readiness(Struct):
@@ -59,13 +63,16 @@ def lacking(snapshots: list[str]) -> list[str]:
 def get_ready(encoded: bytes) -> bytes:
     brief = msgspec.msgpack.decode(encoded, type=Brief)
     ready = Readiness({}, {}, [])
-    sandbox = open_sandbox(brief.limits, (), ready.warnings.append)
+    sandbox = open_sandbox(brief.limits, map(os.fsdecode, brief.secrets), ready.warnings.append)
     for bot in brief.bots:
         try:
             launch = ready.launches[bot.fingerprint] = prepare(bot, sandbox)
         except InputError as error:
             raise HostError(f"{bot.name}: {error}") from None
-        if problem := trio.run(why_it_wont_start, bot.name, launch, brief.clock):
+        for _ in range(_GREETINGS):
+            if not (problem := trio.run(why_it_wont_start, bot.name, launch, brief.clock)):
+                break
+        if problem:
             ready.failures[bot.fingerprint] = problem
     return msgspec.msgpack.encode(ready)
 

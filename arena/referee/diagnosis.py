@@ -79,7 +79,7 @@ def _context(kind: FaultKind, launch: Launch, log: Log) -> str:
         text += (
             " It was sandboxed, so it had no network, could write only to /tmp, and saw only its "
             "own files, if anyone may read them. Add paths with `read` under [limits], or try "
-            "--sandbox off."
+            "--sandbox off. A tournament needs --fresh to play such games again."
         )
     if ending := log.ending():
         text += f" Its log ends:{ending}"

@@ -1,5 +1,6 @@
 """Whoever holds a seat: a process, or a person."""
 
+import re
 from typing import Protocol
 
 from arena.records.record import FaultKind, Timing, Trail
@@ -17,6 +18,15 @@ class BotFault(Exception):
         self.problem = problem
         self.request = request
         self.reply = reply
+
+    def renumber(self, number: int) -> None:
+        """Give the exchange the id that a replay does. A process's own count depends on how
+        the run was split up, which a stored game must not. A fault about the id is left be."""
+        sent = re.compile(rf"""(["']id["']\s*:\s*){self.request.id}\b""")
+        if "`id` that was never sent" not in self.problem:
+            self.problem = sent.sub(rf"\g<1>{number}", self.problem)
+            self.reply = self.reply and sent.sub(rf"\g<1>{number}", self.reply)
+            self.request.id = number
 
 
 class Player(Protocol):

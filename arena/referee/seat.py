@@ -14,6 +14,7 @@ import msgspec
 from arena.bots.child import SandboxFailure, Unstartable
 from arena.bots.launch import Launch
 from arena.bots.log import Log
+from arena.errors import HostError
 from arena.records.moves import MOVE_CODES
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
@@ -130,18 +131,29 @@ class Seat:
         try:
             reply = await self._reply(link, request, output, watch, self._seconds(allowed_ms))
         except BotFault as fault:
-            if fault.kind == "crash" and self._decisions == 1 and request.id > 1:
+            if self._decisions == 1 and request.id > 1 and await self._has_left(fault):
                 self._decisions = 0  # it left after the last game, as it may
                 return await self.ask(request)
             if fault.kind == "timeout" and self._link:
                 self._overdue = msgspec.structs.replace(request)
                 link.at_ease = False
             self._bill(watch.billed)
+            fault.renumber(self._decisions)
             raise
         self._bill(watch.billed)
         if reply.note:
             self._keep_note(reply.note)
         return reply.move
+
+    async def _has_left(self, fault: BotFault) -> bool:
+        """Whether the process has exited, or was only slow to."""
+        if fault.kind != "timeout" or not self._link:
+            return fault.kind == "crash"
+        self._link.resume()
+        if await self._link.await_exit(_CATCH_UP_S) is None:
+            return False
+        self._kill()
+        return True
 
     def _seconds(self, milliseconds: int) -> float:
         return milliseconds / 1000 if self._clock.enforced else math.inf
@@ -214,6 +226,8 @@ class Seat:
         _report_breach(link, request)
         if link.child.sandbox_failed():
             raise SandboxFailure(self.log.ending(1).strip())
+        if link.child.was_killed_for_memory():
+            raise HostError(f"The machine ran out of memory, and killed {self.name}.")
         return diagnosis.departure(request, link, status, self._launch, self.log)
 
     async def _ready(self, request: Request) -> Link:

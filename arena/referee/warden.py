@@ -78,7 +78,9 @@ class Warden:
             return
 
         now, stopped_s = monotonic(), link.stopped_s()
-        used = max(0.0, usage.cpu_s - account.cpu_s)
+        # A child that is reaped in mid-count is missed for one round, and must not be billed again.
+        cpu_s = max(usage.cpu_s, account.cpu_s)
+        used = cpu_s - account.cpu_s
         free = now - account.looked_at - (stopped_s - account.stopped_s)
         allowed = free * len(os.sched_getaffinity(0))
         account.stolen_s = max(0.0, account.stolen_s + used - allowed)
@@ -88,7 +90,7 @@ class Warden:
             account.out_of_turn_s = max(0.0, account.out_of_turn_s + used - billed)
         else:
             account.out_of_turn_s += used
-        account.looked_at, account.cpu_s, account.stopped_s = now, usage.cpu_s, stopped_s
+        account.looked_at, account.cpu_s, account.stopped_s = now, cpu_s, stopped_s
 
         if account.stolen_s > _FAULT_AFTER_S:
             _convict(link, "cpu", "kept computing outside its turn, although it had been stopped")

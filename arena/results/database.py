@@ -29,6 +29,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         uri = f"{path.absolute().as_uri()}?mode={mode}"
         with closing(sqlite3.connect(uri, _BUSY_S, uri=True)) as connection:
             connection.execute("PRAGMA trusted_schema = OFF")
+            connection.execute("PRAGMA schema_version").fetchall()  # any read undoes that commit
             yield connection
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise _explained(error, path) from None

@@ -1,7 +1,5 @@
 """Cards. A card is its two-letter name; its code, 0 to 51, is its place in sorted order."""
 
-from collections.abc import Iterable
-
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -20,10 +18,6 @@ def _strength(card: str, led: str) -> int:
 
 # By the suit led, then the card. The strongest card wins a trick.
 STRENGTHS = {led: {card: _strength(card, led) for card in CARDS} for led in SUITS}
-
-
-def in_order(cards: Iterable[str]) -> list[str]:
-    return sorted(cards, key=CODES.__getitem__)
 
 
 def read_card(text: str) -> str | None:

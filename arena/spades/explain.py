@@ -32,7 +32,8 @@ def why_illegal(request: Request | Hello, move: object) -> str:
         return f"played {move} {moment(request)}, but {broken_rule(request, move)}"
     said = f"answered {shorten(json.dumps(move, ensure_ascii=False), 60)} {moment(request)}"
     if isinstance(request, Bid):
-        return f"{said}, but a bid is a whole number from 0 to {request.legal[-1]}, not in quotes"
+        quotes = ", not in quotes" if isinstance(move, str) else ""
+        return f"{said}, but a bid is a whole number from 0 to {request.legal[-1]}{quotes}"
     choices = listing(map(json.dumps, request.legal), "or")
     if isinstance(request, Play):
         meant = read_card(move) if isinstance(move, str) else None

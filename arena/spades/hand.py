@@ -19,12 +19,15 @@ BLIND_CHOICES = ["look", "blind_nil"]
 # A seat's decisions are numbered the same however the hand goes: these two, its cards, its draws.
 _BLIND, _BID, _FIRST_CARD = range(3)
 
+# What is asked, and of which seat. None is for cards.
+Turn = tuple[Literal["blind", "draw", "bid"] | None, int]
+
 
 class Hand:
     """Most decisions are cards, so `decision` and `apply` deal with those themselves."""
 
     __slots__ = (
-        "_best", "_dice", "_discards", "_may_go_blind", "_players", "_stage", "_strengths",
+        "_agenda", "_best", "_dice", "_discards", "_players", "_stage", "_strengths",
         "_suits", "_trick_dice", "_two_decks", "_winner", "bags", "bids", "blind", "deal",
         "dealer", "drawing", "held", "layout", "number", "result", "scores", "spades_broken",
         "taken", "trick", "tricks", "turn",
@@ -58,11 +61,11 @@ class Hand:
 
         self._players = players
         self._two_decks = len(layout.deck) > len(CARDS)
-        self._may_go_blind = may_go_blind
         self._dice = deals.dice(number, players * (_FIRST_CARD + each * (1 + layout.drawn)))
         self._trick_dice = _FIRST_CARD * players
         self._discards: list[Any] = [None] * players
-        self._stage: Literal["draw", "blind", "bid"] | None = "draw"  # None once cards are played
+        self._agenda = _agenda(layout, self.turn, may_go_blind)
+        self._stage, self.turn = self._agenda.pop()
         if layout.drawn:
             self.drawing = drawing.Drawing([CARDS[code] for code in deal.cards])
             self.deal = self.held = self.drawing.kept
@@ -141,7 +144,7 @@ class Hand:
         seed = self._seed(_FIRST_CARD + self.layout.cards_each + len(held))
         return Draw(
             0, seat, self.dealer, self.number, self.drawing.top, held, discards,
-            self.scores, self.bags, seed, 0, 0, drawing.CHOICES,
+            self.blind, self.scores, self.bags, seed, 0, 0, drawing.CHOICES,
         )  # fmt: skip
 
     def _seed(self, decision: int) -> int:
@@ -149,21 +152,17 @@ class Hand:
 
     def _move_before_play(self, move: Any) -> None:
         if self._stage == "bid":
-            self._bid(move)
+            self.bids[self.turn] = move
         elif self._stage == "draw":
-            self._draw(move)
-        elif move == "look":
-            self._stage = "bid"
-        else:
+            assert self.drawing
+            self.drawing.choose(self.turn, move)
+            if self.drawing.done:
+                self._pick_up([bytes(CODES[card] for card in kept) for kept in self.drawing.kept])
+        elif move == "blind_nil":
             self.blind = sorted([*self.blind, self.turn])
-            self._bid(0)
-
-    def _draw(self, choice: str) -> None:
-        assert self.drawing
-        self.drawing.choose(self.turn, choice)
-        self.turn = (self.turn + 1) % self._players
-        if self.drawing.done:
-            self._pick_up([bytes(CODES[card] for card in cards) for cards in self.drawing.kept])
+            self.bids[self.turn] = 0
+            self._agenda.remove(("bid", self.turn))
+        self._stage, self.turn = self._agenda.pop()
 
     def _pick_up(self, hands: list[bytes]) -> None:
         self.deal, self.held, self._suits = [], [], []
@@ -176,15 +175,17 @@ class Hand:
             self.deal.append(cards)
             self.held.append(cards.copy())
             self._suits.append({"C": clubs, "D": diamonds, "H": hearts, "S": spades})
-        self._open_bid()
 
-    def _bid(self, bid: int) -> None:
-        self.bids[self.turn] = bid
-        self.turn = (self.turn + 1) % self._players
-        self._open_bid()
 
-    def _open_bid(self) -> None:
-        if self.bids[self.turn] is not None:
-            self._stage = None
-        else:
-            self._stage = "blind" if self._may_go_blind[self.turn % self.layout.teams] else "bid"
+def _agenda(layout: Layout, leader: int, may_go_blind: list[bool]) -> list[Turn]:
+    """The turns up to the first lead, with the next one last."""
+    seats = [*range(leader, layout.players), *range(leader)]
+    turns: list[Turn] = []
+    for seat in seats:
+        if may_go_blind[seat % layout.teams]:
+            turns.append(("blind", seat))
+        turns.append(("bid", seat))
+    if layout.drawn:  # drawing shows a player every card, so the blind choice must come first
+        turns += [("draw", seat) for seat in seats] * layout.cards_each
+        turns.sort(key=lambda turn: ("blind", "draw", "bid").index(str(turn[0])))
+    return [(None, leader), *reversed(turns)]

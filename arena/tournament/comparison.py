@@ -47,7 +47,8 @@ def default_path(tournament: Tournament) -> Path:
         versions = [admit(entry).fingerprint for entry in tournament.entries]
     except InputError:  # reported with every other problem when the run starts
         versions = []
-    facts = msgspec.json.encode([versions, tournament.rules, tournament.clock, tournament.seed])
+    terms = [tournament.rules, tournament.clock, tournament.limits, tournament.seed]
+    facts = msgspec.json.encode([versions, terms])
     return places.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 
 

@@ -113,7 +113,7 @@ def _enter(
         anchor=tournament.anchor,
         entrants=tuple(entrants),
         unranked=unranked,
-        paths={entry.name: entry.origin for entry in tournament.entries if entry.path},
+        paths={e.name: e.origin for e in tournament.entries if e.path and not (e.args or e.env)},
     )
     format = make_format(setup, tournament.layout)
     store.enter(setup, replan=not format.fixed_pairings)

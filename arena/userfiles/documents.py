@@ -19,10 +19,14 @@ MAX_JSON_LINE_CHARACTERS = 32_000_000
 
 # tomllib takes quadratic time and memory over a key of very many parts.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
+# Python refuses to print one, so it could not be quoted in a message.
+_HUGE_NUMBER = re.compile(r"\b0[xob][0-9a-fA-F_]{1000}")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, MAX_TOML_CHARACTERS)
+    if _HUGE_NUMBER.search(text):
+        raise InputError(f"{path} has a number of over 1,000 digits.")
     try:
         if _DEEP_KEY.search(text):
             raise RecursionError

@@ -150,6 +150,12 @@ def exits(message, kind, status="3"):
         sys.exit(int(status))
 
 
+def saves_and_exits(message, seconds):
+    if message["type"] == "game_end":
+        time.sleep(float(seconds))
+        sys.exit()
+
+
 def exits_at_trick(message, trick):
     if message["type"] == "play" and len(message["tricks"]) + 1 == int(trick):
         sys.exit(3)

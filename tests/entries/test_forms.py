@@ -57,7 +57,7 @@ def test_every_form_of_bot_plays_from_a_path_with_spaces_and_accents(arena):
     }  # fmt: skip
     for name, content in files.items():
         arena.write(f"Zoë's bots/{name}", content)
-    arena.write("Zoë's bots/program", f"#!/usr/bin/env sh\n{JQ}", executable=True)
+    arena.write("Zoë's bots/depth=3", f"#!/usr/bin/env sh\n{JQ}", executable=True)
     games = arena.play(["greedy", "Zoë's bots/*"], format="gauntlet", limits={"sandbox": "auto"})
     assert [fault["detail"] for game in games for fault in game["faults"]] == []
     assert len(games) == 2 * 12
@@ -156,6 +156,31 @@ def test_results_inside_a_bots_own_folder_are_no_change_to_it(arena):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes")
 def test_a_file_name_that_is_not_utf8_is_refused(arena):
     assert "Rename it" in arena.refuses("run", arena.write("caf\udce9.py", PYTHON), "greedy")
+
+
+def test_the_same_files_with_another_main_file_are_another_bot(arena):
+    for folder in ("good", "bad"):
+        arena.write(f"{folder}/good.py", PYTHON), arena.write(f"{folder}/bad.py", "exit(1)")
+    assert {game["faults"][0]["bot"] for game in arena.play(["good", "bad"])} == {"bad"}
+
+
+def test_a_bot_whose_folder_holds_the_tournament_gets_neither_it_nor_the_rivals(arena):
+    arena.write("bot.py", f"import os\nassert os.listdir() == ['bot.py']\n{PYTHON}")
+    arena.write("entries/rival.py", PYTHON)
+    for games in (2, 4):
+        played = arena.play([{"name": "me", "path": "."}, "entries/*"], games=games)
+    assert [(game["faults"], game["revisions"]) for game in played] == [([], [1, 1])] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs ELF programs")
+def test_a_program_for_another_system_loses_by_itself(arena):
+    needs("cc")
+    arena.write("alien/a.c", C)
+    build = "cc -o a a.c -Wl,--dynamic-linker=/lib/absent.so"
+    arena.write("alien/bot.toml", f'command = "./a"\nbuild = "{build}"')
+    assert [game["faults"][0]["kind"] for game in arena.play(["alien", "greedy"])] == [
+        "startup"
+    ] * 2
 
 
 def test_a_link_out_of_a_bots_folder_is_refused(arena):

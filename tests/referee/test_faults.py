@@ -157,6 +157,20 @@ async def test_bot_that_exits_after_each_game_is_restarted_with_no_fault(table):
     assert [(record.faults, record.hands) for record in table.records] == [([], 1)] * 3
 
 
+async def test_bot_that_is_slow_to_exit_after_a_game_is_not_faulted_in_the_next(table):
+    assert not (await table("saves_and_exits", 1.3, games=2, move_ms=1000)).faults
+
+
+async def test_a_fault_is_the_same_whatever_the_process_played_before(table):
+    await table("says", "play", "{'id': ID, 'move': 3}", games=2)
+    for record in table.records:
+        assert (record.faults[0].request["id"], record.faults[0].reply) == (
+            2,
+            "{'id': 2, 'move': 3}",
+        )
+        assert '{"id":2,' in record.faults[0].detail
+
+
 async def test_bot_that_ignores_sigterm_is_killed_with_its_children(table, arena):
     assert not (await table("will_not_leave")).faults
     wait_until(lambda: not arena.processes())

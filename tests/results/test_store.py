@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -18,6 +20,19 @@ def test_storing_a_game_twice_is_harmless(save):
         save(TERMS, [first, record_of(TERMS, seed=9), replace(first, id=7)])
     ) as results:
         assert list(results.records()) == [first]
+
+
+def test_fresh_keeps_a_file_whole_although_a_kill_cut_its_commit_short(arena, save):
+    path = save(TERMS, [record_of(TERMS, n + 1, n) for n in range(300)])
+    cut_short = f"""
+import os, sqlite3
+database = sqlite3.connect({str(path)!r})
+database.execute("PRAGMA cache_size = 1")
+database.execute("UPDATE plays SET moves = zeroblob(3000)")
+os._exit(0)"""
+    subprocess.run([sys.executable, "-c", cut_short], check=True)
+    arena("run", "random", "greedy", "--games", 1, "--target", 1, "--out", path, "--fresh")
+    assert "Verified 300" in arena("verify", "saved.old.db").stdout
 
 
 def foreign(path):

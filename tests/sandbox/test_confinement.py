@@ -152,7 +152,7 @@ def test_a_build_is_confined_too(organiser):
 def test_links_that_a_build_makes_cannot_mount_the_organisers_files(arena):
     """The link leads to its own fake Python, but read as text it leads to the diary."""
     needs_sandbox()
-    diary = arena.write("diary.txt", "private")
+    diary = arena.write("bin/python-diary.txt", "private")
     steps = "d/" * 30
     arena.write(
         "thief/build.sh",
@@ -165,6 +165,14 @@ def test_links_that_a_build_makes_cannot_mount_the_organisers_files(arena):
     games = arena.play(["thief", "greedy"], limits={"sandbox": "required"})
     assert games[0]["faults"] and "private" not in json.dumps(games)
     assert "diary.txt: No such file" in json.dumps(games)
+
+
+def test_a_build_cannot_leave_a_pipe_between_its_seats(arena):
+    needs_sandbox()
+    arena.write("mine/bot.toml", 'command = "ls pipe"\nbuild = "mkfifo -m 666 pipe"')
+    for mode, found in (("required", False), ("off", True)):
+        game = arena.play(["mine", "greedy"], "--fresh", limits={"sandbox": mode})[0]
+        assert (game["faults"][0]["reply"] == "pipe") == found
 
 
 def test_a_bot_toml_cannot_borrow_a_rival(organiser):

@@ -88,6 +88,19 @@ def test_a_seat_that_goes_blind_bids_nil_and_is_not_asked_again():
     assert (request.seat, request.bids, request.blind) == (1, [0, None, None, None], [0])
 
 
+def test_two_players_choose_blind_nil_before_they_see_any_card():
+    game = new_game(0, [CARDS], players=2, blind_nil=200, blind_nil_behind=0)
+    for move in ("blind_nil", "look"):
+        assert isinstance(game.decision(), Blind)
+        game.apply(move)
+    assert (game.decision().card, game.decision().blind) == ("2C", [1])
+    for _ in range(26):
+        game.apply("keep")
+    assert (game.decision().seat, game.decision().bids) == (0, [None, 0])
+    game.apply(5)
+    assert game.decision().trick.leader == game.decision().seat == 1
+
+
 def test_two_players_draw_in_turn_from_the_non_dealer():
     game = new_game(0, [CARDS], players=2)
     assert (game.decision().seat, game.decision().card) == (1, "2C")

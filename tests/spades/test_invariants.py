@@ -8,12 +8,16 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.spades.cards import CARDS, in_order
+from arena.spades.cards import CARDS
 from arena.spades.dealing import Deal, Deals
 from arena.spades.game import Game
 from protocol.limits import MAX_SEED
 from protocol.messages import Bid, Blind, Draw, Play
 from tests.games import any_move, any_rules
+
+
+def in_order(cards):
+    return sorted(cards, key=lambda card: ("CDHS".index(card[1]), "23456789TJQKA".index(card[0])))
 
 
 def cards_in(message):

@@ -94,6 +94,7 @@ def test_another_form_gives_the_clean_result(arena, content):
         (f"bots = {[f'b{n}' for n in range(1001)]}", "1,000 entrants"),
         (f"bots = {[f'b{n}' for n in range(900)]}\n[rules]\nplayers = 8", "over the limit"),
         (TWO + "#" * 1_000_001, "1 MB"),
+        (TWO + "games = 0x" + "f" * 5000, "1,000 digits"),
         ("bots = " + "[" * 100_000, "nested too deeply"),
         ("a" + ".a" * 400_000 + " = 1", "nested too deeply"),
     ],
