@@ -9,7 +9,14 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from arena.bots.files import MAX_DEPTH, MAX_FILES, check_size, is_clutter, is_executable
+from arena.bots.files import (
+    MAX_DEPTH,
+    MAX_FILES,
+    check_size,
+    is_clutter,
+    is_document,
+    is_executable,
+)
 from arena.errors import InputError
 from arena.text import shorten
 
@@ -115,9 +122,13 @@ def _name(member: zipfile.ZipInfo) -> str:
 
 
 def _unwrapped(members: Members) -> Members:
-    while len({path.parts[0] for path in members}) == 1 and len(next(iter(members)).parts) > 1:
-        members = {PurePosixPath(*path.parts[1:]): member for path, member in members.items()}
-    return members
+    """Goes down into the one folder that matters, past any README or report beside it."""
+    while True:
+        files = [path for path in members if not is_document(path)] or list(members)
+        if len({path.parts[0] for path in files}) > 1 or len(files[0].parts) == 1:
+            return members
+        top = files[0].parts[0]
+        members = {p.relative_to(top): each for p, each in members.items() if p.parts[0] == top}
 
 
 def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Container, Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from arena.errors import InputError
 from arena.records.signature import HEADER_BYTES, is_results_header
@@ -21,11 +21,16 @@ _CLUTTER = {
 }
 # A folder with one of these is a cache or a virtual environment, and can't be moved.
 _FOLDER_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg")
+_DOCUMENTS = (".txt", ".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".xlsx", ".pptx", ".png")
 _BESIDE_RESULTS = ("-journal", ".site")
 
 
 def is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith("._") or name.endswith(("~", ".swp"))
+
+
+def is_document(path: PurePath) -> bool:
+    return path.suffix.lower() in _DOCUMENTS or path.name.lower() in ("readme", "license")
 
 
 def is_results(path: Path) -> bool:

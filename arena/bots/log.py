@@ -1,7 +1,15 @@
 """A program's log, in bounded memory: its head, its tail, and how much fell between."""
 
+import re
+
+from arena.text import shorten
+
 # Enough for a start-up banner at one end and a long traceback at the other.
 KEPT_BYTES = 8192
+
+# Node and Java print the error first, and would push it out with a long stack.
+_DEEP_FRAMES = re.compile(r"(?m)^((?:[ \t]+at .*\n){2})(?:[ \t]+at .*\n)+")
+_NOISE = re.compile(r"(?m)^(?:Picked up JAVA_TOOL_OPTIONS.*|[ \t\r]*)\n")
 
 
 class Log:
@@ -20,10 +28,11 @@ class Log:
         gap = f"\n[{dropped:,} bytes left out]\n".encode() if dropped else b""
         return (self._head + gap + self._tail).decode(errors="replace")
 
-    def ending(self, lines: int = 8) -> str:
-        """The last lines, indented to follow a message."""
-        last = self.text()[-200 * lines :].strip().splitlines()[-lines:]
-        return "".join(f"\n    {line}" for line in last)
+    def ending(self, lines: int = 12) -> str:
+        """The last lines that say something, indented to follow a message."""
+        text = _NOISE.sub("", _DEEP_FRAMES.sub(r"\1", self.text()[-KEPT_BYTES:] + "\n"))
+        last = text.splitlines()[-lines:]
+        return "".join(f"\n    {shorten(line, 300)}" for line in last)
 
     def take(self) -> str:
         text = self.text() if self._size else ""

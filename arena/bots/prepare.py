@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ from arena.errors import HostError, InputError
 BUILD_SECONDS = 300
 BUILD_MEMORY_MB = 4096
 
+_CONFINED = re.compile("(?i)no such file|not found|denied|read-only|network|resolve|connect")
 _PROGRAM_MAGIC = (b"#!", b"\x7fELF") if sys.platform == "linux" else (b"",)
 
 
@@ -78,7 +80,9 @@ def _build(bot: Bot, folder: Path, sandbox: Sandbox | None) -> None:
     advice = ""
     if any("*" in word for word in bot.build) and "-c" not in bot.build:
         advice += '\nNo shell runs `build`, so * is not expanded. Write ["sh", "-c", "..."].'
-    if sandbox:
+    if "undefined reference" in log.text():
+        advice += "\nDoes `build` list every source file and library?"
+    elif sandbox and _CONFINED.search(log.text()):
         advice += "\nIt was built in the sandbox, with no network and only its own files."
     raise InputError(f"its build, `{shlex.join(bot.build)}`, {problem}:{log.ending(25)}{advice}")
 

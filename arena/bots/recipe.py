@@ -1,11 +1,12 @@
 """How a snapshot is built and started: from its bot.toml, or else from its main file."""
 
+import re
 import shlex
 from pathlib import Path
 
 from msgspec import Struct
 
-from arena.bots.files import is_executable
+from arena.bots.files import is_document, is_executable
 from arena.errors import InputError
 from arena.text import listing, shorten
 from arena.userfiles.documents import read_toml
@@ -16,6 +17,7 @@ ARENA_PYTHON = "{python}"
 
 SOURCE_ENDINGS = (".py", ".js", ".mjs", ".java", ".c", ".cpp", ".cc", ".rs", ".sh")
 _MAIN_NAMES = ("main", "bot", "__main__", "index", "run")
+_MAIN = re.compile(rb"""\b(?:int|void|fn) +main *\(|__name__ *== *["']__main__""")
 _SHELL_WORDS = ("&&", "||", "|", ">", ">>", "<", "2>&1")
 _PROGRAM = "./arena-bot"
 
@@ -71,15 +73,36 @@ def _main_file(files: list[Path], name: str) -> Path:
     sources = [path for path in files if path.suffix.lower() in SOURCE_ENDINGS]
     programs = sources or [path for path in files if is_executable(path)]
     named = [path for path in programs if path.stem.lower() in (*_MAIN_NAMES, name.lower())]
-    for candidates in (programs, named, files):
+    for candidates in (programs, named, list(filter(_has_main, named or sources)), files):
         if len(candidates) == 1:
             return candidates[0]
-    problem = (
-        f"any of {shorten(listing(path.name for path in named or programs))} could be its main file"
-        if programs
-        else "it has no program in it"
+    if not programs:
+        raise InputError("it has no source file, program or bot.toml at its top level.")
+    choices = shorten(listing(path.name for path in named or programs))
+    raise InputError(
+        f"any of {choices} could be its main file. Name one main, or add a bot.toml with the "
+        "`command` that starts it, and any `build`."
     )
-    raise InputError(f'{problem}. Add a bot.toml with a line such as command = "python3 bot.py".')
+
+
+def _has_main(source: Path) -> bool:
+    if source.suffix.lower() == ".js":  # which has no mark, but this is the kit's
+        return source.stem == "strategy"
+    with source.open("rb") as file:
+        return bool(_MAIN.search(file.read(1_000_000)))
+
+
+def _why_not_a_program(file: Path) -> str:
+    ending = file.suffix.lower()
+    if file.with_suffix("").suffix.lower() in SOURCE_ENDINGS:
+        return f"Rename it to {file.stem}."
+    if ending == ".zip":
+        return "Zip the bot's files, and not another zip."
+    if ending in (".gz", ".tgz", ".tar", ".rar", ".7z", ".xz", ".bz2"):
+        return "The only archives that are read are zips."
+    if is_document(file) or ending in (".class", ".jar", ".exe"):
+        return "Enter the bot's source, or a folder with a bot.toml."
+    return f"If it is a program, run: chmod +x {shlex.quote(file.name)}"
 
 
 def _infer_recipe(main: Path, alone: bool) -> Recipe:
@@ -111,7 +134,7 @@ def _infer_recipe(main: Path, alone: bool) -> Recipe:
     if not is_executable(main):
         raise InputError(
             f"{main.name} is not executable, nor a {listing(SOURCE_ENDINGS, 'or')} file. "
-            f"If it is a program, run: chmod +x {shlex.quote(main.name)}"
+            + _why_not_a_program(main)
         )
     return Recipe((file,))
 

@@ -19,14 +19,18 @@ _ELO = click.FloatRange(-1000, 1000)
 @click.command(epilog="Example: arena compare ./mine ./mine-before")
 @click.argument("new", type=click.Path())
 @click.argument("old", type=click.Path())
-@click.option("--elo0", type=_ELO, default=0, metavar="ELO", help="No gain worth having: 0.")
-@click.option("--elo1", type=_ELO, default=20, metavar="ELO", help="A gain worth finding: 20.")
+@click.option(
+    "--elo0", type=_ELO, default=0, metavar="ELO", help="A gain to rule out. The default is 0."
+)
+@click.option(
+    "--elo1", type=_ELO, default=20, metavar="ELO", help="A gain worth finding. The default is 20."
+)
 @click.option(
     "--max-games",
     type=click.IntRange(2, MAX_GAMES),
     default=20_000,
     metavar="N",
-    help="Give up undecided after this many: 20,000.",
+    help="Give up undecided after this many. The default is 20,000.",
 )
 @options.like_tournament
 @options.game_rules
@@ -58,4 +62,4 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
     tell_of_faults(Sources([out]))
     if not finished:
         stop_with_advice(None)
-    say(f"\nThe games are in {out}.")
+    say(f"\nThe games are in {out}, with any that were played past the verdict.")

@@ -1,5 +1,7 @@
 import os
+import shlex
 import time
+from pathlib import Path
 from typing import Any
 
 import click
@@ -49,10 +51,14 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
             places.path_for(f"{tournament.name[:60]}-{time.strftime('%F-%H%M%S')}")
         )
     else:
-        _refuse_lone_bot(what[0])
-        tournament = read_tournament(find_tournament(what[0]), overrides)
+        tournament = read_tournament(_file_for(what[0]), overrides)
         default = places.path_for(tournament.name)
     out = flags["out"] or default
+    if os.path.isdir(f"{out}.site"):
+        raise InputError(
+            f"{out} belongs to a contest site, whose uploads `arena run` would drop from the "
+            "standings. Go on with `arena serve`, or choose another --out."
+        )
 
     with ProgressBar(shown=not flags["trace"]) as progress:
         finished = play_tournament(
@@ -65,6 +71,17 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     if not finished:
         stop_with_advice(out if is_loose and not flags["out"] else None)
     say(f"\nThe games are in {out}.")
+
+
+def _file_for(text: str) -> Path:
+    _refuse_lone_bot(text)
+    path = find_tournament(text)
+    if path == shipped.TOURNAMENTS / "class.toml" and os.path.isdir("entries"):
+        raise InputError(
+            "`class` is the template that ships with the arena, and does not see ./entries. "
+            f"Copy it here first: cp {shlex.quote(str(path))} ."
+        )
+    return path
 
 
 def _refuse_lone_bot(text: str) -> None:

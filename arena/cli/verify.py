@@ -17,7 +17,7 @@ _PROBLEMS_SHOWN = 20
 def command(results: str | None, seed: str | None) -> None:
     """Deal again from the seed, and referee every game again.
 
-    RESULTS is a results file or an export. The default is the newest in results/.
+    That includes the games of bots' earlier revisions. RESULTS is a results file or an export. The default is the newest in results/.
     """
     verification = Verification(find_results(results), seed and seed.strip())
     problems = 0
@@ -29,6 +29,12 @@ def command(results: str | None, seed: str | None) -> None:
         click.echo(f"Failed: {count(problems, 'problem')} in {games}.")
         sys.exit(FAILED)
     click.echo(f"Verified {games}: every move is legal and every score is right.")
+    if per_pairing := verification.pairings.values():
+        spread = " to ".join(map(str, sorted({min(per_pairing), max(per_pairing)})))
+        click.echo(
+            f"It has {count(len(per_pairing), 'pairing')}, with {spread} games each. "
+            "Check that against the tournament: an export can't show that none was left out."
+        )
     for each in sorted(verification.seeds)[:_PROBLEMS_SHOWN]:
         click.echo(f"The deals follow from the seed whose SHA-256 is {seed_digest(each)}.")
     if verification.unseeded:

@@ -48,7 +48,7 @@ def silence(
             f"A reply looks like {example(request)}, and must be flushed."
         )
     else:
-        advice = "If it did print a reply, it must flush its output after each line."
+        advice = "It is too slow or stuck, or else it did not flush its output after the reply."
     said = quote(lines.partial.strip() or lines.last_chatter) or None
     return BotFault(kind, f"{problem} {advice}{_context(kind, launch, log)}", request, said)
 
@@ -77,9 +77,8 @@ def _context(kind: FaultKind, launch: Launch, log: Log) -> str:
         text += " A single file runs alone: if it needs the files beside it, enter its folder."
     if kind == "startup" and launch.confinement:
         text += (
-            " It was sandboxed, so it had no network, could write only to /tmp, and saw only its "
-            "own files, if anyone may read them. Add paths with `read` under [limits], or try "
-            "--sandbox off. A tournament needs --fresh to play such games again."
+            " (It was sandboxed. If it needs more than its own files, add `read` under [limits], "
+            "or if you trust it, run with --sandbox off --fresh.)"
         )
     if ending := log.ending():
         text += f" Its log ends:{ending}"

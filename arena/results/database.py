@@ -48,6 +48,8 @@ def _check_header(path: Path) -> None:
             head = file.read(HEADER_BYTES)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from None
+    if head.startswith(b'{"version"'):
+        raise InputError(f"{path} is an export, and this needs the results file that it came from.")
     if not is_results_header(head):
         raise InputError(f"{path} is not a Spades Arena results file. It was left untouched.")
     if (version := int.from_bytes(head[60:64])) > FORMAT_VERSION:

@@ -25,6 +25,10 @@ def outcome_of(place: str, result: Result) -> Literal["wins", "draws", "losses"]
     return "losses" if place != "1" else "wins" if result.count("1") == 1 else "draws"
 
 
+def places_of(result: Result) -> list[int]:
+    return [len(result) if place == FORFEIT else int(place) for place in result]
+
+
 def contests_in(result: Result) -> Iterator[tuple[int, int, float]]:
     """Each two sides, and the first one's score. A forfeit says nothing of how the rest compare."""
     for one, other in combinations(range(len(result)), 2):

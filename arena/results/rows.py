@@ -10,7 +10,7 @@ from arena.records.key import GameKey, Pairing
 from arena.records.record import Fault, GameRecord, Timing, Trail
 from arena.records.replay import BrokenRecord
 from arena.records.tally import Tally
-from arena.results.outcomes import FORFEIT, result_of
+from arena.results.outcomes import places_of, result_of
 from arena.spades.layout import Layout
 
 decode_seats = msgspec.msgpack.Decoder(tuple[list[Tally], list[Timing]]).decode
@@ -81,7 +81,7 @@ def from_rows(game: GameRow, play: PlayRow, faults: Sequence[str], pairing: Pair
     try:
         key = GameKey(pairing, game.set_number, game.rotation)
         scores = decode_scores(game.scores)
-        places = [len(scores) if place == FORFEIT else int(place) for place in game.result]
+        places = places_of(game.result)
         tallies, timings = decode_seats(play.seats)
         return GameRecord(
             id=game.id,

@@ -1,6 +1,7 @@
 """Dealing again from the seed, and refereeing every game again."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +30,8 @@ class Verification:
     games: int = 0
     unseeded: int = 0
     seeds: set[str] = field(default_factory=set)
+    pairings: Counter[str] = field(default_factory=Counter)
+    """An export's games, by pairing. Uneven numbers may mean that some were left out."""
 
     def problems(self) -> Iterator[str]:
         return self._in_database() if is_database(self.path) else self._in_export()
@@ -48,6 +51,7 @@ class Verification:
     def _in_export(self) -> Iterator[str]:
         for game in read_export(self.path):
             self.games += 1
+            self.pairings["/".join(sorted(map("+".join, game.sides)))] += 1
             seed = self.seed or game.typed("seed", str | None)
             if seed is None:
                 self.unseeded += 1

@@ -2,7 +2,9 @@
 
 import glob
 import os
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ from arena.tournament.settings import MAX_ENTRANTS
 from arena.userfiles.section import Section
 
 _BOT_KEYS = ("path", "command", "name", "dir", "args", "env")
+_nfc = partial(unicodedata.normalize, "NFC")
 _TOO_MANY = f"there are over {MAX_ENTRANTS:,} entrants, which is the limit."
 
 
@@ -58,8 +61,10 @@ def read_entries(file: Section, base: Path) -> tuple[Entry, ...]:
             continue
         claimed.add(entry.path)
         if other := entries.get(entry.name):
+            twins = other.origin != entry.origin and _nfc(other.origin) == _nfc(entry.origin)
+            note = ", whose accents are encoded differently" if twins else ""
             file.refuse(
-                f"two bots are named {entry.name}: {other.origin} and {entry.origin}. "
+                f"two bots are named {entry.name}: {other.origin} and {entry.origin}{note}. "
                 'Remove one, or rename it with { name = "...", path = "..." }.'
             )
         entries[entry.name] = entry

@@ -85,7 +85,9 @@ def _ready(
     able = [name for name in lineups if name not in {each.name for each in unranked}]
     if not skip_broken or len(able) < tournament.layout.teams:
         could_skip = len(able) >= tournament.layout.teams
-        refuse_broken(entries, field, "--skip-broken plays without." if could_skip else "")
+        refuse_broken(
+            entries, field, "Add --skip-broken to play without them." if could_skip else ""
+        )
     if tournament.format == "gauntlet" and able[0] != next(iter(lineups)):
         refuse_broken(entries, field, "A gauntlet can't go on without its first entrant.")
     check_field(tournament, able)

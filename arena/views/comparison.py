@@ -27,6 +27,8 @@ def _sentence(comparison: Comparison) -> str:
     if comparison.verdict == "stronger":
         bar = f", less {-comparison.elo0:g} Elo" if comparison.elo0 < 0 else ""
         return f"{new} is stronger than {old}{bar}: {evidence}."
+    if comparison.verdict == "not_stronger" and comparison.elo_high < 0:
+        return f"{new} is not stronger than {old}, but weaker: {evidence}."
     if comparison.verdict == "not_stronger":
         return f"{new} is not stronger than {old} by {comparison.elo1:g} Elo or more: {evidence}."
     return f"Undecided whether {new} is stronger than {old}: {evidence}. More games may tell."

@@ -6,6 +6,9 @@ from arena.results.standings import Standing, Standings
 from arena.text import count, listing, shorten
 from arena.views.tables import Cell, Table
 
+# Wider than any field is.
+_USELESS_WIDTH = 3000
+
 
 def standings_data(standings: Standings) -> Table:
     """For CSV: the JSON's fields, as they are."""
@@ -35,12 +38,21 @@ def standings_table(standings: Standings) -> Table:
     title = f"{standings.tournament}: {count(standings.games, 'game')}"
     notes = [legend(standings)] if rows else []
     notes += caveats(standings)
-    notes += [f"Not ranked: {each.name}: {each.reason}" for each in standings.unranked]
+    notes += [f"Not ranked: {each.name}: {_gist(each.reason)}" for each in standings.unranked]
     return Table(headers, rows, (1, len(headers) - 1), title, notes)
+
+
+def _gist(reason: str) -> str:
+    first, more, _ = reason.partition("\n")
+    return f"{first} `arena check` shows why." if more else first
 
 
 def interval(row: Standing) -> str:
     """An unbeaten or winless entrant has only the bound that faces the field."""
+    if row.elo_low == row.elo_high:
+        return "anchor"
+    if row.elo_high - row.elo_low > _USELESS_WIDTH:
+        return "too few games"
     if row.record == "unbeaten":
         return f"over {row.elo_low:.0f}"
     if row.record == "winless":

@@ -1,4 +1,4 @@
-/* The quickest bot there can be: it answers each request with its first legal card.
+/* The quickest four-player bot there can be: it answers each request with its first legal card.
    It bids 3, so that games reach the target. */
 #define _GNU_SOURCE
 #include <string.h>

@@ -11,6 +11,9 @@ import pytest
 from arena.bots.archive import unpack
 from arena.bots.bot import admit
 from arena.bots.entry import Entry
+from arena.bots.kits import kit_files
+from arena.bots.recipe import starting_point
+from arena.bots.snapshot import source_folder
 from arena.errors import InputError
 from tests.support import ROOT, needs, wait_until, wayward
 
@@ -181,6 +184,34 @@ def test_a_program_for_another_system_loses_by_itself(arena):
     assert [game["faults"][0]["kind"] for game in arena.play(["alien", "greedy"])] == [
         "startup"
     ] * 2
+
+
+@pytest.mark.parametrize(
+    ("language", "main"),
+    [("python", "strategy.py"), ("javascript", "strategy.js"), ("java", "Spades.java"),
+     ("c", "spades.c"), ("rust", "spades.rs")],
+)  # fmt: skip
+def test_a_kit_is_known_without_its_bot_toml_and_beside_a_report(arena, language, main):
+    files = {f"src/{name}": path.read_bytes() for name, path in kit_files(language).items()}
+    del files["src/bot.toml"]
+    bot = admit(Entry("x", arena.write("x.zip", zipped(files | {"report.pdf": "", "README": ""}))))
+    assert starting_point(source_folder(bot.snapshot), "x").name == main
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("bot.py.txt", "Rename it to bot.py"), ("x.tar.gz", "zips"), ("grades.xlsx", "source")],
+)
+def test_a_file_that_is_no_bot_gets_advice_that_fits(arena, name, advice):
+    with pytest.raises(InputError, match=advice):
+        admit(Entry("x", arena.write(name, "")))
+
+
+def test_a_long_stack_does_not_hide_the_error(arena):
+    needs("node")
+    arena.write("mine.js", "const f = (n) => (n ? f(n - 1) : null.cards); f(20);")
+    detail = arena.play(["mine.js", "greedy"])[0]["faults"][0]["detail"]
+    assert "TypeError" in detail and "mine.js:1" in detail
 
 
 def test_a_link_out_of_a_bots_folder_is_refused(arena):

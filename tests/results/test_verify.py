@@ -97,6 +97,8 @@ def test_the_command_accepts_forfeits_and_names_an_altered_game(arena):
     assert "seed" not in games[0]
     arena.write("plain.jsonl", "\n".join(map(json.dumps, games)))
     assert "not checked" in arena("verify", "plain.jsonl").stdout
+    arena.write("cut.jsonl", "\n".join(map(json.dumps, games[1:])))
+    assert "3 pairings, with 1 to 2 games each" in arena("verify", "cut.jsonl").stdout
     arena.write("revealed.jsonl", arena("export", "--reveal").stdout)
     assert "follow from the seed" in arena("verify", "revealed.jsonl").stdout
 

@@ -112,6 +112,12 @@ def test_other_terms_are_refused_by_name_and_fresh_keeps_the_old_file(arena):
     assert arena.export("results/t.old.db") == before != arena.export()
 
 
+def test_run_does_not_quietly_leave_out_a_class_or_a_contest(arena):
+    arena.write("entries/ada.py", ""), arena.write("results/t.db.site/ledger.db", "")
+    assert "Copy it here" in arena.refuses("run", "class")
+    assert "contest site" in arena.refuses("run", arena.tournament(["random", "greedy"]))
+
+
 def test_a_fault_is_named_and_the_tournament_goes_on(arena):
     done = arena(
         "run", arena.tournament([wayward("revokes"), "greedy", "random"]), "--format", "json"
