@@ -17,7 +17,8 @@ _PROBLEMS_SHOWN = 20
 def command(results: str | None, seed: str | None) -> None:
     """Deal again from the seed, and referee every game again.
 
-    That includes the games of bots' earlier revisions. RESULTS is a results file or an export. The default is the newest in results/.
+    RESULTS is a results file, in which the games of bots' earlier revisions are checked too, or an
+    export. The default is the newest in results/.
     """
     verification = Verification(find_results(results), seed and seed.strip())
     problems = 0
