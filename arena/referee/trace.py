@@ -10,8 +10,13 @@ from arena.text import one_line
 def tracer(name: str, seat: int | None = None) -> Trace:
     who = name if seat is None else f"{name} (seat {seat})"
 
+    partial = b""
+
     def trace(arrow: str, data: bytes) -> None:
-        lines = data.decode(errors="backslashreplace").splitlines()
+        """A reply may come in pieces. One that never ends is quoted by its fault."""
+        nonlocal partial
+        data, _, partial = (partial + data if arrow == "<<" else data).rpartition(b"\n")
+        lines = data.decode(errors="backslashreplace").split("\n") if data else []
         text = "".join(one_line(f"{who} {arrow} {line}") + "\n" for line in lines)
         with suppress(BrokenPipeError):
             sys.stderr.write(text)

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 
 from protocol.schema import json_schema
-from tests.support import ROOT
+from tests.support import ROOT, wayward
 
 TYPES = {"hello", "game_start", "draw", "blind", "bid", "play", "hand_end", "game_end"}
 
@@ -38,6 +38,14 @@ def test_the_examples_in_the_docs_fit_the_schema():
 )
 def test_the_schema_rejects_a_wrong_message(wrong):
     assert not validator("Message").is_valid(wrong)
+
+
+def test_a_reply_in_pieces_is_traced_as_one_line(arena):
+    trace = arena(
+        "run", arena.tournament([wayward("replies_oddly", "pieces"), "greedy"]), "--trace"
+    )
+    replies = re.findall(r"(?m)^wayward .* << (.*)$", trace.stderr)
+    assert len([json.loads(reply) for reply in replies]) == 4 * 15
 
 
 def test_the_traffic_of_real_games_fits_the_schema(arena):
