@@ -1,4 +1,6 @@
 import sys
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import click
@@ -8,27 +10,40 @@ from arena.cli.authoring import settings_for
 from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.executors.strays import leaving_no_strays
+from arena.referee.conformance import CheckReport
 from arena.tournament.submission import check_under
-from arena.views.check import check_text
+from arena.views.check import check_text, checks_text
 from arena.views.terminal import show
 
 
-@click.command(epilog="\b\nExamples:\n  arena check ./mine\n  arena check ./mine --for class")
-@click.argument("bot", type=click.Path())
+@click.command(epilog="\b\nExamples:\n  arena check ./mine\n  arena check entries/* --for class")
+@click.argument("bots", metavar="BOT...", nargs=-1, required=True, type=click.Path())
 @options.like_tournament
 @options.table_rules
 @options.clock
 @options.sandbox
 @options.trace
 @options.output_format
-def command(bot: str, **flags: Any) -> None:
-    """Check, step by step, that BOT follows the protocol. A failure says what to fix.
+def command(bots: tuple[str, ...], **flags: Any) -> None:
+    """Check, step by step, that each BOT follows the protocol. A failure says what to fix.
 
-    BOT is a file, a folder or a zip. The exit status is 1 if it fails.
+    BOT is a file, a folder or a zip. The exit status is 1 if any fails.
     """
-    settings = settings_for([bot], flags)
-    with leaving_no_strays():
-        report = check_under(settings, settings.entries[0], say, flags["trace"])
-    show(check_text(report, flags["format"]), newline=False)
-    if not report.passed:
+    settings = settings_for(bots, flags)
+    warn = cache(say)  # or a missing sandbox is reported for every bot
+    verdicts = []
+
+    def reports() -> Iterator[CheckReport]:
+        for entry in settings.entries:
+            with leaving_no_strays():
+                report = check_under(settings, entry, warn, flags["trace"])
+            verdicts.append(report.passed)
+            yield report
+
+    if len(bots) == 1:
+        show(check_text(next(reports()), flags["format"]), newline=False)
+    else:
+        for text in checks_text(reports(), flags["format"]):
+            show(text, newline=False)
+    if not all(verdicts):
         sys.exit(FAILED)

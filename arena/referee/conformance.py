@@ -17,6 +17,8 @@ from arena.bots.entry import Entry
 from arena.bots.field import ready_field
 from arena.bots.launch import Launch
 from arena.bots.limits import Limits
+from arena.bots.recipe import ARENA_PYTHON
+from arena.records.record import Fault, FaultKind
 from arena.records.terms import Clock
 from arena.referee import steps
 from arena.referee.candidate import Candidate
@@ -78,6 +80,13 @@ def _report(name: str, found: dict[str, Step], rules: Rules) -> CheckReport:
     return CheckReport(name, [found.get(step) or Step(step, "skipped") for step in names])
 
 
+def _recipe_text(bot: Bot) -> str:
+    """The main file is often inferred, and its author may have meant another."""
+    command = ("python" if word == ARENA_PYTHON else word for word in bot.command)
+    built = shorten(shlex.join(bot.build), 60) or "nothing to build"
+    return f"{built}; runs {shorten(shlex.join(command), 60)}"
+
+
 class _Examination:
     def __init__(self, bot: Bot, launch: Launch, rules: Rules, clock: Clock, trace: bool) -> None:
         self.found: dict[str, Step] = {}
@@ -85,7 +94,7 @@ class _Examination:
         self._traces = [tracer(bot.name)] if trace else None
 
     async def run(self) -> None:
-        self._pass(steps.BUILDS, shorten(shlex.join(self._bot.build), 60) or "nothing to build")
+        self._pass(steps.BUILDS, _recipe_text(self._bot))
         left = False
         # A process for each part, so that nothing but the novelties can fail the second.
         for part in (self._play, self._play_with_novelties):
@@ -109,7 +118,8 @@ class _Examination:
             if ran:
                 self._pass(steps.STARTS)
             step = steps.HELLO if ran else steps.STARTS
-            self._fail(step, f"{seat.name} {fault.problem}", fault.request, fault.reply)
+            kind = "crash" if fault.kind == "startup" and not waited else fault.kind
+            self._fail(step, f"{seat.name} {fault.problem}", kind, fault.request, fault.reply)
             return False
         self._pass(steps.STARTS, "in the sandbox" if self._launch.confinement else "")
         self._pass(steps.HELLO, f"in {seat.loading_s * 1000:,.0f} ms")
@@ -124,7 +134,7 @@ class _Examination:
             self._pass(step, count(number, "time"))
         if fault:
             step = steps.step_to_blame(fault.kind, bool(fault.reply), bot.due, bot.answered)
-            self._fail(step, fault.detail, fault.request, fault.reply)
+            self._fail_for(step, fault)
             return False
         self._pass(steps.GAMES, f"{count(bot.games, 'game')}, {count(bot.hands, 'hand')}")
         if self._clock.enforced:
@@ -139,7 +149,7 @@ class _Examination:
 
     async def _play_with_novelties(self, seat: Seat) -> bool:
         if fault := await play_trial(opening_trial(self._rules), FromTheFuture(seat)):
-            self._fail(steps.UNKNOWN, fault.detail, fault.request, fault.reply)
+            self._fail_for(steps.UNKNOWN, fault)
             return False
         self._pass(steps.UNKNOWN)
         return True
@@ -154,9 +164,19 @@ class _Examination:
     def _pass(self, step: str, detail: str = "") -> None:
         self.found.setdefault(step, Step(step, "passed", detail))
 
-    def _fail(self, step: str, problem: str, sent: object = None, reply: str | None = None) -> None:
+    def _fail_for(self, step: str, fault: Fault) -> None:
+        self._fail(step, fault.detail, fault.kind, fault.request, fault.reply)
+
+    def _fail(
+        self,
+        step: str,
+        problem: str,
+        kind: FaultKind | None = None,
+        sent: object = None,
+        reply: str | None = None,
+    ) -> None:
         lines = [problem]
         if sent:
             lines += [f">> {msgspec.json.encode(sent).decode()}", f"<< {reply or '(nothing)'}"]
-        lines.append(f"Likely fix: {steps.FIXES[step]}")
+        lines.append(f"Likely fix: {steps.likely_fix(step, kind, reply)}")
         self.found[step] = Step(step, "failed", "\n".join(lines))

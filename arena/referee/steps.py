@@ -1,5 +1,6 @@
 """The conformance check's steps: their names, which one a fault fails, and the likely fix."""
 
+import re
 from collections.abc import Container
 
 from arena.records.record import FaultKind
@@ -21,8 +22,25 @@ UNKNOWN = "ignores unknown messages and fields"
 TIME = "keeps time"
 EXITS = "exits at end of input"
 
-FIXES = {
-    STARTS: "Run its command by hand, in its folder. It should wait for a line of input.",
+_FIX_BY_KIND: dict[FaultKind, str] = {
+    "crash": (
+        "It stopped running. Mend the error in its log. If it left none, run it by hand in its "
+        "folder, and give it the lines that --trace shows."
+    ),
+    "timeout": (
+        "It is too slow, is in an endless loop, or did not flush its reply. Answer well within "
+        "`time_ms`: `bank_ms` must last the whole game."
+    ),
+    "startup": "It is too slow to start, is in an endless loop, or did not flush its reply.",
+    "malformed": "Reply with one line of JSON, which has the request's `id` and a `move`.",
+    "flood": "Print only replies, each on a line of its own. Look for a loop that prints.",
+    "memory": "Use less memory. Look for something that grows with every move or game.",
+    "cpu": "Compute only between a request and its reply. Stop any threads before replying.",
+}
+_NO_MOVE_FIX = "The function that chooses the move returned nothing. Look for a missing `return`."
+# JavaScript leaves out a `move` that is undefined. A long reply is cut short, so it is not JSON.
+_NO_MOVE = re.compile(r'"move"\s*:\s*null|^\{\s*"id"\s*:\s*\d+\s*(\}|,\s*"note"(?!.*"move"))')
+_FIX_BY_STEP = {
     HELLO: 'Read a line at a time. Answer the first with {"id":0,"move":"ready"}, and flush.',
     DRAWS: 'Two players draw their hands. Answer each `draw` with "keep" or "discard".',
     BLIND: 'These rules have blind nil. A `blind` request has no `hand`; "look" declines it.',
@@ -30,12 +48,10 @@ FIXES = {
     FOLLOWS: "Choose from `legal`, not from `hand`: it holds just the cards that may be played.",
     LEADS: "Choose from `legal`. On a lead, `trick.cards` is empty.",
     ONLY_SPADES: "Choose from `legal`. With only spades in hand, one is led, broken or not.",
-    GAMES: "One process plays many hands and games. Start afresh at each `game_start`.",
     UNKNOWN: (
         f"It played this same hand well without the `{novelty.FIELD}` fields and the "
         f"`{novelty.NOTICE}` notices. Skip unknown fields, and any unknown message with no `legal`."
     ),
-    TIME: "Stop thinking well before `time_ms` is up. `bank_ms` must last the whole game.",
     EXITS: "Leave the loop when a read finds the end of input, and stop any threads.",
 }
 
@@ -71,3 +87,16 @@ def step_to_blame(kind: FaultKind, spoke: bool, due: str, answered: Container[st
         at_a_loss = due not in answered and (spoke or due in (DRAWS, BLIND))
         return due if at_a_loss else TIME
     return GAMES if due in answered or kind in ("memory", "cpu") else due
+
+
+def likely_fix(step: str, kind: FaultKind | None, reply: str | None) -> str:
+    """By what went wrong, since a crash or a hang says nothing of the rule that was in play."""
+    if kind is None or step == UNKNOWN:  # there, nothing but the novelties has changed
+        return _FIX_BY_STEP[step]
+    if kind in ("illegal", "malformed", "timeout", "startup") and _NO_MOVE.search(reply or ""):
+        return _NO_MOVE_FIX
+    if kind == "illegal":
+        return _FIX_BY_STEP[step]
+    if kind in ("timeout", "startup") and step in (HELLO, DRAWS, BLIND):  # it may not know these
+        return f"{_FIX_BY_KIND[kind]} {_FIX_BY_STEP[step]}"
+    return _FIX_BY_KIND[kind]

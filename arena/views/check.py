@@ -1,12 +1,14 @@
 """The conformance check's report."""
 
+from collections.abc import Iterable, Iterator
+
 import click
 from msgspec.structs import astuple
 
 from arena.referee.conformance import CheckReport, Step
-from arena.text import one_line
+from arena.text import count, listing, one_line
 from arena.views.tables import OutputFormat, Table, as_json, render
-from arena.views.terminal import faint, quoted
+from arena.views.terminal import bold, faint, quoted
 
 _MARKS = {
     "passed": click.style("ok  ", fg="green"),
@@ -28,11 +30,30 @@ def check_text(report: CheckReport, format: OutputFormat) -> str:
     name = one_line(report.bot)
     for step in report.steps:
         if step.status == "failed":
-            lines += ["", f'{name} failed at "{step.name}":', quoted(step.detail, "  ")]
+            lines += ["", f'{name} failed at "{one_line(step.name)}":', quoted(step.detail, "  ")]
     return "\n".join([*lines, "", f"{name} passed."] if report.passed else lines) + "\n"
 
 
+def checks_text(reports: Iterable[CheckReport], format: OutputFormat) -> Iterator[str]:
+    """Several bots' reports, each as soon as the format allows. In JSON, a line for each."""
+    if format in ("csv", "markdown"):
+        headers = [h.lower() if format == "csv" else h for h in ("Bot", "Step", "Status", "Detail")]
+        rows = [(report.bot, *astuple(step)) for report in reports for step in report.steps]
+        yield render(Table(headers, rows, (0, 1, 2, 3)), format)
+        return
+    done = []
+    for report in reports:
+        done.append(report)
+        text = check_text(report, format)
+        yield text if format == "json" else f"{bold(one_line(report.bot))}\n{text}\n"
+    if format == "table":
+        failed = [one_line(report.bot) for report in done if not report.passed]
+        tally = f"{len(done) - len(failed)} of {count(len(done), 'bot')} passed."
+        yield f"{tally} Failed: {listing(failed)}.\n" if failed else f"{tally}\n"
+
+
 def _line(step: Step, width: int) -> str:
+    name = one_line(step.name)  # it may come from a site
     if step.status == "failed" or not step.detail:
-        return f"{_MARKS[step.status]}  {step.name}"
-    return f"{_MARKS[step.status]}  {step.name:{width}}  {faint(one_line(step.detail))}"
+        return f"{_MARKS[step.status]}  {name}"
+    return f"{_MARKS[step.status]}  {name:{width}}  {faint(one_line(step.detail))}"

@@ -11,6 +11,7 @@ from arena.bots.entry import Entry
 from arena.bots.limits import Limits
 from arena.records.terms import Clock
 from arena.referee.conformance import check_bot
+from arena.referee.steps import likely_fix
 from arena.spades.presets import CLASSIC
 from tests.support import BOTS, wait_until
 
@@ -54,7 +55,40 @@ def test_misbehaving_bot_fails_at_the_right_step(bot, step, words):
     failed = failure(check(*bot))
     assert failed.name == step
     assert words in failed.detail
-    assert "Likely fix: " in failed.detail
+    fix = failed.detail.partition("Likely fix: ")[2]
+    assert fix
+    assert ("error in its log" in fix) == (
+        bot[1] in ("exits", "never_breaks_spades", "lasts_one_game")
+    )
+
+
+@pytest.mark.parametrize(
+    ("step", "kind", "reply", "words"),
+    [
+        ("bids", "illegal", '{"id":1,"move":14}', "Bid a number"),
+        ("bids", "illegal", '{"id": 1, "move": null}', "returned nothing"),
+        ("leads", "timeout", '{"id":1}', "returned nothing"),
+        ("leads", "malformed", '{"id":1,"note":"my move"}', "returned nothing"),
+        ("leads", "illegal", '{"id":1,"note":"x","move":"2S"}', "Choose from"),
+        ("bids", "malformed", "{'id': 1, 'move': 3}", "one line of JSON"),
+        ("keeps time", "timeout", None, "endless loop"),
+        ("answers hello", "startup", None, "endless loop"),
+        ("plays several games", "memory", None, "less memory"),
+    ],
+)
+def test_likely_fix_follows_the_fault(step, kind, reply, words):
+    assert words in likely_fix(step, kind, reply)
+
+
+def test_several_bots_are_each_checked_and_say_what_runs(arena):
+    arena.write("bad.py", "1 / 0")
+    words = ("check", "bad.py", "absent.txt", "--sandbox", "off")
+    arena.write("absent.txt", "")
+    shown = arena(*words, status=1).stdout
+    assert "runs python -P ./bad.py" in shown
+    assert shown.endswith("0 of 2 bots passed. Failed: bad and absent.\n")
+    lines = arena(*words, "--format", "json", status=1).stdout.splitlines()
+    assert [json.loads(line)["bot"] for line in lines] == ["bad", "absent"]
 
 
 @pytest.mark.parametrize(
