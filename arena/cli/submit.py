@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from arena.cli import options
 from arena.cli.authoring import refuse_missing, settings_for
 from arena.cli.main import FAILED
 from arena.cli.output import say
+from arena.errors import InputError
 from arena.executors.strays import leaving_no_strays
 from arena.text import listing, one_line
 from arena.tournament.entries_folder import Place
@@ -18,6 +20,11 @@ from arena.tournament.file import find_tournament
 from arena.tournament.submission import submit
 from arena.views.check import check_text
 from arena.views.terminal import show
+
+# A host, with any port and path.
+_ADDRESS = re.compile(
+    r"(localhost|[\w-]+(\.[\w-]+)+|\[[\da-f:]+\]|[\w-]+(?=:))(?P<port>:\d+)?(/.*)?"
+)
 
 
 @click.command(
@@ -58,16 +65,29 @@ def _to_site(bot: Path, url: str, name: str | None, token: str | None) -> bool:
     return submit_to_site(bot, url, token.strip(), say)
 
 
+def _tournament_file(target: str) -> Path:
+    try:
+        return find_tournament(target)
+    except InputError as error:
+        address = _ADDRESS.fullmatch(target)
+        if not address or target.lower().endswith(".toml"):
+            raise
+        if address["port"] or target.startswith(("localhost", "127.")):
+            raise InputError(f"A site's address needs its scheme: --to http://{target}") from None
+        raise InputError(f"{error} If it is a site, write https://{target}, or http://.") from None
+
+
 def _to_file(bot: Path, name: str | None, flags: dict[str, Any]) -> bool:
-    place = Place(find_tournament(flags["like"]), name_of(bot) if name is None else name)
+    place = Place(_tournament_file(flags["like"]), name_of(bot) if name is None else name)
     with leaving_no_strays():
         report, replaced, file_edited = submit(bot, place, settings_for([], flags), say)
     show(check_text(report, "table"), newline=False)
     if not report.passed:
         say("\nIt was not entered, and nothing has changed.")
         return False
-    names = listing(entry.name for entry in place.entrants())
-    where = os.path.relpath(place.path)
+    entrants = place.entrants()
+    names = listing(entry.name for entry in entrants)
+    where = os.path.relpath(entrants[0].path or place.path)
     show(one_line(f"{'Replaced' if replaced else 'Entered'} {where}, which plays as {names}."))
     if file_edited:
         say(f"It was added to `bots` in {place.file}.")

@@ -12,10 +12,15 @@ from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 
+import msgspec
+
 from arena.bots.archive import pack
 from arena.bots.files import bot_files
 from arena.errors import HostError, InputError
+from arena.referee.conformance import CheckReport, Step
 from arena.text import one_line, shorten
+from arena.views.check import check_text
+from arena.views.terminal import show
 
 # The site may be unpacking other uploads before it answers.
 _SILENCE_S = 120
@@ -45,7 +50,7 @@ def submit_to_site(bot: Path, url: str, token: str, say: Callable[[str], None]) 
             f"The site has it, as upload {upload['id']} of {upload['name']}. Waiting for its check."
         )
         return _report(_verdict(site, upload), site.url, say)
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, msgspec.ValidationError):
         raise site.stranger() from None
 
 
@@ -74,10 +79,9 @@ def _report(upload: Any, url: str, say: Callable[[str], None]) -> bool:
     if upload["state"] == "passed":
         say(f"It passed, and plays as {upload['name']}. The standings are at {url}")
         return True
-    for step in upload["steps"]:
-        if step["status"] == "failed":
-            say(f"Failed at the site: {step['name']}: {step['detail']}")
-    say("It was not entered. Your last good bot, if you have one, plays on.")
+    if steps := msgspec.convert(upload["steps"], list[Step]):
+        show(check_text(CheckReport(str(upload["name"]), steps), "table"), newline=False)
+    say("\nIt was not entered. Your last good bot, if you have one, plays on.")
     return False
 
 

@@ -5,8 +5,9 @@ import math
 import re
 import shutil
 import tempfile
+import zipfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
 
@@ -26,6 +27,7 @@ WINDOW = timedelta(minutes=5)
 _UNPACKING_AT_ONCE = 2
 _MAX_STEM_CHARACTERS = 50
 _SOON_S = 10
+_HOW_TO_SEND = "Zip the bot's files, and send the zip. With curl, use --data-binary @mine.zip."
 
 
 class Intake:
@@ -101,8 +103,11 @@ def _inspect(file: Path, folder: Path) -> None:
     try:
         with blaming_the_bot():
             if not file.stat().st_size:
-                raise InputError("it is empty.")
+                raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
             if is_zip := file.suffix == ".zip":
+                with suppress(zipfile.BadZipFile):  # a damaged one, which `unpack` explains
+                    if not zipfile.is_zipfile(file):
+                        raise InputError(f"it is not a zip. {_HOW_TO_SEND}")
                 unpack(file, folder)
             recipe_of(folder if is_zip else file.parent, file.stem)
     except InputError as error:

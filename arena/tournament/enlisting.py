@@ -1,7 +1,8 @@
-"""Adding a path to a tournament file's `bots`, and changing no other line of it."""
+"""Adding or changing a path in a tournament file's `bots`, and no other line of it."""
 
 import codecs
 import re
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
@@ -18,10 +19,19 @@ _MARK = "\ufeff"
 
 def with_bot(content: bytes, path: str) -> bytes:
     """`content` is a file that `read_entries` has accepted."""
+    return _edited(content, lambda text: _append(text, path))
+
+
+def with_bot_moved(content: bytes, is_old: Callable[[str], bool], path: str) -> bytes:
+    """`path` in place of each one that `is_old`."""
+    return _edited(content, lambda text: _move(text, is_old, path))
+
+
+def _edited(content: bytes, edit: Callable[[str], str]) -> bytes:
     encoding = _exact_encoding(content)
     text = content.decode(encoding)
     mark, text = (_MARK, text[1:]) if text.startswith(_MARK) else ("", text)
-    edited = _append(_LINE_END.sub("\n", text), path)
+    edited = edit(_LINE_END.sub("\n", text))
     return (mark + _with_line_ends_of(text, edited)).encode(encoding)
 
 
@@ -41,6 +51,21 @@ def _append(text: str, path: str) -> str:
         document[key] = [bots, path]
     else:
         bots.append({"path": path} if isinstance(bots, AoT) else path)
+    return tomlkit.dumps(document)
+
+
+def _move(text: str, is_old: Callable[[str], bool], path: str) -> str:
+    document = tomlkit.parse(text)
+    key = next(key for key in document if plain(key) == "bots")
+    bots: Any = document[key]
+    slots: list[tuple[Any, Any]] = [(document, key)]
+    if not isinstance(bots, str):
+        slots = [(bots, index) for index, bot in enumerate(bots) if isinstance(bot, str)]
+        tables = [bot for bot in bots if not isinstance(bot, str)]
+        slots += [(bot, key) for bot in tables for key in bot if plain(key) == "path"]
+    for holder, slot in slots:
+        if is_old(str(holder[slot])):
+            holder[slot] = path
     return tomlkit.dumps(document)
 
 

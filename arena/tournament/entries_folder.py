@@ -10,12 +10,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from arena import shipped
-from arena.bots.entry import Entry, clean_name
+from arena.bots.entry import Entry, clean_name, name_of, resolve
 from arena.bots.files import bot_files
 from arena.bots.snapshot import copy_files
 from arena.errors import InputError
 from arena.text import one_line, shorten
-from arena.tournament.enlisting import with_bot
+from arena.tournament.enlisting import with_bot, with_bot_moved
 from arena.tournament.entries import read_entries
 from arena.userfiles.documents import read_toml
 from arena.userfiles.section import Section
@@ -44,13 +44,21 @@ class Place:
         entries = read_entries(
             Section(read_toml(self.file), str(self.file)), self.path.parent.parent
         )
+        ours = [each for each in entries if each.path == self.path or self._is_dropped_in(each)]
         for entry in entries:
-            if entry.name.casefold() == self.name.casefold() and entry.path != self.path:
+            if entry.name.casefold() == self.name.casefold() and entry not in ours:
                 raise InputError(
                     f"{self.file} already has a bot named {entry.name} ({entry.origin}). "
                     "Choose another name with --name."
                 )
-        return [entry for entry in entries if entry.path == self.path]
+        return ours
+
+    def _is_dropped_in(self, entry: Entry) -> bool:
+        """Whether it is this entry as one file, such as entries/NAME.zip."""
+        path = entry.path
+        if not (path and path.parent == self.path.parent and path.is_file()):
+            return False
+        return entry.name == self.name == name_of(path)
 
     def lacks_a_team(self) -> bool:
         """Where there are [teams], only their members play."""
@@ -63,18 +71,25 @@ class Place:
         """Put a copy of `folder` here, or with None keep what is here, and see that the file
         lists it. Returns whether the file had to be edited."""
         with _locked(self.file.parent), ExitStack() as scratch, ExitStack() as undo:
-            self.entrants()
+            old = {each.path for each in self.entrants() if each.path and each.path != self.path}
+            before, listed = self.file.read_bytes(), f"{FOLDER}/{self.name}"
             if folder:
-                self._replace(folder, scratch, undo)
-            if edit := not self.entrants():
-                content = self.file.read_bytes()
-                _rewrite(self.file, with_bot(content, f"{FOLDER}/{self.name}"))
-                undo.callback(_rewrite, self.file, content)
+                self._replace(folder, old, scratch, undo)
+            if folder and old:
+                base = self.path.parent.parent
+                self._edit(with_bot_moved(before, lambda p: resolve(p, base) in old, listed), undo)
+            if not self.entrants():
+                self._edit(with_bot(self.file.read_bytes(), listed), undo)
                 self.entrants()  # there may be too many now
             undo.pop_all()
-        return edit
+            return self.file.read_bytes() != before
 
-    def _replace(self, folder: Path, scratch: ExitStack, undo: ExitStack) -> None:
+    def _edit(self, content: bytes, undo: ExitStack) -> None:
+        if content != (before := self.file.read_bytes()):
+            _rewrite(self.file, content)
+            undo.callback(_rewrite, self.file, before)
+
+    def _replace(self, folder: Path, old: set[Path], scratch: ExitStack, undo: ExitStack) -> None:
         entries = self.path.parent
         if not entries.exists():
             entries.mkdir()
@@ -82,9 +97,8 @@ class Place:
         # Hidden, so that a pattern passes over it, and near, so that a rename is all it takes.
         work = Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=entries)))
         copy_files(bot_files(folder), work / "new")
-        if os.path.lexists(self.path):
-            self.path.rename(work / "old")
-            undo.callback((work / "old").rename, self.path)
+        for number, path in enumerate(filter(os.path.lexists, [self.path, *old])):
+            undo.callback(path.rename(work / f"old-{number}").rename, path)
         (work / "new").rename(self.path)
         undo.callback(self.path.rename, work / "new")
 

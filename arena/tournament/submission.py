@@ -36,15 +36,14 @@ def check_under(
 def submit(
     path: Path, place: Place, settings: Tournament, warn: Callable[[str], None]
 ) -> Submission:
-    in_place = path.is_dir() and path.resolve() == place.path.resolve()
-    if not in_place:
-        _refuse_overlap(path.resolve(), place)
     # With the `args` and `env` that the file gives it, if it is there already.
     entry = next(iter(place.entrants()), Entry(place.name, place.path))
-    if in_place:
+    assert entry.path
+    if path.resolve() == entry.path.resolve():
         report = check_under(settings, entry, warn)
         return Submission(report, file_edited=report.passed and place.fill(None))
 
+    _refuse_overlap(path.resolve(), place)
     try:
         bot = admit(Entry(place.name, path))
     except InputError as error:
@@ -56,7 +55,7 @@ def submit(
         report = check_under(settings, replace(entry, path=checked), warn)
         if not report.passed:
             return Submission(report)
-        return Submission(report, place.path.exists(), place.fill(frozen))
+        return Submission(report, entry.path.exists(), place.fill(frozen))
 
 
 def _refuse_overlap(bot: Path, place: Place) -> None:

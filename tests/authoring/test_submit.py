@@ -123,7 +123,7 @@ def test_name_that_is_not_one_plain_folder_is_refused(tmp_path, name):
         Place(tmp_path / "t.toml", name)
 
 
-@pytest.mark.parametrize("name", ["greedy", "Greedy", "dropped", "remote"])
+@pytest.mark.parametrize("name", ["greedy", "Greedy", "Dropped", "remote"])
 def test_name_of_another_entrant_is_refused(arena, name):
     arena.write("entries/dropped.py", GOOD)
     file = arena.tournament(["greedy", "entries/*", {"name": "remote", "command": "cat"}])
@@ -131,15 +131,42 @@ def test_name_of_another_entrant_is_refused(arena, name):
         Place(arena.folder / file, name).entrants()
 
 
-@pytest.mark.parametrize("earlier", [True, False])
+@pytest.mark.parametrize(
+    "bots", [["entries/*"], ["entries/*.py"], ["entries/frank.py"], [{"path": "entries/frank.py"}]]
+)
+def test_entry_that_was_dropped_in_as_a_file_is_replaced(arena, bots):
+    arena.write("entries/frank.py", "the old one")
+    arena.write("new/bot.py", GOOD)
+    place = Place(arena.folder / arena.tournament(bots), "frank")
+    assert place.fill(arena.folder / "new") == (bots != ["entries/*"])
+    assert tree(arena.folder / "entries") == {"frank": False, "frank/bot.py": GOOD.encode()}
+    assert [entry.path for entry in place.entrants()] == [place.path]
+
+
+def test_dropped_file_is_kept_by_its_own_submission_and_replaced_by_another(arena):
+    file = arena.tournament(["entries/*"])
+    dropped = arena.write("entries/frank.py", GOOD)
+    assert "entries/frank.py," in arena("submit", dropped, "--to", file).stdout
+    again = arena.write("frank (1).py", GOOD)
+    assert (
+        "Replaced entries/frank," in arena("submit", again, "--to", file, "--name", "frank").stdout
+    )
+    assert not dropped.exists()
+
+
+def test_address_without_a_scheme_is_told_of_one(arena):
+    assert "http://127.0.0.1:8000" in arena.refuses("submit", "greedy", "--to", "127.0.0.1:8000")
+
+
+@pytest.mark.parametrize("earlier", ["mine/bot.py", "mine.py", None])
 def test_entry_is_taken_back_if_the_file_cannot_be_written(arena, monkeypatch, earlier):
     def full_disk(*_):
         raise OSError
 
-    file = arena.folder / arena.tournament([])
+    file = arena.folder / arena.tournament(["entries/*.py"])
     arena.write("new/bot.py", GOOD)
     if earlier:
-        arena.write("entries/mine/bot.py", "the old one")
+        arena.write(f"entries/{earlier}", "the old one")
     before = tree(arena.folder)
     monkeypatch.setattr(entries_folder, "_rewrite", full_disk)
     with pytest.raises(OSError):

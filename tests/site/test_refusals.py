@@ -27,9 +27,9 @@ def past_the_limit_unpacked():
 
 NOT_BOTS = {
     "is empty": lambda: b"",
-    "not a zip": BOT.encode,
+    "not a zip. Zip the bot's files, and send the zip. With curl, use --data-binary": BOT.encode,
     "no files": lambda: zipped({}),
-    "no program": lambda: zipped({"a.txt": "", "b.txt": ""}),
+    "no source file": lambda: zipped({"a.txt": "", "b.txt": ""}),
     "bot.toml": lambda: zipped({"bot.toml": "comand = 3"}),
     "`../bot.py`, which leads outside": lambda: zipped({"../bot.py": BOT}),
     "`/bot.py`, which leads outside": lambda: zipped({"/bot.py": BOT}),

@@ -55,7 +55,8 @@ def test_submit_sends_a_folder_and_waits_for_the_verdict(site, arena):
 def test_submit_reports_a_failed_check(site, token, arena):
     arena.write("mine/bot.toml", 'command = "./mine"\nbuild = "false"')
     done = arena("submit", "mine", "--to", site.url, "--token", token, status=1)
-    assert "its build, `false`, exited with status 1" in done.stderr
+    assert "its build, `false`, exited with status 1" in done.stdout
+    assert "FAIL  builds\nskip  starts" in done.stdout
 
 
 def test_the_seed_is_hidden_and_its_digest_is_shown(site):
