@@ -1,16 +1,14 @@
-import json
-import re
 import sys
 
 import click
-import msgspec
 
 from arena.cli import options
+from arena.cli.output import say
 from arena.results.export import exported_decisions, exported_game
 from arena.results.places import find_results
 from arena.results.reader import open_results
-
-_BEYOND_ASCII = re.compile("[\x7f-\U0010ffff]+")
+from arena.site.secrecy import warning_on_reveal
+from arena.views.export import json_line
 
 
 @click.command(
@@ -28,18 +26,13 @@ def command(results: str | None, decisions: bool, reveal: bool) -> None:
     """
     if decisions and reveal:
         raise click.UsageError("--reveal goes with games, not with --decisions.")
-    with open_results(find_results(results)) as stored:
+    path = find_results(results)
+    if reveal and (warning := warning_on_reveal(path)):
+        say(warning)
+    with open_results(path) as stored:
         for record in stored.records():
             if decisions:
                 for decision in exported_decisions(stored.terms, record):
-                    _print(decision)
+                    sys.stdout.write(json_line(decision))
             else:
-                _print(exported_game(stored.terms, record, reveal))
-
-
-def _print(value: object) -> None:
-    """In ASCII, which no terminal obeys and no shell's redirection can mangle."""
-    line = msgspec.json.encode(value).decode()
-    if not line.isascii():
-        line = _BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], line)
-    sys.stdout.write(line + "\n")
+                sys.stdout.write(json_line(exported_game(stored.terms, record, reveal)))

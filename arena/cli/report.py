@@ -5,6 +5,7 @@ import click
 from arena.cli import options
 from arena.cli.output import say
 from arena.results.places import find_results
+from arena.site.secrecy import is_final, warning_on_reveal
 from arena.text import one_line
 from arena.views.html.report import write_report
 from arena.views.html.selection import DEFAULT_REPLAYS
@@ -29,14 +30,19 @@ from arena.views.html.selection import DEFAULT_REPLAYS
     help=f"The most games to write replays of. The default is {DEFAULT_REPLAYS}.",
 )
 @click.option("--logs", is_flag=True, help="Include the bots' logs, which may quote their source.")
-@click.option("--reveal", is_flag=True, help="Show the seed, so that anyone can verify the deals.")
+@click.option(
+    "--reveal", is_flag=True, help="Add the seed and games.jsonl, so that anyone can verify them."
+)
 def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bool) -> None:
     """Write the standings and replays as HTML that opens from disk, and print its front page.
 
     RESULTS is a results file. The default is the newest in results/. An earlier report in the same
     place is replaced, and no other file is touched.
     """
-    report = write_report(find_results(results), out, replays, reveal, logs)
+    path = find_results(results)
+    if reveal and (warning := warning_on_reveal(path)):
+        say(warning)
+    report = write_report(path, out, replays, reveal, logs, is_final(path))
     if report.left_out:
         say(report.left_out)
     click.echo(one_line(str(report.front)))

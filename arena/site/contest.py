@@ -18,6 +18,7 @@ from arena.results import database
 from arena.results.verify import seed_digest
 from arena.site.fairness import resumable_seed
 from arena.site.ledger import Ledger
+from arena.site.secrecy import final_of
 from arena.tournament.formats import fewest_entrants
 from arena.tournament.play import start_results
 from arena.tournament.settings import Tournament
@@ -44,7 +45,7 @@ class Contest:
     def __init__(self, tournament: Tournament, out: Path, ledger: Ledger, max_bytes: int) -> None:
         self.ledger = ledger
         self.max_bytes = max_bytes
-        self.final = out.with_name(f"{out.stem}.final{out.suffix}")
+        self.final = final_of(out)
         self.final_has_begun = self.final.exists()
         self.is_finished = False
         self._practice = out

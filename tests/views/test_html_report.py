@@ -10,6 +10,8 @@ from urllib.parse import unquote
 import pytest
 
 from arena.errors import InputError
+from arena.results.database import locked
+from arena.site.secrecy import warning_on_reveal
 from arena.views.html import pages
 from arena.views.html.addresses import slug
 from arena.views.html.report import write_report
@@ -117,3 +119,37 @@ def test_names_get_safe_file_names_that_differ_in_more_than_case():
     slugs = {slug(name) for name in names}
     assert len(slugs) == len(names)
     assert all(re.fullmatch("[a-z0-9][a-z0-9._-]{0,50}", each) for each in slugs)
+
+
+def test_a_revealed_final_says_so_and_holds_an_export_that_verifies(results, arena):
+    final = shutil.copy(results, arena.folder / "t.final.db")
+    assert arena("report", final, "--reveal").stderr == ""
+    front = (arena.folder / "report" / "index.html").read_text()
+    assert "Final standings" in front
+    assert 'games.jsonl" download' in front
+    assert "follow from the seed" in arena("verify", "report/games.jsonl").stdout
+
+
+def test_only_the_reports_own_export_is_replaced_or_removed(results, tmp_path):
+    export = tmp_path / "games.jsonl"
+    for reveal in (True, True, False, True):
+        write_report(results, tmp_path, 0, reveal, logs=False)
+        assert export.exists() == reveal
+    export.write_text("mine")
+    with pytest.raises(InputError, match="in the way"):
+        write_report(results, tmp_path, 0, reveal=True, logs=False)
+    report(results, tmp_path)
+    assert export.read_text() == "mine"
+
+
+def test_revealing_a_seed_that_is_still_in_use_is_warned_of(results, arena):
+    copy = shutil.copy(results, arena.folder / "t.db")
+    with locked(copy):
+        assert "a run is writing" in arena("export", copy, "--reveal").stderr
+    (arena.folder / "t.db.site").mkdir()
+    assert "not finished" in arena("report", copy, "--reveal", "--replays", 0).stderr
+    final = shutil.copy(results, arena.folder / "t.final.db")
+    assert warning_on_reveal(copy) is None
+    with closing(sqlite3.connect(final)) as db, db:
+        db.execute("DELETE FROM games WHERE id = 2")
+    assert "17 of its 18" in warning_on_reveal(final)

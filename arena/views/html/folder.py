@@ -1,11 +1,14 @@
 """A report's files, which may lie among others that must come to no harm.
 
 Each file that we write starts with a comment that holds its own name. Only such a file is ever
-replaced or removed, so a copy under another name is safe too.
+replaced or removed, so a copy under another name is safe too. The export can hold no comment, so
+another of our files holds its SHA-256.
 """
 
+import hashlib
 import os
-from collections.abc import Collection
+import tempfile
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from arena.errors import InputError
@@ -21,19 +24,24 @@ class ReportFolder:
         is_page = out.suffix.lower() in (".html", ".htm") and not out.is_dir()
         self.folder = out.with_name(f"{out.stem}_files") if is_page else out
         self.front = out if is_page else out / "index.html"
+        self.export = self.folder / "games.jsonl"
+        self.receipt = self.folder / "static" / "export-sha256.txt"
 
     def claim(self, paths: Collection[Path]) -> None:
         """Make way for these files, and remove what is left of an earlier report."""
         subfolders = [self.folder / name for name in _SUBFOLDERS]
+        old_export = {self.export} if self._wrote_export() else set()
         strangers = [
             *(each for each in (self.folder, *subfolders) if not _is_free_for_folder(each)),
-            *(each for each in paths if os.path.lexists(each) and not _is_replaceable(each)),
+            *(each for each in set(paths) - old_export if not _is_free_for_file(each)),
         ]
         if strangers:
             raise InputError(
                 f"{strangers[0]} is in the way, and is not from `arena report`. Nothing was "
                 "written. Move it, or choose another --out."
             )
+        if old_export:  # it holds the seed, which this report may not show
+            self.export.unlink()
         for subfolder in subfolders:
             subfolder.mkdir(parents=True, exist_ok=True)
             for path in subfolder.iterdir():
@@ -42,6 +50,25 @@ class ReportFolder:
 
     def write(self, path: Path, text: str) -> None:
         path.write_bytes(_mark(path) + text.encode())
+
+    def write_export(self, lines: Iterable[str]) -> None:
+        """It appears whole and after its receipt, so that a kill leaves no export unowned."""
+        with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as work:
+            draft = Path(work, self.export.name)
+            with draft.open("w", encoding="ascii") as file:
+                file.writelines(lines)
+            self.write(self.receipt, _digest(draft))
+            draft.replace(self.export)
+
+    def _wrote_export(self) -> bool:
+        if not (_is_ours(self.receipt) and _is_readable_file(self.export)):
+            return False
+        return self.receipt.read_bytes().endswith(_digest(self.export).encode())
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _mark(path: Path) -> bytes:
@@ -58,13 +85,18 @@ def _is_plain_file(path: Path) -> bool:
     return path.is_file() and not path.is_symlink()
 
 
+def _is_readable_file(path: Path) -> bool:
+    return _is_plain_file(path) and os.access(path, os.R_OK)
+
+
 def _is_ours(path: Path) -> bool:
-    if not (_is_plain_file(path) and os.access(path, os.R_OK)):
+    if not _is_readable_file(path):
         return False
     with path.open("rb") as file:
         return file.read(len(_mark(path))) == _mark(path)
 
 
-def _is_replaceable(path: Path) -> bool:
+def _is_free_for_file(path: Path) -> bool:
     """An empty file is what mktemp leaves, or a report that was killed."""
-    return _is_ours(path) or (_is_plain_file(path) and path.stat().st_size == 0)
+    is_empty = _is_plain_file(path) and path.stat().st_size == 0
+    return is_empty or _is_ours(path) or not os.path.lexists(path)

@@ -1,5 +1,6 @@
 """The three pages that a report and a site share: standings, an entrant and a game."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,7 @@ class Pages:
     live: bool = False
     home: str = "index.html"
     left_out: str = ""
+    is_final: bool = False
 
     def render(self, template: str, root: str = "", **values: Any) -> str:
         """`root` leads from the page to the top of the report or site."""
@@ -40,6 +42,7 @@ class Pages:
 
     def front(self, overview: Overview, reveal: bool = False, root: str = "", **live: Any) -> str:
         rows, seed = overview.standings.standings, overview.terms.seed
+        anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
         return self.render(
             "live_standings.html" if live else "standings.html",
             root,
@@ -50,6 +53,7 @@ class Pages:
             rounds=details.rounds_table(overview.rounds, overview.is_knockout),
             digest=seed_digest(seed),
             seed=seed if reveal else None,
+            anchor=anchor and shlex.quote(anchor),
             **live,
         )
 

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from arena.results.export import exported_game
 from arena.results.reader import open_results
+from arena.views.export import json_line
 from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
 from arena.views.html.discretion import Discretion
@@ -21,7 +23,9 @@ class Report(NamedTuple):
     left_out: str
 
 
-def write_report(path: Path, out: Path, replays: int, reveal: bool, logs: bool) -> Report:
+def write_report(
+    path: Path, out: Path, replays: int, reveal: bool, logs: bool, is_final: bool = False
+) -> Report:
     overview, catalogue = overview_of(path), catalogue_of(path)
     selection = select_replays(catalogue, overview.standings.games, replays)
     catalogue.offer(selection.sets)
@@ -32,6 +36,7 @@ def write_report(path: Path, out: Path, replays: int, reveal: bool, logs: bool) 
         Discretion(sees_all=logs),
         home=_link(front, folder),
         left_out=selection.note,
+        is_final=is_final,
     )
 
     assets = {folder / "static" / asset.name: asset for asset in STATIC.iterdir()}
@@ -41,7 +46,8 @@ def write_report(path: Path, out: Path, replays: int, reveal: bool, logs: bool) 
         for name in overview.names
         for page in games_pages(catalogue, name)
     }
-    report.claim({front, *assets, *games, *entrants})
+    export = [report.export, report.receipt] if reveal else []
+    report.claim({front, *assets, *games, *entrants, *export})
 
     for target, asset in assets.items():
         report.write(target, asset.read_text(encoding="utf-8"))
@@ -50,6 +56,9 @@ def write_report(path: Path, out: Path, replays: int, reveal: bool, logs: bool) 
             report.write(target, pages.game(results, results.record(game)))
         for target, (name, page) in entrants.items():
             report.write(target, pages.entrant(results, overview, catalogue, name, page))
+        if reveal:
+            lines = (exported_game(results.terms, each, reveal) for each in results.records())
+            report.write_export(map(json_line, lines))
     report.write(front, pages.front(overview, reveal, f"{_link(folder, front.parent)}/"))
     return Report(front, selection.note)
 
