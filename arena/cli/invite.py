@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -21,3 +22,8 @@ def command(tournament: str, name: str, out: Path | None) -> None:
     """
     settings = read_tournament(find_tournament(tournament))
     click.echo(invite(settings, out or places.path_for(settings.name), name, say))
+    if sys.stderr.isatty():
+        say(
+            "Send it to them privately, with the site's address. They enter it on the page "
+            '"Your bot", or run:\n  arena submit BOT --to URL --token TOKEN'
+        )

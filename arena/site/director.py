@@ -17,7 +17,7 @@ from arena.referee.conformance import CheckReport, Step
 from arena.site.contest import Contest
 from arena.site.job_process import run_job
 from arena.site.ledger import Upload
-from arena.site.orders import Check, Play
+from arena.site.orders import Check, Play, Survey
 from arena.tournament.formats import fewest_entrants
 
 _LOOK_S = 0.2
@@ -77,6 +77,10 @@ class Director:
         return Play(self._contest.field, self._hosting, self._contest.results)
 
     async def _keep_playing(self) -> None:
+        # A run names those that it left out only at its end, and waits for enough entrants.
+        house = self._contest.tournament
+        if not all(entry.is_sample for entry in house.entries):
+            await run_job(Survey(house), self._warn)
         while True:
             order = self._due()
             async with asyncio.TaskGroup() as tasks:
@@ -95,8 +99,8 @@ class Director:
                 await _pause(attempt)
         if order.out == self._contest.final:
             self._contest.is_finished = True
-            command = shlex.join(["arena", "report", str(order.out), "--reveal"])
-            self._say(f"The final is over. To publish it: {command}")
+            command = shlex.join(["arena", "report", str(order.out), "--out", "public", "--reveal"])
+            self._say(f"The final is over. To publish it, with its seed and games: {command}")
 
 
 def _pause(attempt: int) -> Awaitable[None]:

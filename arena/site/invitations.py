@@ -1,6 +1,7 @@
 """Letting a contestant in."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from arena.bots.entry import clean_name
@@ -11,7 +12,7 @@ from arena.tournament.settings import MAX_ENTRANTS, Tournament
 
 
 def invite(tournament: Tournament, out: Path, name: str, say: Callable[[str], None]) -> str:
-    """Their token. Names that differ only in case are one contestant."""
+    """Their token. Two contestants' names must differ in more than case."""
     name = clean_name(name)
     if one_line(name) != name:
         raise InputError(f"`{one_line(name)}` can't be a name: it has a control character.")
@@ -19,6 +20,11 @@ def invite(tournament: Tournament, out: Path, name: str, say: Callable[[str], No
     ledger = Ledger(out)
     invited = ledger.contestants()
     if known := next((each for each in invited if each.casefold() == name.casefold()), None):
+        if known != name:
+            raise InputError(
+                f"{known} is invited already, and {name} differs only in case. To replace "
+                f"their token, spell it {known}. For someone else, choose another name."
+            )
         say(f"{known}'s old token no longer works. Their uploads are kept.")
     elif listed:
         raise InputError(
@@ -27,4 +33,9 @@ def invite(tournament: Tournament, out: Path, name: str, say: Callable[[str], No
         )
     elif len(invited) + len(tournament.entries) >= MAX_ENTRANTS:
         raise InputError(f"There are {MAX_ENTRANTS:,} entrants already, which is the limit.")
-    return ledger.invite(known or name)
+    if tournament.closes and tournament.closes <= datetime.now(UTC):
+        say(
+            f"The contest closed at {tournament.closes:%Y-%m-%d %H:%M %Z}, so this token can't "
+            "upload unless `closes` is moved."
+        )
+    return ledger.invite(name)

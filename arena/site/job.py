@@ -1,4 +1,4 @@
-"""A job's process: it checks one upload, or plays what is unplayed.
+"""A job's process: it checks one upload, surveys the house bots, or plays what is unplayed.
 
 It stops when its input ends, which it does however the site ends, `kill -9` included.
 """
@@ -18,7 +18,7 @@ from arena.bots.field import ready_field
 from arena.errors import HostError, InputError
 from arena.executors.cores import choose_cores
 from arena.results.reader import open_results
-from arena.site.orders import Check, News, Play
+from arena.site.orders import Check, News, Order, Play, Survey
 from arena.text import printable
 from arena.tournament.formats.swiss import most_rounds
 from arena.tournament.play import play_tournament
@@ -34,6 +34,9 @@ class _Warnings:
 
     def warn(self, message: str) -> None:
         _tell(News(warning=printable(message)))
+
+    def left_out(self, name: str, reason: str) -> None:
+        self.warn(f"Not ranked: {name}: {reason}")
 
 
 def _tell(news: News) -> None:
@@ -61,8 +64,22 @@ def _play(order: Play) -> News:
     done = play_tournament(tournament, order.out, order.hosting, warnings, skip_broken=True)
     with open_results(order.out) as results:
         for each in results.setup.unranked:
-            warnings.warn(f"Not ranked: {each.name}: {each.reason}")
+            warnings.left_out(each.name, each.reason)
     return News(done=done)
+
+
+def _survey(order: Survey) -> News:
+    warnings, tournament = _Warnings(), order.tournament
+    field = ready_field(tournament.entries, tournament.limits, tournament.secrets, warnings.warn)
+    for name, reason in field.broken.items():
+        warnings.left_out(name, reason)
+    return News(done=True)
+
+
+def _carry_out(order: Order) -> News:
+    if isinstance(order, Check):
+        return _check(order)
+    return _play(order) if isinstance(order, Play) else _survey(order)
 
 
 def _stop_with_the_site() -> None:
@@ -78,7 +95,7 @@ def main() -> None:
         order = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_stop_with_the_site, daemon=True).start()
         try:
-            news = _check(order) if isinstance(order, Check) else _play(order)
+            news = _carry_out(order)
         except (InputError, HostError, OSError) as error:
             news = News(trouble=printable(str(error)))
         signal.signal(signal.SIGTERM, signal.SIG_IGN)

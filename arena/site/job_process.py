@@ -9,13 +9,13 @@ from subprocess import PIPE
 import msgspec
 
 from arena.bots.child import describe_exit
-from arena.site.orders import Check, News, Play
+from arena.site.orders import News, Order
 
 # A warning may quote the build logs of a whole field.
 _MAX_LINE_BYTES = 2**26
 
 
-async def run_job(order: Check | Play, warn: Callable[[str], None]) -> News:
+async def run_job(order: Order, warn: Callable[[str], None]) -> News:
     """How it ended: `done`, or else with `trouble`. Cancelling it stops the job in good order."""
     try:
         # As for a worker: -P imports nothing from the working folder, and in a session of its own

@@ -22,6 +22,15 @@ class Play(Struct, frozen=True):
     out: Path
 
 
+class Survey(Struct, frozen=True):
+    """Warn of each house bot that can't play."""
+
+    tournament: Tournament
+
+
+Order = Check | Play | Survey
+
+
 class News(Struct, frozen=True):
     """Any number of warnings, and then how the job ended. A check that is done has a `report`."""
 

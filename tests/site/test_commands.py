@@ -12,8 +12,8 @@ from arena.site.invitations import invite
 from arena.site.ledger import Ledger
 from arena.tournament.file import read_tournament
 from arena.tournament.play import start_results
-from tests.site.hosting import contest_file
-from tests.support import VECTORS
+from tests.site.hosting import Site, contest_file
+from tests.support import VECTORS, wait_until
 
 
 def tournament(arena, bots=(), **keys):
@@ -85,7 +85,7 @@ def test_a_second_site_gets_neither_the_port_nor_the_files(site, arena):
 
 def test_invite_prints_a_token_that_works_at_once_and_replaces_the_last(site):
     old = site.invite("Zoë")
-    token, *rest = site.arena("invite", "t.toml", "zoË").stdout.split("\n")
+    token, *rest = site.arena("invite", "t.toml", "Zoë").stdout.split("\n")
     assert rest == [""]
     assert site.ask("/api/bots", token=token).json["name"] == "Zoë"
     assert site.ask("/api/bots", token=old).status == 401
@@ -98,3 +98,18 @@ def test_invite_prints_a_token_that_works_at_once_and_replaces_the_last(site):
 def test_invite_refuses_a_name_that_is_unusable_or_taken(arena, name):
     with pytest.raises(InputError, match="name"):
         invite(tournament(arena, ["greedy"]), arena.folder / "t.db", name, print)
+
+
+def test_invite_keeps_a_token_from_another_spelling_and_warns_once_closed(arena):
+    closed, out, said = tournament(arena, closes="2001-01-01T00:00Z"), arena.folder / "t.db", []
+    token = invite(closed, out, "ada", said.append)
+    assert "closed at 2001" in said[0]
+    with pytest.raises(InputError, match="only in case"):
+        invite(closed, out, "Ada", print)
+    assert Ledger(out).holder(token) == "ada"
+
+
+def test_serve_names_a_broken_house_bot_before_there_is_any_play(arena):
+    site = Site(arena, ["./absent"]).start()
+    wait_until(lambda: "Not ranked: absent: there is no such file" in site.log)
+    site.stop()
