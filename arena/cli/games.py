@@ -39,4 +39,5 @@ def command(results: str | None, bot: str | None, against: str | None, **flags: 
         if flags["worst"]:
             games = iter(sorted(games, key=wanted.margin))
         listed = list(islice(games, flags["limit"]))
-    click.echo(games_text(listed, setup.name, teams, flags["format"]), nl=False)
+        matches = len(listed) + sum(1 for _ in games)
+    click.echo(games_text(listed, matches, setup.name, teams, flags["format"]), nl=False)

@@ -1,14 +1,27 @@
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
 from arena import shipped
 from arena.bots.entry import entry_at
 from arena.bots.kits import copy_kit, missing_toolchain
-from arena.cli import options
 from arena.cli.output import say
 from arena.text import listing, one_line
+
+_ALIASES = {
+    "py": "python",
+    "python3": "python",
+    "js": "javascript",
+    "node": "javascript",
+    "rs": "rust",
+}
+
+
+class _Language(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert(_ALIASES.get(value.lower(), value), param, ctx)
 
 
 @click.command(epilog="\b\nExamples:\n  arena new mine\n  arena new quick --language rust")
@@ -16,7 +29,7 @@ from arena.text import listing, one_line
 @click.option(
     "--language",
     "-l",
-    type=options.choice(*shipped.LANGUAGES),
+    type=_Language(shipped.LANGUAGES, case_sensitive=False),
     default="python",
     help="The kit to copy. The default is python.",
 )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import InputError
 from arena.records.key import side_name
-from arena.results.outcomes import FORFEIT, outcome_of
+from arena.results.outcomes import outcome_of, places_of
 from arena.results.reader import Listing
 from arena.results.setup import Setup
 from arena.text import count, shorten, suggest
@@ -57,14 +57,20 @@ def name_in(setup: Setup, spelling: str | None) -> str | None:
     alike = [name for name in names if name.casefold() == spelling.casefold()]
     if spelling in names:
         return spelling
-    if len(meant := alike or by_path) == 1:
+    if len(meant := alike or by_path) == 1 and meant[0] in names:
         return meant[0]
+    for each in setup.unranked:
+        if each.name.casefold() == spelling.casefold() or each.name in by_path:
+            raise InputError(f"{each.name} was left out of {setup.name}: {each.reason}")
     raise InputError(
         f"`{shorten(spelling, 60)}` is not in {setup.name}. {suggest(spelling, names)}"
     )
 
 
-def games_text(games: list[Listing], tournament: str, teams: int, format: OutputFormat) -> str:
+def games_text(
+    games: list[Listing], matches: int, tournament: str, teams: int, format: OutputFormat
+) -> str:
+    """`matches` also counts the games that a limit has cut off."""
     if format == "json":
         return as_json({"tournament": tournament, "games": [_data(game) for game in games]})
     if format == "csv":
@@ -73,7 +79,8 @@ def games_text(games: list[Listing], tournament: str, teams: int, format: Output
         return render(Table(headers, [_plain_row(_data(game)) for game in games]), format)
     headers = ["Game", *["Team", "Score"] * teams, "Winner", "End", "Hands", "Faults"]
     left = [n for n, header in enumerate(headers) if header in ("Team", "Winner", "End")]
-    note = f"{count(len(games), 'game')} of {tournament}." if games else "No games match."
+    part = f"{len(games):,} of " if len(games) < matches else ""
+    note = f"{part}{count(matches, 'game')} of {tournament}." if games else "No games match."
     return render(Table(headers, [_row(game) for game in games], left, notes=[note]), format)
 
 
@@ -83,7 +90,7 @@ def _data(game: Listing) -> dict[str, Any]:
         "set": game.key.set_name,
         "teams": [side_name(side) for side in game.key.teams],
         "scores": game.scores,
-        "places": [len(game.result) if each == FORFEIT else int(each) for each in game.result],
+        "places": places_of(game.result),
         "end": game.end,
         "hands": game.hands,
         "faults": game.faults,

@@ -15,7 +15,7 @@ from arena.views.position import (
 )
 from arena.views.terminal import bold, card_text, show
 from arena.views.typed_moves import NotAMove, prompt_for, read_move
-from protocol.messages import Draw, GameStart, HandEnd, Move, Notice, Play, Request, Trick
+from protocol.messages import Blind, Draw, GameStart, HandEnd, Move, Notice, Play, Request, Trick
 
 _HELP = """\
 Type a card as its rank and suit, such as qs, 10h or th. The rank alone will do if only one card
@@ -87,11 +87,11 @@ class Person:
         show("")
 
     def _tell_of_draw(self, request: Request) -> None:
-        """They see both cards of their last draw, even if a blind choice has come between."""
-        hand, discards = getattr(request, "hand", None), getattr(request, "discards", None)
-        if self._last_draw is not None and hand and discards:
-            kept = next(card for card in hand if card not in self._last_draw)
-            show(f"You kept {card_text(kept)} and discarded {card_text(discards[-1])}.")
+        """The next request shows both cards of their last draw."""
+        if self._last_draw is not None:
+            assert not isinstance(request, Blind) and request.discards
+            kept = next(card for card in request.hand if card not in self._last_draw)
+            show(f"You kept {card_text(kept)} and discarded {card_text(request.discards[-1])}.")
             self._last_draw = None
         if isinstance(request, Draw):
             self._last_draw = request.hand.copy()

@@ -59,7 +59,7 @@ def ending_text(ending: GameEnd, teams: Sequence[str]) -> str:
 
 def position_lines(request: Request, seats: Sequence[str]) -> list[str]:
     """What bears on the decision, but for the score and the finished tricks."""
-    rows = {} if isinstance(request, Draw) else _bidding(request, seats)
+    rows = _bidding(request, seats)
     if isinstance(request, Play):
         lead = "empty" if request.spades_broken else "empty, and spades are not broken"
         rows["Table"] = trick_text(request.trick, seats) or lead
@@ -72,7 +72,8 @@ def position_lines(request: Request, seats: Sequence[str]) -> list[str]:
 
 
 def _bidding(request: Request, seats: Sequence[str]) -> dict[str, str]:
-    assert not isinstance(request, Draw)
+    if isinstance(request, Draw):  # only a blind bid comes before it
+        return {"Bids": ", ".join(f"{seats[seat]} blind nil" for seat in request.blind)}
     order = [(request.dealer + turn) % len(seats) for turn in range(1, len(seats) + 1)]
     bids = {seat: bid_text(seat, request.bids, request.blind) for seat in order}
     if isinstance(request, Play):

@@ -26,7 +26,7 @@ def team_names(record: GameRecord) -> list[str]:
 
 def heading(record: GameRecord, tournament: str, same_deals: Sequence[int]) -> str:
     ending = ending_text(GameEnd(record.scores, record.places, record.end), team_names(record))
-    lines = [bold(f"Game {record.id} of {one_line(tournament)}, {count(record.hands, 'hand')}")]
+    lines = [bold(f"Game {record.id} of {one_line(tournament)}, {_length(record)}")]
     lines.append(ending)
     if record.forfeit and record.forfeit.kind == "unplayed":
         lines.append(quoted(record.forfeit.detail, "  "))
@@ -34,6 +34,14 @@ def heading(record: GameRecord, tournament: str, same_deals: Sequence[int]) -> s
         games = "Games {} have" if len(others) > 1 else "Game {} has"
         lines.append(f"{games.format(listing(others))} the same deals, with the teams moved round.")
     return "\n".join(lines)
+
+
+def _length(record: GameRecord) -> str:
+    if not record.forfeit:
+        return count(record.hands, "hand")
+    if record.forfeit.kind == "unplayed":
+        return "not played"
+    return f"forfeited in hand {record.forfeit.hand or record.hands + 1}"
 
 
 def logs_text(record: GameRecord, bots: Sequence[str], only_seat: int | None) -> str:
@@ -61,8 +69,12 @@ class Transcript:
             if only not in (None, hand.number):
                 continue
             remarks: dict[str, list[str]] = defaultdict(list)
-            for step in steps:
-                remarks[_row_of(Decision.of(step.request))] += self._remarks(step)
+            # A request is good only until the next move, so each is read as it comes.
+            said = [(_row_of(Decision.of(step.request), hand), step) for step in steps]
+            # In the order of the columns, but for a forfeit, which nothing follows.
+            said.sort(key=lambda each: (each[1].move is None, each[1].request.seat))
+            for row, step in said:
+                remarks[row] += self._remarks(step)
             texts.append("\n".join(self._hand(hand, remarks, last_trick)))
         if only and not texts:
             last = replay.game.hand.number
@@ -109,7 +121,9 @@ class Transcript:
         yield _row("score", [score_text(self._teams, scores, bags)])
 
 
-def _row_of(decision: Decision) -> str:
+def _row_of(decision: Decision, hand: Hand) -> str:
+    if decision.blind and hand.drawing:
+        return "blind"
     if decision.draw:
         return f"draw {decision.draw}"
     return f"trick {decision.trick}" if decision.trick else "bid"
@@ -129,9 +143,10 @@ def _trick_cells(trick: Trick | OpenTrick, players: int) -> list[str]:
 
 
 def _draw_rows(hand: Hand) -> Iterator[tuple[str, list[str]]]:
-    """The top card, then the next. The one that was discarded is in brackets."""
+    """Any blind bid. Then each top card and the next, with the discarded one in brackets."""
     if not hand.drawing:
         return
+    yield "blind", [" blind nil" if seat in hand.blind else "" for seat in range(2)]
     stock, choices = hand.drawing.stock, hand.drawing.choices
     for number in range(hand.layout.cards_each):
         cells = ["", ""]

@@ -3,6 +3,10 @@ import io
 
 import pytest
 
+from arena.errors import InputError
+from arena.results.setup import Setup, Unranked
+from arena.views.games import name_in
+
 
 def ids(arena, *flags):
     return [game["id"] for game in arena.json("games", *flags)["games"]]
@@ -49,3 +53,14 @@ def test_table_and_csv_have_a_row_for_each_game(played):
 )
 def test_filter_that_cannot_be_meant_is_refused(played, flags, advice):
     assert advice in played.refuses("games", *flags)
+
+
+def test_limit_says_how_many_match(played):
+    assert "3 of 12 games" in played("games", "--limit", 3).stdout
+
+
+@pytest.mark.parametrize("spelling", ["Ada", "entries/ada/"])
+def test_unranked_entrant_is_refused_with_the_reason(spelling):
+    setup = Setup("t", unranked=(Unranked("ada", "no build."),), paths={"ada": "entries/ada"})
+    with pytest.raises(InputError, match="ada was left out of t: no build"):
+        name_in(setup, spelling)

@@ -60,7 +60,7 @@ def test_new_fills_a_fresh_repository(arena):
 
 def test_missing_toolchain_is_named_and_the_kit_is_still_made(arena):
     arena.env["PATH"] = str(arena.folder)
-    assert "`rustc` is not on PATH. Install Rust" in arena("new", "mine", "-l", "Rust").stderr
+    assert "`rustc` is not on PATH. Install Rust" in arena("new", "mine", "-l", "RS").stderr
     assert (arena.folder / "mine" / "strategy.rs").is_file()
 
 

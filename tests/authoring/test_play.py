@@ -106,8 +106,8 @@ def test_blind_nil_at_other_tables_and_with_no_color(arena, players):
     assert b"\x1b" not in terminal.raw
     if players == 2:
         assert terminal.screen.count("You kept") == 13
-    else:
-        assert not re.search("[♣♦♥♠]", before)
+        assert "you blind nil" in after.partition("Keep it")[0]
+    assert not re.search("[♣♦♥♠]", before)
 
 
 def test_wrong_card_is_explained_and_asked_again(arena):

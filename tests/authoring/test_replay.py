@@ -145,3 +145,17 @@ def test_decision_that_was_never_made_is_refused_with_the_reason(played, wanted,
 )
 def test_flags_that_name_no_decision_are_refused(played, flags, advice):
     assert advice in played.refuses("replay", 1, *flags.split())
+
+
+def test_blind_choices_come_before_the_draw_and_notes_follow_the_columns(arena):
+    arena.write("echo.py", ECHO)
+    rules = {"players": 2, "blind_nil": 100, "blind_nil_behind": 0, "max_hands": 2}
+    arena.play(["echo.py", {"name": "twin", "path": "echo.py"}], rules=rules)
+    shown = arena("replay", 1).stdout
+    rows = r"(?m)^  blind +blind nil +blind nil\n.*\(0\): the last\n.*\(1\): the last\n  draw 1 "
+    assert len(re.findall(rows, shown)) == 2
+
+
+def test_forfeit_is_headed_by_the_hand_that_it_ended(played):
+    game = game_between(played, "greedy", "revoker")
+    assert f"forfeited in hand {game['faults'][0]['hand']}\n" in played("replay", game["id"]).stdout

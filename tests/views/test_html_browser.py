@@ -144,8 +144,16 @@ def test_other_tables_are_replayed_to_their_last_card(page, arena, players):
     page.goto(front_page(arena).parent.as_uri() + "/games/1.html#seat=0")
     assert held(page, 0) == []  # it has yet to draw, or to choose whether to look
     page.get_by_label("Whose cards").select_option("")
+    if players == 2:
+        press(page, "ArrowDown")
+        expect(page.locator("#moment")).to_contain_text("Before the draw")
+        press(page, "ArrowRight")
+        expect(page.locator(".bid", has_text="blind nil")).to_have_count(len(hand["blind"]))
+        press(page, "ArrowDown")
+        expect(page.locator("#moment")).to_contain_text("The draw")
     page.evaluate("location.hash = 'trick=0'")
-    expect(page.locator("#moment")).to_contain_text("The bids")
+    nobody_bids = players == len(hand["blind"]) == 2
+    expect(page.locator("#moment")).to_contain_text("The draw" if nobody_bids else "The bids")
     assert [held(page, seat) for seat in range(players)] == [sorted(each) for each in hand["deal"]]
     press(page, "End")
     assert cards(page, "#table") == hand["plays"][-players:]

@@ -60,7 +60,8 @@ const MOVES = {
   },
 };
 
-// Where stepping by trick stops: at the deal, and after the draw, the bids and each trick.
+// Where stepping by trick stops: at the deal, and after the bids and each trick. With two
+// players, it also stops after any blind choices and after the draw, which follows them.
 function stopsOf(game, handIndex) {
   const types = game.hands[handIndex].steps.map(([, type]) => (type === "blind" ? "bid" : type));
   const stops = [];
@@ -76,6 +77,7 @@ const stopBefore = (game, handIndex, step) => stopsOf(game, handIndex).findLast(
 function momentOf(position) {
   const { last, tricks, winner } = position;
   if (!last) return "The deal";
+  if (last.type === "blind" && position.hand.stock) return "Before the draw";
   if (last.type !== "play") return last.type === "draw" ? "The draw" : "The bids";
   return `Trick ${winner === null || last.move === null ? tricks + 1 : tricks}`;
 }
@@ -92,13 +94,14 @@ function captionOf(game, position, view) {
   return sentences.join(" ");
 }
 
-function deedOf({ last, trick }, isSeen) {
+function deedOf({ hand, last, trick }, isSeen) {
   switch (last.type) {
     case "draw":
       if (!isSeen) return "draws";
       return last.move === "keep" ? `keeps ${spell(last.top)}` : `discards ${spell(last.top)} and takes ${spell(last.kept)}`;
     case "blind":
-      return last.move === "look" ? "looks at the hand" : "bids blind nil";
+      if (last.move !== "look") return "bids blind nil";
+      return hand.stock ? "does not bid blind" : "looks at the hand";
     case "bid":
       return `bids ${last.move || "nil"}`;
     default:
