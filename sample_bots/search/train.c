@@ -1,6 +1,6 @@
 /* Teaches the two policies by self-play, from random weights. It is no part of the bot.
  *
- *     cc -O3 -march=native -ffast-math -o train train.c cards.c game.c *_policy.c -lm
+ *     cc -O3 -march=native -ffast-math -flto -o train train.c cards.c game.c *_policy.c -lm
  *     ./train 2200000 > weights.inc
  *
  * At each decision every option is played out on the true deal, and the policy is nudged
