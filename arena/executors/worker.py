@@ -17,6 +17,7 @@ from arena.errors import HostError
 from arena.executors.frames import Order, Report, frame, receive
 from arena.executors.sitting import LOADINGS_PER_SITTING, SITTING_S
 from arena.executors.strays import adopt_orphans, end_strays
+from arena.executors.timeslice import let_bots_go_first
 from arena.records.key import GameKey
 from arena.records.record import SLOW_FAULTS, GameRecord, Trail
 from arena.referee.seating import open_seats
@@ -107,6 +108,7 @@ def main() -> NoReturn:
         with suppress(OSError):  # the core has been taken away, and we can play without
             os.sched_setaffinity(0, cores)
     adopt_orphans()
+    let_bots_go_first()
     gc.freeze()
     try:
         trio.run(_serve)

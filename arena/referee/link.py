@@ -67,9 +67,10 @@ class Link:
             except BrokenPipeError:
                 sent = None
             if sent == len(data):
-                if self._pipes.poll(self._brief_ms) == self._only_output:
-                    return self._output.read(_QUICK_READ)
-                return b""
+                output = self._output.read(_QUICK_READ)
+                if output is None and self._pipes.poll(self._brief_ms) == self._only_output:
+                    output = self._output.read(_QUICK_READ)
+                return output or b""
             data = data[sent:]
         self.send(data)
         return b""

@@ -1,12 +1,13 @@
 """What a hand is worth to one team."""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from protocol.messages import Rules
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True, gc=False):
     points: int
     bags: int  # the team's counter after the hand
     new_bags: int
