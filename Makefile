@@ -1,6 +1,9 @@
 # Keep this working with make 3.81, which macOS ships.
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# An editable install compiles nothing, and without bytecode every start of `arena` is slow.
+COMPILE := $(BIN)/python -m compileall -q arena protocol
+unexport PYTHONDONTWRITEBYTECODE
 CANDIDATES := $(PYTHON) python3 python3.14 python3.13 python3.12 python3.11 python
 
 .PHONY: demo test lint bench clean
@@ -9,7 +12,7 @@ demo: .venv/.runtime
 	$(BIN)/arena run demo
 
 test: lint
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -37,8 +40,10 @@ clean:
 
 .venv/.runtime: .venv/.created pyproject.toml constraints.txt
 	$(INSTALL) -e .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.dev: .venv/.created pyproject.toml constraints.txt
 	$(INSTALL) -e '.[dev,server,cluster]'
+	@$(COMPILE)
 	@touch $@ .venv/.runtime

@@ -1,6 +1,7 @@
 """The `arena` command, and the one place where failures become messages and exit statuses."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -59,7 +60,10 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(f"There is no command `{cmd_name}`. {suggest(cmd_name, COMMANDS)}")
+        gc.disable()  # imports make no garbage, and looking for it is a tenth of start-up
         command: click.Command = import_module(f"arena.cli.{cmd_name}").command
+        gc.freeze()
+        gc.enable()
         command.short_help = COMMANDS[cmd_name]
         return command
 

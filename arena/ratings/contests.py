@@ -1,6 +1,7 @@
 """What the fit sees: contests between two sides, grouped into sets. Entrants are numbers."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -62,9 +63,10 @@ class Contests(NamedTuple):
 
     def sum_squares(self, size: int, values: Floats) -> Floats:
         """Σ value × x xᵀ."""
-        total = np.zeros(size * size)
-        for a, first in enumerate(self.weights):
-            for b, second in enumerate(self.weights):
-                cells = self.members[:, a] * size + self.members[:, b]
-                total += first * second * np.bincount(cells, values, size * size)
-        return total.reshape(size, size)
+        half = np.zeros((size, size))
+        for (a, first), (b, second) in combinations(enumerate(self.weights), 2):
+            cells = self.members[:, a] * size + self.members[:, b]
+            half += np.bincount(cells, first * second * values, size * size).reshape(size, size)
+        total = half + half.T
+        total[np.diag_indices(size)] -= total.sum(axis=1)  # each x sums to 0, so each row does
+        return total

@@ -16,7 +16,6 @@ import threading
 import time
 
 MB = 2**20
-SOON = (ctypes.c_long * 4)(0, 0, 0, 10**6)
 
 
 def read(path):
@@ -123,11 +122,18 @@ def ponder(_, work=lambda: None):
 
 
 def wake_itself(_):
-    """It keeps a timer set to send it SIGCONT in a millisecond, which undoes being stopped."""
-    libc, timer = ctypes.CDLL(None), ctypes.c_void_p()
-    event = (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0)
-    libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer))
-    return ponder(None, lambda: libc.timer_settime(timer, 0, SOON, None))
+    """It keeps timers set to send it SIGCONT soon, which undoes being stopped. The later ones are
+    for when the first goes off before the stop comes."""
+    libc, event = ctypes.CDLL(None), (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0)
+    timers = {milliseconds: ctypes.c_void_p() for milliseconds in (1, 5, 25, 125, 625)}
+    for timer in timers.values():
+        libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer))
+
+    def wind_up():
+        for milliseconds, timer in timers.items():
+            libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 0, 0, milliseconds * 10**6), None)
+
+    return ponder(None, wind_up)
 
 
 def main(attempts):
