@@ -128,7 +128,7 @@ class Arena:
 
     def play(self, bots, *flags, **keys):
         """Runs such a tournament, and returns its exported games."""
-        self("run", self.tournament(bots, **keys), *flags)
+        self("run", self.tournament(bots, **keys), "--jobs", 1, *flags)
         return self.export()
 
     def processes(self):

@@ -14,7 +14,7 @@ from tests.benchmarks.measure import (
     workshop,
 )
 
-GAMES, TURNS = 1500, 5
+GAMES, TURNS = 2000, 5
 
 
 def floor():
