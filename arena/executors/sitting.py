@@ -32,12 +32,18 @@ class Sitting(Struct, frozen=True):
     fixtures: tuple[Fixture, ...]
     terms: Terms
     faults_allowed: int
+    seconds: float
 
 
-# A sitting ends after about this long, so that a lost one costs little and no worker holds
-# games that an idle one could play. Bots that load slowly get longer.
-SITTING_S = 2.0
+# Bots that load slowly get a longer sitting.
 LOADINGS_PER_SITTING = 10
+
+
+def sitting_seconds(tables: int) -> float:
+    """Short, so that a lost sitting costs little and no worker holds games that an idle one could
+    play. But on a large cluster, long enough that no more than 50 end each second."""
+    return max(2.0, tables / 50)
+
 
 Deliver = Callable[[list[GameRecord]], None]
 

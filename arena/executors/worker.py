@@ -15,7 +15,7 @@ import trio
 
 from arena.errors import HostError
 from arena.executors.frames import Order, Report, frame, receive
-from arena.executors.sitting import LOADINGS_PER_SITTING, SITTING_S
+from arena.executors.sitting import LOADINGS_PER_SITTING
 from arena.executors.strays import adopt_orphans, end_strays
 from arena.executors.timeslice import let_bots_go_first
 from arena.records.key import GameKey
@@ -54,7 +54,7 @@ async def _play(order: Order, finished: list[GameRecord]) -> None:
             loading_s = sum(seat.loading_s for seat in seats)
             if (
                 fixture is sitting.fixtures[-1]
-                or monotonic() - started > max(SITTING_S, LOADINGS_PER_SITTING * loading_s)
+                or monotonic() - started > max(sitting.seconds, LOADINGS_PER_SITTING * loading_s)
                 or (record.forfeit and record.forfeit.kind in SLOW_FAULTS)  # it may be benched now
             ):
                 break

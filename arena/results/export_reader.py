@@ -116,7 +116,7 @@ def add_exported_outcomes(path: Path, outcomes: Outcomes) -> None:
             outcomes.sets[outcome,] += 1
         if not game.is_forfeit:
             if "scores" in game.line:
-                outcomes.add_scores(game.sides, game.numbers("scores", "a score for each team"))
+                outcomes.add_scores(game.sides, [game.numbers("scores", "a score for each team")])
             if "sandboxed" in game.line:
                 outcomes.sandboxed.add(game.typed("sandboxed", bool))
     outcomes.sets.update(sets.values())

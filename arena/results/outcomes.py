@@ -52,11 +52,11 @@ class Outcomes:
     """Each side's total score over the games that were played out, and then their number."""
     sandboxed: set[bool] = field(default_factory=set)
 
-    def add_scores(self, sides: Sides, scores: Sequence[int]) -> None:
+    def add_scores(self, sides: Sides, games: Sequence[Sequence[int]]) -> None:
         totals = self.margins.get(sides) or self.margins.setdefault(sides, [0] * (len(sides) + 1))
-        for side, score in enumerate(scores):
-            totals[side] += score
-        totals[-1] += 1
+        for side, *scores in zip(range(len(sides)), *games, strict=False):
+            totals[side] += sum(scores)
+        totals[-1] += len(games)
 
     def games(self) -> Iterator[tuple[Sides, Result, int]]:
         for games, times in self.sets.items():

@@ -1,10 +1,11 @@
 """Reading a results file. Every query takes a short page, so a run is never held up."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ _PAGE = 4000
 _FAULT_PAGE = 500
 
 _COUNTED = "(SELECT counted FROM pairings WHERE pairings.id = pairing)"
+_decode_games = msgspec.json.Decoder(list[list[int]]).decode
 
 
 class Listing(NamedTuple):
@@ -82,23 +84,26 @@ class Results:
         return int(self._value(query, below_set))
 
     def add_outcomes(self, outcomes: Outcomes) -> None:
+        played_out = "FILTER (WHERE ending != 'forfeit')"
         query = (
-            "SELECT pairing, set_number, rotation, result, scores, ending, sandboxed FROM games "
-            f"WHERE (pairing, set_number, rotation) > (?, ?, ?) AND {_COUNTED} ORDER BY 1, 2, 3"
+            f"SELECT pairing, set_number, group_concat(result), group_concat(scores) {played_out}, "
+            f"avg(sandboxed) {played_out} FROM games "
+            f"WHERE (pairing, set_number) > (?, ?) AND {_COUNTED} GROUP BY 1, 2 ORDER BY 1, 2"
         )
-        for pairing_id, games in groupby(self._pages(query, (0, 0, 0)), itemgetter(0)):
+        for pairing_id, sets in groupby(self._pages(query, (0, 0)), itemgetter(0)):
             pairing = self._pairing(pairing_id)
             sides: Sides = tuple(tuple(each.name for each in side) for side in pairing.sides)
-            for _, one_set in groupby(games, itemgetter(1)):
-                results = []
-                for _, _, _, result, scores, ending, sandboxed in one_set:
-                    results.append((sides, result))
-                    if len(str(result)) != len(sides):
+            while batch := list(islice(sets, _PAGE)):
+                _, _, patterns, scores, sandboxed = zip(*batch, strict=True)
+                for pattern, times in Counter(patterns).items():
+                    results = pattern.split(",")
+                    if any(len(result) != len(sides) for result in results):
                         raise sqlite3.DatabaseError("a result does not fit its table")
-                    if ending != "forfeit":
-                        outcomes.add_scores(sides, rows.decode_scores(scores)[: len(sides)])
-                        outcomes.sandboxed.add(bool(sandboxed))
-                outcomes.sets[tuple(results)] += 1
+                    outcomes.sets[tuple((sides, result) for result in results)] += times
+                if games := _decode_games(f"[{','.join(filter(None, scores))}]"):
+                    outcomes.add_scores(sides, games)
+                for share in set(sandboxed) - {None}:
+                    outcomes.sandboxed |= {share > 0, share == 1}
 
     def set_scores(self, pairing: Pairing, start: int = 0) -> Iterator[SetScore]:
         """The whole sets of a two-sided pairing, in order, up to the first that is not."""

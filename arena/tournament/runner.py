@@ -10,7 +10,7 @@ import trio
 from msgspec.structs import replace
 
 from arena.errors import HostError
-from arena.executors.sitting import Executor, Sitting, WorkerLost
+from arena.executors.sitting import Executor, Sitting, WorkerLost, sitting_seconds
 from arena.records.key import Pairing
 from arena.records.record import GameRecord
 from arena.referee.tasks import open_nursery
@@ -128,6 +128,7 @@ class Runner:
             fixtures=tuple(lane.fixtures),
             terms=self._terms,
             faults_allowed=self._faults_allowed,
+            seconds=sitting_seconds(executor.capacity),
         )
         self._running += 1
         tables.start_soon(self._play, executor, sitting, lane)
@@ -148,7 +149,7 @@ class Runner:
             if self._losses >= _LOSSES_IN_A_ROW + self._running:
                 raise HostError(f"{loss} Workers keep dying, so the run has stopped.") from None
             self._progress.warn(f"{loss} Its unfinished games will be played again.")
-        self._schedule.give_back(lane, played, monotonic() - started)
+        self._schedule.give_back(lane, played, (monotonic() - started) / sitting.seconds)
         self._running -= 1
         self._table_free.set()
 

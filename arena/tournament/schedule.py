@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from arena.executors.sitting import SITTING_S, Fixture
+from arena.executors.sitting import Fixture
 from arena.records.key import GameKey, Pairing, side_order
 from arena.results.store import Store
 from arena.tournament.formats.base import Match
@@ -49,8 +49,8 @@ class Schedule:
             del self._lanes[seating]
         return Lane(lane.pairing, lane.rotation, taken)
 
-    def give_back(self, taken: Lane, played: int, seconds: float) -> None:
-        """A sitting is over, having played its first games."""
+    def give_back(self, taken: Lane, played: int, time_used: float) -> None:
+        """A sitting is over, having played its first games in this share of its time."""
         left = taken.fixtures[played:]
         if left:
             lane = self._lane(taken.pairing, left[0].set_number, taken.rotation)
@@ -59,7 +59,7 @@ class Schedule:
             if len(self._paces) > _REMEMBERED_PACES:
                 self._paces.clear()
             # A little more than fits, so that the clock ends a sitting and not the list.
-            self._paces[taken.pairing] = int(played * 1.5 * max(1, SITTING_S / seconds)) + 1
+            self._paces[taken.pairing] = int(played * 1.5 * max(1, 1 / time_used)) + 1
 
     def _lane(self, pairing: Pairing, set_number: int, rotation: int) -> Lane:
         seating = (pairing, side_order(len(pairing.sides), set_number, rotation))
