@@ -11,10 +11,10 @@ from tests.support import ROOT, VECTORS, needs, wait_until, wayward
 SAMPLES = ["random", "greedy", "heuristic", "counter"]
 
 
-def test_the_demo_ranks_the_samples_in_their_true_order(arena):
-    rows = arena.json("run", "demo", "--move-ms", 30_000)["standings"]
-    assert [row["name"] for row in rows] == SAMPLES[::-1]
-    assert not any(row["forfeits"] for row in rows)
+def test_the_demo_ranks_the_samples_in_their_true_order_as_the_readme_shows(arena):
+    table = arena("run", "demo", "--move-ms", 30_000).stdout
+    assert re.findall(r"(?m)^ +\d +(\w+)", table) == SAMPLES[::-1]
+    assert table in (ROOT / "README.md").read_text()
 
 
 def test_the_one_line_bot_of_the_docs_plays_with_no_fault(arena):
