@@ -7,3 +7,9 @@ class InputError(Exception):
 
 class HostError(Exception):
     """The machine let us down. It is never scored against a bot. Exit status 1."""
+
+
+def cannot_start(what: str, error: OSError) -> HostError:
+    is_limit = isinstance(error, BlockingIOError)
+    cause = "the limit on processes has been reached" if is_limit else error.strerror
+    return HostError(f"Can't start {what}: {cause}.")

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from arena.bots import bubblewrap, seccomp
 from arena.bots.launch import Confinement, Launch
-from arena.errors import HostError
+from arena.errors import HostError, cannot_start
 
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
 _SANDBOX_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
@@ -56,7 +56,7 @@ class Child:
                 and os.path.isfile(program)
             ):
                 raise Unstartable("it needs a loader that this machine can't run") from None
-            raise HostError(f"Can't start {launch.argv[0]}: {error.strerror}.") from None
+            raise cannot_start(program, error) from None
 
     def _start(self, launch: Launch, ours: ExitStack, theirs: ExitStack) -> None:
         self._lifeline = subprocess.Popen(

@@ -1,5 +1,7 @@
 """Whether bots are confined on this machine, and what each is shown."""
 
+import errno
+import os
 import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
@@ -17,6 +19,8 @@ from arena.errors import HostError
 
 # Where a snapshot appears inside, so that no path tells a bot whose machine it is on.
 BOT_FOLDER = "/bot"
+# These pass, so they stop a run and must not switch its sandbox off.
+_SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 class Sandbox:
@@ -81,8 +85,10 @@ def why_unavailable() -> str | None:
         if problem is None:
             return None
         failure = log.text().strip() or problem
-    except SandboxFailure as error:  # any other trouble must not switch the sandbox off
+    except SandboxFailure as error:
         failure = error.args[0]
+        if failure.endswith(tuple(map(os.strerror, _SHORTAGES))):
+            raise
     return (
         f"its self-test failed ({failure}). It needs bubblewrap 0.7 or later, util-linux, and "
         "leave to create namespaces: on Ubuntu 24.04 an AppArmor profile for bwrap, and in a "

@@ -10,7 +10,7 @@ import msgspec
 import trio
 
 from arena.bots.child import describe_exit
-from arena.errors import HostError
+from arena.errors import HostError, cannot_start
 from arena.executors.frames import Order, Report, frame, receive
 from arena.executors.sitting import Deliver, WorkerLost
 
@@ -57,7 +57,7 @@ class WorkerProcess:
                 start_new_session=True,
             )  # fmt: skip
         except OSError as error:
-            raise HostError(f"Can't start a worker: {error.strerror}.") from None
+            raise cannot_start("a worker", error) from None
         assert process.stdin and process.stdout
         os.set_blocking(process.stdin.fileno(), False)
         os.set_blocking(process.stdout.fileno(), False)

@@ -117,6 +117,9 @@ def test_a_bot_that_undoes_being_stopped_is_faulted(organiser):
         slow_opponent(organiser, 2),
     ]
     assert faults(run(organiser, "required", bots)) == {("intruder", "cpu")}
+    bots[1] = slow_opponent(organiser, 0.2)
+    control = run(organiser, "off", bots)
+    assert (faults(control), reported(control, "succeeded")) == (set(), {"wake_itself"})
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -138,6 +141,16 @@ def test_nothing_outlives_a_killed_run(organiser, mode):
         assert having("straggler-") == stragglers
         os.kill(stragglers[0], signal.SIGKILL)
     wait_until(lambda: not organiser.processes())
+
+
+@pytest.mark.parametrize("organiser", ["ordinary user"], indirect=True)
+def test_running_out_of_processes_stops_the_run_and_is_no_bots_loss(organiser):
+    """It is here for the ordinary user, since no limit on processes binds root."""
+    organiser.command[-3:-3] = ["prlimit", "--nproc=2"]
+    organiser.env["OPENBLAS_NUM_THREADS"] = "1"
+    done = organiser("run", organiser.tournament(["random", "greedy"]), status=1)
+    assert "limit on processes" in done.stderr
+    assert organiser.export() == []
 
 
 def test_a_build_is_confined_too(organiser):
