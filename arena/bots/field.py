@@ -9,9 +9,10 @@ from arena.bots.bot import Bot, admit
 from arena.bots.entry import Entry
 from arena.bots.files import is_results
 from arena.bots.launch import Launch
+from arena.bots.launcher import own_paths
 from arena.bots.limits import Limits
 from arena.bots.mounts import Secrets, is_system
-from arena.bots.prepare import own_paths, prepare
+from arena.bots.prepare import prepare
 from arena.bots.sandbox import open_sandbox
 from arena.bots.toolchains import python_installation
 from arena.errors import InputError
