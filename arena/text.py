@@ -1,7 +1,7 @@
 """Small pieces of wording. Text from a user or a bot passes `printable` before a terminal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 # Control characters, line separators, bidirectional overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -27,6 +27,13 @@ def count(number: int, noun: str) -> str:
 def listing(words: Iterable[object], last: str = "and") -> str:
     *rest, final = map(str, words)
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def names_meant(spelling: str, names: Collection[str]) -> list[str]:
+    """The exact name, or else all that differ from it only in case."""
+    if spelling in names:
+        return [spelling]
+    return [name for name in names if name.casefold() == spelling.casefold()]
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -54,7 +54,7 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
         tournament = read_tournament(_file_for(what[0]), overrides)
         default = places.path_for(tournament.name)
     out = flags["out"] or default
-    if os.path.isdir(f"{out}.site"):
+    if os.path.isdir(places.site_folder_of(out)):
         raise InputError(
             f"{out} belongs to a contest site, whose uploads `arena run` would drop from the "
             "standings. Go on with `arena serve`, or choose another --out."

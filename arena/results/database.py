@@ -12,6 +12,7 @@ import msgspec
 from arena.errors import HostError, InputError
 from arena.records.signature import APPLICATION_ID, HEADER_BYTES, is_results_header
 from arena.records.terms import Terms
+from arena.results.places import lock_of
 from arena.results.rows import as_json
 from arena.results.schema import FORMAT_VERSION, TABLES
 from arena.results.setup import Setup
@@ -91,7 +92,7 @@ def create(path: Path, terms: Terms, setup: Setup) -> None:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Be the one run that writes to `path`. The lock goes when the process does."""
-    lock = Path(f"{path.resolve()}.lock")
+    lock = lock_of(path)
     while True:
         try:
             lock.parent.mkdir(parents=True, exist_ok=True)
@@ -111,3 +112,13 @@ def locked(path: Path) -> Iterator[None]:
                 finally:
                     lock.unlink(missing_ok=True)
                 return
+
+
+def is_locked(path: Path) -> bool:
+    """A killed run leaves the lock's file behind, but not the lock."""
+    try:
+        with lock_of(path).open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

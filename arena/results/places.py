@@ -1,4 +1,4 @@
-"""Where results files are kept, when the user does not say."""
+"""Where results files are kept, when the user does not say, and what is kept beside them."""
 
 import os
 import re
@@ -16,6 +16,14 @@ def path_for(name: str) -> Path:
     return FOLDER / f"{stem}.db"
 
 
+def lock_of(results: Path) -> Path:
+    return Path(f"{results.resolve()}.lock")
+
+
+def site_folder_of(results: Path) -> Path:
+    return Path(f"{results}.site")
+
+
 def unused(path: Path) -> Path:
     """`path`, or else the first of `NAME.2.db`, `NAME.3.db`... that no file or run has."""
 
@@ -24,7 +32,7 @@ def unused(path: Path) -> Path:
         for number in count(2):
             yield path.with_name(f"{path.stem}.{number}{path.suffix}")
 
-    return next(p for p in candidates() if not (os.path.lexists(p) or os.path.exists(f"{p}.lock")))
+    return next(p for p in candidates() if not (os.path.lexists(p) or os.path.exists(lock_of(p))))
 
 
 def find_results(given: str | None) -> Path:

@@ -19,6 +19,7 @@ from msgspec import Struct
 
 from arena.errors import HostError, InputError
 from arena.referee.conformance import CheckReport, Step
+from arena.results.places import site_folder_of
 from arena.views.html.addresses import slug
 
 _FORMAT_VERSION = 1
@@ -55,7 +56,7 @@ class Upload(Struct, frozen=True):
 
 class Ledger:
     def __init__(self, results: Path) -> None:
-        self.folder = Path(f"{results}.site")
+        self.folder = site_folder_of(results)
         self._path = self.folder / "ledger.db"
         results.parent.mkdir(parents=True, exist_ok=True)
         self.folder.mkdir(0o700, exist_ok=True)

@@ -1,8 +1,9 @@
 """Whether a results file's seed still has games to deal, and so should stay secret."""
 
-import fcntl
 from pathlib import Path
 
+from arena.results.database import is_locked
+from arena.results.places import site_folder_of
 from arena.results.reader import open_results
 from arena.tournament.formats import format_of
 
@@ -29,9 +30,9 @@ def warning_on_reveal(path: Path) -> str | None:
 def _why_in_use(path: Path) -> str | None:
     with open_results(path) as results:
         setup, layout, played = results.setup, results.terms.layout, results.count()
-    if _is_locked(path):
+    if is_locked(path):
         return f"a run is writing to {path}"
-    if Path(f"{path}.site").is_dir() and not final_of(path).exists():
+    if site_folder_of(path).is_dir() and not final_of(path).exists():
         return f"the contest in {path} is not finished"
     if not setup.entrants:
         return f"play has not begun in {path}"
@@ -39,13 +40,3 @@ def _why_in_use(path: Path) -> str | None:
     if setup.format != "compare" and played < (planned := format_of(setup, layout).games()):
         return f"{path} has only {played:,} of its {planned:,} games"
     return None
-
-
-def _is_locked(path: Path) -> bool:
-    """By `database.locked`. A killed run leaves the lock's file behind, but not the lock."""
-    try:
-        with Path(f"{path.resolve()}.lock").open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False

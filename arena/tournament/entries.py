@@ -16,7 +16,7 @@ from arena.bots.files import is_clutter, is_results
 from arena.bots.recipe import read_command
 from arena.errors import InputError
 from arena.spades.layout import Layout
-from arena.text import suggest
+from arena.text import names_meant, suggest
 from arena.tournament.settings import MAX_ENTRANTS
 from arena.userfiles.section import Section
 
@@ -154,7 +154,7 @@ def read_teams(
 def match_name(section: Section, spelling: str, names: Sequence[str], what: str) -> str:
     """The name meant: the exact one, or else the only one that differs just in case."""
     name = clean_name(spelling)
-    found = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
+    found = names_meant(name, names)
     if len(found) != 1:
         section.refuse(f"`{name}` is not {what}. {suggest(name, names)}")
     return found[0]

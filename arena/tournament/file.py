@@ -14,7 +14,7 @@ from arena.bots.limits import Limits, SandboxMode
 from arena.errors import InputError
 from arena.records.terms import Clock
 from arena.results.setup import FormatName
-from arena.text import suggest
+from arena.text import names_meant, suggest
 from arena.tournament import rules_table
 from arena.tournament.deals_file import read_deals
 from arena.tournament.entries import loose_entries, read_entries, read_teams
@@ -109,7 +109,7 @@ def _tournament(values: dict[str, Any], path: Path | None, flags: Overrides) -> 
         deals=read_deals(deals, tournament.layout) if deals else (),
     )
     if anchor := tournament.anchor:
-        alike = [name for name in tournament.lineups if name.casefold() == anchor.casefold()]
+        alike = names_meant(anchor, tournament.lineups)
         tournament = replace(tournament, anchor=alike[0] if len(alike) == 1 else anchor)
     if deals and tournament.sets > len(tournament.deals):
         most = len(tournament.deals) * tournament.layout.teams

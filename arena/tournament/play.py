@@ -82,7 +82,8 @@ def _ready(
         for name, bots in lineups.items()
         for bot in [bot for bot in bots if bot in field.broken][:1]
     )
-    able = [name for name in lineups if name not in {each.name for each in unranked}]
+    left_out = {each.name for each in unranked}
+    able = [name for name in lineups if name not in left_out]
     if not skip_broken or len(able) < tournament.layout.teams:
         could_skip = len(able) >= tournament.layout.teams
         refuse_broken(

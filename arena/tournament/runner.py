@@ -1,6 +1,5 @@
 """Playing what the store lacks: it keeps every table busy, and commits as records come in."""
 
-import signal
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from time import monotonic
@@ -13,6 +12,7 @@ from arena.errors import HostError
 from arena.executors.sitting import Executor, Sitting, WorkerLost, sitting_seconds
 from arena.records.key import Pairing
 from arena.records.record import GameRecord
+from arena.referee.interrupts import run_interruptibly
 from arena.referee.tasks import open_nursery
 from arena.results.store import Store
 from arena.tournament.bench import Bench
@@ -63,26 +63,22 @@ class Runner:
             if first := self._schedule.take(1):
                 self._schedule.give_back(first, 0, 0)
                 self._bench = Bench(self._store)
-                trio.run(self._run, open_executor)
+                self._run_tables(open_executor)
         except HostError:
             self._store.commit()
             raise
         self._store.commit()
 
-    async def _run(self, open_executor: OpenExecutor) -> None:
-        with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-            async with open_nursery() as nursery:
+    def _run_tables(self, open_executor: OpenExecutor) -> None:
+        async def play() -> None:
+            async with open_executor() as executor, open_nursery() as tables:
+                await self._dispatch(executor, tables)
+                tables.cancel_scope.cancel()
 
-                async def stop_on_signal() -> None:
-                    async for _ in signals:
-                        self.interrupted = True
-                        nursery.cancel_scope.cancel()
-
-                nursery.start_soon(stop_on_signal)
-                async with open_executor() as executor, open_nursery() as tables:
-                    await self._dispatch(executor, tables)
-                    tables.cancel_scope.cancel()
-                nursery.cancel_scope.cancel()
+        try:
+            run_interruptibly(play)
+        except KeyboardInterrupt:
+            self.interrupted = True
 
     async def _dispatch(self, executor: Executor, tables: trio.Nursery) -> None:
         self._done = self._store.count(below_set=self._format.sets)

@@ -8,7 +8,7 @@ from arena.records.key import side_name
 from arena.results.outcomes import outcome_of, places_of
 from arena.results.reader import Listing
 from arena.results.setup import Setup
-from arena.text import count, shorten, suggest
+from arena.text import count, names_meant, shorten, suggest
 from arena.views.tables import Cell, OutputFormat, Table, as_json, render
 
 
@@ -54,10 +54,7 @@ def name_in(setup: Setup, spelling: str | None) -> str | None:
         return None
     names = sorted({name for each in setup.entrants for name in (each.name, *each.bots)})
     by_path = [name for name, path in setup.paths.items() if path == spelling.rstrip("/")]
-    alike = [name for name in names if name.casefold() == spelling.casefold()]
-    if spelling in names:
-        return spelling
-    if len(meant := alike or by_path) == 1 and meant[0] in names:
+    if len(meant := names_meant(spelling, names) or by_path) == 1 and meant[0] in names:
         return meant[0]
     for each in setup.unranked:
         if each.name.casefold() == spelling.casefold() or each.name in by_path:
