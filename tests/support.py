@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from arena.bots.sandbox import why_unavailable
+from arena.bots.sandbox.confined import why_unavailable
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "tests" / "bots"

@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from arena.bots.entry import Entry, missing, resolve
-from arena.bots.files import fingerprint
-from arena.bots.recipe import recipe_of, starting_point
-from arena.bots.snapshot import source_folder, take_snapshot
+from arena.bots.languages.recipe import recipe_of, starting_point
+from arena.bots.source.entry import Entry, missing, resolve
+from arena.bots.source.files import fingerprint
+from arena.bots.source.snapshot import source_folder, take_snapshot
 from arena.errors import InputError
 from arena.text import printable
 

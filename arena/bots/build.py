@@ -9,12 +9,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from arena.bots import toolchains
 from arena.bots.bot import Bot
-from arena.bots.job import run_job
+from arena.bots.languages import toolchains
 from arena.bots.launcher import launch_of
-from arena.bots.sandbox import Sandbox
-from arena.bots.snapshot import copy_files, source_folder
+from arena.bots.sandbox.confined import Sandbox
+from arena.bots.sandbox.job import run_job
+from arena.bots.source.snapshot import copy_files, source_folder
 from arena.errors import HostError, InputError
 
 BUILD_SECONDS = 300

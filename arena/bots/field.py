@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.bots.bot import Bot, admit
-from arena.bots.entry import Entry
-from arena.bots.files import is_results
-from arena.bots.launch import Launch
+from arena.bots.languages.toolchains import python_installation
 from arena.bots.launcher import own_paths
-from arena.bots.limits import Limits
-from arena.bots.mounts import Secrets, is_system
 from arena.bots.prepare import prepare
-from arena.bots.sandbox import open_sandbox
-from arena.bots.toolchains import python_installation
+from arena.bots.sandbox.confined import open_sandbox
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.limits import Limits
+from arena.bots.sandbox.mounts import Secrets, is_system
+from arena.bots.source.entry import Entry
+from arena.bots.source.files import is_results
 from arena.errors import InputError
 from arena.text import count
 

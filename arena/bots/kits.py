@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from arena import shipped
-from arena.bots.files import bot_files, is_clutter
-from arena.bots.recipe import recipe_of
-from arena.bots.toolchains import require_tool
+from arena.bots.languages.recipe import recipe_of
+from arena.bots.languages.toolchains import require_tool
+from arena.bots.source.files import bot_files, is_clutter
 from arena.errors import InputError
 from arena.text import listing, suggest
 

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.bots import toolchains
 from arena.bots.bot import Bot, named_paths
-from arena.bots.launch import Confinement, Launch
-from arena.bots.mounts import is_system
+from arena.bots.languages import toolchains
 from arena.bots.programs import check_program, find_program
-from arena.bots.sandbox import BOT_FOLDER, Sandbox
+from arena.bots.sandbox.confined import BOT_FOLDER, Sandbox
+from arena.bots.sandbox.launch import Confinement, Launch
+from arena.bots.sandbox.mounts import is_system
 from arena.errors import InputError
 
 BUILD_MEMORY_MB = 4096

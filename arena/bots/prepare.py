@@ -6,9 +6,9 @@ import msgspec
 
 from arena.bots.bot import Bot, blaming_the_bot
 from arena.bots.build import built_folder
-from arena.bots.launch import Launch
 from arena.bots.launcher import launch_of
-from arena.bots.sandbox import Sandbox
+from arena.bots.sandbox.confined import Sandbox
+from arena.bots.sandbox.launch import Launch
 from arena.errors import InputError
 
 

@@ -5,9 +5,9 @@ import shlex
 import sys
 from pathlib import Path
 
-from arena.bots import toolchains
 from arena.bots.bot import Bot
-from arena.bots.recipe import ARENA_PYTHON, shebang
+from arena.bots.languages import toolchains
+from arena.bots.languages.recipe import ARENA_PYTHON, shebang
 from arena.errors import InputError
 
 _PROGRAM_MAGIC = (b"#!", b"\x7fELF") if sys.platform == "linux" else (b"",)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from arena.bots.entry import locate, missing
+from arena.bots.source.entry import locate, missing
 from arena.cli import options
 from arena.cli.output import say
 from arena.errors import InputError

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from arena import shipped
-from arena.bots.entry import entry_at
 from arena.bots.kits import copy_kit, missing_toolchain
+from arena.bots.source.entry import entry_at
 from arena.cli.output import say
 from arena.text import listing, one_line
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from arena.bots.limits import SandboxMode
+from arena.bots.sandbox.limits import SandboxMode
 from arena.spades.presets import PRESETS
 from arena.tournament.settings import MAX_MILLISECONDS, MAX_POINTS, Overrides
 

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from arena.bots.entry import locate
 from arena.bots.field import ready_field, refuse_broken
+from arena.bots.source.entry import locate
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.output import say

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from arena import shipped
-from arena.bots.recipe import SOURCE_ENDINGS
+from arena.bots.languages.recipe import SOURCE_ENDINGS
 from arena.cli import options
 from arena.cli.output import ProgressBar, say
 from arena.cli.playing import hosting_of, stop_with_advice, tell_of_faults

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from arena.bots.archive import MAX_ZIP_BYTES
+from arena.bots.source.archives import MAX_ZIP_BYTES
 from arena.cli import options
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say

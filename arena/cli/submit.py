@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from arena.bots.entry import locate, name_of
+from arena.bots.source.entry import locate, name_of
 from arena.cli import options
 from arena.cli.authoring import refuse_missing, settings_for
 from arena.cli.main import FAILED

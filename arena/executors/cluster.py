@@ -12,9 +12,9 @@ from typing import NoReturn
 import msgspec
 import trio
 
-from arena.bots import travel
+from arena.bots import transfer
 from arena.bots.field import Field
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.errors import HostError, InputError
 from arena.executors import remote
 from arena.executors.dask_link import DaskLink, connect
@@ -65,7 +65,7 @@ class ClusterExecutor:
         self._bots = []
         for bot in field.bots.values():
             try:
-                self._bots.append(travel.portable(bot, field.secrets))
+                self._bots.append(transfer.portable(bot, field.secrets))
             except InputError as error:
                 raise InputError(f"{bot.name} can't be sent to the cluster: {error}") from None
 
@@ -146,8 +146,8 @@ class ClusterExecutor:
         snapshots = sorted({bot.snapshot for bot in self._bots if bot.snapshot})
         for snapshot in await call(address, remote.lacking, snapshots):
             async with self._sending:
-                bundle = await trio.to_thread.run_sync(travel.bundle, snapshot)
-                await call(address, travel.install, snapshot, bundle)
+                bundle = await trio.to_thread.run_sync(transfer.bundle, snapshot)
+                await call(address, transfer.install, snapshot, bundle)
 
         secrets = list(map(bytes, self._field.secrets.paths))
         brief = remote.Brief(self._bots, self._field.limits, self._clock, secrets)

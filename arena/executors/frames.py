@@ -8,7 +8,7 @@ import msgspec
 import trio
 from msgspec import Struct
 
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.executors.sitting import Sitting
 from arena.records.record import GameRecord
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, asynccontextmanager
 import trio
 
 from arena.bots.field import Field
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.executors.cores import choose_cores, usable_cores
 from arena.executors.frames import Order
 from arena.executors.hosting import Hosting

@@ -14,11 +14,11 @@ from msgspec import Struct
 import arena
 import protocol
 from arena.bots.bot import Bot
-from arena.bots.launch import Launch
-from arena.bots.limits import Limits
 from arena.bots.prepare import prepare
-from arena.bots.sandbox import open_sandbox
-from arena.bots.snapshot import source_folder
+from arena.bots.sandbox.confined import open_sandbox
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.snapshot import source_folder
 from arena.errors import HostError, InputError
 from arena.executors.cores import choose_cores
 from arena.executors.frames import Order, Report

@@ -9,7 +9,7 @@ from contextlib import suppress
 import msgspec
 import trio
 
-from arena.bots.child import describe_exit
+from arena.bots.sandbox.child import describe_exit
 from arena.errors import HostError, cannot_start
 from arena.executors.frames import Order, Report, frame, receive
 from arena.executors.sitting import Deliver, WorkerLost

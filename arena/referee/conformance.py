@@ -13,11 +13,11 @@ import msgspec
 from msgspec import Struct
 
 from arena.bots.bot import Bot
-from arena.bots.entry import Entry
 from arena.bots.field import ready_field
-from arena.bots.launch import Launch
-from arena.bots.limits import Limits
-from arena.bots.recipe import ARENA_PYTHON
+from arena.bots.languages.recipe import ARENA_PYTHON
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry
 from arena.records.record import Fault, FaultKind
 from arena.records.terms import Clock
 from arena.referee import steps

@@ -2,9 +2,9 @@
 
 import re
 
-from arena.bots.child import describe_exit
-from arena.bots.launch import Launch
-from arena.bots.log import Log
+from arena.bots.sandbox.child import describe_exit
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.log import Log
 from arena.records.record import FaultKind
 from arena.records.terms import Clock
 from arena.referee.link import Link

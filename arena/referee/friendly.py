@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.errors import InputError
 from arena.records.key import GameKey, Pairing
 from arena.records.record import GameRecord

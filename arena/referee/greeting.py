@@ -1,6 +1,6 @@
 """Whether a bot gets as far as answering `hello`."""
 
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.records.terms import Clock
 from arena.referee.player import BotFault
 from arena.referee.seating import open_seats

@@ -10,9 +10,9 @@ from time import monotonic
 
 import trio
 
-from arena.bots.child import Child
-from arena.bots.launch import Launch
-from arena.bots.log import Log
+from arena.bots.sandbox.child import Child
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.log import Log
 from arena.records.record import FaultKind
 from arena.referee.replies import Lines
 from protocol.limits import MAX_LINE_BYTES

@@ -11,9 +11,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from arena.bots.child import SandboxFailure, Unstartable
-from arena.bots.launch import Launch
-from arena.bots.log import Log
+from arena.bots.sandbox.child import SandboxFailure, Unstartable
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.log import Log
 from arena.errors import HostError
 from arena.records.moves import MOVE_CODES
 from arena.records.record import Timing, Trail

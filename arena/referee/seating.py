@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.records.terms import Clock
 from arena.referee.link import Trace
 from arena.referee.seat import Seat

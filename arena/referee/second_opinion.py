@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import trio
 from msgspec.structs import replace
 
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.records.terms import Clock
 from arena.referee.interrupts import run_interruptibly
 from arena.referee.player import BotFault

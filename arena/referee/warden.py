@@ -14,7 +14,7 @@ from typing import NoReturn
 
 import trio
 
-from arena.bots.usage import measure
+from arena.bots.sandbox.usage import measure
 from arena.records.record import FaultKind
 from arena.referee.link import Link
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from arena.bots.entry import clean_name
+from arena.bots.source.entry import clean_name
 from arena.errors import InputError
 from arena.records.record import Fault
 from arena.results.export import EXPORT_VERSION

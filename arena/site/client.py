@@ -14,8 +14,8 @@ from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
-from arena.bots.archive import pack
-from arena.bots.files import bot_files
+from arena.bots.source.archives import pack
+from arena.bots.source.files import bot_files
 from arena.errors import HostError, InputError
 from arena.referee.conformance import CheckReport, Step
 from arena.text import one_line, shorten

@@ -12,7 +12,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.bots.entry import Entry
+from arena.bots.source.entry import Entry
 from arena.errors import InputError
 from arena.results import database
 from arena.results.verify import seed_digest

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from itertools import count
 
-from arena.bots.entry import Entry
+from arena.bots.source.entry import Entry
 from arena.errors import HostError
 from arena.executors.hosting import Hosting
 from arena.referee.conformance import CheckReport, Step

@@ -13,9 +13,9 @@ from pathlib import Path, PureWindowsPath
 
 from starlette.exceptions import HTTPException
 
-from arena.bots.archive import unpack
 from arena.bots.bot import blaming_the_bot
-from arena.bots.recipe import SOURCE_ENDINGS, recipe_of
+from arena.bots.languages.recipe import SOURCE_ENDINGS, recipe_of
+from arena.bots.source.archives import unpack
 from arena.errors import InputError
 from arena.site.contest import Contest
 from arena.site.ledger import Upload, flush

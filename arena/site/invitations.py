@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from arena.bots.entry import clean_name
+from arena.bots.source.entry import clean_name
 from arena.errors import InputError
 from arena.site.ledger import Ledger
 from arena.text import one_line

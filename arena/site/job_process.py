@@ -8,7 +8,7 @@ from subprocess import PIPE
 
 import msgspec
 
-from arena.bots.child import describe_exit
+from arena.bots.sandbox.child import describe_exit
 from arena.site.orders import News, Order
 
 # A warning may quote the build logs of a whole field.

@@ -12,8 +12,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from arena import shipped
-from arena.bots.archive import pack
 from arena.bots.kits import kit_files
+from arena.bots.source.archives import pack
 from arena.tournament.settings import Tournament
 from arena.views.html.pages import Pages
 

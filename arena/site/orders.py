@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.bots.entry import Entry
+from arena.bots.source.entry import Entry
 from arena.executors.hosting import Hosting
 from arena.referee.conformance import CheckReport
 from arena.tournament.settings import Tournament

@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 from msgspec.structs import replace
 
-from arena.bots.sandbox import open_sandbox
+from arena.bots.sandbox.confined import open_sandbox
 from arena.errors import HostError, InputError
 from arena.executors.cores import usable_cores
 from arena.executors.hosting import Hosting

@@ -11,9 +11,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from arena.bots.entry import Entry, clean_name, entry_at, locate, name_of
-from arena.bots.files import is_clutter, is_results
-from arena.bots.recipe import read_command
+from arena.bots.languages.recipe import read_command
+from arena.bots.source.entry import Entry, clean_name, entry_at, locate, name_of
+from arena.bots.source.files import is_clutter, is_results
 from arena.errors import InputError
 from arena.spades.layout import Layout
 from arena.text import names_meant, suggest

@@ -10,9 +10,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from arena import shipped
-from arena.bots.entry import Entry, clean_name, name_of, resolve
-from arena.bots.files import bot_files
-from arena.bots.snapshot import copy_files
+from arena.bots.source.entry import Entry, clean_name, name_of, resolve
+from arena.bots.source.files import bot_files
+from arena.bots.source.snapshot import copy_files
 from arena.errors import InputError
 from arena.text import one_line, shorten
 from arena.tournament.enlisting import with_bot, with_bot_moved

@@ -9,8 +9,8 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from arena import shipped
-from arena.bots.entry import clean_name, resolve
-from arena.bots.limits import Limits, SandboxMode
+from arena.bots.sandbox.limits import Limits, SandboxMode
+from arena.bots.source.entry import clean_name, resolve
 from arena.errors import InputError
 from arena.records.terms import Clock
 from arena.results.setup import FormatName

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.bots.entry import Entry
-from arena.bots.limits import Limits
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry
 from arena.records.terms import Clock
 from arena.results.setup import FormatName
 from arena.spades.dealing import Deal

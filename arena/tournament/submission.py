@@ -9,10 +9,10 @@ import tomlkit
 from msgspec.structs import replace
 
 from arena.bots.bot import Bot, admit
-from arena.bots.entry import Entry
-from arena.bots.files import bot_files
-from arena.bots.recipe import Recipe, recipe_of
-from arena.bots.snapshot import copy_files, scratch_folder, source_folder
+from arena.bots.languages.recipe import Recipe, recipe_of
+from arena.bots.source.entry import Entry
+from arena.bots.source.files import bot_files
+from arena.bots.source.snapshot import copy_files, scratch_folder, source_folder
 from arena.errors import InputError
 from arena.referee.conformance import CheckReport, check_bot, unbuilt
 from arena.results import places

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from arena.bots.entry import Entry
-from arena.bots.limits import Limits
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry
 from arena.records.terms import Clock
 from arena.referee.conformance import check_bot
 from arena.referee.steps import likely_fix

@@ -10,7 +10,7 @@ import click
 import msgspec
 import pytest
 
-from arena.bots.limits import Limits
+from arena.bots.sandbox.limits import Limits
 from arena.cli.main import COMMANDS, arena
 from arena.records.terms import Clock
 from arena.results.standings import Standing, Standings

@@ -8,12 +8,12 @@ import zipfile
 
 import pytest
 
-from arena.bots.archive import unpack
 from arena.bots.bot import admit
-from arena.bots.entry import Entry
 from arena.bots.kits import kit_files
-from arena.bots.recipe import starting_point
-from arena.bots.snapshot import source_folder
+from arena.bots.languages.recipe import starting_point
+from arena.bots.source.archives import unpack
+from arena.bots.source.entry import Entry
+from arena.bots.source.snapshot import source_folder
 from arena.errors import InputError
 from tests.support import ROOT, needs, wait_until, wayward
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from arena.bots.launch import Launch
+from arena.bots.sandbox.launch import Launch
 from arena.records.key import GameKey
 from arena.records.terms import Clock, Terms
 from arena.referee.seating import open_seats

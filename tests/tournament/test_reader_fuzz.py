@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from arena.bots.archive import unpack
-from arena.bots.recipe import recipe_of
+from arena.bots.languages.recipe import recipe_of
+from arena.bots.source.archives import unpack
 from arena.errors import InputError
 from arena.records.terms import Clock, Terms
 from arena.results.export import exported_game

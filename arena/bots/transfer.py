@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots import archive
 from arena.bots.bot import Bot, blaming_the_bot, named_paths
-from arena.bots.files import bot_files
-from arena.bots.mounts import Secrets, is_system
-from arena.bots.snapshot import keep, scratch_folder, source_folder
-from arena.bots.toolchains import is_too_wide, python_installation
+from arena.bots.languages.toolchains import is_too_wide, python_installation
+from arena.bots.sandbox.mounts import Secrets, is_system
+from arena.bots.source import archives
+from arena.bots.source.files import bot_files
+from arena.bots.source.snapshot import keep, scratch_folder, source_folder
 from arena.errors import HostError
 
 
@@ -40,12 +40,12 @@ def portable(bot: Bot, secrets: Secrets) -> Bot:
 
 def bundle(snapshot: str) -> bytes:
     data = io.BytesIO()
-    archive.pack(bot_files(source_folder(snapshot)), data)
+    archives.pack(bot_files(source_folder(snapshot)), data)
     return data.getvalue()
 
 
 def install(snapshot: str, data: bytes) -> None:
     with scratch_folder() as folder:
-        archive.unpack_own(io.BytesIO(data), Path(folder))
+        archives.unpack_own(io.BytesIO(data), Path(folder))
         if keep(bot_files(Path(folder))) != snapshot:
             raise HostError("a bot's files did not arrive as they were sent")

@@ -7,14 +7,14 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import Path
 
-from arena.bots import seccomp
-from arena.bots.child import SandboxFailure
-from arena.bots.job import run_job
-from arena.bots.launch import Confinement, Launch
-from arena.bots.limits import Limits
-from arena.bots.mounts import Mounts, Secrets, is_system
-from arena.bots.snapshot import cache_folder
-from arena.bots.toolchains import find_tool, search_path
+from arena.bots.languages.toolchains import find_tool, search_path
+from arena.bots.sandbox import seccomp
+from arena.bots.sandbox.child import SandboxFailure
+from arena.bots.sandbox.job import run_job
+from arena.bots.sandbox.launch import Confinement, Launch
+from arena.bots.sandbox.limits import Limits
+from arena.bots.sandbox.mounts import Mounts, Secrets, is_system
+from arena.bots.source.snapshot import cache_folder
 from arena.errors import HostError
 
 # Where a snapshot appears inside, so that no path tells a bot whose machine it is on.

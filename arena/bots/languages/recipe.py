@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.bots.files import is_document, is_executable
+from arena.bots.source.files import is_document, is_executable
 from arena.errors import InputError
 from arena.text import listing, shorten
 from arena.userfiles.documents import read_toml

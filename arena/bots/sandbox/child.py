@@ -15,8 +15,8 @@ import subprocess
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from arena.bots import bubblewrap, seccomp
-from arena.bots.launch import Confinement, Launch
+from arena.bots.sandbox import bubblewrap, seccomp
+from arena.bots.sandbox.launch import Confinement, Launch
 from arena.errors import HostError, cannot_start
 
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]

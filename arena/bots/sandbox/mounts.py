@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.bots.files import is_results
+from arena.bots.source.files import is_results
 
 _ROOTS = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store", "gnu/store")
 _SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "python*", "perl", "R", "mono",

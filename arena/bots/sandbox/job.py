@@ -5,11 +5,11 @@ import select
 import time
 from pathlib import Path
 
-from arena.bots.bubblewrap import BUILD_MB
-from arena.bots.child import Child, SandboxFailure, Unstartable, describe_exit
-from arena.bots.launch import Launch
-from arena.bots.log import Log
-from arena.bots.usage import measure
+from arena.bots.sandbox.bubblewrap import BUILD_MB
+from arena.bots.sandbox.child import Child, SandboxFailure, Unstartable, describe_exit
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.log import Log
+from arena.bots.sandbox.usage import measure
 
 _LOOK_S = 0.1
 _MAX_BUILT_FILES = 100_000

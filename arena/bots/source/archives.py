@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from arena.bots.files import (
+from arena.bots.source.files import (
     MAX_DEPTH,
     MAX_FILES,
     check_size,

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
-from arena.bots import archive
-from arena.bots.files import bot_files, fingerprint, is_executable
+from arena.bots.source import archives
+from arena.bots.source.files import bot_files, fingerprint, is_executable
 from arena.errors import HostError
 
 
@@ -26,7 +26,7 @@ def take_snapshot(path: Path, leave_out: Container[Path]) -> str:
     if path.is_dir() or path.suffix.lower() != ".zip":
         return keep(bot_files(path, leave_out))
     with scratch_folder() as folder:
-        archive.unpack(path, Path(folder))
+        archives.unpack(path, Path(folder))
         return keep(bot_files(Path(folder)))
 
 

@@ -4,8 +4,8 @@ import os
 import resource
 from pathlib import Path
 
-from arena.bots.launch import Confinement, Launch
-from arena.bots.toolchains import find_tool
+from arena.bots.languages.toolchains import find_tool
+from arena.bots.sandbox.launch import Confinement, Launch
 
 SCRATCH_MB = 64
 BUILD_MB = 1000
