@@ -6,75 +6,131 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from arena.bots.bot import Bot
-from arena.bots.languages import toolchains
-from arena.bots.launcher import launch_of
-from arena.bots.sandbox.confined import Sandbox
-from arena.bots.sandbox.job import run_job
-from arena.bots.source.snapshot import copy_files, source_folder
+import msgspec
+
+from arena.bots import cache, toolchains
+from arena.bots.languages import LANGUAGES
+from arena.bots.languages.language import Language
+from arena.bots.languages.recipe import Command
+from arena.bots.launching import Launcher
+from arena.bots.sandbox.running import run_to_end
+from arena.bots.sandbox.working_folder import BUILD_FOLDER
+from arena.bots.source.files import bot_files
+from arena.bots.source.snapshot import source_folder
 from arena.errors import HostError, InputError
+from arena.text import shorten
 
 BUILD_SECONDS = 300
 
 _CONFINED = re.compile("(?i)no such file|not found|denied|read-only|network|resolve|connect")
 
 
-def built_folder(bot: Bot, snapshot: str, sandbox: Sandbox | None) -> Path:
-    """The copy that the bot runs in. Builds bake paths in, so each mode has its own."""
+class BuildFailed(InputError):
+    """`remember` spares later runs a build that will fail again, once another has worked."""
+
+    def __init__(self, message: str, mark: Path | None = None) -> None:
+        super().__init__(message)
+        self._mark = mark
+
+    def remember(self) -> None:
+        if self._mark:
+            self._mark.write_text(str(self), encoding="utf-8", errors="replace")
+
+
+def built_folder(launcher: Launcher, snapshot: str) -> Path:
+    """The copy that the bot runs in."""
     source = source_folder(snapshot)
-    recipe = hashlib.sha256(shlex.join(bot.build).encode()).hexdigest()[:8]
-    folder = source.with_name(f"{'confined' if sandbox else 'plain'}-{recipe}")
-    done = folder.with_suffix(".done")
+    cache.claim(snapshot)
+    folder = source.with_name(_name(launcher))
+    done, failed = folder.with_suffix(".done"), folder.with_suffix(".failed")
     with folder.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if done.exists() and folder.is_dir():
             return folder
+        with suppress(FileNotFoundError):
+            raise BuildFailed(failed.read_text(encoding="utf-8"))
         done.unlink(missing_ok=True)
-        _remove(folder)
-        files = (path for path in source.rglob("*") if path.is_file())
-        copy_files({str(path.relative_to(source)): path for path in files}, folder)
+        cache.remove(folder)
         try:
-            if bot.build:
-                _build(bot, folder, sandbox)
+            bot_files(source).copy_to(folder)
+            _build(launcher, folder, failed)
         except BaseException:
-            _remove(folder)
+            cache.remove(folder)
             raise
         done.touch()
     return folder
 
 
-def _build(bot: Bot, folder: Path, sandbox: Sandbox | None) -> None:
-    launch = launch_of(bot, bot.build, folder, sandbox, building=True)
-    problem, log = run_job(launch, BUILD_SECONDS)
-    if sandbox:
-        # The seat that plays is another user than the one that built. chmod follows no link here.
-        _system("chmod", "-R", "u+rwX,go+rX,ug-s", folder)
-        # A pipe or a socket works even on a read-only mount, and would join the bot's seats.
-        _system("find", folder, "(", "-type", "p", "-o", "-type", "s", ")", "-delete")
-    if problem is None:
-        return
-    if "No space left on device" in log.text() and shutil.disk_usage(folder).free < 2**26:
-        raise HostError(f"The disk is full, so {bot.name} could not be built.")
-    advice = ""
-    if any("*" in word for word in bot.build) and "-c" not in bot.build:
-        advice += '\nNo shell runs `build`, so * is not expanded. Write ["sh", "-c", "..."].'
-    if "undefined reference" in log.text():
-        advice += "\nDoes `build` list every source file and library?"
-    elif sandbox and _CONFINED.search(log.text()):
-        advice += "\nIt was built in the sandbox, with no network and only its own files."
-    raise InputError(f"its build, `{shlex.join(bot.build)}`, {problem}:{log.ending(25)}{advice}")
+def _name(launcher: Launcher) -> str:
+    """From all that a build can depend on. Builds bake paths in, so each mode has its own."""
+    recipe, sandbox = launcher.recipe, launcher.sandbox
+    facts: list[object] = [recipe.folder, recipe.language, recipe.links, recipe.files]
+    facts += [(each.folder.name, each.installed.versions) for each in launcher.environments]
+    if recipe.build:
+        tools = filter(None, (toolchains.find_tool(command[0]) for command in recipe.build))
+        stamps = [(os.fsencode(tool.resolve()), tool.stat().st_mtime_ns) for tool in tools]
+        facts += [recipe.build, sorted(launcher.bot.env.items()), sandbox.limits.read, stamps]
+        facts.append(launcher.bot.venv)
+    digest = hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
+    return f"{'confined' if sandbox.confines else 'plain'}-{digest}"
 
 
-def _remove(folder: Path) -> None:
-    """A build may leave folders that are closed, or too deep for `shutil.rmtree`."""
-    if folder.exists():
-        _system("chmod", "-R", "u+rwX", folder)
-        _system("rm", "-rf", folder)
+def _build(launcher: Launcher, root: Path, failed: Path) -> None:
+    recipe, sandbox = launcher.recipe, launcher.sandbox
+    folder, language = root / recipe.folder, LANGUAGES.get(recipe.language, Language())
+    _furnish(launcher, folder)
+    language.before_build(folder, recipe)
+    deadline = time.monotonic() + BUILD_SECONDS
+    for command in recipe.build:
+        launch = launcher.launch(command, root, is_build=True)
+        problem, log = run_to_end(launch, deadline - time.monotonic())
+        if sandbox.confines:
+            # The seat that plays is another user than the one that built. chmod follows no link.
+            cache.system("chmod", "-R", "u+rwX,go+rX,ug-s", root)
+            # A pipe or a socket works even on a read-only mount, and would join the bot's seats.
+            cache.system("find", root, "(", "-type", "p", "-o", "-type", "s", ")", "-delete")
+        if folder.resolve() != root.resolve() / recipe.folder:
+            raise InputError(f"its build has put a link in place of {recipe.folder}.")
+        if problem is None:
+            continue
+        if "No space left on device" in log.text() and shutil.disk_usage(root).free < 2**26:
+            raise HostError(f"The disk is full, so {launcher.bot.name} could not be built.")
+        is_late = problem.startswith("did not finish")
+        problem = f"did not finish within {BUILD_SECONDS:g} s" if is_late else problem
+        advice = language.advice(log.text()) or _advice(command, log.text(), sandbox.confines)
+        shown = shorten(shlex.join(command), 160)
+        message = f"its build, `{shown}`, {problem}:{log.ending(25)}\n{advice}".rstrip()
+        raise BuildFailed(message, None if is_late else failed)
+    language.after_build(folder, recipe)
 
 
-def _system(*command: str | Path) -> None:
-    path = ":".join([os.defpath, *toolchains.search_path()])
-    subprocess.run(command, env={"PATH": path}, capture_output=True)
+def _furnish(launcher: Launcher, folder: Path) -> None:
+    """Add what the recipe and the packages need."""
+    recipe, ours = launcher.recipe, folder / BUILD_FOLDER
+    ours.unlink() if ours.is_symlink() else cache.remove(ours)
+    for name in (*recipe.links, *recipe.files):
+        for up in reversed(Path(name).parents):
+            (folder / up).mkdir(exist_ok=True)
+            (folder / up).chmod(0o755)
+    for name, target in recipe.links.items():
+        if not os.path.lexists(link := folder / name):
+            link.symlink_to(os.path.relpath(folder / target, link.parent))
+    for name, text in recipe.files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).chmod(0o644)
+    for each in launcher.environments:
+        each.needs.link(each.folder, launcher.sandbox.place_of(each.folder), folder)
+
+
+def _advice(command: Command, log: str, is_confined: bool) -> str:
+    if any("*" in word for word in command) and "-c" not in command:
+        return 'No shell runs `build`, so * is not expanded. Write ["sh", "-c", "..."].'
+    if "undefined reference" in log:
+        return "Is every source file and library there, and in its build?"
+    if is_confined and _CONFINED.search(log):
+        return "It was built in the sandbox, with no network and only its own files."
+    return ""

@@ -6,31 +6,42 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.bots.bot import Bot, admit
-from arena.bots.languages.toolchains import python_installation
-from arena.bots.launcher import own_paths
-from arena.bots.prepare import prepare
+from arena.bots.launching import own_paths
+from arena.bots.packages.environments import Environments
+from arena.bots.prepare import Prepared, prepare
 from arena.bots.sandbox.confined import open_sandbox
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import Limits
-from arena.bots.sandbox.mounts import Secrets, is_system
+from arena.bots.sandbox.mounts import Secrets
 from arena.bots.source.entry import Entry
 from arena.bots.source.files import is_results
+from arena.bots.toolchains import is_system, python_installation
 from arena.errors import InputError
-from arena.text import count
+from arena.text import count, shorten
 
 
 @dataclass
 class Field:
-    """`bots` and `broken` are by name, `launches` by fingerprint."""
+    """All by name: two bots with the same files may yet start differently."""
 
     limits: Limits
     secrets: Secrets = field(default_factory=lambda: Secrets([]))
     bots: dict[str, Bot] = field(default_factory=dict)
-    launches: dict[str, Launch] = field(default_factory=dict)
+    prepared: dict[str, Prepared] = field(default_factory=dict)
     broken: dict[str, str] = field(default_factory=dict)
 
-    def launch_of(self, name: str) -> Launch:
-        return self.launches[self.bots[name].fingerprint]
+    @property
+    def launches(self) -> dict[str, Launch]:
+        return {name: each.launch for name, each in self.prepared.items()}
+
+    def notes_on(self, name: str) -> list[str]:
+        """What its author should know of a bot that is ready."""
+        return list(filter(None, [self.prepared[name].warning, *self.bots[name].notes]))
+
+    def tell_notes(self, warn: Callable[[str], None]) -> None:
+        for name in self.bots:
+            if notes := self.notes_on(name):
+                warn(f"{name}: {shorten(' '.join(notes), 1000)}")
 
 
 def ready_field(
@@ -41,24 +52,25 @@ def ready_field(
 ) -> Field:
     ready = Field(limits)
     secrets = list(secrets)
-    rivals = [entry.path for entry in entries if entry.path and not entry.is_sample]
+    rivals = [path for entry in entries if not entry.is_sample for path in entry.own_paths]
     own_files = Secrets(path for path in secrets if path.is_file() and not is_results(path))
-    private = Secrets([*secrets, *rivals]).paths
+    private, holders = Secrets([*secrets, *rivals]).paths, Secrets(secrets).holders
     admitted = []
     for entry in entries:
         # A bot whose folder holds the tournament gets neither that nor the other bots.
         is_shared = entry.path and Path(os.path.realpath(entry.path)) in own_files.holders
         try:
-            admitted.append(admit(entry, private if is_shared else ()))
+            admitted.append(admit(entry, private if is_shared and not entry.parts else (), holders))
         except InputError as error:
             ready.broken[entry.name] = str(error)
 
     rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
     ready.secrets = Secrets([*secrets, *rivals])
     sandbox = open_sandbox(limits, ready.secrets.paths, warn)
+    environments = Environments(limits, warn)
     for bot in admitted:
         try:
-            ready.launches[bot.fingerprint] = prepare(bot, sandbox)
+            ready.prepared[bot.name] = prepare(bot, sandbox, environments)
             ready.bots[bot.name] = bot
         except InputError as error:
             ready.broken[bot.name] = str(error)

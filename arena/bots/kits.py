@@ -4,9 +4,11 @@ import os
 from pathlib import Path
 
 from arena import shipped
-from arena.bots.languages.recipe import recipe_of
-from arena.bots.languages.toolchains import require_tool
-from arena.bots.source.files import bot_files, is_clutter
+from arena.bots.languages.project import Project
+from arena.bots.languages.recognise import recognise
+from arena.bots.source.files import bot_files
+from arena.bots.source.names import is_clutter
+from arena.bots.toolchains import require_tool
 from arena.errors import InputError
 from arena.text import listing, suggest
 
@@ -15,7 +17,7 @@ def kit_files(language: str) -> dict[str, Path]:
     """A kit's files, by their names in the author's folder."""
     if language not in shipped.LANGUAGES:
         raise InputError(f"There is no kit for {language}. {suggest(language, shipped.LANGUAGES)}")
-    return bot_files(shipped.KITS / language)
+    return bot_files(shipped.KITS / language).paths
 
 
 def copy_kit(language: str, folder: Path) -> list[str]:
@@ -30,6 +32,7 @@ def copy_kit(language: str, folder: Path) -> list[str]:
             raise InputError(f"{folder} already holds {shown}. Name a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("xb") as copy:
             copy.write(path.read_bytes())
     return list(files)
@@ -37,9 +40,10 @@ def copy_kit(language: str, folder: Path) -> list[str]:
 
 def missing_toolchain(language: str) -> str | None:
     """What must be installed before this kit can play here."""
-    recipe = recipe_of(shipped.KITS / language, language)
+    names = list(kit_files(language))
+    recipe = recognise(Project(shipped.KITS / language, names, [language]), names).recipes[0]
     try:
-        for program in (*recipe.build[:1], recipe.command[0]):
+        for program, *_ in (*recipe.build, recipe.command):
             if "/" not in program:
                 require_tool(program)
     except InputError as error:

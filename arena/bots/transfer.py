@@ -1,41 +1,91 @@
-"""Sending bots to a machine that shares no files with this one."""
+"""A bot away from where its author keeps it: handed in, or on a cluster's worker."""
 
 import io
-from pathlib import Path
+import math
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from arena.bots.bot import Bot, blaming_the_bot, named_paths
-from arena.bots.languages.toolchains import is_too_wide, python_installation
-from arena.bots.sandbox.mounts import Secrets, is_system
+from arena.bots import cache
+from arena.bots.bot import Bot, admit, blaming_the_bot
+from arena.bots.languages.recipe import Recipe
+from arena.bots.packages import venvs
+from arena.bots.sandbox.mounts import Secrets
 from arena.bots.source import archives
-from arena.bots.source.files import bot_files
-from arena.bots.source.snapshot import keep, scratch_folder, source_folder
-from arena.errors import HostError
+from arena.bots.source.entry import Entry
+from arena.bots.source.files import Files, bot_files
+from arena.bots.source.fingerprint import named_paths
+from arena.bots.source.snapshot import keep, source_folder
+from arena.bots.toolchains import is_system, is_too_wide, python_installation
+from arena.errors import HostError, InputError
+
+_EMPTY_ZIP_BYTES = 22
 
 
-def portable(bot: Bot, secrets: Secrets) -> Bot:
-    """A bot that runs in place gets a snapshot too: the files that its command names, and the
-    rest of its `dir` if that is all its own."""
+@contextmanager
+def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
+    """A folder called `name` that is the same bot wherever it is put. With `carry_all`, the
+    stand-in for its virtual environment has every package's files, and needs no index."""
+    assert bot.snapshot
+    with cache.scratch_folder() as scratch, blaming_the_bot():
+        files = bot_files(source_folder(bot.snapshot))
+        if bot.venv:
+            stand_in = venvs.stand_in(Path(bot.venv), Path(scratch), carry_all)
+            files.add(stand_in, bot.recipes[0].folder)
+        (folder := Path(scratch, "bot", name)).parent.mkdir()
+        files.copy_to(folder)
+        if not bot.venv and not _is_run_alike(bot, folder):
+            # It was known by the names of the folders round it, so they go with it.
+            shutil.rmtree(folder)
+            wrapped = Files()
+            wrapped.add(files, str(PurePosixPath(*(a.strip(".") or "bot" for a in bot.aliases))))
+            wrapped.copy_to(folder)
+        yield folder
+
+
+def _is_run_alike(bot: Bot, folder: Path) -> bool:
+    try:
+        return admit(Entry(bot.name, folder)).recipes == bot.recipes
+    except InputError:
+        return False
+
+
+def portable(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
+    """The bot that `recipe` made here, for a worker to make again."""
+    if bot.venv:  # a worker that shares this machine's files will find that
+        with handed_in(bot, "bot") as folder:
+            moved = admit(Entry(bot.name, folder))
+        return replace(bot, snapshot=moved.snapshot, recipes=(recipe, moved.recipes[-1]))
     if bot.snapshot:
-        return bot
+        return replace(bot, recipes=(recipe,))
+    return _with_snapshot(bot, recipe, secrets)
+
+
+def _with_snapshot(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
+    """A bot that runs in place gets the files that its command names, and the rest of its `dir`
+    if that is all its own."""
     home = Path(bot.home)
     is_shared = home.resolve() in secrets.holders or is_too_wide(home)
     with blaming_the_bot():
-        files = {} if is_shared else bot_files(home)
+        files = Files() if is_shared else bot_files(home)
         moved: dict[str, str] = {}
-        for word, path in named_paths(bot.command, home).items():
+        for word, path in named_paths(recipe.command, home).items():
             if path.is_file() and not is_system(path) and not python_installation(path):
                 inside = path.is_relative_to(home)
                 name = str(path.relative_to(home)) if inside else f"named/{len(moved)}/{path.name}"
-                files[name], moved[word] = path, f"./{name}"
+                if not any(str(up) in files.links for up in PurePosixPath(name).parents):
+                    files.paths[name] = path
+                moved[word] = f"./{name}"
         snapshot = keep(files)
 
     def rewritten(word: str) -> str:
         option, equals, value = word.partition("=")
         return moved.get(word) or option + equals + moved.get(value, value)
 
-    return replace(bot, snapshot=snapshot, command=tuple(map(rewritten, bot.command)))
+    return replace(bot, snapshot=snapshot, recipes=(Recipe(tuple(map(rewritten, recipe.command))),))
 
 
 def bundle(snapshot: str) -> bytes:
@@ -45,7 +95,11 @@ def bundle(snapshot: str) -> bytes:
 
 
 def install(snapshot: str, data: bytes) -> None:
-    with scratch_folder() as folder:
-        archives.unpack_own(io.BytesIO(data), Path(folder))
-        if keep(bot_files(Path(folder))) != snapshot:
+    with cache.scratch_folder() as scratch:
+        packed, folder = Path(scratch, "bot.zip"), Path(scratch, "bot")
+        packed.write_bytes(data)
+        folder.mkdir()
+        if len(data) > _EMPTY_ZIP_BYTES:  # a command may name no file
+            archives.unpack(packed, folder, archives.Tally(most_packed=math.inf))
+        if keep(bot_files(folder)) != snapshot:
             raise HostError("a bot's files did not arrive as they were sent")

@@ -9,9 +9,10 @@ from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.main import FAILED
 from arena.cli.output import say
+from arena.errors import InputError
 from arena.executors.strays import leaving_no_strays
 from arena.referee.conformance import CheckReport
-from arena.tournament.submission import check_under
+from arena.tournament.submission import check_as_submitted
 from arena.views.check import check_text, checks_text
 from arena.views.terminal import show
 
@@ -27,20 +28,22 @@ from arena.views.terminal import show
 def command(bots: tuple[str, ...], **flags: Any) -> None:
     """Check, step by step, that each BOT follows the protocol. A failure says what to fix.
 
-    BOT is a file, a folder or a zip. The exit status is 1 if any fails.
+    BOT is a file, a folder, an archive or a class's download. The exit status is 1 if any fails.
     """
-    settings = settings_for(bots, flags)
+    settings = settings_for(bots, flags, as_class=True)
+    if not settings.entries:
+        raise InputError("None of these is a bot.")
     warn = cache(say)  # or a missing sandbox is reported for every bot
     verdicts = []
 
     def reports() -> Iterator[CheckReport]:
         for entry in settings.entries:
             with leaving_no_strays():
-                report = check_under(settings, entry, warn, flags["trace"])
+                report = check_as_submitted(settings, entry, warn, flags["trace"])
             verdicts.append(report.passed)
             yield report
 
-    if len(bots) == 1:
+    if len(bots) == len(settings.entries) == 1:
         show(check_text(next(reports()), flags["format"]), newline=False)
     else:
         for text in checks_text(reports(), flags["format"]):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.output import ProgressBar, say
-from arena.cli.playing import hosting_of, stop_with_advice, tell_of_faults
+from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
 from arena.ratings.sequential import BOUND, SequentialTest
 from arena.results.sources import Sources
 from arena.tournament.comparison import compare, default_path
@@ -57,9 +57,9 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
         )
 
     with ProgressBar(not flags["trace"], status) as progress:
-        comparison, finished = compare(tournament, test, out, hosting_of(flags), progress)
+        comparison, run = compare(tournament, test, out, hosting_of(flags), progress)
     click.echo(verdict(comparison, flags["format"]), nl=False)
     tell_of_faults(Sources([out]))
-    if not finished:
-        stop_with_advice(None)
-    say(f"\nThe games are in {out}, with any that were played past the verdict.")
+    if not run.finished:
+        stop_with_advice(run, None)
+    say(f"\n{tally_of(run)} The games are in {out}, with any that were played past the verdict.")

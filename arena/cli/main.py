@@ -30,6 +30,7 @@ SECTIONS = {
         "submit": "Check a bot, and enter it in a tournament or a contest.",
         "play": "Take a seat at the table yourself.",
         "schema": "Print the protocol's JSON Schema.",
+        "cache": "Show or prune the bots' snapshots, builds and packages.",
     },
     "Games": {
         "games": "List stored games.",

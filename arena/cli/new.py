@@ -6,7 +6,7 @@ import click
 
 from arena import shipped
 from arena.bots.kits import copy_kit, missing_toolchain
-from arena.bots.source.entry import entry_at
+from arena.bots.source.entry import Entry
 from arena.cli.output import say
 from arena.text import listing, one_line
 
@@ -35,7 +35,7 @@ class _Language(click.Choice[str]):
 )
 def command(folder: Path, language: str) -> None:
     """Start a bot in DIR, a new or empty folder. It plays every table size as it comes."""
-    bot = shlex.quote(entry_at(str(folder.absolute())).origin)
+    bot = shlex.quote(Entry(language, folder.absolute()).origin)
     files = copy_kit(language, folder)
     strategy = next(name for name in files if name.lower().startswith("strategy"))
     click.echo(one_line(f"Made a {language} bot in {folder}: {listing(files)}."))

@@ -35,14 +35,15 @@ def command(bots: tuple[str, ...], partner: str | None, **flags: Any) -> None:
     bots = bots or (_USUAL_BOT,)
     given = {locate(bot): bot for bot in ([*bots, partner] if partner else bots)}
     settings = settings_for(list(given.values()), flags)
-    names = {entry.path: entry.name for entry in settings.entries}
+    names = {path: entry.name for path, entry in zip(given, settings.entries, strict=True)}
     seated = [names[locate(bot)] for bot in seat_bots(bots, partner, settings.layout)]
     terms = Terms(settings.rules, settings.clock, settings.seed or secrets.token_hex())
 
     with leaving_no_strays():
         field = ready_field(settings.entries, settings.limits, settings.secrets, say)
         refuse_broken(settings.entries, field)
-        launches = [(name, field.launch_of(name)) for name in seated]
+        field.tell_notes(say)
+        launches = [(name, field.prepared[name].launch) for name in seated]
         try:
             record = play_friendly(Person(seated), launches, terms, settings.limits.faults_allowed)
         except Left:

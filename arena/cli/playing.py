@@ -12,6 +12,7 @@ from arena.executors.hosting import Hosting, Tls
 from arena.results.faults import fault_groups
 from arena.results.sources import Sources
 from arena.text import count
+from arena.tournament.play import Run
 from arena.views.details import fault_story
 
 # A class may have dozens of broken bots, and the standings should stay on the screen.
@@ -36,9 +37,13 @@ def tell_of_faults(sources: Sources) -> None:
         say(f"\nThere are more: {command}")
 
 
-def stop_with_advice(out: Path | None) -> NoReturn:
+def tally_of(run: Run) -> str:
+    return f"Played {count(run.played, 'game')}, and kept {run.kept:,} from earlier runs."
+
+
+def stop_with_advice(run: Run, out: Path | None) -> NoReturn:
     """`out` is the file to name, if the same command would not find it again."""
     words = [word for word in sys.argv[1:] if word != "--fresh"]
     command = shlex.join(["arena", *words, *(["--out", str(out)] if out else [])])
-    say(f"\nInterrupted. Finished games are saved. To go on, run it again: {command}")
+    say(f"\nInterrupted. {tally_of(run)} They are saved. To go on, run it again: {command}")
     sys.exit(INTERRUPTED)

@@ -92,8 +92,11 @@ def _show_decision(
         secrets = [*settings.secrets, results, places.FOLDER]
         field = ready_field(settings.entries, settings.limits, secrets, say)
         refuse_broken(settings.entries, field)
+        field.tell_notes(say)
         show(decision_text(terms, record, step))
-        opinion = ask_again(name, field.launch_of(name), opening, step.request, say, flags["trace"])
+        opinion = ask_again(
+            name, field.prepared[name].launch, opening, step.request, say, flags["trace"]
+        )
     show(opinion_text(name, opinion))
     if opinion.interrupted:
         raise KeyboardInterrupt

@@ -7,10 +7,12 @@ from typing import Any
 import click
 
 from arena import shipped
-from arena.bots.languages.recipe import SOURCE_ENDINGS
+from arena.bots.languages import SOURCE_ENDINGS
+from arena.bots.source.finding import entries_in
+from arena.bots.source.names import is_archive
 from arena.cli import options
 from arena.cli.output import ProgressBar, say
-from arena.cli.playing import hosting_of, stop_with_advice, tell_of_faults
+from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
 from arena.errors import InputError
 from arena.results import places
 from arena.results.sources import Sources
@@ -41,18 +43,21 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     """Play what is still unplayed, then print the standings.
 
     TOURNAMENT is a TOML file, or the name of one that ships, such as demo. BOT is a file, a
-    folder, a zip, or the name of a sample, such as heuristic. A flag overrides the file.
+    folder, an archive, a class's download, or the name of a sample, such as heuristic. A flag
+    overrides the file.
     """
     overrides = options.overrides(flags)
-    is_loose = len(what) > 1
+    is_loose = len(what) > 1 or _is_a_class(what[0])
     if is_loose:
-        tournament = loose_tournament(what, overrides, say)
+        tournament = loose_tournament(what, overrides, say, as_class=True)
         default = places.unused(
             places.path_for(f"{tournament.name[:60]}-{time.strftime('%F-%H%M%S')}")
         )
     else:
         tournament = read_tournament(_file_for(what[0]), overrides)
         default = places.path_for(tournament.name)
+    for note in tournament.notes:
+        say(note)
     out = flags["out"] or default
     if os.path.isdir(places.site_folder_of(out)):
         raise InputError(
@@ -61,16 +66,21 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
         )
 
     with ProgressBar(shown=not flags["trace"]) as progress:
-        finished = play_tournament(
+        run = play_tournament(
             tournament, out, hosting_of(flags), progress, flags["fresh"], flags["skip_broken"]
         )
     sources = Sources([out])
     click.echo(summary(sources, flags["format"], options.extras(flags)), nl=False)
     if not flags["faults"]:
         tell_of_faults(sources)
-    if not finished:
-        stop_with_advice(out if is_loose and not flags["out"] else None)
-    say(f"\nThe games are in {out}.")
+    if not run.finished:
+        stop_with_advice(run, out if is_loose and not flags["out"] else None)
+    say(f"\n{tally_of(run)} The games are in {out}.")
+
+
+def _is_a_class(text: str) -> bool:
+    is_there = os.path.exists(text) and not os.path.exists(f"{text}.toml")
+    return is_there and len(entries_in(Path(text).absolute(), lambda _: None)) > 1
 
 
 def _file_for(text: str) -> Path:
@@ -90,7 +100,10 @@ def _refuse_lone_bot(text: str) -> None:
         os.path.exists(f"{folder}{text}.toml") for folder in ("", f"{shipped.TOURNAMENTS}/")
     )
     is_bot = (
-        text in shipped.SAMPLE_NAMES or os.path.isdir(text) or ending in (*SOURCE_ENDINGS, ".zip")
+        text in shipped.SAMPLE_NAMES
+        or os.path.isdir(text)
+        or ending in SOURCE_ENDINGS
+        or is_archive(text)
     )
     if is_bot and not is_tournament:
         raise InputError(

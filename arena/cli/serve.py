@@ -63,6 +63,8 @@ def command(tournament: str, **flags: Any) -> None:
     from arena.site.server import serve
 
     settings = read_tournament(find_tournament(tournament))
+    for note in settings.notes:
+        say(note)
     serve(
         settings,
         flags["out"] or places.path_for(settings.name),

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from arena.bots.source.entry import locate, name_of
+from arena.bots.source.entry import Entry, locate
+from arena.bots.source.finding import entry_at
 from arena.cli import options
 from arena.cli.authoring import refuse_missing, settings_for
 from arena.cli.main import FAILED
@@ -48,14 +49,14 @@ def command(bot: str, name: str | None, token: str | None, **flags: Any) -> None
     """
     refuse_missing([bot])
     if "://" in flags["like"]:
-        entered = _to_site(locate(bot), flags["like"], name, token)
+        entered = _to_site(entry_at(locate(bot)), flags["like"], name, token)
     else:
-        entered = _to_file(locate(bot), name, flags)
+        entered = _to_file(entry_at(locate(bot)), name, flags)
     if not entered:
         sys.exit(FAILED)
 
 
-def _to_site(bot: Path, url: str, name: str | None, token: str | None) -> bool:
+def _to_site(bot: Entry, url: str, name: str | None, token: str | None) -> bool:
     from arena.site.client import submit_to_site
 
     if name is not None:
@@ -77,8 +78,8 @@ def _tournament_file(target: str) -> Path:
         raise InputError(f"{error} If it is a site, write https://{target}, or http://.") from None
 
 
-def _to_file(bot: Path, name: str | None, flags: dict[str, Any]) -> bool:
-    place = Place(_tournament_file(flags["like"]), name_of(bot) if name is None else name)
+def _to_file(bot: Entry, name: str | None, flags: dict[str, Any]) -> bool:
+    place = Place(_tournament_file(flags["like"]), bot.name if name is None else name)
     with leaving_no_strays():
         report, replaced, file_edited = submit(bot, place, settings_for([], flags), say)
     show(check_text(report, "table"), newline=False)

@@ -65,7 +65,9 @@ class ClusterExecutor:
         self._bots = []
         for bot in field.bots.values():
             try:
-                self._bots.append(transfer.portable(bot, field.secrets))
+                self._bots.append(
+                    transfer.portable(bot, field.prepared[bot.name].recipe, field.secrets)
+                )
             except InputError as error:
                 raise InputError(f"{bot.name} can't be sent to the cluster: {error}") from None
 
@@ -153,18 +155,18 @@ class ClusterExecutor:
         brief = remote.Brief(self._bots, self._field.limits, self._clock, secrets)
         answer = await call(address, remote.get_ready, msgspec.msgpack.encode(brief))
         ready = msgspec.msgpack.decode(answer, type=remote.Readiness)
-        for fingerprint, problem in ready.failures.items():
-            if await self._starts_on_this_machine(fingerprint):
+        for name, problem in ready.failures.items():
+            if await self._starts_on_this_machine(name):
                 raise HostError(f"A bot that starts here does not start there: {problem}")
         for warning in ready.warnings:
             self._warn(f"On {address}: {warning}")
         return ready.launches
 
-    async def _starts_on_this_machine(self, fingerprint: str) -> bool:
-        if fingerprint not in self._starts_here:
-            problem = await why_it_wont_start("", self._field.launches[fingerprint], self._clock)
-            self._starts_here[fingerprint] = problem is None
-        return self._starts_here[fingerprint]
+    async def _starts_on_this_machine(self, name: str) -> bool:
+        if name not in self._starts_here:
+            problem = await why_it_wont_start("", self._field.prepared[name].launch, self._clock)
+            self._starts_here[name] = problem is None
+        return self._starts_here[name]
 
 
 @asynccontextmanager

@@ -13,7 +13,9 @@ from msgspec import Struct
 
 import arena
 import protocol
+from arena.bots import cache as bot_cache
 from arena.bots.bot import Bot
+from arena.bots.packages.environments import Environments
 from arena.bots.prepare import prepare
 from arena.bots.sandbox.confined import open_sandbox
 from arena.bots.sandbox.launch import Launch
@@ -40,7 +42,7 @@ class Brief(Struct):
 
 
 class Readiness(Struct):
-    """By fingerprint: how each bot starts there, and why any of them does not."""
+    """By name: how each bot starts there, and why any of them does not."""
 
     launches: dict[str, Launch]
     failures: dict[str, str]
@@ -52,11 +54,13 @@ def version() -> str:
     """The release, and a digest of the code that plays, since a checkout may have been edited."""
     folders = [Path(protocol.__file__).parent]
     folders += [Path(arena.__file__).with_name(package) for package in _PLAYING_CODE]
-    code = b"".join(path.read_bytes() for each in folders for path in sorted(each.glob("*.py")))
+    code = b"".join(path.read_bytes() for each in folders for path in sorted(each.rglob("*.py")))
     return f"{arena.__version__} ({hashlib.sha256(code).hexdigest()[:8]})"
 
 
 def lacking(snapshots: list[str]) -> list[str]:
+    for snapshot in snapshots:
+        bot_cache.claim(snapshot)
     return [snapshot for snapshot in snapshots if not source_folder(snapshot).is_dir()]
 
 
@@ -64,16 +68,20 @@ def get_ready(encoded: bytes) -> bytes:
     brief = msgspec.msgpack.decode(encoded, type=Brief)
     ready = Readiness({}, {}, [])
     sandbox = open_sandbox(brief.limits, map(os.fsdecode, brief.secrets), ready.warnings.append)
+    environments = Environments(brief.limits, ready.warnings.append)
     for bot in brief.bots:
         try:
-            launch = ready.launches[bot.fingerprint] = prepare(bot, sandbox)
+            prepared = prepare(bot, sandbox, environments)
         except InputError as error:
             raise HostError(f"{bot.name}: {error}") from None
+        if prepared.warning:  # it would not be the bot that the other workers play
+            raise HostError(f"{bot.name}: {prepared.warning}")
+        launch = ready.launches[bot.name] = prepared.launch
         for _ in range(_GREETINGS):
             if not (problem := trio.run(why_it_wont_start, bot.name, launch, brief.clock)):
                 break
         if problem:
-            ready.failures[bot.fingerprint] = problem
+            ready.failures[bot.name] = problem
     return msgspec.msgpack.encode(ready)
 
 

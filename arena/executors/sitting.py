@@ -23,7 +23,7 @@ class Sitting(Struct, frozen=True):
     """Games with one seating, each on different deals, for one group of warm processes.
 
     A set's other rotations go to other sittings, so no process meets a deal twice.
-    `terms` has no `deals`: each fixture carries its own. `bots` are fingerprints, by seat.
+    `terms` has no `deals`: each fixture carries its own. `bots` are names, by seat.
     """
 
     pairing: Pairing

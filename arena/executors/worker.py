@@ -40,7 +40,7 @@ async def _play(order: Order, finished: list[GameRecord]) -> None:
         GameKey(sitting.pairing, each.set_number, sitting.rotation) for each in sitting.fixtures
     ]
     names = keys[0].seats(terms.layout)
-    launches = [order.launches[fingerprint] for fingerprint in sitting.bots]
+    launches = [order.launches[name] for name in sitting.bots]
     sandboxed = all(launch.confinement for launch in launches)
     traces = [tracer(name, seat) for seat, name in enumerate(names)] if order.trace else None
 

@@ -5,6 +5,7 @@ Play stops at the first fault, which fails one step. Steps not yet shown by then
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from time import monotonic
 from typing import Literal
@@ -14,33 +15,40 @@ from msgspec import Struct
 
 from arena.bots.bot import Bot
 from arena.bots.field import ready_field
-from arena.bots.languages.recipe import ARENA_PYTHON
+from arena.bots.prepare import Prepared
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
+from arena.bots.toolchains import ARENA_PYTHON
 from arena.records.record import Fault, FaultKind
 from arena.records.terms import Clock
 from arena.referee import steps
 from arena.referee.candidate import Candidate
 from arena.referee.interrupts import run_interruptibly
+from arena.referee.link import GRACE_S
 from arena.referee.novelty import FromTheFuture
 from arena.referee.player import BotFault
 from arena.referee.seat import Seat
 from arena.referee.seating import open_seats
 from arena.referee.trace import tracer
 from arena.referee.trials import LONG_HANDS, Trial, long_trial, opening_trial, play_trial, trials
-from arena.text import count, shorten
+from arena.text import count, listing, shorten
 from protocol.messages import Rules
 
 Status = Literal["passed", "failed", "skipped"]
 
+# Time enough for any orderly exit on a busy machine. A bot that is still there never meant to go.
+EXIT_PATIENCE_S = 10
+_STAYS_HERE = "It runs in its virtual environment. A submitted copy gets the same packages anew."
+
 
 class Step(Struct, frozen=True):
-    """A failure's `detail` runs to several lines, and may quote the bot."""
+    """A failure's `detail` runs to several lines, and may quote the bot. A `warning` fails nothing."""
 
     name: str
     status: Status
     detail: str = ""
+    warning: str = ""
 
 
 class CheckReport(Struct, frozen=True):
@@ -65,8 +73,13 @@ def check_bot(
     field = ready_field([entry], limits, secrets, warn)
     if field.broken:
         return unbuilt(entry.name, field.broken[entry.name], rules)
-    bot, launch = field.bots[entry.name], field.launch_of(entry.name)
-    examination = _Examination(bot, launch, rules, clock, trace)
+    bot, prepared = field.bots[entry.name], field.prepared[entry.name]
+    notes = field.notes_on(entry.name) + [_STAYS_HERE] * bool(bot.venv)
+    examination = _Examination(bot, prepared.launch, rules, clock, trace)
+    built = Step(
+        steps.BUILDS, "passed", _recipe_text(bot, prepared), shorten(" ".join(notes), 2000)
+    )
+    examination.found[steps.BUILDS] = built
     run_interruptibly(examination.run)
     return _report(entry.name, examination.found, rules)
 
@@ -80,11 +93,17 @@ def _report(name: str, found: dict[str, Step], rules: Rules) -> CheckReport:
     return CheckReport(name, [found.get(step) or Step(step, "skipped") for step in names])
 
 
-def _recipe_text(bot: Bot) -> str:
+def _recipe_text(bot: Bot, prepared: Prepared) -> str:
     """The main file is often inferred, and its author may have meant another."""
-    command = ("python" if word == ARENA_PYTHON else word for word in bot.command)
-    built = shorten(shlex.join(bot.build), 60) or "nothing to build"
-    return f"{built}; runs {shorten(shlex.join(command), 60)}"
+    recipe = prepared.recipe
+    command = ["python" if word == ARENA_PYTHON else word for word in recipe.command + bot.args]
+    command = [word for before, word in pairwise(["", *command]) if "-cp" not in (before, word)]
+    packages = [" ".join(each) for each in prepared.packages.items()]
+    built = shorten(" && ".join(map(shlex.join, recipe.build)), 60) or "nothing to build"
+    parts = [f"with {shorten(listing(packages), 80)}"] if packages else []
+    parts += [built, f"runs {shorten(shlex.join(command), 60)}"]
+    is_evident = not bot.main or any(Path(bot.main).name in part for part in (*parts, "bot.toml"))
+    return "; ".join(parts) + ("" if is_evident else f", from {bot.main}")
 
 
 class _Examination:
@@ -94,19 +113,28 @@ class _Examination:
         self._traces = [tracer(bot.name)] if trace else None
 
     async def run(self) -> None:
-        self._pass(steps.BUILDS, _recipe_text(self._bot))
-        left = False
+        exits_s: list[float] = []
         # A process for each part, so that nothing but the novelties can fail the second.
         for part in (self._play, self._play_with_novelties):
             bots = [(self._bot.name, self._launch)]
             async with open_seats(bots, self._clock, self._traces) as (seat,):
                 if not (await self._greet(seat) and await part(seat)):
-                    return
-                left |= await seat.close()  # once is enough, since a busy machine can delay it
-        if left:
-            self._pass(steps.EXITS)
-        else:
-            self._fail(steps.EXITS, f"{self._bot.name} kept running after its input was closed.")
+                    return None
+                # One prompt exit is enough, since a busy machine can delay the other.
+                is_last_chance = part == self._play_with_novelties and not exits_s
+                began = monotonic()
+                if await seat.close(EXIT_PATIENCE_S if is_last_chance else 0):
+                    exits_s.append(monotonic() - began)
+        if not exits_s:
+            problem = (
+                f"{self._bot.name} kept running for {EXIT_PATIENCE_S} s after its input was closed."
+            )
+            return self._fail(steps.EXITS, problem)
+        slow = (
+            f"It took {min(exits_s):.1f} s to exit. A tournament stops it after {GRACE_S} s, which "
+            "loses it no game, but may cut its log short."
+        )
+        self.found[steps.EXITS] = Step(steps.EXITS, "passed", "", slow * (min(exits_s) > GRACE_S))
 
     async def _greet(self, seat: Seat) -> bool:
         began = monotonic()

@@ -10,9 +10,9 @@ from time import monotonic
 
 import trio
 
-from arena.bots.sandbox.child import Child
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.log import Log
+from arena.bots.sandbox.running import start
 from arena.records.record import FaultKind
 from arena.referee.replies import Lines
 from protocol.limits import MAX_LINE_BYTES
@@ -25,12 +25,12 @@ BRIEF_MS = 10
 # Small enough for Python's own allocator. A longer reply takes the general path.
 _QUICK_READ = 448
 # After end of input, and again after SIGTERM. Ctrl-C must be done within 2 s.
-_GRACE_S = 0.5
+GRACE_S = 0.5
 
 
 class Link:
     def __init__(self, launch: Launch, log: Log, brief_ms: int, trace: Trace | None) -> None:
-        self.child = child = Child(launch)
+        self.child = child = start(launch)
         self.lines = Lines(log.add)
         self.unsent = b""
         self.closed: str | None = None
@@ -168,17 +168,19 @@ class Link:
         self.collect_log()
         return status
 
-    async def close(self) -> bool:
+    async def close(self, patience_s: float = 0) -> bool:
         """Close its input, then TERM, then KILL. Returns whether the first was enough."""
         try:
+            self.resume()
+            self.unsent = b""
+            self.child.close_input()
+            if patience_s:  # which Ctrl-C may cut short
+                await self.await_exit(patience_s)
             with trio.CancelScope(shield=True):
-                self.resume()
-                self.unsent = b""
-                self.child.close_input()
-                if await self.await_exit(_GRACE_S) is not None:
+                if await self.await_exit(0 if patience_s else GRACE_S) is not None:
                     return True
                 self.child.send(signal.SIGTERM)
-                await self.await_exit(_GRACE_S)
+                await self.await_exit(GRACE_S)
             return False
         finally:
             self.child.kill()

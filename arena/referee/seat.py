@@ -278,14 +278,14 @@ class Seat:
             link.child.kill()
         self._link = self._overdue = None
 
-    async def close(self) -> bool:
+    async def close(self, patience_s: float = 0) -> bool:
         """Deliver the last notices and end the process. Returns whether it left by itself."""
         link, self._link = self._link, None
         if link is None:
             return True
         self._warden.release(link)
         link.send(_encode_lines(self._outbox))
-        return await link.close()
+        return await link.close(patience_s)
 
 
 def _report_breach(link: Link, request: Request | Hello) -> None:

@@ -14,7 +14,6 @@ from typing import NoReturn
 
 import trio
 
-from arena.bots.sandbox.usage import measure
 from arena.records.record import FaultKind
 from arena.referee.link import Link
 
@@ -67,10 +66,7 @@ class Warden:
 
     def inspect(self, link: Link) -> None:
         account, confinement = self._accounts.get(link), link.child.confinement
-        root = link.child.sandbox_root()
-        if not (account and confinement and root) or link.breach:
-            return
-        if not (usage := measure(root, confinement.memory_mb)):
+        if not (account and confinement) or link.breach or not (usage := link.child.usage()):
             return
         if usage.memory_mb > confinement.memory_mb:
             problem = f"took {usage.memory_mb:,.0f} MB of memory, over the limit of "

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from arena.errors import InputError
-from arena.records.key import GameKey, Pairing
+from arena.records.key import Entrant, GameKey, Pairing
 from arena.records.record import Fault, GameRecord, Timing
 from arena.records.tally import Tally
 from arena.records.terms import Terms
@@ -166,6 +166,18 @@ class Results:
         query = "SELECT fault FROM faults WHERE game = ? ORDER BY number"
         faults = [text for (text,) in self._db.execute(query, (game_id,))]
         return rows.from_rows(game, play, faults, self._pairing(game.pairing))
+
+    def finishers(self) -> set[Entrant]:
+        """The entrants who have seen some game through to its end."""
+        query = (
+            "SELECT id FROM pairings WHERE id > ? AND EXISTS "
+            "(SELECT 1 FROM games WHERE pairing = pairings.id AND ending != 'forfeit') ORDER BY id"
+        )
+        return {
+            entrant
+            for (number,) in self._pages(query, (0,))
+            for entrant in self._pairing(number).entrants
+        }
 
     def same_deals(self, key: GameKey) -> list[int]:
         """The ids of the games in this one's set, by rotation."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from arena.errors import InputError
-from arena.records.key import Entrant, Pairing
+from arena.records.key import Pairing
 from arena.records.record import SLOW_FAULTS, GameRecord
 from arena.results import rows
 from arena.results.database import connect
@@ -22,12 +22,20 @@ class Store(Results):
 
     def revision(self, name: str, fingerprint: str) -> int:
         """Number an entrant's versions. One that comes back has its old number, and its games."""
-        query = "SELECT revision FROM revisions WHERE name = ? AND fingerprint = ?"
-        if known := self._value(query, name, fingerprint):
-            return int(known)
+        if known := self.revision_of(name, fingerprint):
+            return known
         revision = 1 + int(self._value("SELECT count(*) FROM revisions WHERE name = ?", name))
         self._db.execute("INSERT INTO revisions VALUES (?, ?, ?)", (name, revision, fingerprint))
         return revision
+
+    def revision_of(self, name: str, fingerprint: str) -> int | None:
+        query = "SELECT revision FROM revisions WHERE name = ? AND fingerprint = ?"
+        known: int | None = self._value(query, name, fingerprint)
+        return known
+
+    def set_fingerprint(self, name: str, revision: int, fingerprint: str) -> None:
+        query = "UPDATE revisions SET fingerprint = ? WHERE name = ? AND revision = ?"
+        self._db.execute(query, (fingerprint, name, revision))
 
     def enter(self, setup: Setup, replan: bool) -> None:
         """Count the pairings among these entrants. With `replan`, count none until it is
@@ -119,17 +127,15 @@ class Store(Results):
         )
         return self._db.execute(query, SLOW_FAULTS).fetchall()
 
-    def finishers(self) -> set[Entrant]:
-        """The entrants who have seen some game through to its end."""
+    def never_ran(self, name: str, revision: int) -> bool:
+        """Whether this revision has failed to start or crashed, and has finished no game."""
         query = (
-            "SELECT id FROM pairings WHERE id > ? AND EXISTS "
-            "(SELECT 1 FROM games WHERE pairing = pairings.id AND ending != 'forfeit') ORDER BY id"
+            "SELECT 1 FROM faults WHERE entrant = ? AND revision = ? "
+            "AND kind IN ('startup', 'crash') LIMIT 1"
         )
-        return {
-            entrant
-            for (number,) in self._pages(query, (0,))
-            for entrant in self._pairing(number).entrants
-        }
+        return bool(self._value(query, name, revision)) and not any(
+            (each.name, each.revision) == (name, revision) for each in self.finishers()
+        )
 
 
 @contextmanager

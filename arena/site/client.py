@@ -7,15 +7,20 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import ExitStack, suppress
 from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
+from arena.bots.bot import admit, blaming_the_bot
+from arena.bots.languages.recognise import is_code
 from arena.bots.source.archives import pack
-from arena.bots.source.files import bot_files
+from arena.bots.source.entry import Entry
+from arena.bots.source.files import Files, bot_files
+from arena.bots.source.snapshot import unwrapped
+from arena.bots.transfer import handed_in
 from arena.errors import HostError, InputError
 from arena.referee.conformance import CheckReport, Step
 from arena.text import one_line, shorten
@@ -32,7 +37,7 @@ _MAX_ANSWER_BYTES = 2**22
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-def submit_to_site(bot: Path, url: str, token: str, say: Callable[[str], None]) -> bool:
+def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None]) -> bool:
     """Upload the bot and wait for the site's check. Returns whether it passed."""
     site = _Site(url, token.strip())
     if site.is_exposed:
@@ -40,7 +45,7 @@ def submit_to_site(bot: Path, url: str, token: str, say: Callable[[str], None]) 
     try:
         # Asking first finds a wrong token or address before a large zip is sent.
         limit = site.ask("api/bots")["max_bytes"]
-        with _zipped(bot) as body:
+        with _zipped(bot, limit, say) as body:
             if (size := body.seek(0, 2)) > limit:
                 raise InputError(f"The zip has {size:,} bytes, and the site takes {limit:,}.")
             body.seek(0)
@@ -54,12 +59,23 @@ def submit_to_site(bot: Path, url: str, token: str, say: Callable[[str], None]) 
         raise site.stranger() from None
 
 
-def _zipped(bot: Path) -> IO[bytes]:
-    if bot.is_file() and bot.suffix.lower() == ".zip":
-        return bot.open("rb")
-    files = bot_files(bot)
+def _zipped(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
+    """Whether it is a bot is for the site to say, which may know more languages."""
+    assert entry.path
+    is_zip = entry.path.is_file() and entry.path.suffix.lower() == ".zip" and not entry.parts
+    if is_zip and entry.path.stat().st_size <= limit:
+        return entry.path.open("rb")
     body = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
-    pack(files, body)
+    with ExitStack() as held, blaming_the_bot():
+        files, wrappers = held.enter_context(unwrapped(entry, is_code))
+        for note in files.notes:
+            say(f"{entry.name}: {note}")
+        with suppress(InputError):
+            if (bot := admit(entry)).venv:
+                files = bot_files(held.enter_context(handed_in(bot, "bot")))
+        wrapped = Files()
+        wrapped.add(files, "/".join(wrappers) or ".")
+        pack(wrapped, body)
     return body
 
 
@@ -77,6 +93,9 @@ def _verdict(site: "_Site", upload: Any) -> Any:
 
 def _report(upload: Any, url: str, say: Callable[[str], None]) -> bool:
     if upload["state"] == "passed":
+        for step in msgspec.convert(upload["steps"], list[Step]):
+            if step.warning:
+                say(f"Warning: {step.warning}")
         say(f"It passed, and plays as {upload['name']}. The standings are at {url}")
         return True
     if steps := msgspec.convert(upload["steps"], list[Step]):

@@ -5,17 +5,18 @@ import math
 import re
 import shutil
 import tempfile
-import zipfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
 
 from starlette.exceptions import HTTPException
 
-from arena.bots.bot import blaming_the_bot
-from arena.bots.languages.recipe import SOURCE_ENDINGS, recipe_of
-from arena.bots.source.archives import unpack
+from arena.bots.bot import refuse_if_no_bot
+from arena.bots.languages import SOURCE_ENDINGS
+from arena.bots.source.archive_formats import looks_like_archive
+from arena.bots.source.entry import Entry
+from arena.bots.source.names import ARCHIVE_ENDINGS, is_archive, stem_of
 from arena.errors import InputError
 from arena.site.contest import Contest
 from arena.site.ledger import Upload, flush
@@ -62,7 +63,7 @@ class Intake:
             if file.stat().st_size > self._contest.max_bytes:
                 raise too_large(self._contest.max_bytes)
             async with self._unpacking:
-                await asyncio.to_thread(_inspect, file, Path(scratch, "unpacked"))
+                await asyncio.to_thread(_inspect, file)
             # Nothing is awaited from here on, so the final can't begin without this upload.
             self._refuse_if_closed()
             return self._contest.ledger.add(name, file)
@@ -92,26 +93,22 @@ def _too_often(why: str, wait_s: float) -> HTTPException:
 
 
 def _safe(filename: str) -> str:
-    """The stem is kept, since it may mark the main file. All but source is taken for a zip."""
-    sent = PureWindowsPath(filename)  # which splits at either kind of slash
-    stem = re.sub(r"[^\w .+-]", "_", sent.stem).lstrip(" .-")[:_MAX_STEM_CHARACTERS] or "bot"
-    return stem + (sent.suffix if sent.suffix.lower() in SOURCE_ENDINGS else ".zip")
+    """The stem is kept, since it may mark the main file. All but source is taken for an archive,
+    whose kind its content tells."""
+    name = PureWindowsPath(filename).name  # which splits at either kind of slash
+    stem, ending = stem_of(name), name[len(stem_of(name)) :]
+    stem = re.sub(r"[^\w .+-]", "_", stem).lstrip(" .-")[:_MAX_STEM_CHARACTERS] or "bot"
+    return stem + (ending if ending.lower() in (*SOURCE_ENDINGS, *ARCHIVE_ENDINGS) else ".zip")
 
 
-def _inspect(file: Path, folder: Path) -> None:
+def _inspect(file: Path) -> None:
     """Refuse what is plainly no bot. Whether it works is for the check to find."""
     try:
-        with blaming_the_bot():
-            if not file.stat().st_size:
-                raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
-            if is_zip := file.suffix == ".zip":
-                with suppress(zipfile.BadZipFile):  # a damaged one, which `unpack` explains
-                    if not zipfile.is_zipfile(file):
-                        raise InputError(f"it is not a zip. {_HOW_TO_SEND}")
-                unpack(file, folder)
-            recipe_of(folder if is_zip else file.parent, file.stem)
+        if not file.stat().st_size:
+            raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
+        if is_archive(file.name) and not looks_like_archive(file):
+            raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
+        refuse_if_no_bot(Entry("upload", file))
     except InputError as error:
         raise HTTPException(400, f"That is not a bot: {error}") from None
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
     flush(file)

@@ -50,7 +50,7 @@ def _check(order: Check) -> News:
         if order.hosting.pin:  # off the tables' cores, so that a build makes no bot late
             (cores,) = choose_cores(1, contest.limits.cores, claims)
             os.sched_setaffinity(0, cores)
-        rivals = (entry.path for entry in contest.entries if entry.path)
+        rivals = (path for entry in contest.entries for path in entry.own_paths)
         contest = replace(contest, secrets=(*contest.secrets, *rivals))
         return News(done=True, report=check_under(contest, order.entry, _Warnings().warn))
 
@@ -61,11 +61,11 @@ def _play(order: Play) -> News:
     if tournament.rounds:  # a field that is still small has room for fewer
         able = ready_field(tournament.entries, tournament.limits, tournament.secrets, warnings.warn)
         tournament = replace(tournament, rounds=min(tournament.rounds, most_rounds(len(able.bots))))
-    done = play_tournament(tournament, order.out, order.hosting, warnings, skip_broken=True)
+    run = play_tournament(tournament, order.out, order.hosting, warnings, skip_broken=True)
     with open_results(order.out) as results:
         for each in results.setup.unranked:
             warnings.left_out(each.name, each.reason)
-    return News(done=done)
+    return News(done=run.finished)
 
 
 def _survey(order: Survey) -> News:

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from arena import shipped
 from arena.bots.kits import kit_files
 from arena.bots.source.archives import pack
+from arena.bots.source.files import Files
 from arena.tournament.settings import Tournament
 from arena.views.html.pages import Pages
 
@@ -45,7 +46,7 @@ def _fixed(path: str, content: bytes, media_type: str | None) -> Route:
 
 def _kit(language: str) -> bytes:
     files = {f"{language}-bot/{name}": path for name, path in kit_files(language).items()}
-    pack(files, zipped := io.BytesIO())
+    pack(Files(files), zipped := io.BytesIO())
     return zipped.getvalue()
 
 

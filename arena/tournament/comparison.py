@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from arena.bots.bot import admit
 from arena.errors import InputError
@@ -17,7 +18,7 @@ from arena.results.reader import open_results
 from arena.results.setup import Setup
 from arena.spades.layout import Layout
 from arena.tournament.formats.compare import Compare
-from arena.tournament.play import play_tournament
+from arena.tournament.play import Run, play_tournament
 from arena.tournament.runner import Progress
 from arena.tournament.settings import Tournament
 
@@ -47,20 +48,24 @@ def default_path(tournament: Tournament) -> Path:
         versions = [admit(entry).fingerprint for entry in tournament.entries]
     except InputError:  # reported with every other problem when the run starts
         versions = []
-    terms = [tournament.rules, tournament.clock, tournament.limits, tournament.seed]
+    # Which packages are allowed changes no game, and must not change a name that is in use.
+    limits = {
+        key: value for key, value in asdict(tournament.limits).items() if "packages" not in key
+    }
+    terms = [tournament.rules, tournament.clock, limits, tournament.seed]
     facts = msgspec.json.encode([versions, terms])
     return places.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 
 
 def compare(
     tournament: Tournament, test: SequentialTest, out: Path, hosting: Hosting, progress: Progress
-) -> tuple[Comparison, bool]:
-    """The comparison so far, and whether it was played to its end."""
+) -> tuple[Comparison, Run]:
+    """The comparison so far, and what this run added to it."""
 
     def make_format(setup: Setup, layout: Layout) -> Compare:
         return Compare(setup.entrants, layout, setup.sets, test)
 
-    finished = play_tournament(tournament, out, hosting, progress, make_format=make_format)
+    run = play_tournament(tournament, out, hosting, progress, make_format=make_format)
     with open_results(out) as results:
         make_format(results.setup, tournament.layout).is_settled(results)
 
@@ -86,4 +91,4 @@ def compare(
         elo0=test.elo0,
         elo1=test.elo1,
     )
-    return comparison, finished
+    return comparison, run

@@ -3,17 +3,27 @@
 import glob
 import os
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from arena.bots.languages.recipe import read_command
-from arena.bots.source.entry import Entry, clean_name, entry_at, locate, name_of
-from arena.bots.source.files import is_clutter, is_results
+from arena.bots.languages.bot_toml import read_command
+from arena.bots.source.entry import Entry, clean_name, locate
+from arena.bots.source.files import is_results
+from arena.bots.source.finding import (
+    Note,
+    entries_among,
+    entries_in,
+    entry_at,
+    note_copies,
+    under_file_names,
+)
+from arena.bots.source.names import is_clutter
 from arena.errors import InputError
 from arena.spades.layout import Layout
 from arena.text import names_meant, suggest
@@ -21,28 +31,40 @@ from arena.tournament.settings import MAX_ENTRANTS
 from arena.userfiles.section import Section
 
 _BOT_KEYS = ("path", "command", "name", "dir", "args", "env")
+# Each student may have several files.
+_MOST_MATCHES = 10 * MAX_ENTRANTS
 _nfc = partial(unicodedata.normalize, "NFC")
 _TOO_MANY = f"there are over {MAX_ENTRANTS:,} entrants, which is the limit."
 
 
-def loose_entries(arguments: Sequence[str], warn: Callable[[str], None]) -> tuple[Entry, ...]:
-    """Bots from the command line, where two with one name are told apart."""
+def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple[Entry, ...]:
+    """Bots from the command line, where two with one name are told apart. `as_class` reads them as
+    a pattern's matches, which may be more bots or fewer."""
     if len(arguments) > MAX_ENTRANTS:
         raise InputError(_TOO_MANY.capitalize())
-    given = [entry_at(argument) for argument in arguments]
+    paths = [locate(argument) for argument in arguments]
+    if not as_class:
+        given = list(map(entry_at, paths))
+    else:
+        given = entries_in(paths[0], warn) if len(paths) == 1 else entries_among(paths, warn)
+        note_copies(given, warn)
+    if len(given) > MAX_ENTRANTS:
+        raise InputError(_TOO_MANY.capitalize())
+    typed = dict(zip(paths, arguments, strict=True))
     taken = {entry.name for entry in given}
     entries: dict[str, Entry] = {}
-    for argument, entry in zip(arguments, given, strict=True):
+    for entry in given:
         name = entry.name
         if name in entries:
             name = next(n for n in (f"{entry.name}-{i}" for i in count(2)) if n not in taken)
             taken.add(name)
+            argument = typed.get(entry.address or Path(), entry.origin)
             warn(f"Two bots are named {entry.name}, so {argument} plays as {name}.")
         entries[name] = replace(entry, name=name)
     return tuple(entries.values())
 
 
-def read_entries(file: Section, base: Path) -> tuple[Entry, ...]:
+def read_entries(file: Section, base: Path, note: Note) -> tuple[Entry, ...]:
     items = file.values.get("bots")
     items = [items] if isinstance(items, str) else items
     if not isinstance(items, list):
@@ -50,30 +72,42 @@ def read_entries(file: Section, base: Path) -> tuple[Entry, ...]:
     if len(items) > MAX_ENTRANTS:
         file.refuse(_TOO_MANY)
     listed = [
-        list(_entries(item, base, f"{file.where}, bot {number}"))
+        each
         for number, item in enumerate(items, 1)
+        for each in _entries(item, base, f"{file.where}, bot {number}", note)
     ]
     # A pattern passes over what is also listed by itself, perhaps under another name.
-    claimed = {entry.path for found in listed for entry, matched in found if not matched}
+    claimed = {entry.address for entry, matched in listed if not matched}
+    found = []
+    for entry, matched in listed:
+        if not (matched and entry.address in claimed):
+            claimed.add(entry.address)
+            found.append(entry)
+    # A student's name is only offered. Where it is taken, or the file uses another, that holds.
+    uses = Counter(entry.name for entry in found)
+    known = {name for entry in found if uses[entry.name] > 1 for name in entry.file_names}
     entries: dict[str, Entry] = {}
-    for entry, matched in (each for found in listed for each in found):
-        if matched and entry.path in claimed:
-            continue
-        claimed.add(entry.path)
+    for entry in under_file_names(found, known | _names_used(file)):
         if other := entries.get(entry.name):
             twins = other.origin != entry.origin and _nfc(other.origin) == _nfc(entry.origin)
-            note = ", whose accents are encoded differently" if twins else ""
+            why = ", whose accents are encoded differently" if twins else ""
             file.refuse(
-                f"two bots are named {entry.name}: {other.origin} and {entry.origin}{note}. "
+                f"two bots are named {entry.name}: {other.origin} and {entry.origin}{why}. "
                 'Remove one, or rename it with { name = "...", path = "..." }.'
             )
         entries[entry.name] = entry
         if len(entries) > MAX_ENTRANTS:
             file.refuse(_TOO_MANY)
+    note_copies(list(entries.values()), note)
     return tuple(entries.values())
 
 
-def _entries(item: object, base: Path, where: str) -> Iterator[tuple[Entry, bool]]:
+def _names_used(file: Section) -> set[str]:
+    teams = (team if isinstance(team, list) else [team] for team in file.table("teams").values())
+    return {_nfc(str(name).strip()) for name in chain([file.values.get("anchor", "")], *teams)}
+
+
+def _entries(item: object, base: Path, where: str, note: Note) -> Iterator[tuple[Entry, bool]]:
     """Each entry, and whether a pattern found it."""
     values = {"path": item} if isinstance(item, str) else item
     if not isinstance(values, dict):
@@ -93,13 +127,17 @@ def _entries(item: object, base: Path, where: str) -> Iterator[tuple[Entry, bool
 
     folder = base / os.path.expanduser(bot.text("dir") or ".")
     path = locate(text, folder)
-    if os.path.lexists(path) or not glob.has_magic(text):
-        yield Entry(clean_name(name) if name else name_of(path), path, args=args, env=env), False
-        return
-    if name:
-        bot.refuse(f"`{text}` is a pattern for several bots, so it can't have a `name`.")
-    for path in _matches(text, folder):
-        yield Entry(name_of(path), path, args=args, env=env), True
+    if not os.path.lexists(path) and glob.has_magic(text):
+        if name:
+            bot.refuse(f"`{text}` is a pattern for several bots, so it can't have a `name`.")
+        found, matched = entries_among(_matches(text, folder), note), True
+    elif name:
+        found, matched = [entry_at(path, clean_name(name))], False
+    else:
+        found = entries_in(path, note)
+        matched = len(found) > 1
+    for entry in found:
+        yield replace(entry, args=args, env=env), matched
 
 
 def _matches(pattern: str, folder: Path) -> list[Path]:
@@ -109,8 +147,8 @@ def _matches(pattern: str, folder: Path) -> list[Path]:
         path = Path(os.path.abspath(folder / match))
         if not (is_clutter(path.name) or path.stem.lower() == "readme" or is_results(path)):
             paths.append(path)
-        if len(paths) > MAX_ENTRANTS:
-            break
+        if len(paths) > _MOST_MATCHES:
+            raise InputError(f"`{pattern}` matches too much: {_TOO_MANY}")
     return sorted(paths)
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from arena import shipped
 from arena.bots.source.entry import Entry, clean_name, name_of, resolve
 from arena.bots.source.files import bot_files
-from arena.bots.source.snapshot import copy_files
 from arena.errors import InputError
 from arena.text import one_line, shorten
 from arena.tournament.enlisting import with_bot, with_bot_moved
@@ -42,7 +41,7 @@ class Place:
         """Those that the file takes from here. Refuses if another bot has the name."""
         # Not the whole tournament, whose [teams] may name the very bot that is yet to come.
         entries = read_entries(
-            Section(read_toml(self.file), str(self.file)), self.path.parent.parent
+            Section(read_toml(self.file), str(self.file)), self.path.parent.parent, lambda _: None
         )
         ours = [each for each in entries if each.path == self.path or self._is_dropped_in(each)]
         for entry in entries:
@@ -56,7 +55,7 @@ class Place:
     def _is_dropped_in(self, entry: Entry) -> bool:
         """Whether it is this entry as one file, such as entries/NAME.zip."""
         path = entry.path
-        if not (path and path.parent == self.path.parent and path.is_file()):
+        if not (path and path.parent == self.path.parent and path.is_file()) or entry.parts:
             return False
         return entry.name == self.name == name_of(path)
 
@@ -96,7 +95,7 @@ class Place:
             scratch.callback(_remove_if_empty, entries)
         # Hidden, so that a pattern passes over it, and near, so that a rename is all it takes.
         work = Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=entries)))
-        copy_files(bot_files(folder), work / "new")
+        bot_files(folder).copy_to(work / "new")
         for number, path in enumerate(filter(os.path.lexists, [self.path, *old])):
             undo.callback(path.rename(work / f"old-{number}").rename, path)
         (work / "new").rename(self.path)

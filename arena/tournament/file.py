@@ -1,10 +1,11 @@
 """Reading a tournament file. The first thing wrong is refused, with the file and the key."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from msgspec.structs import replace
 
@@ -31,6 +32,7 @@ from arena.userfiles.section import Section, plain
 
 FORMATS: tuple[FormatName, ...] = ("round-robin", "gauntlet", "swiss", "knockout", "mixed")
 
+_PACKAGE = re.compile(r"(@[\w.-]+/)?[\w.-]+")
 _PLAIN_KEYS = ("name", "format", "games", "rounds", "seed", "anchor", "bots", "deals", "closes")
 TABLES = {
     "rules": rules_table.KEYS,
@@ -61,13 +63,17 @@ def read_tournament(path: Path, overrides: Overrides | None = None) -> Tournamen
 
 
 def loose_tournament(
-    bots: Sequence[str], overrides: Overrides, warn: Callable[[str], None], like: Path | None = None
+    bots: Sequence[str],
+    overrides: Overrides,
+    warn: Callable[[str], None],
+    like: Path | None = None,
+    as_class: bool = False,
 ) -> Tournament:
     """Bots from the command line, under the rules, clock and limits of `like` if given."""
     values = read_toml(like) if like else {}
     Section(values, str(like), KEYS)
     tables = {key: value for key, value in values.items() if plain(key) in TABLES}
-    entries = loose_entries(bots, warn)
+    entries = loose_entries(bots, warn, as_class)
     names = [entry.name for entry in entries]
     name = "-vs-".join(names) if len(names) <= 3 else f"{len(names)}-bots"
     tournament = _tournament(tables | {"bots": []}, like, overrides)
@@ -86,10 +92,13 @@ def _tournament(values: dict[str, Any], path: Path | None, flags: Overrides) -> 
     _override(limit_keys, sandbox=flags.sandbox)
 
     deals = resolve(text, base) if (text := file.text("deals")) else None
+    notes: list[str] = []
+    entries = read_entries(file, base, notes.append)
     tournament = Tournament(
         name=clean_name(file.text("name") or (path.stem if path else "tournament")),
         source=where,
-        entries=read_entries(file, base),
+        entries=entries,
+        notes=tuple(notes),
         format=file.choice("format", "round-robin", FORMATS),
         games=file.integer("games", DEFAULT_GAMES, 1, MAX_GAMES),
         rounds=file.integer("rounds", 0, 1, MAX_ENTRANTS) or None,
@@ -181,4 +190,23 @@ def _limits(section: Section, base: Path) -> Limits:
         cores=section.integer("cores", usual.cores, 1, 1024),
         sandbox=section.choice("sandbox", usual.sandbox, get_args(SandboxMode)),
         read=tuple(map(str, read)),
+        packages=_packages(section),
+        packages_mb=section.integer("packages_mb", usual.packages_mb, 1, 2**24),
     )
+
+
+def _packages(section: Section) -> Literal["any"] | tuple[str, ...]:
+    value = section.values.get("packages", True)
+    word = plain(str(value))
+    if word in ("any", "all", "true"):
+        return "any"
+    if word == "none" or section.is_off("packages"):
+        return ()
+    names = [name.strip() for name in value if isinstance(name, str)] if type(value) is list else []
+    if value != [] and not (
+        names and len(names) == len(value) and all(map(_PACKAGE.fullmatch, names))
+    ):
+        section.wrong(
+            "packages", '"any", "none" or a list of bare names, such as ["numpy", "scipy"]'
+        )
+    return tuple(names)

@@ -1,9 +1,9 @@
 """One run of a tournament, from its settings to a results file that lacks nothing."""
 
-import hashlib
 import secrets
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -22,8 +22,17 @@ from arena.text import listing, printable
 from arena.tournament.formats import check_field, format_of
 from arena.tournament.formats.base import Format
 from arena.tournament.hosting import executor_for
+from arena.tournament.revisions import as_known_to, entrants_of
 from arena.tournament.runner import Progress, Runner
 from arena.tournament.settings import Tournament
+
+
+class Run(NamedTuple):
+    """`finished` is false if it was interrupted. `kept` games are from earlier runs, and count."""
+
+    finished: bool
+    played: int
+    kept: int
 
 
 def play_tournament(
@@ -34,8 +43,7 @@ def play_tournament(
     fresh: bool = False,
     skip_broken: bool = False,
     make_format: Callable[[Setup, Layout], Format] = format_of,
-) -> bool:
-    """Returns whether it was played to the end, and not interrupted."""
+) -> Run:
     check_field(tournament, list(tournament.lineups))
     with database.locked(out):
         exists = database.has_results(out)
@@ -43,6 +51,7 @@ def play_tournament(
             with open_results(out) as results:
                 if not fresh:
                     refuse_other_terms(tournament, results.terms, results.setup, out)
+                    tournament = as_known_to(results, tournament)
         field, unranked = _ready(tournament, out, skip_broken, progress)
         open_executor = executor_for(hosting, field, tournament.clock, progress.warn)
         if exists and fresh:
@@ -52,11 +61,12 @@ def play_tournament(
             start_results(tournament, out)
 
         with open_store(out) as store:
-            format = _enter(store, tournament, field, unranked, make_format)
-            fingerprints = {name: bot.fingerprint for name, bot in field.bots.items()}
-            runner = Runner(store, format, fingerprints, tournament.limits.faults_allowed, progress)
+            entrants = entrants_of(tournament, field, store, progress.warn)
+            format = _enter(store, tournament, entrants, unranked, make_format)
+            runner = Runner(store, format, tournament.limits.faults_allowed, progress)
             runner.run(open_executor)
-            return not runner.interrupted
+            kept_games = store.count() - runner.played
+            return Run(not runner.interrupted, runner.played, kept_games)
 
 
 def start_results(tournament: Tournament, out: Path) -> None:
@@ -74,8 +84,10 @@ def _ready(
     entries = [entry for entry in tournament.entries if entry.name in playing]
     if idle := [entry for entry in tournament.entries if entry.name not in playing]:
         progress.warn(f"In no team, and so not playing: {listing(e.name for e in idle)}.")
-    hidden = [*tournament.secrets, out, places.FOLDER, *(e.path for e in idle if e.path)]
+    hidden = [*tournament.secrets, out, places.FOLDER, *(p for e in idle for p in e.own_paths)]
     field = ready_field(entries, tournament.limits, hidden, progress.warn)
+
+    field.tell_notes(progress.warn)
 
     unranked = tuple(
         Unranked(name, printable(("" if bot == name else f"{bot}: ") + field.broken[bot]))
@@ -98,23 +110,17 @@ def _ready(
 def _enter(
     store: Store,
     tournament: Tournament,
-    field: Field,
+    entrants: tuple[Entrant, ...],
     unranked: tuple[Unranked, ...],
     make_format: Callable[[Setup, Layout], Format],
 ) -> Format:
-    entrants = []
-    for name, bots in tournament.lineups.items():
-        if all(bot in field.bots for bot in bots):
-            versions = [(bot, field.bots[bot].fingerprint) for bot in bots]
-            fingerprint = hashlib.sha256(msgspec.json.encode(versions)).hexdigest()
-            entrants.append(Entrant(name, store.revision(name, fingerprint), bots))
     setup = Setup(
         name=tournament.name,
         format=tournament.format,
         sets=tournament.sets,
         rounds=tournament.rounds,
         anchor=tournament.anchor,
-        entrants=tuple(entrants),
+        entrants=entrants,
         unranked=unranked,
         paths={e.name: e.origin for e in tournament.entries if e.path and not (e.args or e.env)},
     )

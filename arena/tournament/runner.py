@@ -1,6 +1,6 @@
 """Playing what the store lacks: it keeps every table busy, and commits as records come in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from time import monotonic
 from typing import Protocol
@@ -34,20 +34,19 @@ class Progress(Protocol):
 
 
 class Runner:
-    """`fingerprints` are by bot name."""
+    """`played` counts the games that this run has stored."""
 
     def __init__(
         self,
         store: Store,
         format: Format,
-        fingerprints: Mapping[str, str],
         faults_allowed: int,
         progress: Progress,
     ) -> None:
         self.interrupted = False
+        self.played = 0
         self._store = store
         self._format = format
-        self._fingerprints = fingerprints
         self._faults_allowed = faults_allowed
         self._progress = progress
         self._terms = replace(store.terms, deals=())
@@ -120,7 +119,7 @@ class Runner:
         sitting = Sitting(
             pairing=lane.pairing,
             rotation=lane.rotation,
-            bots=tuple(self._fingerprints[name] for name in first.seats(self._terms.layout)),
+            bots=tuple(first.seats(self._terms.layout)),
             fixtures=tuple(lane.fixtures),
             terms=self._terms,
             faults_allowed=self._faults_allowed,
@@ -152,5 +151,6 @@ class Runner:
     def _keep(self, pairing: Pairing, records: list[GameRecord]) -> None:
         self._store.add(pairing, records)
         self._done += len(records)
+        self.played += len(records)
         for record in records:
             self._bench.note(record)

@@ -27,7 +27,8 @@ MAX_MILLISECONDS = 24 * 3600 * 1000
 
 
 class Tournament(Struct, frozen=True):
-    """`source` names it in messages. `secrets` are its files, which no bot may see."""
+    """`source` names it in messages. `secrets` are its files, which no bot may see.
+    `notes` say what was passed over in finding its bots."""
 
     name: str
     source: str
@@ -44,6 +45,7 @@ class Tournament(Struct, frozen=True):
     clock: Clock = Clock()
     limits: Limits = Limits()
     secrets: tuple[Path, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def layout(self) -> Layout:

@@ -1,23 +1,24 @@
 """`arena submit` to a file: freeze the bot, check that copy, and enter the same copy."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import tomlkit
 from msgspec.structs import replace
 
 from arena.bots.bot import Bot, admit
-from arena.bots.languages.recipe import Recipe, recipe_of
+from arena.bots.packages.environments import Environments, NotAllowed
+from arena.bots.packages.needs import CannotFetch, TooLarge
 from arena.bots.source.entry import Entry
-from arena.bots.source.files import bot_files
-from arena.bots.source.snapshot import copy_files, scratch_folder, source_folder
+from arena.bots.transfer import handed_in
 from arena.errors import InputError
 from arena.referee.conformance import CheckReport, check_bot, unbuilt
 from arena.results import places
 from arena.tournament.entries_folder import Place
 from arena.tournament.settings import Tournament
+
+Warn = Callable[[str], None]
 
 
 class Submission(NamedTuple):
@@ -26,36 +27,56 @@ class Submission(NamedTuple):
     file_edited: bool = False
 
 
-def check_under(
-    settings: Tournament, entry: Entry, warn: Callable[[str], None], trace: bool = False
-) -> CheckReport:
+def check_under(settings: Tournament, entry: Entry, warn: Warn, trace: bool = False) -> CheckReport:
     secrets = [*settings.secrets, places.FOLDER]
     return check_bot(entry, settings.rules, settings.clock, settings.limits, secrets, warn, trace)
 
 
-def submit(
-    path: Path, place: Place, settings: Tournament, warn: Callable[[str], None]
-) -> Submission:
+def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bool) -> CheckReport:
+    """A virtual environment may hold packages that the tournament would not fetch."""
+    with suppress(InputError):  # which the check will meet again, and report
+        if settings.limits.packages != "any" and (bot := admit(entry)).venv:
+            with handed_in(bot, "bot") as copy:
+                return check_under(settings, Entry(entry.name, copy), warn, trace)
+    return check_under(settings, entry, warn, trace)
+
+
+def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Submission:
     # With the `args` and `env` that the file gives it, if it is there already.
     entry = next(iter(place.entrants()), Entry(place.name, place.path))
-    assert entry.path
-    if path.resolve() == entry.path.resolve():
+    assert entry.path and given.path and given.address
+    if given.address.resolve() == entry.path.resolve():
         report = check_under(settings, entry, warn)
         return Submission(report, file_edited=report.passed and place.fill(None))
 
-    _refuse_overlap(path.resolve(), place)
-    try:
-        bot = admit(Entry(place.name, path))
-    except InputError as error:
-        return Submission(unbuilt(place.name, str(error), settings.rules))
-    with scratch_folder() as scratch:
-        frozen = _freeze(bot, Path(scratch, place.name))
+    _refuse_overlap(given.address.resolve(), place)
+    with ExitStack() as held:
+        try:
+            bot = admit(replace(given, name=place.name))
+            carry_all = bool(bot.venv) and not _can_fetch_for(bot, settings, warn)
+            frozen = held.enter_context(handed_in(bot, place.name, carry_all))
+        except InputError as error:
+            return Submission(unbuilt(place.name, str(error), settings.rules))
+        for note in bot.notes:
+            warn(f"{bot.name}: {note}")
         # A lone file is the same bot as a folder that holds it, and gets better advice.
-        checked = frozen / path.name if bot.single_file else frozen
+        checked = frozen / given.path.name if bot.single_file else frozen
         report = check_under(settings, replace(entry, path=checked), warn)
         if not report.passed:
             return Submission(report)
         return Submission(report, entry.path.exists(), place.fill(frozen))
+
+
+def _can_fetch_for(bot: Bot, settings: Tournament, warn: Warn) -> bool:
+    """Whether the packages in its virtual environment can be had again. If they are forbidden,
+    that is for the check to say."""
+    with handed_in(bot, "bot") as copy:
+        try:
+            for needs in admit(Entry(bot.name, copy)).recipes[-1].needs:
+                Environments(settings.limits, warn).get(needs)
+        except (CannotFetch, NotAllowed) as error:
+            return isinstance(error, NotAllowed | TooLarge)
+    return True
 
 
 def _refuse_overlap(bot: Path, place: Place) -> None:
@@ -67,15 +88,3 @@ def _refuse_overlap(bot: Path, place: Place) -> None:
             f"{place.file} lies inside the bot's folder, so the entry would hold the tournament "
             "and its rivals. Keep the two in folders of their own."
         )
-
-
-def _freeze(bot: Bot, folder: Path) -> Path:
-    assert bot.snapshot
-    copy_files(bot_files(source_folder(bot.snapshot)), folder)
-    with suppress(InputError):
-        if recipe_of(folder, folder.stem) == Recipe(bot.command, bot.build):
-            return folder
-    # Its main file was known by the folder's old name, so that must now be spelt out.
-    recipe = {"command": list(bot.command), "build": list(bot.build)}
-    (folder / "bot.toml").write_text(tomlkit.dumps(recipe), encoding="utf-8")
-    return folder

@@ -23,8 +23,8 @@ _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+
 _HUGE_NUMBER = re.compile(r"\b0[xob][0-9a-fA-F_]{1000}")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_TOML_CHARACTERS)
+def read_toml(path: Path, limit: int = MAX_TOML_CHARACTERS) -> dict[str, Any]:
+    text = read_text(path, limit)
     if _HUGE_NUMBER.search(text):
         raise InputError(f"{path} has a number of over 1,000 digits.")
     try:

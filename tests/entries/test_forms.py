@@ -10,10 +10,8 @@ import pytest
 
 from arena.bots.bot import admit
 from arena.bots.kits import kit_files
-from arena.bots.languages.recipe import starting_point
 from arena.bots.source.archives import unpack
 from arena.bots.source.entry import Entry
-from arena.bots.source.snapshot import source_folder
 from arena.errors import InputError
 from tests.support import ROOT, needs, wait_until, wayward
 
@@ -188,19 +186,19 @@ def test_a_program_for_another_system_loses_by_itself(arena):
 
 @pytest.mark.parametrize(
     ("language", "main"),
-    [("python", "strategy.py"), ("javascript", "strategy.js"), ("java", "Spades.java"),
-     ("c", "spades.c"), ("rust", "spades.rs")],
+    [("python", "strategy.py"), ("javascript", "main.js"), ("java", "Spades.java"),
+     ("c", "main.c"), ("cpp", "main.cpp"), ("rust", "spades.rs")],
 )  # fmt: skip
 def test_a_kit_is_known_without_its_bot_toml_and_beside_a_report(arena, language, main):
     files = {f"src/{name}": path.read_bytes() for name, path in kit_files(language).items()}
     del files["src/bot.toml"]
     bot = admit(Entry("x", arena.write("x.zip", zipped(files | {"report.pdf": "", "README": ""}))))
-    assert starting_point(source_folder(bot.snapshot), "x").name == main
+    assert bot.main == f"src/{main}"
 
 
 @pytest.mark.parametrize(
     ("name", "advice"),
-    [("bot.py.txt", "Rename it to bot.py"), ("x.tar.gz", "zips"), ("grades.xlsx", "source")],
+    [("bot.py.txt", "Rename it to bot.py"), ("x.rar", "zips and tars"), ("grades.xlsx", "source")],
 )
 def test_a_file_that_is_no_bot_gets_advice_that_fits(arena, name, advice):
     with pytest.raises(InputError, match=advice):

@@ -18,7 +18,7 @@ def problem_with(arena, script, mode):
 
 def test_a_build_that_fills_the_disk_fails_and_leaves_nothing(arena, cache, monkeypatch):
     needs_sandbox()
-    monkeypatch.setattr("arena.bots.sandbox.job.BUILD_MB", 2)
+    monkeypatch.setattr("arena.bots.sandbox.running.BUILD_MB", 2)
     script = "head -c 5000000 /dev/urandom > hoard"
     assert "wrote over 2 MB" in problem_with(arena, script, "required")
     assert not list(cache.glob("*/*/*/hoard"))

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from arena.bots.languages.recipe import recipe_of
+from arena.bots.languages.bot_toml import read_bot_toml
 from arena.bots.source.archives import unpack
 from arena.errors import InputError
 from arena.records.terms import Clock, Terms
@@ -85,7 +85,7 @@ def test_tournament_files(tmp_path):
 
 def test_bot_toml(tmp_path):
     documents = as_toml(spoilt({"command": ["a", "b"], "build": "c d"}))
-    assert refusals(documents, tmp_path / "bot.toml", lambda _: recipe_of(tmp_path, "x")) > 10
+    assert refusals(documents, tmp_path / "bot.toml", read_bot_toml) > 10
 
 
 def test_deals(tmp_path):
@@ -140,5 +140,5 @@ def test_damaged_zips_write_nothing_outside_their_folder(data):
         try:
             unpack(folder / "bot.zip", folder / "out")
         except InputError as error:
-            assert "zip" in str(error) or "limit" in str(error)
+            assert any(word in str(error) for word in ("zip", "archive", "limit"))
         assert {path.name for path in folder.iterdir()} <= {"bot.zip", "out"}

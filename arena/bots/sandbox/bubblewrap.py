@@ -1,17 +1,20 @@
-"""The command line that confines a program."""
+"""A child that bubblewrap confines."""
 
 import os
+import re
 import resource
+import shutil
+import signal
+from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 
-from arena.bots.languages.toolchains import find_tool
+from arena.bots.sandbox import limits, seccomp
+from arena.bots.sandbox.child import Child, Command, output_pipe
 from arena.bots.sandbox.launch import Confinement, Launch
-
-SCRATCH_MB = 64
-BUILD_MB = 1000
-# Threads count too, and a JVM starts some for each core.
-PROCESSES, PROCESSES_PER_CORE = 64, 4
-OPEN_FILES = 1024
+from arena.bots.sandbox.usage import Usage, measure
+from arena.bots.sandbox.working_folder import BOT_FOLDER, ORIGINALS
+from arena.bots.toolchains import find_tool, is_system, system_path
 
 _DEVICES = ("null", "zero", "full", "random", "urandom")
 _DEVICE_LINKS = {
@@ -21,9 +24,70 @@ _DEVICE_LINKS = {
     "stderr": "/proc/self/fd/2",
     "shm": "/tmp",
 }
+# What runs inside before the program does.
+_HELPERS = ("prlimit", "setpriv", "env", "cp")
 
 
-def seat_user(group: int) -> int | None:
+class ConfinedChild(Child):
+    confinement: Confinement
+
+    def _command(
+        self, launch: Launch, group: int, pipes: tuple[int, ...], ours: ExitStack, theirs: ExitStack
+    ) -> Command:
+        confinement = self.confinement
+        self._memory_kills = _memory_kills()
+        if user := _seat_user(group):
+            for fd in pipes:  # /dev/stdout opens the pipe again, which only its owner may
+                os.fchown(fd, user, user)
+            _hand_over(confinement, user)
+        status_fd, status = output_pipe(ours, theirs)
+        self._status_fd: int | None = status_fd
+        self._status = b""
+        ours.callback(setattr, self, "_status_fd", None)
+        passed = (_filter(confinement, theirs), status)
+        argv = [*_outer(launch, confinement, user, *passed), *_inner(launch, confinement, user)]
+        return Command(argv, {}, "/", passed)  # the bot can read bubblewrap's environment
+
+    def exit_status(self) -> int | None:
+        status = super().exit_status()
+        return 128 - status if status is not None and 128 < status <= 128 + signal.NSIG else status
+
+    def sandbox_failed(self) -> bool:
+        return self.exit_status() == 1 and not self._told(b"exit-code")
+
+    def was_killed_for_memory(self) -> bool:
+        return self.exit_status() == -signal.SIGKILL and _memory_kills() > self._memory_kills
+
+    def usage(self) -> Usage | None:
+        pid = self._told(b"child-pid")
+        return measure(Path("/proc", pid.decode(), "root"), self.confinement) if pid else None
+
+    def _told(self, key: bytes) -> bytes | None:
+        if self._status_fd is not None:
+            with suppress(BlockingIOError):
+                self._status += os.read(self._status_fd, 4096)
+        found = re.search(b'"%s": (\\d+)\\D' % key, self._status)
+        return found[1] if found else None
+
+
+def helpers() -> list[Path]:
+    return [path for path in map(_helper, _HELPERS) if path.is_absolute()]
+
+
+@cache
+def _helper(name: str) -> Path:
+    """On NixOS it is behind links that the sandbox lacks. The last of them must stay, since one
+    program may be all of these, and go by the name that it is called."""
+    path = Path(shutil.which(name, path=system_path()) or name)
+    while path.is_absolute() and not is_system(path):
+        path = path.parent.resolve() / name
+        if not path.is_symlink() or path.readlink().name != name:
+            break
+        path = path.parent / path.readlink()
+    return path
+
+
+def _seat_user(group: int) -> int | None:
     """The user to drop to, when we are root: process limits don't bind root, and it may write
     to /proc/sys. A process group's id is unique while the seat lives, so this is too."""
     if os.geteuid() != 0:
@@ -33,7 +97,7 @@ def seat_user(group: int) -> int | None:
     return 2_000_000_000 + group if mapped > 2**31 else 30_000 + group % 30_000
 
 
-def command(
+def _outer(
     launch: Launch, confinement: Confinement, user: int | None, seccomp_fd: int, status_fd: int
 ) -> list[str]:
     words = [str(find_tool("bwrap") or "bwrap"), "--die-with-parent", "--hostname", "arena"]
@@ -47,34 +111,69 @@ def command(
         words += ["--dev-bind", f"/dev/{name}", f"/dev/{name}"]
     for name, target in _DEVICE_LINKS.items():
         words += ["--symlink", target, f"/dev/{name}"]
-    scratch_mb = BUILD_MB if confinement.writable else SCRATCH_MB
-    words += ["--perms", "1777", "--size", str(scratch_mb * 2**20), "--tmpfs", "/tmp"]
-    words += [*confinement.mounts, "--remount-ro", "/", "--chdir", launch.cwd]
+    cwd = str(ORIGINALS) if confinement.copied else launch.cwd
+    return [*words, *confinement.mounts, "--remount-ro", "/", "--chdir", cwd, "--"]
 
-    words += ["--", *_inner_limits(confinement)]
+
+def _inner(launch: Launch, confinement: Confinement, user: int | None) -> list[str]:
+    words = [str(_helper("prlimit")), *_resource_limits(confinement), "--"]
     if user:
-        words += ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups", "--"]
+        drop = [f"--reuid={user}", f"--regid={user}", "--clear-groups"]
+        words += [str(_helper("setpriv")), *drop, "--"]
+    if confinement.copied:
+        # "$1" to "$n" are the files, and the program follows them. No name is part of the script.
+        count = len(confinement.copied)
+        files = " ".join(f'"${{{number}}}"' for number in range(2, count + 2))
+        script = f'"$0" -RP --parents -- {files} {BOT_FOLDER}; cd "$1" && shift {count + 1}'
+        words += ["/bin/sh", "-c", f'{script} && exec "$@"', str(_helper("cp")), launch.cwd]
+        words += confinement.copied
     # The bot's variables come last: LD_PRELOAD must not reach a program that is still root.
     variables = [f"{name}={value}" for name, value in launch.env.items()]
     # env would take a program with = in its path for one more variable.
     shield = ["/bin/sh", "-c", 'exec "$0" "$@"'] if "=" in launch.argv[0] else []
-    return [*words, "env", "-i", "--", *variables, *shield, *launch.argv]
+    return [*words, str(_helper("env")), "-i", "--", *variables, *shield, *launch.argv]
 
 
-def _inner_limits(confinement: Confinement) -> list[str]:
-    # The warden enforces the memory limit itself. This only stops a runaway between two of its
+def _resource_limits(confinement: Confinement) -> list[str]:
+    # The memory limit itself is enforced by measuring. This only stops a runaway between two
     # looks, and leaves room for the heap that a JVM or Node reserves and never touches.
     data_mb = confinement.memory_mb + max(1024, confinement.memory_mb)
-    processes = PROCESSES + PROCESSES_PER_CORE * len(os.sched_getaffinity(0))
-    limits = [
+    processes = limits.PROCESSES + limits.PROCESSES_PER_CORE * len(os.sched_getaffinity(0))
+    file_mb = (
+        limits.BUILD_MB if confinement.is_capped or confinement.writable else limits.SCRATCH_MB
+    )
+    wanted = [
         ("data", resource.RLIMIT_DATA, data_mb * 2**20),
         ("nproc", resource.RLIMIT_NPROC, processes),
-        ("nofile", resource.RLIMIT_NOFILE, OPEN_FILES),
-        ("fsize", resource.RLIMIT_FSIZE, BUILD_MB * 2**20),
+        ("nofile", resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        ("fsize", resource.RLIMIT_FSIZE, file_mb * 2**20),
         ("core", resource.RLIMIT_CORE, 0),
     ]
     options = []
-    for name, kind, wanted in limits:
+    for name, kind, most in wanted:
         _, ours = resource.getrlimit(kind)  # a limit can only be lowered
-        options.append(f"--{name}={wanted if ours < 0 else min(wanted, ours)}")
-    return ["prlimit", *options, "--"]
+        options.append(f"--{name}={most if ours < 0 else min(most, ours)}")
+    return options
+
+
+def _filter(confinement: Confinement, theirs: ExitStack) -> int:
+    read_end, write_end = os.pipe()
+    theirs.callback(os.close, read_end)
+    with os.fdopen(write_end, "wb") as pipe:
+        pipe.write(seccomp.program(allow_locks=confinement.writable is not None))
+    return read_end
+
+
+def _hand_over(confinement: Confinement, user: int) -> None:
+    if confinement.writable:
+        os.lchown(confinement.writable, user, user)
+        for folder, folders, files in os.walk(confinement.writable):
+            for name in (*folders, *files):
+                os.lchown(os.path.join(folder, name), user, user)
+
+
+def _memory_kills() -> int:
+    with suppress(FileNotFoundError, PermissionError):
+        if found := re.search(rb"oom_kill (\d+)", Path("/proc/vmstat").read_bytes()):
+            return int(found[1])
+    return 0

@@ -9,18 +9,16 @@ Start children from a thread that outlives them: bubblewrap dies with its parent
 
 import errno
 import os
-import re
 import signal
 import subprocess
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from typing import NamedTuple
 
-from arena.bots.sandbox import bubblewrap, seccomp
-from arena.bots.sandbox.launch import Confinement, Launch
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.usage import Usage
 from arena.errors import HostError, cannot_start
 
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
-_SANDBOX_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 
 
 class Unstartable(Exception):
@@ -34,14 +32,19 @@ class SandboxFailure(HostError):
         return f"The sandbox could not be set up: {self.args[0]}"
 
 
+class Command(NamedTuple):
+    argv: list[str]
+    env: dict[str, str]
+    cwd: str
+    passed: tuple[int, ...] = ()
+
+
 class Child:
-    """`stdin`, `stdout` and `stderr` are our ends of its pipes, and never block."""
+    """An unconfined one. `stdin`, `stdout` and `stderr` are our ends of its pipes, and never
+    block."""
 
     def __init__(self, launch: Launch) -> None:
         self.confinement = launch.confinement
-        self._status_fd: int | None = None
-        self._status = b""
-        self._memory_kills = _memory_kills() if self.confinement else 0
         try:
             with ExitStack() as ours, ExitStack() as theirs:
                 self._start(launch, ours, theirs)
@@ -71,54 +74,36 @@ class Child:
         self._input = ours.enter_context(os.fdopen(our_in, "wb", buffering=0))
         self.stdin = our_in
         os.set_blocking(our_in, False)
-        self.stdout, their_out = _pipe(ours, theirs)
-        self.stderr, their_err = _pipe(ours, theirs)
+        self.stdout, their_out = output_pipe(ours, theirs)
+        self.stderr, their_err = output_pipe(ours, theirs)
 
-        argv, env, cwd = list(launch.argv), {**os.environ, **launch.env}, launch.cwd
-        passed: tuple[int, ...] = ()
-        if launch.confinement:
-            user = bubblewrap.seat_user(group)
-            if user:  # /dev/stdout opens the pipe again, which only its owner may
-                for fd in (their_in, their_out, their_err):
-                    os.fchown(fd, user, user)
-                _hand_over(launch.confinement, user)
-            self._status_fd, status = _pipe(ours, theirs)
-            passed = (_filter(launch.confinement, theirs), status)
-            argv = bubblewrap.command(launch, launch.confinement, user, *passed)
-            env, cwd = {"PATH": _SANDBOX_PATH}, "/"  # the bot can read bubblewrap's environment
-
+        pipes = (their_in, their_out, their_err)
+        argv, env, cwd, passed = self._command(launch, group, pipes, ours, theirs)
         self._process = subprocess.Popen(
             argv, stdin=their_in, stdout=their_out, stderr=their_err,
             env=env, cwd=cwd, pass_fds=passed, process_group=group,
         )  # fmt: skip
 
+    def _command(
+        self, launch: Launch, group: int, pipes: tuple[int, ...], ours: ExitStack, theirs: ExitStack
+    ) -> Command:
+        return Command(list(launch.argv), {**os.environ, **launch.env}, launch.cwd)
+
     def exit_status(self) -> int | None:
         """None while it runs. A signal is negative."""
-        status = self._process.poll()
-        if self.confinement and status is not None and 128 < status <= 128 + signal.NSIG:
-            return 128 - status
-        return status
+        return self._process.poll()
 
     def sandbox_failed(self) -> bool:
-        """Whether bubblewrap gave up before it could start the program."""
-        return bool(self.confinement) and self.exit_status() == 1 and not self._told(b"exit-code")
+        """Whether the sandbox gave up before it could start the program."""
+        return False
 
     def was_killed_for_memory(self) -> bool:
         """By the kernel. A confined program is held to its own limit, so the host was short."""
-        is_killed = bool(self.confinement) and self.exit_status() == -signal.SIGKILL
-        return is_killed and _memory_kills() > self._memory_kills
+        return False
 
-    def sandbox_root(self) -> Path | None:
-        """The sandbox's file system, seen from outside."""
-        pid = self._told(b"child-pid")
-        return Path("/proc", pid.decode(), "root") if pid else None
-
-    def _told(self, key: bytes) -> bytes | None:
-        if self._status_fd is not None:
-            with suppress(BlockingIOError):
-                self._status += os.read(self._status_fd, 4096)
-        found = re.search(b'"%s": (\\d+)\\D' % key, self._status)
-        return found[1] if found else None
+    def usage(self) -> Usage | None:
+        """Known only of a sandbox, while it stands."""
+        return None
 
     def close_input(self) -> None:
         self._input.close()
@@ -134,38 +119,15 @@ class Child:
             self.send(signal.SIGKILL)
             self._process.kill()  # it may have left the group
             self._process.wait()
-            self._status_fd = None
             self._cleanup.close()
 
 
-def _memory_kills() -> int:
-    with suppress(FileNotFoundError, PermissionError):
-        if found := re.search(rb"oom_kill (\d+)", Path("/proc/vmstat").read_bytes()):
-            return int(found[1])
-    return 0
-
-
-def _pipe(ours: ExitStack, theirs: ExitStack) -> tuple[int, int]:
+def output_pipe(ours: ExitStack, theirs: ExitStack) -> tuple[int, int]:
     read_end, write_end = os.pipe()
     ours.callback(os.close, read_end)
     theirs.callback(os.close, write_end)
     os.set_blocking(read_end, False)
     return read_end, write_end
-
-
-def _filter(confinement: Confinement, theirs: ExitStack) -> int:
-    read_end, write_end = os.pipe()
-    theirs.callback(os.close, read_end)
-    with os.fdopen(write_end, "wb") as pipe:
-        pipe.write(seccomp.program(allow_locks=confinement.writable is not None))
-    return read_end
-
-
-def _hand_over(confinement: Confinement, user: int) -> None:
-    if confinement.writable:
-        folder = Path(confinement.writable)
-        for path in (folder, *folder.rglob("*")):
-            os.lchown(path, user, user)
 
 
 def describe_exit(status: int) -> str:

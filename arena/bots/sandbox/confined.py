@@ -1,73 +1,113 @@
-"""Whether bots are confined on this machine, and what each is shown."""
+"""The sandbox: what each program is shown, and whether this machine can confine one at all."""
 
 import errno
 import os
+import re
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from arena.bots.languages.toolchains import find_tool, search_path
-from arena.bots.sandbox import seccomp
+from arena.bots import cache as bot_cache
+from arena.bots.sandbox import bubblewrap, seccomp
 from arena.bots.sandbox.child import SandboxFailure
-from arena.bots.sandbox.job import run_job
-from arena.bots.sandbox.launch import Confinement, Launch
-from arena.bots.sandbox.limits import Limits
-from arena.bots.sandbox.mounts import Mounts, Secrets, is_system
-from arena.bots.source.snapshot import cache_folder
+from arena.bots.sandbox.launch import Confinement, Launch, Program, Sandbox
+from arena.bots.sandbox.limits import BUILD_MB, BUILD_MEMORY_MB, SCRATCH_MB, Limits
+from arena.bots.sandbox.mounts import Mounts, Secrets, can_cap_scratch
+from arena.bots.sandbox.running import run_to_end
+from arena.bots.sandbox.unconfined import Unconfined
+from arena.bots.sandbox.working_folder import BOT_FOLDER, open_in_place, open_snapshot
+from arena.bots.toolchains import find_tool, is_system, is_too_wide, search_path
 from arena.errors import HostError
 
-# Where a snapshot appears inside, so that no path tells a bot whose machine it is on.
-BOT_FOLDER = "/bot"
 # These pass, so they stop a run and must not switch its sandbox off.
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
+# The rest of a JVM's memory is for its code, its threads and its collector.
+_HEAP_SHARE = 0.6
+_OWN_HEAP = re.compile(r"-Xms|-XX:(Initial|Min)HeapSize|-XX:MaxRAM")
 
 
-class Sandbox:
+class Confined(Sandbox):
+    confines = True
+
     def __init__(self, limits: Limits, secrets: Iterable[str | Path] = ()) -> None:
-        self.limits = limits
-        self._secrets = Secrets([cache_folder(), *secrets])
+        super().__init__(limits)
+        self._secrets = Secrets([bot_cache.folder(), *secrets])
 
-    def mounts(self, paths: Iterable[Path], own: Collection[Path] = ()) -> Mounts:
-        mounts = Mounts(self._secrets, own)
-        mounts.show([*paths, *own, *map(Path, self.limits.read)])
-        return mounts
+    def place_of(self, packages: Path) -> Path:
+        return Path("/packages", packages.name)
 
-    def environment(self, tools: Iterable[Path], memory_mb: int) -> dict[str, str]:
+    def launch(self, program: Program) -> Launch:
+        root, cwd, is_build = program.root, program.cwd, program.is_build
+        memory_mb = max(self.limits.memory_mb, BUILD_MEMORY_MB if is_build else 0)
+        own = [path for path in program.own if not is_too_wide(path)]
+        mounts = Mounts(self._secrets, BUILD_MB if is_build else SCRATCH_MB, own)
+        mounts.show([*program.shown, *bubblewrap.helpers(), *own, *map(Path, self.limits.read)])
+        for packages in program.packages:
+            mounts.place("--ro-bind", packages, self.place_of(packages))
+        copied: list[str] = []
+        if root is None:
+            open_in_place(mounts, cwd)
+        elif is_build:
+            mounts.place("--bind", root, BOT_FOLDER)
+        else:
+            copied = open_snapshot(mounts, root)
+        confinement = Confinement(
+            mounts.arguments(), memory_mb, tuple(map(str, mounts.scratch)),
+            can_cap_scratch(), str(root) if is_build else None, tuple(copied),
+        )  # fmt: skip
+        inside = BOT_FOLDER / cwd.relative_to(root) if root else cwd
+        env = self._environment(program, memory_mb) | program.env
+        return Launch(program.argv, str(inside), env, confinement)
+
+    def _environment(self, program: Program, memory_mb: int) -> dict[str, str]:
         readable = [
             folder
             for folder in search_path()
             if any(Path(folder).is_relative_to(path) for path in self.limits.read)
         ]
-        own = [str(tool.parent) for tool in tools if not is_system(tool)]
-        system = ["/usr/local/bin", "/usr/bin", "/bin"]
+        own = [str(tool.parent) for tool in program.tools if not _is_on_usual_path(tool)]
+        helpers = (str(tool.parent) for tool in bubblewrap.helpers())
         return {
-            "PATH": ":".join(dict.fromkeys([*own, *readable, *system])),
+            "PATH": ":".join(dict.fromkeys([*own, *readable, *_USUAL_PATH, *helpers])),
             "HOME": "/tmp",
             "USER": "bot",
             "LANG": "C.UTF-8",
             "OMP_NUM_THREADS": str(self.limits.cores),
-            # A JVM sizes its heap by the host's memory unless it is told the limit.
-            "JAVA_TOOL_OPTIONS": f"-XX:MaxRAM={memory_mb}m -XX:MaxRAMPercentage=60",
+            "JAVA_TOOL_OPTIONS": _java_options(program, memory_mb),
         }
+
+
+_USUAL_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+
+
+def _is_on_usual_path(tool: Path) -> bool:
+    return str(tool.parent) in _USUAL_PATH and is_system(tool)
+
+
+def _java_options(program: Program, memory_mb: int) -> str:
+    """A JVM sizes its heap by the host's memory unless it is told the limit. It won't start with
+    a -Xms above its -Xmx, so a bot that sizes its own heap may have all of its memory."""
+    share = 1 if _OWN_HEAP.search(" ".join(program.argv)) else _HEAP_SHARE
+    return f"-Xmx{int(memory_mb * share)}m -XX:InitialRAMPercentage=0"
 
 
 def open_sandbox(
     limits: Limits, secrets: Iterable[str | Path], warn: Callable[[str], None]
-) -> Sandbox | None:
-    """The sandbox that `limits` asks for, if this machine has one."""
+) -> Sandbox:
+    """The one that `limits` asks for, if this machine has it."""
     if limits.sandbox == "off":
-        return None
+        return Unconfined(limits)
     problem = why_unavailable()
     if problem is None:
-        return Sandbox(limits, secrets)
+        return Confined(limits, secrets)
     if limits.sandbox == "required":
         raise HostError(f"The sandbox is required, but {problem}")
     warn(
         f"Bots will run without a sandbox, able to do all that you can: {problem} "
         "For bots that you trust, --sandbox off silences this."
     )
-    return None
+    return Unconfined(limits)
 
 
 @cache
@@ -79,9 +119,11 @@ def why_unavailable() -> str | None:
         return "it needs an x86-64 or 64-bit Arm processor."
     if not find_tool("bwrap"):
         return "bubblewrap is not installed (apt-get install bubblewrap)."
-    confinement = Confinement(tuple(Mounts(Secrets([])).arguments), Limits().memory_mb)
+    mounts = Mounts(Secrets([]), SCRATCH_MB)
+    mounts.show(bubblewrap.helpers())
+    confinement = Confinement(mounts.arguments(), Limits().memory_mb)
     try:
-        problem, log = run_job(Launch(("/bin/sh", "-c", ":"), "/", {}, confinement), 30)
+        problem, log = run_to_end(Launch(("/bin/sh", "-c", ":"), "/", {}, confinement), 30)
         if problem is None:
             return None
         failure = log.text().strip() or problem
@@ -90,7 +132,7 @@ def why_unavailable() -> str | None:
         if failure.endswith(tuple(map(os.strerror, _SHORTAGES))):
             raise
     return (
-        f"its self-test failed ({failure}). It needs bubblewrap 0.7 or later, util-linux, and "
+        f"its self-test failed ({failure}). It needs bubblewrap 0.5 or later, util-linux, and "
         "leave to create namespaces: on Ubuntu 24.04 an AppArmor profile for bwrap, and in a "
         "container the right privileges. See docs/sandbox.md."
     )

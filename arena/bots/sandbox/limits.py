@@ -1,4 +1,4 @@
-"""What a tournament allows each seat."""
+"""What a tournament allows each bot."""
 
 from typing import Literal
 
@@ -6,10 +6,22 @@ from msgspec import Struct
 
 SandboxMode = Literal["auto", "required", "off"]
 
+# These are not for a tournament to change. Each of a seat's two scratch folders has SCRATCH_MB.
+SCRATCH_MB = 64
+BUILD_MB = 1000
+BUILD_MEMORY_MB = 4096
+# Threads count too, and a JVM starts some for each core.
+PROCESSES, PROCESSES_PER_CORE = 64, 4
+OPEN_FILES = 1024
+
 
 class Limits(Struct, frozen=True):
+    """`packages` are those that may be fetched for a bot."""
+
     faults_allowed: int = 0
     memory_mb: int = 1024
     cores: int = 1
     sandbox: SandboxMode = "auto"
     read: tuple[str, ...] = ()
+    packages: Literal["any"] | tuple[str, ...] = "any"
+    packages_mb: int = 2000

@@ -1,16 +1,19 @@
-"""What a sandboxed bot sees of the host's files. Everything is read-only.
+"""What a sandboxed bot sees of the host's files. All of that is read-only.
 
 A folder that holds a secret is shown child by child, without it. Unlike masking the secret,
 this also hides what appears there later, such as the results file's journal.
 """
 
 import os
+import subprocess
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from arena.bots.source.files import is_results
+from arena.bots.toolchains import SYSTEM_ROOTS, find_tool
+from arena.errors import cannot_start
 
-_ROOTS = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store", "gnu/store")
 _SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "python*", "perl", "R", "mono",
              "crypto-policies", "ssl/openssl.cnf")  # fmt: skip
 
@@ -23,25 +26,37 @@ class Secrets:
         self.holders = {parent for path in self.paths for parent in path.parents}
 
 
-def is_system(path: Path) -> bool:
-    return any(path.is_relative_to(Path("/", root)) for root in _ROOTS)
+@cache
+def can_cap_scratch() -> bool:
+    """bubblewrap before 0.7 can't, and then what is written counts as the bot's memory."""
+    try:
+        usage = subprocess.run([find_tool("bwrap") or "bwrap", "--help"], capture_output=True)
+    except OSError as error:
+        raise cannot_start("bwrap", error) from None
+    return b"--size" in usage.stdout
 
 
 class Mounts:
-    """bubblewrap's arguments for the system's files, and whatever is then shown."""
+    """The system's files and /tmp, and whatever is then shown."""
 
-    def __init__(self, secrets: Secrets, own: Iterable[Path] = ()) -> None:
-        self.arguments: list[str] = []
+    def __init__(self, secrets: Secrets, scratch_mb: int, own: Iterable[Path] = ()) -> None:
+        self.scratch: list[Path] = []
+        self._steps: list[tuple[list[str], Path]] = []
         self._secrets = secrets
         self._own = {path.resolve() for path in own}
-        self._folders = {Path("/"), Path("/tmp")}
+        self._folders = {Path("/")}
         self._placed: set[Path] = set()
-        for path in (Path("/", root) for root in _ROOTS):
+        self.add_scratch(Path("/tmp"), scratch_mb)
+        for path in (Path("/", root) for root in SYSTEM_ROOTS):
             if path.is_symlink():
                 self.place("--symlink", os.readlink(path), path)
             else:
                 self._show(path)
         self.show(path for pattern in _SETTINGS for path in Path("/etc").glob(pattern))
+
+    def arguments(self) -> tuple[str, ...]:
+        """For bubblewrap."""
+        return tuple(word for options, target in self._steps for word in (*options, str(target)))
 
     def show(self, paths: Iterable[Path]) -> None:
         """A link is shown both where it is and where it leads."""
@@ -51,15 +66,33 @@ class Mounts:
     def place(self, option: str, source: str | Path, target: Path) -> None:
         if not self._is_covered(target) and target not in self._folders:
             self.make_folder(target.parent)
-            self.arguments += [option, str(source), str(target)]
+            self._steps.append(([option, str(source)], target))
             self._placed.add(target)
 
-    def make_folder(self, folder: Path) -> None:
+    def make_folder(self, folder: Path, is_open: bool = False) -> None:
         """bubblewrap would make missing parents private, which shuts a seat's user out."""
         if folder not in self._folders and not self._is_covered(folder):
             self.make_folder(folder.parent)
-            self.arguments += ["--dir", str(folder)]
+            self._steps.append((["--perms", "0777", "--dir"] if is_open else ["--dir"], folder))
             self._folders.add(folder)
+
+    def add_scratch(self, folder: Path, megabytes: int) -> None:
+        cap = ["--size", str(megabytes * 2**20)] if can_cap_scratch() else []
+        self._steps.append((["--perms", "1777", *cap, "--tmpfs"], folder))
+        self._folders.add(folder)
+        self.scratch.append(folder)
+
+    def make_scratch(self, folder: Path, megabytes: int, most_children: int) -> None:
+        """Put a scratch folder under what is shown of this one, unless that is too much."""
+        inside = [step for step in self._steps if folder in step[1].parents]
+        if self._is_covered(folder):
+            children = sorted(folder.iterdir())
+            if len(children) > most_children or folder.resolve() != folder:
+                return
+            inside = [(_as_it_is(child), child) for child in children]
+        self._steps = [step for step in self._steps if folder not in step[1].parents]
+        self.add_scratch(folder, megabytes)
+        self._steps += inside
 
     def _is_covered(self, path: Path) -> bool:
         return not self._placed.isdisjoint((path, *path.parents))
@@ -86,6 +119,10 @@ class Mounts:
                 self.place("--symlink", os.readlink(child), child)
             elif child.is_file() or (child.is_dir() and not _closed_to_seats(child)):
                 self._show(child)
+
+
+def _as_it_is(path: Path) -> list[str]:
+    return ["--symlink", os.readlink(path)] if path.is_symlink() else ["--ro-bind-try", str(path)]
 
 
 def _closed_to_seats(folder: Path) -> bool:

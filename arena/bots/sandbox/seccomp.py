@@ -33,8 +33,10 @@ _CLONE, _FCNTL, _FLOCK, _SOCKET = (56, 220), (72, 25), (73, 32), (41, 198)
 _NEW_USER_NAMESPACE = 0x10000000
 _VSOCK = 40  # reaches the hypervisor from any network namespace
 _X32 = 0x40000000
-# F_GETLK, F_SETLK and F_SETLKW, their open-file forms, F_SETLEASE and F_NOTIFY.
-_LOCK_COMMANDS = (5, 6, 7, 36, 37, 38, 1024, 1026)
+# F_SETLK and F_SETLKW, and their open-file forms. With none ever set, F_GETLK has nothing to tell.
+_LOCK_COMMANDS = (6, 7, 37, 38)
+# F_SETLEASE and F_NOTIFY.
+_WATCH_COMMANDS = (1024, 1026)
 
 _LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
 _NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT, _SECOND_ARGUMENT = 0, 4, 16, 24
@@ -53,7 +55,8 @@ def is_supported() -> bool:
 
 
 def program(allow_locks: bool) -> bytes:
-    """Partners could signal through locks on a file that both can read. A build has no partner."""
+    """Partners could signal through locks on a file that both can read. SQLite won't do without
+    them, so taking one does nothing and reports success. A build has no partner."""
     column, architecture = _ARCHITECTURES[platform.machine()]
     steps = [
         _load(_ARCHITECTURE),
@@ -70,8 +73,9 @@ def program(allow_locks: bool) -> bytes:
     steps += _by_argument(_CLONE[column], _FIRST_ARGUMENT, new_namespace)
     steps += _by_argument(_SOCKET[column], _FIRST_ARGUMENT, _fail(_IF_EQUAL, _VSOCK, errno.EPERM))
     if not allow_locks:
-        locks = [step for each in _LOCK_COMMANDS for step in _fail(_IF_EQUAL, each, errno.ENOLCK)]
-        steps += _fail(_IF_EQUAL, _FLOCK[column], errno.ENOLCK)
+        locks = [step for each in _LOCK_COMMANDS for step in _fail(_IF_EQUAL, each, 0)]
+        locks += [step for each in _WATCH_COMMANDS for step in _fail(_IF_EQUAL, each, errno.ENOLCK)]
+        steps += _fail(_IF_EQUAL, _FLOCK[column], 0)
         steps += _by_argument(_FCNTL[column], _SECOND_ARGUMENT, locks)
     steps.append(_Step(_RETURN, 0, 0, _ALLOW))
     return b"".join(struct.pack("=HBBI", *step) for step in steps)

@@ -2,8 +2,11 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from arena.bots.sandbox.launch import Confinement
 
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 # The kernel's memory for one file in the scratch space. Empty files count against no size cap.
@@ -15,14 +18,13 @@ class Usage(NamedTuple):
     cpu_s: float
 
 
-def measure(root: Path, limit_mb: int) -> Usage | None:
+def measure(root: Path, confinement: Confinement) -> Usage | None:
     """None while the sandbox is being set up, or once it is gone."""
     try:
         proc = root / "proc"
         if proc.stat().st_dev == os.stat("/proc").st_dev:
             return None
         processes = [f"{proc}/{name}" for name in os.listdir(proc) if name.isdigit()]
-        scratch = os.statvfs(root / "tmp")
     except (FileNotFoundError, ProcessLookupError, PermissionError):
         return None
 
@@ -36,13 +38,18 @@ def measure(root: Path, limit_mb: int) -> Usage | None:
         resident_kb[process] = _field(status, b"RssAnon") + _field(status, b"RssShmem")
 
     total_kb = sum(resident_kb.values())
-    if total_kb > limit_mb * 1024 >= peak_kb:
+    if total_kb > confinement.memory_mb * 1024 >= peak_kb:
         # Forked processes share pages, so the sum may overstate. The exact figure is slower.
         total_kb = sum(
             _field(_read(process, "smaps_rollup"), b"Pss") or rough
             for process, rough in resident_kb.items()
         )
-    total_kb += (scratch.f_files - scratch.f_ffree) * _KB_PER_FILE
+    for folder in confinement.scratch:
+        with suppress(OSError):
+            space = os.statvfs(f"{root}{folder}")
+            total_kb += (space.f_files - space.f_ffree) * _KB_PER_FILE
+            if not confinement.is_capped:
+                total_kb += (space.f_blocks - space.f_bfree) * space.f_frsize // 1024
     return Usage(max(peak_kb, total_kb) / 1024, ticks * _TICK)
 
 

@@ -1,0 +1,1 @@
+"""A bot's files: finding them in what was handed in, and fixing them in a snapshot."""

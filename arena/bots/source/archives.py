@@ -1,143 +1,221 @@
-"""Zips. Every member is checked before anything is written."""
+"""Unpacking and packing a bot. Every member is checked before anything is written."""
 
-import lzma
+import os
 import shutil
 import stat
 import zipfile
-import zlib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from arena.bots.source.archive_formats import Member, open_archive
 from arena.bots.source.files import (
+    FOLDER_MARKS,
     MAX_DEPTH,
     MAX_FILES,
+    VENV_PARTS,
+    Files,
+    TooBig,
     check_size,
-    is_clutter,
-    is_document,
     is_executable,
+    left_out,
+    outside_link,
 )
+from arena.bots.source.names import is_clutter, is_leftover
 from arena.errors import InputError
 from arena.text import shorten
 
 MAX_ZIP_BYTES = 100_000_000
+_TOO_LARGE = f"the zip is over {MAX_ZIP_BYTES // 10**6} MB, which is the limit."
 
-_DAMAGE = (
-    zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError,
-    OverflowError,
-)  # fmt: skip
-_MEMBER_SIGNATURE = b"PK\x01\x02"
-_UTF8_NAME = 0x800
-
-Members = dict[PurePosixPath, zipfile.ZipInfo]
+Members = dict[PurePosixPath, Member]
 
 
-def unpack(archive: Path, folder: Path) -> None:
-    """Write the zip's files into `folder`, less one folder that wraps them all."""
-    if archive.stat().st_size > MAX_ZIP_BYTES:
-        raise InputError(f"the zip is over {MAX_ZIP_BYTES // 10**6} MB, which is the limit.")
+@dataclass
+class Tally:
+    """What has been unpacked for one bot. Archives inside archives share the limits."""
+
+    files: int = 0
+    size: int = 0
+    most_packed: float = MAX_ZIP_BYTES
+
+
+def unpack(
+    archive: Path, folder: Path, tally: Tally | None = None, only: Mapping[str, str] | None = None
+) -> list[str]:
+    """Returns notes on what was left out. `only` gives new names for the files or folders that
+    are wanted."""
+    tally = tally or Tally()
+    if archive.stat().st_size > tally.most_packed and _is_junk(archive):
+        raise TooBig(_TOO_LARGE)
+    with open_archive(archive) as listed:
+        members = _by_path(listed if only is None else _renamed(listed, only))
+        notes = _leave_out(members, _made_by_tools(members))
+        try:
+            _count(members, tally)
+        except TooBig:
+            notes += _leave_out(members, _leftovers(members))
+            _count(members, tally)
+        if not any(member.kind == "file" for member in members.values()):
+            raise InputError(f"the archive holds no files. {' '.join(notes)}".strip())
+        _refuse_clashes(members)
+        notes += _write(members, _link_targets(members, notes), folder)
+    return notes
+
+
+def pack(files: Files, out: IO[bytes]) -> None:
+    def member(name: str, mode: int) -> zipfile.ZipInfo:
+        info = zipfile.ZipInfo(name)
+        info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, mode << 16
+        return info
+
+    with zipfile.ZipFile(out, "w") as archive:
+        for name in sorted(files.paths.keys() - files.links.keys()):
+            mode = stat.S_IFREG | (0o755 if is_executable(files.paths[name]) else 0o644)
+            with (
+                files.paths[name].open("rb") as source,
+                archive.open(member(name, mode), "w") as to,
+            ):
+                shutil.copyfileobj(source, to)
+        for name in sorted(files.links):
+            archive.writestr(member(name, stat.S_IFLNK | 0o777), files.link_text(name))
+        for name in sorted(files.folders):
+            archive.writestr(member(f"{name}/", stat.S_IFDIR | 0o755), b"")
+
+
+def _is_junk(archive: Path) -> bool:
+    """A large archive is opened, since most of it may be left out."""
     try:
         with archive.open("rb") as file:
-            _refuse_huge_index(file)
-            with zipfile.ZipFile(file) as opened:
-                if not (members := _members(opened)):
-                    raise InputError("the zip holds no files.")
-                for path, member in _unwrapped(members).items():
-                    _write(opened, member, folder / path)
-    except _DAMAGE as error:
-        raise InputError(f"it is not a zip that can be read ({error}). Zip it again.") from None
+            return not any(file.read(2))
+    except OSError:
+        return False
 
 
-def unpack_own(packed: IO[bytes], folder: Path) -> None:
-    """The reverse of `pack`."""
-    with zipfile.ZipFile(packed) as opened:
-        for path, member in _members(opened).items():
-            _write(opened, member, folder / path)
+def _renamed(members: list[Member], names: Mapping[str, str]) -> list[Member]:
+    return [
+        member._replace(name=str(new / PurePosixPath(member.name).relative_to(old)))
+        for member in members
+        for old, new in names.items()
+        if PurePosixPath(member.name).is_relative_to(old)
+    ]
 
 
-def pack(files: Mapping[str, Path], out: IO[bytes]) -> None:
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, path in sorted(files.items()):
-            member = zipfile.ZipInfo(name)
-            member.compress_type = zipfile.ZIP_DEFLATED
-            member.external_attr = (stat.S_IFREG | (0o755 if is_executable(path) else 0o644)) << 16
-            with path.open("rb") as source, archive.open(member, "w") as target:
-                shutil.copyfileobj(source, target)
-
-
-def _refuse_huge_index(file: IO[bytes]) -> None:
-    """zipfile reads the whole index into memory, which for a million empty files is slow.
-    Folders and macOS's shadow files are in the index too, hence the allowance."""
-    members = sum(block.count(_MEMBER_SIGNATURE) for block in iter(lambda: file.read(2**20), b""))
-    check_size(members // 4, 0)
-
-
-def _members(archive: zipfile.ZipFile) -> Members:
+def _by_path(listed: list[Member]) -> Members:
     members: Members = {}
-    size = 0
-    for member in archive.infolist():
-        name = _name(member)
-        path = PurePosixPath(name)
-        shown = shorten(name, 80)
-        if path.is_absolute() or ".." in path.parts or name[1:3] == ":/":
-            raise InputError(f"the zip holds `{shown}`, which leads outside the bot's folder.")
-        if stat.S_ISLNK(member.external_attr >> 16):
-            raise InputError(f"the zip holds a link, `{shown}`. Put a copy in its place.")
-        if name.endswith("/") or not path.parts or any(map(is_clutter, path.parts)):
+    for member in listed:
+        path, shown = PurePosixPath(member.name), shorten(member.name, 80)
+        if path.is_absolute() or ".." in path.parts or member.name[1:3] == ":/":
+            raise InputError(f"the archive holds `{shown}`, which leads outside the bot's folder.")
+        if not path.parts or any(is_clutter(part) and part != ".cache" for part in path.parts):
             continue
-        if member.flag_bits & 1:
-            raise InputError("the zip has a password. Zip it again without one.")
-        # The other methods inflate a whole block at once, which could be gigabytes.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("the zip uses an unusual compression. Zip it again with deflate.")
-        if member.header_offset < 0:
-            raise zipfile.BadZipFile("its index is damaged")
-        longest = max(len(part.encode()) for part in path.parts)
-        if len(path.parts) > MAX_DEPTH or longest > 255 or len(name.encode()) > 700:
-            raise InputError(f"the zip holds `{shown}`, whose path is too long or too deep.")
-        if path in members:
-            raise InputError(f"the zip holds `{shown}` twice.")
-        members[path] = member
-        size += member.file_size
-        check_size(len(members), size)
-
-    folders: set[PurePosixPath] = set()
-    for path in members:
-        folders.update(path.parents)
-        if len(folders) > MAX_FILES:
-            raise InputError(f"the zip holds over {MAX_FILES:,} folders, which is the limit.")
-    if clashes := folders & members.keys():
-        raise InputError(f"the zip holds `{min(clashes)}` as both a file and a folder.")
+        if path in members and member.kind != "folder":
+            raise InputError(f"the archive holds `{shown}` twice.")
+        members.setdefault(path, member)
     return members
 
 
-def _name(member: zipfile.ZipInfo) -> str:
-    name = member.filename.replace("\\", "/")
-    if member.flag_bits & _UTF8_NAME:
-        return name
-    try:  # macOS and Info-ZIP write UTF-8 names without saying so
-        return name.encode("cp437").decode()
-    except UnicodeError:
-        return name
+def _made_by_tools(members: Members) -> dict[PurePosixPath, str]:
+    """The folders that a snapshot would leave out, and why."""
+    found = {}
+    for path in members:
+        if ".cache" in path.parts:
+            found[PurePosixPath(*path.parts[: path.parts.index(".cache") + 1])] = "a cache"
+        for mark, why in FOLDER_MARKS.items():
+            if f"/{path}".endswith(f"/{mark}") and len(path.parts) <= MAX_DEPTH:
+                found.setdefault(path.parents[mark.count("/")], why)
+    # The bot's own folder may have the mark.
+    files = [str(path) for path, member in members.items() if member.kind != "folder"]
+    top = PurePosixPath(os.path.commonpath(files) if files else "")
+    if found.pop(top, None) and top / "bin/python" in members:
+        found |= {top / part: "part of a virtual environment" for part in VENV_PARTS}
+    return found
 
 
-def _unwrapped(members: Members) -> Members:
-    """Goes down into the one folder that matters, past any README or report beside it."""
-    while True:
-        files = [path for path in members if not is_document(path)] or list(members)
-        if len({path.parts[0] for path in files}) > 1 or len(files[0].parts) == 1:
-            return members
-        top = files[0].parts[0]
-        members = {p.relative_to(top): each for p, each in members.items() if p.parts[0] == top}
+def _leftovers(members: Members) -> dict[PurePosixPath, str]:
+    folders = {up for path in members for up in path.parents[-MAX_DEPTH:] if is_leftover(up.name)}
+    return dict.fromkeys(folders, "the bot is over the limits with it")
 
 
-def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with archive.open(member) as source, path.open("wb") as target:
+def _leave_out(members: Members, folders: Mapping[PurePosixPath, str]) -> list[str]:
+    notes = {}
+    for path in list(members) if folders else ():
+        outermost_first = (*reversed(path.parents[-MAX_DEPTH:]), path)
+        if folder := next((each for each in outermost_first if each in folders), None):
+            notes[folder] = left_out(folder.name, folders[folder])
+            del members[path]
+    return list(notes.values())
+
+
+def _count(members: Members, tally: Tally) -> None:
+    files = [member for member in members.values() if member.kind != "folder"]
+    copied = (members.get(PurePosixPath(each.target())) for each in files if each.kind == "copy")
+    size = sum(member.size for member in (*files, *copied) if member)
+    check_size(tally.files + len(files), tally.size + size)
+    if sum(member.packed for member in files) > tally.most_packed:
+        raise TooBig(_TOO_LARGE)
+    tally.files += len(files)
+    tally.size += size
+
+
+def _refuse_clashes(members: Members) -> None:
+    folders: set[PurePosixPath] = set()
+    for path, member in members.items():
+        name = os.fsencode(path)
+        longest = max(map(len, name.split(b"/")))
+        if len(path.parts) > MAX_DEPTH or longest > 255 or len(name) > 700:
+            shown = shorten(member.name, 80)
+            raise InputError(f"the archive holds `{shown}`, whose path is too long or too deep.")
+        if member.problem and member.kind != "folder":
+            raise InputError(member.problem)
+        folders.update(path.parents, [path] if member.kind == "folder" else [])
+        if len(folders) > MAX_FILES:
+            raise InputError(f"the archive holds over {MAX_FILES:,} folders, which is the limit.")
+    # This also keeps anything from being written through a link.
+    if clashes := [path for path in folders & members.keys() if members[path].kind != "folder"]:
+        raise InputError(f"the archive holds `{min(clashes)}` as both a file and a folder.")
+
+
+def _link_targets(members: Members, notes: list[str]) -> dict[PurePosixPath, str]:
+    """Each is spelt with `..` only at its start, so it leads where it seems to."""
+    targets = {}
+    for path, member in members.items():
+        if member.kind == "link":
+            target = os.path.normpath(path.parent / member.target())
+            if os.path.isabs(target) or target.split("/")[0] == "..":
+                notes.append(outside_link(path))
+            else:
+                targets[path] = os.path.relpath(f"/{target}", "/" / path.parent)
+    return targets
+
+
+def _write(members: Members, links: Mapping[PurePosixPath, str], folder: Path) -> list[str]:
+    notes = []
+    written = set()
+    for name, member in members.items():
+        path = folder / name
+        (path if member.kind == "folder" else path.parent).mkdir(parents=True, exist_ok=True)
+        if member.kind == "file":
+            _write_file(member, path)
+            written.add(name)
+        elif member.kind == "copy" and PurePosixPath(member.target()) in written:
+            shutil.copy(folder / member.target(), path)
+        elif member.kind in ("copy", "other"):
+            notes.append(left_out(name, "it is not an ordinary file"))
+    for name, target in links.items():
+        # Where letter case is ignored, an earlier link may stand for this one's folder.
+        if (folder / name).parent.resolve() != folder.resolve() / name.parent:
+            raise InputError(f"the archive holds `{name}` inside a link.")
+        (folder / name).symlink_to(target)
+    return notes
+
+
+def _write_file(member: Member, path: Path) -> None:
+    with member.open() as source, path.open("wb") as target:
         head = source.read(4)
         target.write(head)
         shutil.copyfileobj(source, target)
-    # Zips made on Windows have no run bits.
-    no_modes = member.create_system != 3 or not member.external_attr >> 16 & 0o044
-    runs = member.external_attr >> 16 & 0o100 or (no_modes and head.startswith((b"#!", b"\x7fELF")))
+    is_program = head.startswith((b"#!", b"\x7fELF"))
+    runs = is_program if member.mode is None else member.mode & 0o100
     path.chmod(0o755 if runs else 0o644)

@@ -7,6 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from arena import shipped
+from arena.bots.source.downloads import student_of
+from arena.bots.source.names import stem_of
 from arena.errors import InputError
 from arena.text import printable, shorten, suggest
 
@@ -15,7 +17,11 @@ MAX_NAME_CHARACTERS = 100
 
 
 class Entry(Struct, frozen=True):
-    """Has a `path`, or else a `command` that runs in place, in `base / dir`."""
+    """Has a `path`, or else a `command` that runs in place, in `base / dir`.
+
+    A `student`'s hand-in is only some `parts` of the folder or archive at `path`, each with its
+    name in the bot. `file_names` are those that it had before it was named after its student.
+    """
 
     name: str
     path: Path | None = None
@@ -24,19 +30,40 @@ class Entry(Struct, frozen=True):
     dir: str = "."
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
+    student: str = ""
+    parts: dict[str, str] = {}
+    file_names: dict[str, Path] = {}
 
     @property
     def is_sample(self) -> bool:
         return self.path is not None and self.path.parent == shipped.SAMPLES
 
     @property
+    def address(self) -> Path | None:
+        """The path that names it. A hand-in goes by its student, as if that were a file."""
+        return self.path and self.path / self.student
+
+    @property
+    def stem(self) -> str:
+        """The name of its file or folder, which may also be its main file's."""
+        assert self.path
+        return self.student or (self.path.stem if self.path.is_dir() else stem_of(self.path.name))
+
+    @property
+    def own_paths(self) -> list[Path]:
+        """Where its files are, which no other bot may see."""
+        if self.path and self.parts and self.path.is_dir():
+            return [self.path / part for part in self.parts]
+        return [self.path] if self.path else []
+
+    @property
     def origin(self) -> str:
         """Its command, or else the BOT argument that names it from here."""
-        if self.path is None:
+        if self.address is None:
             return shorten(" ".join(self.command), 80)
         if self.is_sample:
-            return self.path.name
-        relative = printable(os.path.relpath(self.path))
+            return self.address.name
+        relative = printable(os.path.relpath(self.address))
         return relative if "/" in relative else f"./{relative}"
 
 
@@ -68,7 +95,8 @@ def missing(path: Path) -> str:
 
 
 def name_of(path: Path) -> str:
-    return clean_name(path.name if os.path.isdir(path) else path.stem)
+    plain = path.name if os.path.isdir(path) else stem_of(path.name)
+    return clean_name(student_of(path.name) or plain)
 
 
 def clean_name(name: str) -> str:
@@ -80,9 +108,3 @@ def clean_name(name: str) -> str:
             "characters."
         )
     return name
-
-
-def entry_at(text: str) -> Entry:
-    """A BOT argument of the command line."""
-    path = locate(text)
-    return Entry(name_of(path), path)

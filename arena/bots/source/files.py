@@ -1,10 +1,13 @@
-"""Which files make up a bot, and their fingerprint."""
+"""Which files make up a bot. What is left out and might be missed gets a note."""
 
-import hashlib
 import os
-from collections.abc import Container, Iterator, Mapping
-from pathlib import Path, PurePath
+import shutil
+from collections.abc import Container
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Self
 
+from arena.bots.source.names import is_clutter, is_leftover
 from arena.errors import InputError
 from arena.records.signature import HEADER_BYTES, is_results_header
 
@@ -14,23 +17,91 @@ MAX_FILES = 10_000
 # Walking and removing folders recurses.
 MAX_DEPTH = 40
 
-_CLUTTER = {
-    *(".git", ".hg", ".svn", ".idea", ".vscode", ".hypothesis", ".ipynb_checkpoints", ".cache"),
-    *("__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
-    *(".mypy_cache", ".pytest_cache", ".ruff_cache"),
+# A folder with one of these can't be moved, and is made again where it is needed.
+FOLDER_MARKS = {
+    "pyvenv.cfg": "a virtual environment",
+    "conda-meta/history": "a conda environment",
+    "CACHEDIR.TAG": "a cache",
 }
-# A folder with one of these is a cache or a virtual environment, and can't be moved.
-_FOLDER_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg")
-_DOCUMENTS = (".txt", ".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".xlsx", ".pptx", ".png")
+# What `python -m venv .` puts among a project's own files.
+VENV_PARTS = ("bin", "lib", "lib64", "include", "share", "Lib", "Scripts", "Include", "pyvenv.cfg")
 _BESIDE_RESULTS = ("-journal", ".site")
 
 
-def is_clutter(name: str) -> bool:
-    return name in _CLUTTER or name.startswith("._") or name.endswith(("~", ".swp"))
+class TooBig(InputError):
+    pass
 
 
-def is_document(path: PurePath) -> bool:
-    return path.suffix.lower() in _DOCUMENTS or path.name.lower() in ("readme", "license")
+@dataclass
+class Files:
+    """By their names in the bot. A link to a file is in both `paths` and `links`, which gives
+    the name that it leads to. `folders` are those with nothing in them."""
+
+    paths: dict[str, Path] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)
+    folders: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, other: Self, folder: str = ".") -> None:
+        def moved(name: str) -> str:
+            return str(PurePosixPath(folder, name))
+
+        self.paths |= {moved(name): path for name, path in other.paths.items()}
+        self.links |= {moved(name): moved(target) for name, target in other.links.items()}
+        self.folders |= set(map(moved, other.folders))
+        self.notes += other.notes
+
+    def within(self, folder: PurePosixPath) -> "Files":
+        """Those in a folder, by their names there. A link that leads out of it becomes a copy."""
+
+        def inside(name: str) -> str | None:
+            path = PurePosixPath(name)
+            return str(path.relative_to(folder)) if path.is_relative_to(folder) else None
+
+        links = ((inside(name), inside(target)) for name, target in self.links.items())
+        return Files(
+            {new: path for name, path in self.paths.items() if (new := inside(name))},
+            {name: target for name, target in links if name and target},
+            {new for name in self.folders if (new := inside(name))},
+            self.notes,
+        )
+
+    def drop(self, name: str) -> None:
+        """Take out a file or a folder. A link to one of its files becomes a copy."""
+
+        def stays(each: str) -> bool:
+            return not PurePosixPath(each).is_relative_to(name)
+
+        self.paths = {each: path for each, path in self.paths.items() if stays(each)}
+        self.links = {each: to for each, to in self.links.items() if stays(each) and stays(to)}
+        self.folders = set(filter(stays, self.folders))
+
+    def copy_to(self, folder: Path) -> None:
+        """With plain modes, whatever the umask: a sandboxed bot may be another user."""
+        names = [*self.paths, *self.links, *self.folders]
+        folders = {".", *self.folders, *(str(up) for name in names for up in Path(name).parents)}
+        for subfolder in sorted({folder / each for each in folders}):
+            subfolder.mkdir(exist_ok=True)
+            subfolder.chmod(0o755)
+        for name, path in self.paths.items():
+            if name not in self.links:
+                shutil.copyfile(path, folder / name)
+                (folder / name).chmod(0o755 if is_executable(path) else 0o644)
+        for name in self.links:
+            (folder / name).symlink_to(self.link_text(name))
+
+    def link_text(self, name: str) -> str:
+        return os.path.relpath(f"/{self.links[name]}", Path("/", name).parent)
+
+
+def is_executable(path: Path) -> bool:
+    return bool(path.stat().st_mode & 0o100)
+
+
+def is_program(path: Path) -> bool:
+    """By its first bytes, since a folder that came from Windows marks every file as one."""
+    with path.open("rb") as file:
+        return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
 
 
 def is_results(path: Path) -> bool:
@@ -50,50 +121,93 @@ def is_results(path: Path) -> bool:
 
 def check_size(files: int, size: int) -> None:
     if files > MAX_FILES:
-        raise InputError(f"it has over {MAX_FILES:,} files, which is the limit.")
+        raise TooBig(f"it has over {MAX_FILES:,} files, which is the limit.")
     if size > MAX_BYTES:
-        raise InputError(f"its files come to over {MAX_BYTES // 10**6} MB, which is the limit.")
+        raise TooBig(f"its files come to over {MAX_BYTES // 10**6} MB, which is the limit.")
 
 
-def bot_files(path: Path, leave_out: Container[Path] = ()) -> dict[str, Path]:
-    """The files of a folder or a single file, by their names in the snapshot."""
-    found: dict[str, Path] = {}
-    size = 0
-    for file in _walk(path, path.resolve(), leave_out) if path.is_dir() else [path]:
-        found[file.name if file == path else file.relative_to(path).as_posix()] = file
-        size += file.stat().st_size
-        check_size(len(found), size)
-    return found
+def left_out(name: PurePath | str, why: str) -> str:
+    return f"{name} is left out, as {why}."
 
 
-def _walk(folder: Path, root: Path, leave_out: Container[Path]) -> Iterator[Path]:
-    if len(folder.resolve().parts) - len(root.parts) > MAX_DEPTH:
-        raise InputError(f"its folders are nested over {MAX_DEPTH} deep, which is the limit.")
-    for path in sorted(folder.iterdir()):
-        if is_clutter(path.name) or is_results(path) or Path(os.path.realpath(path)) in leave_out:
-            continue
-        if path.is_dir() and any((path / mark).exists() for mark in _FOLDER_MARKS):
-            continue
-        # Following a stranger's link would copy the organiser's files into the sandbox.
-        if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(root)):
-            raise InputError(
-                f"{path.name} is a link to something other than one of its own files. "
-                "Put a copy in its place."
-            )
+def outside_link(name: PurePosixPath) -> str:
+    """The note for a link that leads out of the bot, if a tool made it. Any other is refused:
+    following a stranger's link would copy the organiser's files into the sandbox."""
+    if any(map(is_leftover, name.parts)) or name.name in (".venv", "venv"):
+        return left_out(name, "a link that leads outside the bot")
+    raise InputError(
+        f"{name} is a link to something other than one of its own files. Put a copy in its place."
+    )
+
+
+def bot_files(path: Path, leave_out: Container[Path] = ()) -> Files:
+    """Those of a folder, or a single file. `leave_out` are real paths."""
+    if not path.is_dir():
+        check_size(1, path.stat().st_size)
+        return Files({path.name: path})
+    try:
+        return _Walk(path, leave_out, lean=False).files()
+    except TooBig:
+        return _Walk(path, leave_out, lean=True).files()
+
+
+class _Walk:
+    """A `lean` one leaves out what builds and installers made."""
+
+    def __init__(self, root: Path, leave_out: Container[Path], lean: bool) -> None:
+        self._root = root.resolve()
+        self._leave_out = leave_out
+        self._lean = lean
+        self._found = Files()
+        self._folders = {"."}
+        self._size = 0
+
+    def files(self) -> Files:
+        found = self._found
+        self._visit(self._root, PurePosixPath())
+        for name, target in list(found.links.items()):
+            if target not in found.paths and target not in self._folders:
+                del found.links[name]  # so a file is copied in its place
+                if name not in found.paths:
+                    found.notes.append(left_out(name, "a link to nothing that the bot holds"))
+        names = [*found.paths, *found.links, *self._folders]
+        found.folders = self._folders - {".", *(str(PurePosixPath(name).parent) for name in names)}
+        return found
+
+    def _visit(self, folder: Path, at: PurePosixPath) -> None:
+        if len(at.parts) > MAX_DEPTH:
+            raise InputError(f"its folders are nested over {MAX_DEPTH} deep, which is the limit.")
+        is_venv = (folder / "pyvenv.cfg").is_file() and (folder / "bin/python").is_symlink()
+        for path in sorted(folder.iterdir()):
+            name, real = at / path.name, Path(os.path.realpath(path))
+            if is_clutter(path.name) or is_results(path) or real in self._leave_out:
+                if path.name == ".cache":
+                    self._found.notes.append(left_out(name, "a cache"))
+            elif is_venv and path.name in VENV_PARTS:
+                self._found.notes.append(left_out(name, "part of a virtual environment"))
+            elif path.is_dir() and (why := self._why_not(path, name)):
+                if name.name != "results" or not all(map(is_results, path.iterdir())):
+                    self._found.notes.append(left_out(name, why))
+            elif not real.is_relative_to(self._root):
+                self._found.notes.append(outside_link(name))
+            else:
+                self._take(path, name, real)
+
+    def _why_not(self, folder: Path, name: PurePosixPath) -> str | None:
+        if str(name) == "results":
+            return "the folder for tournaments' results"
+        if self._lean and is_leftover(name.name):
+            return "the bot is over the limits with it"
+        return next((why for mark, why in FOLDER_MARKS.items() if (folder / mark).exists()), None)
+
+    def _take(self, path: Path, name: PurePosixPath, real: Path) -> None:
+        found = self._found
+        if path.is_symlink():
+            found.links[str(name)] = str(real.relative_to(self._root))
         if path.is_file():
-            yield path
-        elif path.is_dir() and not (path.name == "results" and folder.resolve() == root):
-            yield from _walk(path, root, leave_out)
-
-
-def is_executable(path: Path) -> bool:
-    return bool(path.stat().st_mode & 0o100)
-
-
-def fingerprint(files: Mapping[str, Path]) -> str:
-    digest = hashlib.sha256()
-    for name, path in sorted(files.items()):
-        digest.update(os.fsencode(name) + (b"\0x" if is_executable(path) else b"\0-"))
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+            found.paths[str(name)] = path
+            self._size += path.stat().st_size
+        check_size(max(len(found.paths), len(found.links)), self._size)
+        if path.is_dir() and not path.is_symlink():
+            self._folders.add(str(name))
+            self._visit(path, name)

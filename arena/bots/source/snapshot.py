@@ -1,44 +1,134 @@
-"""The cache of snapshots. A snapshot appears whole or not at all, and never changes."""
+"""A bot's files, unwrapped and fixed in the cache. A snapshot appears whole or not at all, and
+never changes. An archive and the folder that it came from give the same one."""
 
 import errno
-import shutil
-import tempfile
-from collections.abc import Container, Mapping
-from pathlib import Path
+import os
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-import platformdirs
+from arena.bots import cache
+from arena.bots.source import fingerprint
+from arena.bots.source.archives import Tally, unpack
+from arena.bots.source.entry import Entry
+from arena.bots.source.files import Files, bot_files, check_size, is_results, left_out
+from arena.bots.source.names import inner_folder, is_archive, stem_of
+from arena.errors import InputError
+from arena.text import listing, shorten
 
-from arena.bots.source import archives
-from arena.bots.source.files import bot_files, fingerprint, is_executable
-from arena.errors import HostError
+# A student's zip of a tar, in the zip that a course site makes of their files.
+MAX_ARCHIVE_DEPTH = 3
+
+IsCode = Callable[[str, Path], bool]
 
 
-def cache_folder() -> Path:
-    return platformdirs.user_cache_path("spades-arena").absolute()
+class Unwrapped(NamedTuple):
+    """`wrappers` name the folders and archives that were round the files, outermost first."""
+
+    files: Files
+    wrappers: list[str]
 
 
 def source_folder(snapshot: str) -> Path:
-    return cache_folder() / snapshot / "source"
+    return cache.folder() / snapshot / "source"
 
 
-def take_snapshot(path: Path, leave_out: Container[Path]) -> str:
-    """Copy a file, folder or zip into the cache, and return its fingerprint."""
-    if path.is_dir() or path.suffix.lower() != ".zip":
-        return keep(bot_files(path, leave_out))
-    with scratch_folder() as folder:
-        archives.unpack(path, Path(folder))
-        return keep(bot_files(Path(folder)))
+@contextmanager
+def unwrapped(
+    entry: Entry, is_code: IsCode, leave_out: Container[Path] = ()
+) -> Iterator[Unwrapped]:
+    """An archive among a bot's code is its data, and stays shut."""
+    assert entry.path
+    with cache.scratch_folder() as scratch:
+        tally = Tally()
+
+        def opened(archive: Path, number: int, only: dict[str, str] | None = None) -> Files:
+            notes = unpack(archive, folder := Path(scratch, str(number)), tally, only)
+            files = bot_files(folder)
+            files.notes[:0] = notes
+            return files
+
+        depth = 0
+        wrappers: list[str] = []
+        if entry.path.is_file() and is_archive(entry.path.name):
+            files, depth = opened(entry.path, 0, entry.parts or None), int(not entry.parts)
+        else:
+            files = _gathered(entry.path, entry.parts, leave_out)
+        while inner := _inner_archive(files := _less_wrappers(files, wrappers), is_code):
+            if (depth := depth + 1) > MAX_ARCHIVE_DEPTH:
+                raise InputError(
+                    f"its archives are nested over {MAX_ARCHIVE_DEPTH} deep, which is the limit."
+                )
+            held = opened(files.paths[inner], depth)
+            files.drop(inner)
+            files.add(held, _free_name(files, inner))
+        _drop_results(files)
+        check_size(len(files.paths), sum(path.stat().st_size for path in files.paths.values()))
+        yield Unwrapped(files, wrappers)
 
 
-def keep(files: Mapping[str, Path]) -> str:
-    snapshot = fingerprint(files)
+def _gathered(path: Path, parts: dict[str, str], leave_out: Container[Path]) -> Files:
+    if not parts:
+        return bot_files(path, leave_out)
+    files = Files()
+    for old, new in parts.items():
+        found = bot_files(path / old, leave_out)
+        if (path / old).is_dir():
+            files.add(found, new)
+        else:
+            files.paths[new] = path / old
+    return files
+
+
+def _less_wrappers(files: Files, wrappers: list[str]) -> Files:
+    folders = [os.path.dirname(name) for name in (*files.paths, *files.links)]
+    common = PurePosixPath(os.path.commonpath(folders) if folders else "")
+    wrappers += common.parts
+    return files.within(common)
+
+
+def _inner_archive(files: Files, is_code: IsCode) -> str | None:
+    archives = sorted(filter(is_archive, files.paths))
+    if not archives or any(is_code(name, path) for name, path in files.paths.items()):
+        return None
+    if len(archives) > 1:
+        raise InputError(
+            f"it holds {shorten(listing(archives))}, and any of them could be the bot. Keep one, "
+            "or if each is a bot, enter each by itself."
+        )
+    return archives[0]
+
+
+def _free_name(files: Files, archive: str) -> str:
+    """The folder that takes an archive's place."""
+    name = PurePosixPath(archive).with_name(stem_of(archive).lstrip(".") or "bot")
+    taken = (PurePosixPath(each).is_relative_to(name) for each in (*files.paths, *files.links))
+    return archive if any(taken) else str(name)
+
+
+def _drop_results(files: Files) -> None:
+    """`bot_files` did so only at the top, which may have been a wrapper."""
+    for folder in {PurePosixPath(), inner_folder(files.paths)}:
+        held = files.within(folder / "results").paths
+        if "." not in held:  # a file of that name
+            files.drop(str(folder / "results"))
+            if not all(map(is_results, held.values())):
+                files.notes.append(left_out("results", "the folder for tournaments' results"))
+
+
+def keep(files: Files) -> str:
+    """Returns the snapshot's name."""
+    snapshot = fingerprint.of_layout(files)
+    cache.claim(snapshot)
     if source_folder(snapshot).is_dir():
         return snapshot
-    with scratch_folder() as scratch:
-        copy = Path(scratch, "source")
-        copy_files(files, copy)
+    with cache.scratch_folder() as scratch:
+        files.copy_to(copy := Path(scratch, "source"))
         # The author may have saved a file since, so the copy is what gets the name.
-        snapshot = fingerprint({name: copy / name for name in files})
+        copied = {name: copy / name for name in files.paths}
+        snapshot = fingerprint.of_layout(Files(copied, files.links, files.folders))
+        cache.claim(snapshot)
         source_folder(snapshot).parent.mkdir(exist_ok=True)
         try:
             copy.rename(source_folder(snapshot))
@@ -46,25 +136,3 @@ def keep(files: Mapping[str, Path]) -> str:
             if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):  # another run was first
                 raise
     return snapshot
-
-
-def copy_files(files: Mapping[str, Path], folder: Path) -> None:
-    """Copy with plain modes, whatever the umask: a sandboxed bot may be another user."""
-    for subfolder in sorted({folder, *(folder / up for n in files for up in Path(n).parents)}):
-        subfolder.mkdir(exist_ok=True)
-        subfolder.chmod(0o755)
-    for name, path in files.items():
-        shutil.copyfile(path, folder / name)
-        (folder / name).chmod(0o755 if is_executable(path) else 0o644)
-
-
-def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """A temporary folder in the cache, from which a rename into it can't fail half done."""
-    try:
-        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
-        return tempfile.TemporaryDirectory(prefix="scratch-", dir=cache_folder())
-    except OSError as error:
-        raise HostError(
-            f"Can't write to the cache, {cache_folder()}: {error.strerror}. "
-            "XDG_CACHE_HOME chooses another place."
-        ) from None

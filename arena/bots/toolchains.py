@@ -2,12 +2,21 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
 from arena.errors import InputError
+
+# Stands for the Python that runs the arena, on whichever machine the bot plays.
+ARENA_PYTHON = "{python}"
+
+SYSTEM_ROOTS = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store", "gnu/store")
+SYSTEM_PROGRAMS = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
+_PROGRAM_MAGIC = (b"#!", b"\x7fELF") if sys.platform == "linux" else (b"",)
 
 _C = "a C and C++ compiler (apt-get install build-essential, or xcode-select --install)"
 _JDK = "a Java JDK (apt-get install default-jdk-headless, or brew install openjdk)"
@@ -16,7 +25,9 @@ INSTALL = {
     **dict.fromkeys(("cc", "gcc", "c++", "g++", "make"), _C),
     **dict.fromkeys(("java", "javac"), _JDK),
     **dict.fromkeys(("rustc", "cargo"), _RUST),
+    "cmake": "CMake (apt-get install cmake, or brew install cmake)",
     "node": "Node.js (apt-get install nodejs, or brew install node)",
+    "npm": "npm (apt-get install npm, or brew install node)",
     "python3": "Python 3 (apt-get install python3, or brew install python)",
     "jq": "jq (apt-get install jq, or brew install jq)",
 }
@@ -29,12 +40,23 @@ _WHERE = {
 }
 
 
+def is_system(path: Path) -> bool:
+    return any(path.is_relative_to(Path("/", root)) for root in SYSTEM_ROOTS)
+
+
 def search_path() -> list[str]:
     """PATH less its relative entries, which would find a stray file in the working folder."""
     return [each for each in os.environ.get("PATH", os.defpath).split(":") if os.path.isabs(each)]
 
 
+def system_path() -> str:
+    """Where to find the system's own commands. NixOS has almost none in /usr/bin."""
+    return ":".join([*SYSTEM_PROGRAMS, *search_path()])
+
+
 def find_tool(name: str) -> Path | None:
+    if name == ARENA_PYTHON:
+        return Path(sys.executable)
     found = shutil.which(name, path=":".join(search_path()))
     return Path(found) if found else None
 
@@ -57,18 +79,34 @@ def behind_shim(tool: Path) -> Path:
         sysroot = _ask(tool.with_name("rustc"), "--print", "sysroot")
         real = Path(sysroot, "bin", tool.name)
         return real if sysroot and real.is_file() else tool
-    if tool.parent.name == "shims" or "shim" in tool.resolve().name:
-        for pattern, question in _WHERE.items():
-            if re.fullmatch(pattern, tool.name) and os.path.isfile(answer := _ask(tool, *question)):
-                return Path(answer)
+    is_shim = tool.parent.name == "shims" or "shim" in tool.resolve().name
+    if tool.name in ("java", "javac") and (is_shim or shebang(tool)):
+        return _in_java_home(tool)
+    if is_shim and tool.name in ("npm", "npx") and (node := find_tool("node")):
+        beside = behind_shim(node).with_name(tool.name)
+        return beside if beside.is_file() else tool
+    for pattern, question in _WHERE.items() if is_shim else ():
+        if re.fullmatch(pattern, tool.name) and os.path.isfile(answer := _ask(tool, *question)):
+            return Path(answer)
     return tool
 
 
-def _ask(tool: Path, *question: str) -> str:
+def _in_java_home(tool: Path) -> Path:
+    prefix = "-J" if tool.name == "javac" else ""
+    settings = _ask(tool, f"{prefix}-XshowSettings:properties", "-version", hear_errors=True)
+    if home := re.search(r"java\.home = (.+)", settings):
+        for folder in (Path(home[1]), Path(home[1]).parent):  # Java 8 names its jre/
+            if (real := folder / "bin" / tool.name).is_file():
+                return real
+    return tool
+
+
+def _ask(tool: Path, *question: str, hear_errors: bool = False) -> str:
     try:
         return subprocess.run(
-            [tool, *question], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30
-        ).stdout.strip()
+            [tool, *question], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
+            stderr=subprocess.STDOUT if hear_errors else subprocess.DEVNULL, timeout=30,
+        ).stdout.strip()  # fmt: skip
     except (FileNotFoundError, PermissionError, subprocess.TimeoutExpired):
         return ""
 
@@ -76,9 +114,12 @@ def _ask(tool: Path, *question: str) -> str:
 def installation(tool: Path) -> list[Path]:
     """What a trusted program needs to run: itself, and the folder that it is installed in."""
     real = tool.resolve()
-    prefix = real.parent.parent
-    shared = is_too_wide(prefix) or prefix in (Path.home() / ".local", Path.home() / ".cargo")
-    whole = [prefix] if real.parent.name == "bin" and not shared else []
+    prefixes = [real.parent.parent] if real.parent.name == "bin" else []
+    # conda links bin/java to lib/jvm/bin/java, which needs the libraries in lib/.
+    if tool.parent.name == "bin" and real.is_relative_to(tool.parent.parent.resolve() / "lib"):
+        prefixes.append(tool.parent.parent)
+    shared = (Path.home() / ".local", Path.home() / ".cargo")
+    whole = [each for each in prefixes if not (is_too_wide(each) or each in shared)]
     return python_installation(tool) or [*whole, tool, real]
 
 
@@ -113,3 +154,39 @@ def python_installation(tool: Path) -> list[Path]:
 def is_too_wide(folder: Path) -> bool:
     """The user's home or a folder above it, which no bot is given unless `read` says so."""
     return Path.home().is_relative_to(folder) or folder == Path("/tmp")
+
+
+def shebang(script: Path) -> list[str]:
+    """The command in a script's first line, less any `env`. Empty if it has none."""
+    with script.open("rb") as file:
+        line = file.readline(256)
+    if not line.startswith(b"#!"):
+        return []
+    if line.endswith(b"\r\n"):
+        raise InputError(
+            f"{script.name} has Windows line ends (CRLF), which break its #! line. "
+            "Save it with LF line ends."
+        )
+    words = line[2:].decode(errors="replace").replace("\0", "").split()
+    if words and Path(words[0]).name == "env":
+        words = words[2:] if words[1:2] == ["-S"] else words[1:]
+    return words
+
+
+def check_program(program: Path, word: str) -> Path | None:
+    """Catch what would fail to start. Returns the interpreter, for a script."""
+    if not os.access(program, os.X_OK):
+        raise InputError(f"{word} is not executable. Run: chmod +x {shlex.quote(word)}")
+    with program.open("rb") as file:
+        if not file.read(4).startswith(_PROGRAM_MAGIC):
+            raise InputError(
+                f"{word} is not a program for this system. A script needs a first line such as "
+                "#!/usr/bin/env python3, and a compiled bot needs its source and a `build`."
+            )
+    if not (line := shebang(program)):
+        return None
+    if "/" not in line[0]:
+        return require_tool(line[0])
+    if not os.path.isfile(line[0]):
+        raise InputError(f"the first line of {word} names {line[0]}, which is not installed.")
+    return Path(line[0])

@@ -1,0 +1,151 @@
+"""The cache: snapshots with their builds, and environments of packages. Any of it can be made
+again, so it may be pruned, but never from under a run that has claimed it."""
+
+import fcntl
+import os
+import re
+import subprocess
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from msgspec import Struct
+
+from arena.bots.toolchains import system_path
+from arena.errors import HostError
+
+PACKAGES = "packages"
+_SNAPSHOT = re.compile("[0-9a-f]{64}")
+_LABEL = "label"
+# No unpacking or fetching lasts this long, so an older scratch folder was left by a kill.
+_STALE_S = 24 * 3600
+
+# One descriptor holds every claim, each as a lock on one byte. Closing any would drop them all.
+_claims: dict[Path, int] = {}
+
+
+class Item(Struct):
+    """`path` is from the cache's folder. `used` is a Unix time."""
+
+    kind: Literal["bot", "packages", "scratch"]
+    label: str
+    path: str
+    size: int
+    used: float
+
+
+def folder() -> Path:
+    return platformdirs.user_cache_path("spades-arena").absolute()
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        folder().mkdir(0o700, parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise HostError(
+            f"Can't write to the cache, {folder()}: {error.strerror}. "
+            "XDG_CACHE_HOME chooses another place."
+        ) from None
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """A temporary folder in the cache, from which a rename into it can't fail half done."""
+    with _writing():
+        return tempfile.TemporaryDirectory(prefix="scratch-", dir=folder())
+
+
+def claim(name: str) -> None:
+    """Keep an item, made or still to be made, for as long as this process lives."""
+    _lock(name, fcntl.LOCK_SH)
+    with suppress(FileNotFoundError):
+        os.utime(folder() / name)
+
+
+def label(name: str, text: str) -> None:
+    """Say what an item is, for `arena cache`."""
+    (folder() / name / _LABEL).write_text(text, encoding="utf-8", errors="replace")
+
+
+def _lock(name: str, how: int) -> None:
+    path = folder() / "claims.lock"
+    if path not in _claims or not os.fstat(_claims[path]).st_nlink:
+        with _writing():
+            _claims[path] = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    fcntl.lockf(_claims[path], how, 1, zlib.crc32(name.encode()))
+
+
+def items() -> list[Item]:
+    """The most lately used first."""
+    kinds: dict[Literal["bot", "packages", "scratch"], Iterator[Path]] = {
+        "bot": (path for path in folder().glob("*") if _SNAPSHOT.fullmatch(path.name)),
+        "packages": folder().glob(f"{PACKAGES}/*"),
+        "scratch": folder().glob("scratch-*"),
+    }
+    found = []
+    for kind, paths in kinds.items():
+        for path in paths:
+            with suppress(FileNotFoundError):  # another process has removed it
+                name, used = str(path.relative_to(folder())), path.stat().st_mtime
+                if kind != "scratch" or used < time.time() - _STALE_S:
+                    found.append(Item(kind, _label_of(path), name, size_of(path)[0], used))
+    return sorted(found, key=lambda item: -item.used)
+
+
+def _label_of(path: Path) -> str:
+    with suppress(OSError):
+        return (path / _LABEL).read_text(encoding="utf-8", errors="replace")
+    return ""
+
+
+def discard(item: Item) -> bool:
+    """False if a run is using it."""
+    try:
+        _lock(item.path, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    try:
+        # It goes all at once, so that a kill leaves no half of it to be taken for the whole.
+        with scratch_folder() as scratch, suppress(FileNotFoundError):
+            remove((folder() / item.path).rename(Path(scratch, "old")))
+    finally:
+        _lock(item.path, fcntl.LOCK_UN)
+    return True
+
+
+def size_of(path: Path, most_files: float = float("inf")) -> tuple[int, int]:
+    """Bytes on disk, and files. It follows no link, and stops counting past `most_files`."""
+    size = files = 0
+    folders = [str(path)]
+    while folders and files <= most_files:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    with suppress(FileNotFoundError):
+                        size += entry.stat(follow_symlinks=False).st_blocks * 512
+                        files += 1
+                        if entry.is_dir(follow_symlinks=False):
+                            folders.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:  # a folder that we can't look into could hold anything
+            if most_files < float("inf"):
+                return size, int(most_files) + 1
+    return size, files
+
+
+def remove(path: Path) -> None:
+    """A build may leave folders that are closed, or too deep for `shutil.rmtree`."""
+    if path.exists():
+        system("chmod", "-R", "u+rwX", path)
+        system("rm", "-rf", path)
+
+
+def system(*command: str | Path) -> None:
+    subprocess.run(command, env={"PATH": system_path()}, capture_output=True)

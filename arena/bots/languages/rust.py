@@ -1,0 +1,133 @@
+"""Rust: Cargo, offline, with any crates that are vendored; or else rustc alone."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena.bots.languages.c import PROGRAM
+from arena.bots.languages.language import Candidate, Language, files_in
+from arena.bots.languages.project import Project
+from arena.bots.languages.recipe import Recipe
+from arena.bots.sandbox.working_folder import BUILD_FOLDER
+from arena.errors import InputError
+from arena.userfiles.documents import read_toml
+
+_CHECKSUMS = ".cargo-checksum.json"
+_NO_CRATE = re.compile(r"no matching package|offline|unlinked crate|undeclared crate|missing crate")
+
+
+class Rust(Language):
+    name = "rust"
+    endings = (".rs",)
+    manifests = ("Cargo.toml",)
+    reads_input = re.compile(r"stdin|Command::new")
+    imports = re.compile(r"\bmod\s+\w+\s*;|#\[path[^\]]*|include!.*")
+
+    def declared(self, project: Project) -> Iterator[Candidate]:
+        for manifest in project.named("Cargo.toml"):  # a workspace has several
+            for label, main in _programs(project, manifest).items():
+                recipes = partial(self._by_cargo, project, label, main)
+                libraries = (self.reached(project, name) for name in project.named("lib.rs"))
+                uses = self.reached(project, main).union(*libraries)
+                yield Candidate(self, project, main, True, label, recipes, uses)
+
+    def programs(self, project: Project) -> list[str]:
+        return [
+            name for name in project.own(".rs") if re.search(r"\bfn +main\b", project.text(name))
+        ]
+
+    def _by_cargo(self, project: Project, label: str, main: str) -> list[Recipe]:
+        build = ["cargo", "build", "--release", "--offline", "--quiet", f"--bin={label}"]
+        build += ["--target-dir", BUILD_FOLDER]
+        settings = project.text(".cargo/config.toml") + project.text(".cargo/config")
+        # `cargo vendor` only prints the settings that it needs, and few save them.
+        if (crates := project.ending_in(f"/{_CHECKSUMS}")) and "replace-with" not in settings:
+            folder = posixpath.dirname(posixpath.dirname(crates[0])) or "."
+            build += ["--config", 'source.crates-io.replace-with="brought"']
+            build += ["--config", f"source.brought.directory={json.dumps(folder)}"]
+        cargo = Recipe((f"./{BUILD_FOLDER}/release/{label}",), (tuple(build),), language=self.name)
+        return [cargo, *self.recipes(project, main, "it was compiled without Cargo.")[:1]]
+
+    def recipes(self, project: Project, main: str, caveat: str = "") -> list[Recipe]:
+        return [
+            Recipe(
+                (PROGRAM,),
+                (
+                    (
+                        "rustc",
+                        "-O",
+                        f"--edition={year}",
+                        "--crate-name=bot",
+                        "-o",
+                        PROGRAM,
+                        f"./{main}",
+                    ),
+                ),
+                language=self.name,
+                caveat=caveat,
+            )
+            for year in (2021, 2024)
+        ]
+
+    def before_build(self, folder: Path, recipe: Recipe) -> None:
+        for path in files_in(folder) if recipe.build[0][0] == "cargo" else ():
+            if path.name == _CHECKSUMS:
+                _forget_clutter(path)
+            elif path.name == "Cargo.toml" and not path.with_name(_CHECKSUMS).exists():
+                _drop_test_crates(path)
+
+    def advice(self, log: str) -> str:
+        if not _NO_CRATE.search(log):
+            return ""
+        return "Crates are not fetched. Run `cargo vendor`, and hand in its vendor/ with the rest."
+
+
+def _programs(project: Project, manifest: str) -> dict[str, str]:
+    """Each one's main file, by its name."""
+    try:
+        document: Any = read_toml(project.path(manifest))
+    except InputError as error:
+        raise InputError(str(error).replace(str(project.path(manifest)), manifest)) from None
+    top = manifest.removesuffix("Cargo.toml")
+    found = {}
+    with suppress(KeyError, TypeError, AttributeError):  # as in a workspace's own
+        package = document["package"]
+        found[package["name"]] = f"{top}src/main.rs"
+        for name in project.own(".rs"):
+            if each := re.fullmatch(re.escape(top) + r"src/bin/([^/]+?)(/main)?\.rs", name):
+                found[each[1]] = name
+        for program in document.get("bin", []):
+            usual = found.get(program["name"], f"{top}src/main.rs")
+            main = posixpath.normpath(top + program["path"]) if "path" in program else usual
+            found = {name: file for name, file in found.items() if file != main}
+            found[program["name"]] = main
+        found = {package["default-run"]: found[package["default-run"]]}
+    return {
+        n: main for n, main in found.items() if main in project and re.fullmatch(r"[\w-]+", str(n))
+    }
+
+
+def _forget_clutter(checksums: Path) -> None:
+    """Cargo would miss a crate's editor settings and the like, which no snapshot has."""
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
+        listed = json.loads(checksums.read_bytes())
+        files = listed["files"].items()
+        listed["files"] = {
+            name: sum for name, sum in files if checksums.parent.joinpath(name).exists()
+        }
+        checksums.write_text(json.dumps(listed))
+
+
+def _drop_test_crates(manifest: Path) -> None:
+    """Cargo wants them at hand even when it builds no test."""
+    import tomlkit
+
+    with suppress(ValueError):
+        document = tomlkit.parse(manifest.read_bytes().decode("utf-8-sig"))
+        if document.pop("dev-dependencies", None):
+            manifest.write_bytes(tomlkit.dumps(document).encode())

@@ -1,0 +1,141 @@
+"""How one of a bot's commands starts here: which program it names, and what that needs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.bots import toolchains
+from arena.bots.bot import Bot
+from arena.bots.languages.recipe import Command, Recipe
+from arena.bots.packages.environments import Environment
+from arena.bots.sandbox.launch import Launch, Program, Sandbox
+from arena.bots.source.fingerprint import named_paths
+from arena.errors import InputError
+
+# What these start in their turn.
+_ALSO_RUN = {
+    "npm": ("node",),
+    "npx": ("node",),
+    "cargo": ("rustc",),
+    "cmake": ("make", "cc", "c++"),
+}
+
+
+@dataclass
+class Launcher:
+    """For a bot by one of its recipes."""
+
+    bot: Bot
+    recipe: Recipe
+    environments: Sequence[Environment]
+    sandbox: Sandbox
+
+    def launch(self, command: Command, root: Path | None, is_build: bool = False) -> Launch:
+        """`root` is the bot's copy, or None if it runs in place."""
+        cwd = root / self.recipe.folder if root else Path(self.bot.home)
+        if self._is_a_packages(command[0], cwd):
+            command = ("env", *command)
+        program = self._find(command[0], cwd)
+        is_own = program.is_relative_to(root or cwd) and not toolchains.python_installation(program)
+        tools = [] if is_own else [program]
+        if "/" in command[0] and (interpreter := toolchains.check_program(program, command[0])):
+            tools.append(interpreter)
+        # Its packages are for one interpreter, and a shim would choose by the bot's own files.
+        is_exact = self.sandbox.confines or self.environments or command[0] == "cargo"
+        tools, shown = self._toolchain(command, tools) if is_exact else ([], [])
+        first = str(program)
+        if is_exact:
+            first = command[0] if is_own else str(tools[0])
+        launch = self.sandbox.launch(
+            Program(
+                argv=(first, *command[1:]),
+                cwd=cwd,
+                env=self.bot.env,
+                root=root,
+                own=[] if root else own_paths(self.bot),
+                tools=sorted(tools, key=lambda tool: tool not in self._interpreters()),
+                shown=shown,
+                packages=[each.folder for each in self.environments],
+                is_build=is_build,
+            )
+        )
+        env = launch.env | self._search_paths(launch)
+        return replace(launch, env=env, single_file=self.bot.single_file)
+
+    def _interpreters(self) -> list[Path]:
+        return [tool for each in self.environments for tool in each.needs.tools()]
+
+    def _search_paths(self, launch: Launch) -> dict[str, str]:
+        """The recipe's and the packages' folders, in front of any that are set."""
+        paths = {
+            name: [os.path.normpath(Path(launch.cwd, folder)) for folder in folders]
+            for name, folders in self.recipe.paths.items()
+        }
+        for each in self.environments:
+            for name, folder in each.needs.variables(self.sandbox.place_of(each.folder)).items():
+                paths.setdefault(name, []).append(folder)
+        known = launch.env if launch.confinement else os.environ | launch.env
+        return {n: ":".join(filter(None, [*new, known.get(n)])) for n, new in paths.items()}
+
+    def _is_a_packages(self, word: str, cwd: Path) -> bool:
+        """Whether it is a command that one of its packages installs, such as tsc."""
+        folders = [cwd / folder for folder in self.recipe.paths.get("PATH", ())]
+        fetched = (each.needs.variables(each.folder).get("PATH") for each in self.environments)
+        folders += map(Path, filter(None, fetched))
+        return "/" not in word and any(os.path.isfile(folder / word) for folder in folders)
+
+    def _find(self, word: str, folder: Path) -> Path:
+        if "/" not in word:
+            if not toolchains.find_tool(word) and (folder / word).is_file():
+                raise InputError(
+                    f"`{word}` is not on PATH. For the bot's own file, write ./{word}."
+                )
+            return toolchains.require_tool(word)
+        # A virtual environment stays where the author made it.
+        for base in (folder, Path(self.bot.home, self.recipe.folder)):
+            path = Path(os.path.abspath(base / os.path.expanduser(word)))
+            if path.is_file() and (base == folder or toolchains.python_installation(path)):
+                return path
+        advice = "Its build did not make it." if self.recipe.build else "Does it need a `build`?"
+        advice *= bool(self.bot.snapshot)
+        raise InputError(f"there is no file {word} to run. {advice}".strip())
+
+    def _toolchain(self, command: Command, tools: list[Path]) -> tuple[list[Path], list[Path]]:
+        """The real programs behind `tools`, and the paths that they need inside a sandbox."""
+        # A script or a Makefile may call a compiler or an interpreter outside the system.
+        words = {word for argument in command[1:] for word in argument.split()}
+        words.update(*(_ALSO_RUN.get(word, ()) for word in (command[0], *words)))
+        words |= {"node"} if "PATH" in self.recipe.paths else set()
+        called = map(toolchains.find_tool, sorted(words & toolchains.INSTALL.keys()))
+        trusted = [Path(sys.executable), *self._interpreters()]
+        tools = [*tools, *self._interpreters(), *filter(None, called)]
+        paths: list[Path] = []
+        for index, tool in enumerate(tools):
+            if tool in trusted or tool == toolchains.find_tool(tool.name):
+                tools[index] = toolchains.behind_shim(tool)
+                paths += toolchains.installation(tools[index])
+            elif self.bot.snapshot is None:  # the organiser wrote this command
+                paths += toolchains.installation(tool)
+            elif self.sandbox.confines:
+                paths += self._named_by_a_stranger(tool)
+        return tools, paths
+
+    def _named_by_a_stranger(self, tool: Path) -> list[Path]:
+        """A bot.toml may name any Python. It must not be able to mount a rival by naming it."""
+        if python := toolchains.python_installation(tool):
+            return python
+        if toolchains.is_system(tool) or any(map(tool.is_relative_to, self.sandbox.limits.read)):
+            return []
+        raise InputError(
+            f"it runs {tool}, which the sandbox does not show. Put that on PATH, or add its folder "
+            "to `read` under [limits]. For a bot that you trust, there is --sandbox off."
+        )
+
+
+def own_paths(bot: Bot) -> list[Path]:
+    """The files of a bot that runs in place, which are a secret from the other bots."""
+    return [Path(bot.home), *named_paths(bot.recipes[0].command, Path(bot.home)).values()]

@@ -1,0 +1,7 @@
+"""The packages that a bot depends on.
+
+    a manifest --> Needs --fetch--> Environment
+
+Fetching runs outside the sandbox, so an installer is never given a bot's own files: only the
+names, versions and hashes that were read from them. It runs no package's code.
+"""

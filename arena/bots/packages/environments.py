@@ -1,0 +1,117 @@
+"""Environments in the cache. Each is made once, and shared by every bot with the same needs."""
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from arena.bots import cache
+from arena.bots.packages.needs import CannotFetch, Installed, Needs, TooLarge, plain_name
+from arena.bots.sandbox.limits import Limits
+from arena.errors import InputError
+from arena.text import listing, shorten
+
+# A TypeScript bot can't be built without these, so no tournament forbids them.
+COMPILERS = ("typescript", "esbuild", "@types/node")
+
+_RECORD = "installed.json"
+# Holds the largest limit that the packages have passed, so that they aren't fetched at every run.
+_TOO_LARGE = "too-large"
+
+
+class NotAllowed(InputError):
+    def __init__(self, names: list[str], allowed: tuple[str, ...]) -> None:
+        rule = f"only {shorten(listing(allowed), 500)}, with what they need" if allowed else "none"
+        verb = "is" if len(names) == 1 else "are"
+        super().__init__(
+            f"it asks for {shorten(listing(names), 500)}, which {verb} not allowed. Of packages, "
+            f"this tournament allows {rule}."
+        )
+
+
+class _Record(msgspec.Struct):
+    installed: Installed
+    size: int
+
+
+class Environment(NamedTuple):
+    needs: Needs
+    folder: Path
+    installed: Installed
+
+
+class Environments:
+    """A failure is remembered, since a whole class may wait on one index that is down."""
+
+    def __init__(self, limits: Limits, tell: Callable[[str], None]) -> None:
+        self._limits = limits
+        self._tell = tell
+        self._failures: dict[str, CannotFetch] = {}
+
+    def get(self, needs: Needs) -> Environment:
+        listed = self._limits.packages
+        if listed == "any":
+            return self._made(needs)
+        allowed = set(map(plain_name, (*listed, *COMPILERS)))
+        others = [name for name in needs.names() if plain_name(name) not in allowed]
+        if others and len(others) == len(needs.names()):
+            raise NotAllowed(others, listed)
+        environment = self._made(needs.only(allowed))
+        brought = set(map(plain_name, environment.installed.versions))
+        others = [name for name in others if plain_name(name) not in brought]
+        strays = [name for name in environment.installed.strays if plain_name(name) not in allowed]
+        if others or strays:
+            raise NotAllowed([*others, *strays], listed)
+        return environment
+
+    def _made(self, needs: Needs) -> Environment:
+        if needs.problem:
+            raise CannotFetch(needs.problem)
+        key = hashlib.sha256(msgspec.json.encode(needs.identity())).hexdigest()[:32]
+        if key in self._failures:
+            raise self._failures[key]
+        name = f"{cache.PACKAGES}/{key}"
+        cache.claim(name)
+        (item := cache.folder() / name).mkdir(parents=True, exist_ok=True)
+        folder = item / key  # the sandbox shows it under this name
+        lock = os.open(item, os.O_RDONLY)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.is_dir():
+                self._fetch(needs, name, folder)
+        except CannotFetch as error:
+            self._failures[key] = error
+            raise
+        finally:
+            os.close(lock)
+        record = msgspec.json.decode((folder / _RECORD).read_bytes(), type=_Record)
+        if record.size > self._limits.packages_mb * 10**6:
+            raise TooLarge(needs.summary(), self._limits.packages_mb)
+        return Environment(needs, folder, record.installed)
+
+    def _fetch(self, needs: Needs, name: str, folder: Path) -> None:
+        most_mb, mark = self._limits.packages_mb, folder.with_name(_TOO_LARGE)
+        with suppress(FileNotFoundError, ValueError):
+            if int(mark.read_text()) >= most_mb:
+                raise TooLarge(needs.summary(), most_mb)
+        self._tell(f"Fetching {needs.summary()}.")
+        cache.label(name, f"{needs.summary()} (not fetched)")
+        with cache.scratch_folder() as scratch:
+            (draft := Path(scratch, "environment")).mkdir()
+            try:
+                installed = needs.install(draft, Path(scratch), most_mb)
+            except TooLarge:
+                mark.write_text(str(most_mb))
+                raise
+            record = _Record(installed, cache.size_of(draft)[0])
+            (draft / _RECORD).write_bytes(msgspec.json.encode(record))
+            cache.system("chmod", "-R", "u+rwX,go+rX,go-w,ug-s", draft)  # a seat is another user
+            draft.rename(folder)
+        asked = set(map(plain_name, needs.names()))
+        versions = sorted(installed.versions.items(), key=lambda p: plain_name(p[0]) not in asked)
+        cache.label(name, ", ".join(map(" ".join, versions)))

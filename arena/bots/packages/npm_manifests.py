@@ -1,0 +1,131 @@
+"""Reading package.json and lock files, and keeping only what names a registry's packages."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from arena.bots.packages.needs import CannotFetch
+from arena.errors import InputError
+from arena.text import shorten
+from arena.userfiles.encoding import read_text
+
+DEPENDING = ("dependencies", "optionalDependencies", "peerDependencies")
+
+_MAX_CHARACTERS = 20_000_000
+_NAME = r"(?:@[\w-][\w.-]*/)?[A-Za-z\d][\w.-]*"
+# A range or a tag. Anything with a slash, a colon, a leading dot or a tar's ending is a place.
+_RANGE = r"(?!\s*\.)(?!.*\.(?i:tgz|tar|tar\.gz)\s*$)[\w.*+^~<>=| -]*"
+_SPEC = re.compile(rf"npm:(?P<alias>{_NAME})(?:@{_RANGE})?|{_RANGE}", re.ASCII)
+_PLACE = re.compile(rf"(?:node_modules/{_NAME}/)*node_modules/({_NAME})", re.ASCII)
+_VERSION = re.compile(r"\d+\.\d+\.\d+[\w.+-]*(?<!\.tgz)(?<!\.tar)(?<!\.gz)", re.ASCII)
+_FACTS = ("version", "integrity", "optional", "peer", "os", "cpu", "libc", "bin", "inBundle",
+          "bundleDependencies", "peerDependenciesMeta")  # fmt: skip
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        value = json.loads(read_text(path, _MAX_CHARACTERS))
+    except InputError as error:
+        raise InputError(str(error).replace(str(path), f"its {path.name}")) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"its {path.name} is not valid JSON: {error}.") from None
+    if not isinstance(value, dict):
+        raise InputError(f"its {path.name} must hold one JSON object, in braces.")
+    return value
+
+
+def table_of(holder: dict[str, Any], key: str) -> dict[str, Any]:
+    value = holder.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def real_name(name: str, spec: str) -> str:
+    """`npm:other@1` installs another package under this name."""
+    return (found["alias"] if (found := _SPEC.fullmatch(spec)) else None) or name
+
+
+def is_from_registry(name: str, spec: object) -> bool:
+    is_name = re.fullmatch(_NAME, name, re.ASCII)
+    return bool(is_name and isinstance(spec, str) and _SPEC.fullmatch(spec))
+
+
+def checked(packages: dict[str, Any], where: str) -> dict[str, str]:
+    for name, spec in packages.items():
+        if not is_from_registry(name, spec):
+            raise _not_from_registry(where, name, spec)
+    return packages
+
+
+def checked_overrides(overrides: dict[str, Any]) -> dict[str, Any]:
+    for name, spec in overrides.items():
+        if not re.fullmatch(rf"\.|{_NAME}(@{_RANGE})?", name):
+            raise _not_from_registry("its package.json", name, spec)
+        if isinstance(spec, dict):
+            checked_overrides(spec)
+        elif not is_from_registry("any", str(spec).replace("$", "", 1)):
+            raise _not_from_registry("its package.json", name, spec)
+    return overrides
+
+
+def _not_from_registry(where: str, name: str, spec: object) -> CannotFetch:
+    return CannotFetch(
+        f"{where} takes {shorten(name, 80)} from `{shorten(str(spec), 100)}`. Packages come only "
+        "from this machine's registry, by name: give a version, or bring it in node_modules."
+    )
+
+
+def clean_lock(lock: dict[str, Any], where: str, unused: str = "") -> str:
+    """The same versions and hashes, with no address. Packages marked `unused` are dropped."""
+    packages: dict[str, Any] = {"": {}}
+    for place, entry in (table_of(lock, "packages") or _flattened(lock, "")).items():
+        if not place or not isinstance(entry, dict) or entry.get(unused):
+            continue
+        found, source = _PLACE.fullmatch(place), str(entry.get("resolved", ""))
+        name, version = str(entry.get("name", found[1] if found else place)), entry.get("version")
+        # Some registries keep a package elsewhere, but all name its file in this way.
+        is_tarball = re.match("https?:", source) and f"-{version}.tgz" in source
+        is_plain = is_from_registry(name, version) and _VERSION.fullmatch(str(version))
+        if not (found and is_plain and (is_tarball or not source)):
+            shown = "an address" if re.match("https?:", source) else source or version
+            raise _not_from_registry(where, name, shown)
+        kept = {key: entry[key] for key in _FACTS if key in entry}
+        kept |= {key: checked(table_of(entry, key), name) for key in DEPENDING if entry.get(key)}
+        packages[place] = kept | ({"name": name} if name != found[1] else {})
+    return json.dumps({"lockfileVersion": 3, "packages": packages}, sort_keys=True)
+
+
+def _flattened(holder: dict[str, Any], place: str) -> dict[str, Any]:
+    """npm 6 wrote a tree."""
+    packages = {}
+    for name, entry in table_of(holder, "dependencies").items():
+        if isinstance(entry, dict):
+            here = f"{place}node_modules/{name}"
+            packages[here] = entry | {"dependencies": table_of(entry, "requires")}
+            packages |= _flattened(entry, f"{here}/")
+    return packages
+
+
+def read_lock(folder: Path, with_dev: bool) -> str:
+    for name in ("npm-shrinkwrap.json", "package-lock.json"):
+        if (folder / name).is_file():
+            return clean_lock(read_json(folder / name), f"its {name}", "" if with_dev else "dev")
+    return ""
+
+
+def as_locked_by_others(packages: dict[str, str], folder: Path) -> dict[str, str]:
+    """The versions that Yarn or pnpm chose for these. npm chooses for what they depend on."""
+    locked = dict(packages)
+    for file, pattern in (
+        (
+            "yarn.lock",
+            r'(?m)^(?:.*, )?"?{name}@(?:npm:)?{spec}"?(?:,.*)?:\n +version:? "?([^"\s]+)',
+        ),
+        ("pnpm-lock.yaml", r"(?m)^ +'?{name}'?:\n +specifier: '?{spec}'?\n +version: ([^(\s]+)"),
+    ):
+        text = read_text(folder / file, _MAX_CHARACTERS) if (folder / file).is_file() else ""
+        for name, spec in packages.items():
+            found = re.search(pattern.format(name=re.escape(name), spec=re.escape(spec)), text)
+            if found and _VERSION.fullmatch(found[1]) and real_name(name, spec) == name:
+                locked[name] = found[1]
+    return locked

@@ -1,0 +1,59 @@
+"""A virtual environment that a bot's command names. It can't be moved, so where the bot goes
+without it, a stand-in goes too: its packages' versions, and the files that no index has."""
+
+import csv
+import hashlib
+import re
+from pathlib import Path
+
+from arena.bots.source import fingerprint
+from arena.bots.source.files import Files, bot_files
+from arena.bots.source.names import is_clutter
+
+STAND_IN = "arena-venv"
+
+_PYTHON = re.compile(r"(?i)(.+)[/\\](?:bin|Scripts)[/\\]python[\d.]*(?:\.exe)?")
+# Every environment has these, and no bot means them.
+_INSTALLERS = ("pip", "setuptools", "wheel")
+
+
+def names_a_venv(word: str) -> bool:
+    found = _PYTHON.fullmatch(word)
+    return bool(found and (not word.startswith("/") or "env" in found[1].lower()))
+
+
+def venv_of(python: Path) -> Path | None:
+    return python.parent.parent if (python.parent.parent / "pyvenv.cfg").is_file() else None
+
+
+def digest_of(venv: Path) -> str:
+    pins, loose = _contents(venv, carry_all=False)
+    return hashlib.sha256(f"{pins}{fingerprint.of_files(loose)}".encode()).hexdigest()
+
+
+def stand_in(venv: Path, scratch: Path, carry_all: bool = False) -> Files:
+    pins, loose = _contents(venv, carry_all)
+    (listed := scratch / "requirements.txt").write_text("".join(f"{pin}\n" for pin in pins))
+    paths = {f"{STAND_IN}/site-packages/{name}": path for name, path in loose.items()}
+    return Files(paths | {f"{STAND_IN}/requirements.txt": listed})
+
+
+def _contents(venv: Path, carry_all: bool) -> tuple[list[str], dict[str, Path]]:
+    pins = []
+    loose: dict[str, Path] = {}
+    for site in venv.glob("lib/*/site-packages"):
+        owned = set()
+        for record in sorted(site.glob("*-*.dist-info/RECORD")):
+            name, _, version = record.parent.stem.partition("-")
+            if name not in _INSTALLERS:
+                if carry_all or record.with_name("direct_url.json").exists():
+                    continue
+                pins.append(f"{name}=={version}")
+            with record.open(encoding="utf-8", errors="replace", newline="") as lines:
+                owned |= {row[0].split("/")[0] for row in csv.reader(lines) if row}
+            owned.add(record.parent.name)
+        for path in sorted(site.iterdir()):
+            if not (path.name in owned or is_clutter(path.name) or path.is_symlink()):
+                folder = f"{path.name}/" if path.is_dir() else ""
+                loose |= {folder + name: file for name, file in bot_files(path).paths.items()}
+    return pins, loose

@@ -1,0 +1,100 @@
+"""Starting a launch, and running one such as a compiler to its end, within limits."""
+
+import os
+import select
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from arena.bots.cache import size_of
+from arena.bots.sandbox.bubblewrap import ConfinedChild
+from arena.bots.sandbox.child import Child, SandboxFailure, Unstartable, describe_exit
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.limits import BUILD_MB
+from arena.bots.sandbox.log import Log
+from protocol import VERSION
+from protocol.messages import Hello
+
+_LOOK_S = 0.1
+_MAX_BUILT_FILES = 100_000
+
+# Says why the program should be stopped now, if it should.
+Guard = Callable[[], str | None]
+
+
+def start(launch: Launch) -> Child:
+    return ConfinedChild(launch) if launch.confinement else Child(launch)
+
+
+def run_to_end(
+    launch: Launch, seconds: float, guard: Guard | None = None, log: Log | None = None,
+    sent: bytes = b"",
+) -> tuple[str | None, Log]:  # fmt: skip
+    """What went wrong, if anything, and all that it printed. With `sent`, its input stays open."""
+    log = log or Log()
+    try:
+        child = start(launch)
+    except Unstartable as error:
+        return f"could not start: {error}", log
+    try:
+        with suppress(BrokenPipeError):
+            os.write(child.stdin, sent) if sent else child.close_input()
+        problem = _watch(
+            child, log, seconds, lambda: _excess(child) or (guard() if guard else None)
+        )
+        if child.sandbox_failed():
+            raise SandboxFailure(log.ending(1).strip())
+        return problem, log
+    finally:
+        child.kill()
+
+
+def answers_hello(launch: Launch, seconds: float) -> bool:
+    log = Log()
+
+    def answered() -> str | None:
+        lines = log.text().splitlines()
+        return next((line for line in lines if '"move"' in line and '"ready"' in line), None)
+
+    hello = msgspec.json.encode(Hello(0, VERSION, ["ready"])) + b"\n"
+    run_to_end(launch, seconds, answered, log, hello)
+    return answered() is not None
+
+
+def _watch(child: Child, log: Log, seconds: float, guard: Guard) -> str | None:
+    start = time.monotonic()
+    look_at = start + _LOOK_S
+    pipes = select.poll()
+    for fd in (child.stdout, child.stderr):
+        pipes.register(fd, select.POLLIN)
+    while True:
+        status = child.exit_status()
+        for fd, _ in pipes.poll(0 if status is not None else 2):
+            if data := os.read(fd, 2**16):
+                log.add(data)
+            else:
+                pipes.unregister(fd)
+        if status is not None:
+            return describe_exit(status) if status else guard()
+        if (now := time.monotonic()) > start + seconds:
+            return f"did not finish within {seconds:g} s"
+        if now > look_at:
+            if reason := guard():
+                return reason
+            # Counting a large folder takes long, and must not take the program's core.
+            look_at = now + max(_LOOK_S, 4 * (time.monotonic() - now))
+
+
+def _excess(child: Child) -> str | None:
+    if not (confinement := child.confinement):
+        return None
+    if (usage := child.usage()) and usage.memory_mb > confinement.memory_mb:
+        return f"took over {confinement.memory_mb:,} MB of memory"
+    if confinement.writable:
+        size, files = size_of(Path(confinement.writable), _MAX_BUILT_FILES)
+        if size > BUILD_MB * 2**20 or files > _MAX_BUILT_FILES:
+            return f"wrote over {BUILD_MB:,} MB or {_MAX_BUILT_FILES:,} files"
+    return None
