@@ -11,6 +11,8 @@ enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_CARDS = 17 };
 /* The protocol's null: a bid not yet made, an option that is off, a seat that there isn't. */
 #define NONE INT_MIN
 
+#define SPADES_RANKS "23456789TJQKA"
+
 typedef struct {
     int rank;  /* from 2 to 14 */
     char suit; /* 'C', 'D', 'H' or 'S' */
@@ -53,6 +55,10 @@ typedef struct {
     Cards discards; /* two players: your own */
 } Request;
 
+/* From their spellings: "TH" is the ten of hearts, and "4C AC 9H" is three cards. */
+Card card_of(const char *text);
+Cards cards_of(const char *text);
+
 /* Whether `card` takes the trick from `best`. Of two identical cards, the later wins. */
 bool beats(Card card, Card best);
 
@@ -64,6 +70,13 @@ int winning_seat(const Request *request);
 
 /* Like printf, for ASCII text that shows beside this move in replays. */
 void note(const char *format, ...);
+const char *last_note(void);
+
+/* For tests: the first bid of a four-player game. `hand` is like "4C AC 9H". */
+Request bid_request(const char *hand);
+
+/* For tests: your turn after the cards in `trick`, which seat 0 led. Everyone bid 3. */
+Request play_request(const char *hand, const char *trick);
 
 /* Yours, in strategy.c. */
 int bid(const Request *request);

@@ -48,10 +48,10 @@ public final class Spades {
 
     /** The rules in force. null means that an option is off. */
     public static final class Rules {
-        public final int players, maxHands, nil, bagPenalty, blindNilBehind;
-        public final Integer target, mercy, doubleNil, bagLimit, blindNil;
-        public final Double timeLimitS;
-        public final String failedNilTricks; // "count" or "bags"
+        public int players, maxHands, nil, bagPenalty, blindNilBehind;
+        public Integer target, mercy, doubleNil, bagLimit, blindNil;
+        public Double timeLimitS;
+        public String failedNilTricks; // "count" or "bags"
 
         private Rules(Json json) {
             players = json.get("players").integer();
@@ -70,9 +70,9 @@ public final class Spades {
     }
 
     public static final class Trick {
-        public final int leader;
-        public final List<Card> cards; // in order of play, the leader's first
-        public final Integer winner; // null until the trick is complete
+        public int leader;
+        public List<Card> cards; // in order of play, the leader's first
+        public Integer winner; // null until the trick is complete
 
         private Trick(Json json) {
             leader = json.get("leader").integer();
@@ -93,21 +93,21 @@ public final class Spades {
 
     /** All that your seat may know. What doesn't apply to a decision is empty. */
     public static final class Request {
-        public final Rules rules;
-        public final List<Card> legal; // the cards to choose from; a bid is 0 to hand.size()
-        public final int seat, team, dealer, handNumber, timeMs, bankMs;
-        public final Integer partner; // your partner's seat, or null where each plays alone
-        public final int seed; // use new Random(request.seed), and your games repeat exactly
-        public final List<Integer> scores, bags; // by team
-        public final List<Card> hand; // by suit, then by rising rank
-        public final List<Integer> bids; // by seat; null is not yet made
-        public final List<Integer> blind; // the seats that bid blind nil
-        public final List<Integer> taken; // tricks, by seat
-        public final List<Trick> tricks; // this hand's finished tricks
-        public final Trick trick; // the one on the table
-        public final boolean spadesBroken;
-        public final Card card; // two players: the card on offer in the draw
-        public final List<Card> discards; // two players: your own
+        public Rules rules;
+        public List<Card> legal; // the cards to choose from; a bid is 0 to hand.size()
+        public int seat, team, dealer, handNumber, timeMs, bankMs;
+        public Integer partner; // your partner's seat, or null where each plays alone
+        public int seed; // use new Random(request.seed), and your games repeat exactly
+        public List<Integer> scores, bags; // by team
+        public List<Card> hand; // by suit, then by rising rank
+        public List<Integer> bids; // by seat; null is not yet made
+        public List<Integer> blind; // the seats that bid blind nil
+        public List<Integer> taken; // tricks, by seat
+        public List<Trick> tricks; // this hand's finished tricks
+        public Trick trick; // the one on the table
+        public boolean spadesBroken;
+        public Card card; // two players: the card on offer in the draw
+        public List<Card> discards; // two players: your own
         public String note; // set this, and it shows beside your move in replays
 
         private Request(Json json, Rules rules) {
@@ -141,6 +141,45 @@ public final class Spades {
             if (trick.cards.isEmpty()) return null;
             return (trick.leader + trick.cards.lastIndexOf(trick.best())) % rules.players;
         }
+    }
+
+    /** For tests: the first bid of a four-player game. `hand` is like "4C AC 9H". */
+    public static Request bidRequest(String hand) {
+        Rules rules = new Rules(new Json("{\"players\":4,\"target\":500,\"max_hands\":100,"
+            + "\"nil\":100,\"double_nil\":400,\"failed_nil_tricks\":\"count\","
+            + "\"bag_penalty\":100,\"blind_nil_behind\":100}"));
+        Request request = new Request(new Json("{\"type\":\"bid\",\"seat\":0,\"dealer\":3,"
+            + "\"hand_number\":1,\"scores\":[0,0],\"bags\":[0,0],\"time_ms\":1000,"
+            + "\"bank_ms\":5000,\"bids\":[null,null,null,null]}"), rules);
+        request.hand = cards(hand);
+        request.hand.sort((a, b) -> a.suit == b.suit ? a.rank - b.rank : a.suit - b.suit);
+        return request;
+    }
+
+    /** For tests: your turn after the cards in `trick`, which seat 0 led. Everyone bid 3. */
+    public static Request playRequest(String hand, String trick) {
+        Request request = bidRequest(hand);
+        List<Card> played = cards(trick);
+        request.trick.cards = played;
+        request.seat = played.size();
+        request.team = request.seat % 2;
+        request.partner = (request.seat + 2) % 4;
+        request.bids = new ArrayList<>(List.of(3, 3, 3, 3));
+        request.taken = new ArrayList<>(List.of(0, 0, 0, 0));
+        String suits = played.isEmpty() ? "CDH" : String.valueOf(played.get(0).suit);
+        request.legal = new ArrayList<>(request.hand);
+        request.legal.removeIf(card -> suits.indexOf(card.suit) < 0);
+        if (request.legal.isEmpty()) request.legal.addAll(request.hand);
+        return request;
+    }
+
+    /** From their spellings, such as "4C AC 9H". */
+    public static List<Card> cards(String text) {
+        List<Card> cards = new ArrayList<>();
+        for (String word : text.split(" ")) {
+            if (!word.isEmpty()) cards.add(new Card(word));
+        }
+        return cards;
     }
 
     /** The text of one JSON value, taken apart only when asked. What is missing reads as null. */

@@ -108,6 +108,36 @@ class Request:
         return (self.trick.leader + places[-1]) % self.rules.players if places else None
 
 
+def bid_request(hand: str) -> Request:
+    """For tests: the first bid of a four-player game. `hand` is like "4C AC 9H"."""
+    cards = sorted(hand.split(), key=lambda card: (suit(card), rank(card)))
+    return Request(
+        rules=Rules(target=500, double_nil=400),
+        legal=list(range(len(cards) + 1)),
+        seat=0,
+        dealer=3,
+        hand_number=1,
+        scores=[0, 0],
+        bags=[0, 0],
+        seed=0,
+        time_ms=1000,
+        bank_ms=5000,
+        hand=cards,
+        bids=[None] * 4,
+    )
+
+
+def play_request(hand: str, trick: str = "") -> Request:
+    """For tests: your turn after the cards in `trick`, which seat 0 led. Everyone bid 3."""
+    request = bid_request(hand)
+    played = trick.split()
+    request.seat, request.trick = len(played), Trick(cards=played)
+    request.bids, request.taken = [3, 3, 3, 3], [0, 0, 0, 0]
+    suits = suit(played[0]) if played else "CDH"
+    request.legal = [card for card in request.hand if suit(card) in suits] or list(request.hand)
+    return request
+
+
 def _known(kind: type, message: dict[str, Any]) -> dict[str, Any]:
     """Drops the fields that a later referee may add."""
     return {each.name: message[each.name] for each in fields(kind) if each.name in message}

@@ -2,6 +2,8 @@
 #![allow(dead_code)] // a strategy need not use all that it is offered
 
 mod strategy;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -123,6 +125,40 @@ impl Request {
     pub fn note(&self, text: impl ToString) {
         self.note.replace(text.to_string());
     }
+}
+
+/// From their spellings, such as "4C AC 9H".
+pub fn cards(text: &str) -> Vec<Card> {
+    let read = |word| Json(word).card().expect("a card is spelt like TH");
+    text.split_whitespace().map(read).collect()
+}
+
+/// For tests: the first bid of a four-player game. `hand` is like "4C AC 9H".
+pub fn bid_request(hand: &str) -> Request {
+    let rules = r#"{"players":4,"target":500,"max_hands":100,"nil":100,"double_nil":400,
+        "failed_nil_tricks":"count","bag_penalty":100,"blind_nil_behind":100}"#;
+    let message = r#"{"seat":0,"dealer":3,"hand_number":1,"scores":[0,0],"bags":[0,0],
+        "time_ms":1000,"bank_ms":5000,"bids":[null,null,null,null]}"#;
+    let mut request = read_request(Json(message), &read_rules(Json(rules)));
+    request.hand = cards(hand);
+    request.hand.sort_by_key(|card| (card.suit, card.rank));
+    request
+}
+
+/// For tests: your turn after the cards in `trick`, which seat 0 led. Everyone bid 3.
+pub fn play_request(hand: &str, trick: &str) -> Request {
+    let mut request = bid_request(hand);
+    request.trick.cards = cards(trick);
+    request.seat = request.trick.cards.len();
+    request.bids = vec![Some(3); 4];
+    request.taken = vec![0; 4];
+    let led = request.trick.cards.first().map(|card| card.suit);
+    let fits = |card: &Card| led.map_or(card.suit != 'S', |suit| card.suit == suit);
+    request.legal = request.hand.clone();
+    if request.hand.iter().any(fits) {
+        request.legal.retain(fits);
+    }
+    request
 }
 
 /// The text of one JSON value, taken apart only when asked. What is missing reads as null.
