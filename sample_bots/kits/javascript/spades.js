@@ -1,7 +1,4 @@
-// Talks to the referee, so that strategy.js only has to play Spades. No need to edit this.
-"use strict";
-
-const readline = require("readline");
+// What strategy.js is given, and a few helpers. No need to edit this.
 
 /**
  * The rules in force. null means that an option is off.
@@ -54,33 +51,33 @@ const readline = require("readline");
  * @property {string} note set this, and it shows beside your move in replays
  */
 
-const [NIL, JACK, QUEEN, KING, ACE] = [0, 11, 12, 13, 14];
+export const [NIL, JACK, QUEEN, KING, ACE] = [0, 11, 12, 13, 14];
 
 /** From 2 to 14: rank("TH") is 10. @param {string} card */
-const rank = (card) => "23456789TJQKA".indexOf(card[0]) + 2;
+export const rank = (card) => "23456789TJQKA".indexOf(card[0]) + 2;
 
 /** One of C, D, H and S: suit("TH") is "H". @param {string} card */
-const suit = (card) => card[1];
+export const suit = (card) => card[1];
 
 /** Whether `card` takes the trick from `best`. Of two identical cards, the later wins. */
-const beats = (card, best) =>
+export const beats = (card, best) =>
   suit(card) === suit(best) ? rank(card) >= rank(best) : suit(card) === "S";
 
 /** The card that is winning so far, or null. @param {Trick} trick */
-const best = (trick) =>
+export const best = (trick) =>
   trick.cards.reduce((top, card) => (top === null || beats(card, top) ? card : top), null);
 
 /** Whether `card` beats all that have been played so far. @param {Trick} trick */
-const wouldWin = (trick, card) => trick.cards.length === 0 || beats(card, best(trick));
+export const wouldWin = (trick, card) => trick.cards.length === 0 || beats(card, best(trick));
 
 /** Who is winning the trick on the table, or null if you are to lead. @param {Request} request */
-function winningSeat({ trick, rules }) {
+export function winningSeat({ trick, rules }) {
   if (trick.cards.length === 0) return null;
   return (trick.leader + trick.cards.lastIndexOf(best(trick))) % rules.players;
 }
 
-/** @returns {Request} */
-function toRequest(message, rules) {
+/** Fills in what the referee's message leaves out. @returns {Request} */
+export function toRequest(message, rules) {
   const teams = message.scores.length;
   const partner = (message.seat + teams) % rules.players;
   return {
@@ -101,38 +98,38 @@ function toRequest(message, rules) {
   };
 }
 
-// Replies get standard output to themselves, and console.log goes to the log.
-const send = process.stdout.write.bind(process.stdout);
-process.stdout.write = process.stderr.write.bind(process.stderr);
+const spelt = (text) => text.split(" ").filter(Boolean);
+const sorted = (cards) => cards.sort((a, b) => suit(a).localeCompare(suit(b)) || rank(a) - rank(b));
 
-/** Answers requests until the input ends. */
-function run({ bid, play, blind, draw }) {
-  const decisions = new Map([
-    ["bid", bid],
-    ["play", play],
-    ["blind", (request) => (blind(request) ? "blind_nil" : "look")],
-    ["draw", (request) => (draw(request) ? "keep" : "discard")],
-  ]);
-  let rules;
-  const input = readline.createInterface({ input: process.stdin });
-  input.on("line", (line) => {
-    const message = JSON.parse(line);
-    if (message.type === "game_start") rules = message.rules;
-    if (!message.legal) return;
-    const reply = { id: message.id, move: message.legal[0] };
-    if (decisions.has(message.type)) {
-      const request = toRequest(message, rules);
-      // A reply without `move` would pass for chatter, and look like a timeout.
-      reply.move = decisions.get(message.type)(request) ?? null;
-      if (request.note) reply.note = [...String(request.note)].slice(0, 200).join("");
-    }
-    send(JSON.stringify(reply) + "\n");
-  });
-  // Exit even if the strategy left a timer running, once the last reply is out.
-  input.on("close", () => send("", () => process.exit()));
+function example(fields) {
+  const rules = {
+    players: 4, target: 500, max_hands: 100, time_limit_s: null, mercy: null,
+    nil: 100, double_nil: 400, failed_nil_tricks: "count",
+    bag_limit: null, bag_penalty: 100, blind_nil: null, blind_nil_behind: 100,
+  };
+  const table = { seat: 0, dealer: 3, hand_number: 1, scores: [0, 0], bags: [0, 0] };
+  return toRequest({ ...table, seed: 0, time_ms: 1000, bank_ms: 5000, ...fields }, rules);
 }
 
-module.exports = {
-  NIL, JACK, QUEEN, KING, ACE,
-  rank, suit, beats, best, wouldWin, winningSeat, run,
-};
+/** For tests: the first bid of a four-player game. `hand` is like "4C AC 9H". */
+export function bidRequest(hand) {
+  const held = sorted(spelt(hand));
+  const legal = [...Array(held.length + 1).keys()];
+  return example({ hand: held, legal, bids: [null, null, null, null] });
+}
+
+/** For tests: your turn after the cards in `trick`, which seat 0 led. Everyone bid 3. */
+export function playRequest(hand, trick = "") {
+  const held = sorted(spelt(hand));
+  const cards = spelt(trick);
+  const suits = cards.length ? suit(cards[0]) : "CDH";
+  const fitting = held.filter((card) => suits.includes(suit(card)));
+  return example({
+    seat: cards.length,
+    hand: held,
+    legal: fitting.length ? fitting : [...held],
+    bids: [3, 3, 3, 3],
+    taken: [0, 0, 0, 0],
+    trick: { leader: 0, cards },
+  });
+}

@@ -1,7 +1,7 @@
 // Your bot. spades.js lists what a request holds. console.log goes to your bot's log.
-"use strict";
+// Any of the four decisions may be async.
 
-const { ACE, KING, rank, run, suit, wouldWin } = require("./spades.js");
+import { ACE, KING, rank, suit, wouldWin } from "./spades.js";
 
 /** @typedef {import("./spades.js").Request} Request */
 
@@ -11,14 +11,14 @@ function worth(card) {
 }
 
 /** How many tricks will you take? 0 is nil. @param {Request} request */
-function bid(request) {
+export function bid(request) {
   const aces = request.hand.filter((card) => rank(card) === ACE).length;
   request.note = `aces: ${aces}`;
   return Math.max(1, aces);
 }
 
 /** Which card of request.legal will you play? @param {Request} request */
-function play(request) {
+export function play(request) {
   const cheapestFirst = [...request.legal].sort((a, b) => worth(a) - worth(b));
   return cheapestFirst.find((card) => wouldWin(request.trick, card)) ?? cheapestFirst[0];
 }
@@ -27,7 +27,7 @@ function play(request) {
  * Bid nil without seeing your hand? Asked only where the rules allow it.
  * @param {Request} request
  */
-function blind(request) {
+export function blind(request) {
   return false;
 }
 
@@ -35,8 +35,6 @@ function blind(request) {
  * Keep request.card, or take the next one unseen? Asked only in the two-player game.
  * @param {Request} request
  */
-function draw(request) {
+export function draw(request) {
   return worth(request.card) >= KING;
 }
-
-run({ bid, play, blind, draw });
