@@ -10,4 +10,4 @@ TOURNAMENTS = _ROOT / "tournaments"
 DOCS = _ROOT / "docs"  # a wheel has only the pages that the contest site serves
 
 SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search")
-LANGUAGES = ("python", "javascript", "java", "c", "rust")
+LANGUAGES = ("python", "javascript", "typescript", "java", "c", "cpp", "rust")

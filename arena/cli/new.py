@@ -15,6 +15,9 @@ _ALIASES = {
     "python3": "python",
     "js": "javascript",
     "node": "javascript",
+    "ts": "typescript",
+    "c++": "cpp",
+    "cxx": "cpp",
     "rs": "rust",
 }
 
@@ -37,7 +40,7 @@ def command(folder: Path, language: str) -> None:
     """Start a bot in DIR, a new or empty folder. It plays every table size as it comes."""
     bot = shlex.quote(Entry(language, folder.absolute()).origin)
     files = copy_kit(language, folder)
-    strategy = next(name for name in files if name.lower().startswith("strategy"))
+    strategy = next(name for name in files if Path(name).stem.lower() == "strategy")
     click.echo(one_line(f"Made a {language} bot in {folder}: {listing(files)}."))
     say(
         f"\nEdit `bid` and `play` in {folder / strategy}. Then:\n"

@@ -18,7 +18,8 @@ from arena.bots.source.files import Files
 from arena.tournament.settings import Tournament
 from arena.views.html.pages import Pages
 
-KIT_LABELS = {each: each.capitalize().replace("script", "Script") for each in shipped.LANGUAGES}
+_SPELLINGS = {"javascript": "JavaScript", "typescript": "TypeScript", "cpp": "C++"}
+KIT_LABELS = {each: _SPELLINGS.get(each, each.capitalize()) for each in shipped.LANGUAGES}
 
 
 def library_routes(tournament: Tournament, pages: Pages) -> list[Route]:

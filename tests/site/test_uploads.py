@@ -3,6 +3,7 @@ import io
 import zipfile
 
 from arena import shipped
+from arena.bots.kits import kit_files
 from arena.results.reader import open_results
 from tests.site.hosting import BOT, BROKEN_BOT, form
 from tests.support import wait_until
@@ -81,8 +82,14 @@ def test_the_rules_and_protocol_come_with_the_contests_settings(site):
 def test_each_kit_can_be_downloaded(site):
     for language in shipped.LANGUAGES:
         with zipfile.ZipFile(io.BytesIO(site.ask(f"/kits/{language}.zip").body)) as kit:
-            expected = (shipped.KITS / language / "bot.toml").read_bytes()
-            assert kit.read(f"{language}-bot/bot.toml") == expected
+            for name, path in kit_files(language).items():
+                assert kit.read(f"{language}-bot/{name}") == path.read_bytes()
+
+
+def test_kits_are_offered_by_their_usual_names(site, token):
+    page = site.ask("/bot.html", cookie=token).text
+    for language, label in {"cpp": "C++", "typescript": "TypeScript", "rust": "Rust"}.items():
+        assert f'kits/{language}.zip" download>{label}</a>' in page
 
 
 def test_the_cookie_is_kept_from_scripts_and_from_plain_http(site, token):
