@@ -1,38 +1,34 @@
 import pytest
 from msgspec.structs import replace
 
-from arena.bots.sandbox.limits import Limits
-from arena.bots.source.entry import Entry
+from arena import shipped
+from arena.bots.entry import Entry
+from arena.bots.limits import Limits
 from arena.records.terms import Clock
 from arena.referee.conformance import check_bot
 from arena.spades.layout import LAYOUTS
 from arena.spades.presets import STANDARD
+from tests.authoring.kits import TOOLS
 from tests.support import needs, needs_sandbox
 
-TOOLS = {
-    "python": ["python3"],
-    "javascript": ["node"],
-    "java": ["javac", "java"],
-    "c": ["cc"],
-    "rust": ["rustc"],
-}
 
-
-@pytest.mark.parametrize("language", TOOLS)
-def test_kit_passes_the_check_and_plays_a_tournament_in_the_sandbox(arena, language):
+@pytest.mark.parametrize("language", shipped.LANGUAGES)
+def test_kit_passes_the_check_and_plays_as_the_python_kit_does_in_the_sandbox(arena, language):
     needs(*TOOLS[language])
     needs_sandbox()
     arena("new", "my bot é", "--language", language)
     settings = {"limits": {"sandbox": "required"}, "rules": {"blind_nil": 200}}
-    file = arena.tournament(["my bot é", "greedy"], **settings)
+    file = arena.tournament(["my bot é", str(shipped.KITS / "python")], **settings)
     steps = arena.json("check", "my bot é", "--for", file)["steps"]
     assert {step["status"] for step in steps} == {"passed"}
     arena("run", file, "--jobs", 1)
     games = arena.export()
     assert [(game["faults"], game["sandboxed"]) for game in games] == [([], True)] * 2
+    # The two games have the same deal, and the bots change seats.
+    assert games[0]["hands"] == games[1]["hands"]
 
 
-@pytest.mark.parametrize("language", TOOLS)
+@pytest.mark.parametrize("language", shipped.LANGUAGES)
 def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, language):
     needs(*TOOLS[language])
     needs_sandbox()
@@ -42,6 +38,15 @@ def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, l
         rules = replace(STANDARD, players=players, blind_nil=200, max_hands=2)
         report = check_bot(entry, rules, clock, Limits(sandbox="required"), [], pytest.fail)
         assert [step for step in report.steps if step.status != "passed"] == [], players
+
+
+@pytest.mark.parametrize(
+    ("alias", "strategy"),
+    [("C++", "strategy.cpp"), ("cxx", "strategy.cpp"), ("ts", "strategy.ts")],
+)
+def test_new_takes_a_short_name_and_says_which_file_to_edit(arena, alias, strategy):
+    assert f"in mine/{strategy}. Then" in arena("new", "mine", "-l", alias).stderr
+    assert (arena.folder / "mine" / strategy).is_file()
 
 
 def test_new_never_overwrites(arena):
