@@ -43,7 +43,7 @@ _STAYS_HERE = "It runs in its virtual environment. A submitted copy gets the sam
 
 
 class Step(Struct, frozen=True):
-    """A failure's `detail` runs to several lines, and may quote the bot. A `warning` fails nothing."""
+    """A failure's `detail` has several lines, and may quote the bot. A `warning` fails nothing."""
 
     name: str
     status: Status

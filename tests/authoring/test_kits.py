@@ -8,8 +8,8 @@ import subprocess
 import pytest
 
 from arena import shipped
-from arena.bots.files import bot_files
 from arena.bots.kits import copy_kit
+from arena.bots.source.files import bot_files
 from tests.authoring.kits import TOOLS
 from tests.support import PATIENCE_S, ROOT, needs
 

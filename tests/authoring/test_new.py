@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from arena import shipped
-from arena.bots.entry import Entry
-from arena.bots.limits import Limits
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry
 from arena.records.terms import Clock
 from arena.referee.conformance import check_bot
 from arena.spades.layout import LAYOUTS
