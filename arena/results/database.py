@@ -28,7 +28,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         # Even a reader needs leave to write, to undo a commit that a kill cut short.
         mode = "rw" if os.access(path, os.W_OK) else "ro"
         uri = f"{path.absolute().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(uri, _BUSY_S, uri=True)) as connection:
+        with closing(sqlite3.connect(uri, timeout=_BUSY_S, uri=True)) as connection:
             connection.execute("PRAGMA trusted_schema = OFF")
             connection.execute("PRAGMA schema_version").fetchall()  # any read undoes that commit
             yield connection

@@ -79,9 +79,9 @@ class Results:
     def count(self, below_set: int | None = None) -> int:
         query = (
             "SELECT count(*) FROM pairings JOIN games ON pairing = pairings.id "
-            "WHERE counted AND (?1 IS NULL OR set_number < ?1)"
+            "WHERE counted AND (? IS NULL OR set_number < ?)"
         )
-        return int(self._value(query, below_set))
+        return int(self._value(query, below_set, below_set))
 
     def add_outcomes(self, outcomes: Outcomes) -> None:
         played_out = "FILTER (WHERE ending != 'forfeit')"
