@@ -40,3 +40,15 @@ def test_a_bar_with_the_time_left_goes_only_to_a_terminal(arena):
             shown += more
     assert run.wait() == 0
     assert b"/40 games" in shown and b" left" in shown
+
+
+def test_the_cache_goes_where_it_is_told_on_macos_too(arena):
+    as_on_macos = (
+        "import platformdirs.macos; platformdirs.PlatformDirs = platformdirs.macos.MacOS\n"
+        "from arena.cli.main import main; main()"
+    )
+    arena.command = [sys.executable, "-c", as_on_macos]
+    arena.env |= {"HOME": str(arena.folder), "XDG_CACHE_HOME": str(arena.folder / "chosen")}
+    arena("run", arena.tournament(["random", "greedy"]))
+    assert (arena.folder / "chosen/spades-arena").is_dir()
+    assert not (arena.folder / "Library").exists()
