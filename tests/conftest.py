@@ -1,11 +1,14 @@
 import os
+import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import Arena  # noqa: E402
+from tests.support import ROOT, Arena  # noqa: E402
 
 settings.register_profile(
     "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -19,6 +22,27 @@ def cache(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     os.environ["XDG_CACHE_HOME"] = str(folder)
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warnings_log():
+    """Where `arena` and its workers note their warnings, whichever user runs them."""
+    with tempfile.TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:
+        hook = shutil.copy(ROOT / "tests/hook/sitecustomize.py", name)
+        log = Path(name, "warnings.log")
+        log.touch()
+        for path, mode in ((name, 0o755), (hook, 0o644), (log, 0o666)):
+            os.chmod(path, mode)
+        patch.setenv("PYTHONPATH", name, prepend=os.pathsep)
+        yield log
+
+
+@pytest.fixture(autouse=True)
+def no_warnings(warnings_log):
+    yield
+    if logged := warnings_log.read_text():
+        warnings_log.write_text("")
+        pytest.fail(f"The arena warned:\n{logged}", pytrace=False)
 
 
 @pytest.fixture

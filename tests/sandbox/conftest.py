@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -10,17 +11,27 @@ import pytest
 from tests.support import ROOT, Arena, missing, needs, needs_sandbox
 
 NOBODY = 65534
+AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+
+
+def public_python(libraries):
+    """One that an ordinary user can start, and that loads the libraries compiled for ours."""
+    version = sysconfig.get_python_version()
+    named = (Path(folder, f"python{version}") for folder in ("/usr/bin", *os.get_exec_path()))
+    for python in (Path(sys.executable), *named):
+        # Resolved, since a virtual environment may be closed to them while its base is open.
+        command = [*AS_NOBODY, str(python.resolve())]
+        trial = [*command, "-c", "import msgspec, sqlite3"]
+        env = {"PYTHONPATH": str(libraries), "PATH": "/usr/bin:/bin"}
+        if python.exists() and subprocess.run(trial, env=env, capture_output=True).returncode == 0:
+            return command
+    missing(f"a Python {version} that an ordinary user may run")
 
 
 @pytest.fixture(scope="session")
 def public_install():
     """The arena where an ordinary user can run it, since root's checkout may be closed to them."""
     needs("setpriv")
-    python = f"/usr/bin/python{sys.version_info.major}.{sys.version_info.minor}"
-    if not os.path.exists(python):
-        python = sys.executable
-        if any(not folder.stat().st_mode & 0o001 for folder in Path(python).resolve().parents):
-            missing(f"a Python {sysconfig.get_python_version()} that an ordinary user may run")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)
@@ -29,11 +40,11 @@ def public_install():
         libraries = Path(sysconfig.get_path("purelib"))
         if any(not parent.stat().st_mode & 0o001 for parent in libraries.parents):
             libraries = shutil.copytree(libraries, folder / "libraries")
-        yield python, f"{folder}:{libraries}"
+        yield public_python(libraries), f"{folder}:{libraries}"
 
 
 @pytest.fixture(params=["root", "ordinary user"])
-def organiser(request):
+def organiser(request, warnings_log):
     """An `arena` with a home of its own, run by each kind of user."""
     needs_sandbox()
     is_root = os.geteuid() == 0
@@ -45,7 +56,6 @@ def organiser(request):
         arena.env |= {"HOME": f"{name}/home", "XDG_CACHE_HOME": f"{name}/cache"}
         if request.param == "ordinary user" and is_root:
             python, path = request.getfixturevalue("public_install")
-            drop = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-            arena.command = [*drop, python, "-m", "arena"]
-            arena.env |= {"PYTHONPATH": path, "PATH": "/usr/bin:/bin"}
+            arena.command = [*python, "-m", "arena"]
+            arena.env |= {"PYTHONPATH": f"{warnings_log.parent}:{path}", "PATH": "/usr/bin:/bin"}
         yield arena

@@ -1,0 +1,26 @@
+"""Logs the warnings of the arena's own processes, which pytest's filters don't reach.
+
+PYTHONWARNINGS would bind bots too, and a warning made an error can be caught and lost.
+"""
+
+import os
+import sys
+import warnings
+
+LOG = os.path.join(os.path.dirname(__file__), "warnings.log")
+
+
+def is_arena(first="", second="", *_):
+    if first == "-m":
+        return second.partition(".")[0] == "arena"
+    return os.path.basename(first) == "arena"
+
+
+def log(message, category, filename, lineno, file=None, line=None):
+    with open(LOG, "a", encoding="utf-8") as out:
+        out.write(f"{filename}:{lineno}: {category.__name__}: {message}\n")
+
+
+if is_arena(*(word for word in sys.orig_argv[1:] if word != "-P")):
+    warnings.simplefilter("default")
+    warnings.showwarning = log
