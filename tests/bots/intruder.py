@@ -84,7 +84,8 @@ def fill_scratch(name):
 
 
 def hide_memory(_):
-    return bool(os.memfd_create("hidden"))
+    """Through libc, since a Python built for old systems has no os.memfd_create."""
+    return ctypes.CDLL(None).memfd_create(b"hidden", 0) >= 0
 
 
 def leave_core(cores):

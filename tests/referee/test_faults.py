@@ -64,7 +64,6 @@ async def test_a_bare_move_is_quoted_beside_the_right_form(table):
         ("{'id': ID, 'move': 3}", "double quotes"),
         ('{"id":ID,"move":3,"other":"NOT_UTF8"}', "not UTF-8"),
         ('{"id":ID,"move":3,"note":"NOT_UTF8"}', "not UTF-8"),
-        ('{"id":ID,"move":DEEP}', "nested too deeply"),
         ('{"move":3}', "no number as its `id`"),
         ('{"id":"ID","move":3}', "no number as its `id`"),
         ('{"id":true,"move":3}', "no number as its `id`"),
@@ -77,6 +76,12 @@ async def test_malformed_reply_is_quoted_beside_the_right_form(table, line, reas
     fault = fault_of(await table("says", "bid", line), "malformed")
     assert reason in fault.detail and '{"id":1,"move":0}' in fault.detail
     assert fault.reply.startswith(line[:3]) and fault.request["type"] == "bid"
+
+
+async def test_a_deeply_nested_move_is_a_fault(table):
+    (fault,) = (await table("says", "bid", '{"id":ID,"move":DEEP}')).faults
+    # From Python 3.14, only the size of the stack limits how deep JSON is read.
+    assert {"malformed": "nested too deeply", "illegal": "whole number"}[fault.kind] in fault.detail
 
 
 @pytest.mark.parametrize(
