@@ -1,49 +1,66 @@
 # Keep this working with make 3.81, which macOS ships.
-BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt \
+  $(INSTALL_FLAGS)
 # An editable install compiles nothing, and without bytecode every start of `arena` is slow.
 COMPILE := $(BIN)/python -m compileall -q arena protocol
 unexport PYTHONDONTWRITEBYTECODE
-CANDIDATES := $(PYTHON) python3 python3.14 python3.13 python3.12 python3.11 python
+# One that is named is the only one tried, or a check of one version could pass on another.
+CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
-.PHONY: demo test lint bench clean
+# What leans most on Python itself: SQLite, JSON, processes, archives, the site, Dask and the sandbox.
+QUICK := tests/spades tests/ratings/test_fit.py tests/results tests/released tests/referee \
+  tests/cli/test_main.py tests/tournament/test_file.py tests/authoring/test_submit.py \
+  tests/site/test_uploads.py tests/site/test_refusals.py tests/views/test_html_report.py \
+  tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
+  tests/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
 
-demo: .venv/.runtime
+.PHONY: demo test quick lint bench clean
+
+demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
 
 test: lint
 	$(BIN)/pytest -n 3 --dist worksteal
 
-lint: .venv/.dev
+# A demo that is already stored would play nothing, so this one has a file of its own.
+quick: $(VENV)/.dev
+	rm -f $(VENV)/demo.db
+	$(BIN)/arena run demo --out $(VENV)/demo.db
+	$(BIN)/pytest -n 3 --dist worksteal $(QUICK)
+
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy arena protocol
 	for bot in sample_bots/*/bot.py sample_bots/kits/python; do $(BIN)/mypy $$bot || exit 1; done
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
+bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 clean:
-	rm -rf .venv
+	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi
 
-.venv/.created:
+$(VENV)/.created:
 	@for python in $(CANDIDATES); do \
 	  if $$python -c 'import sys, ensurepip, venv; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; \
-	  then echo "Setting up .venv with $$python"; $$python -m venv .venv && touch $@; exit; fi; \
+	  then echo "Setting up $(VENV) with $$python"; $$python -m venv $(VENV) && touch $@; exit; fi; \
 	done; \
 	echo "Spades Arena needs Python 3.11 or later, with its venv module, and found none." >&2; \
+	echo "  Tried:          $(CANDIDATES)" >&2; \
 	echo "  Debian, Ubuntu: sudo apt-get install python3 python3-venv" >&2; \
 	echo "  macOS:          brew install python" >&2; \
 	echo "  Or name one:    make demo PYTHON=/path/to/python" >&2; \
 	exit 1
 
-.venv/.runtime: .venv/.created pyproject.toml constraints.txt
+$(VENV)/.runtime: $(VENV)/.created pyproject.toml constraints.txt
 	$(INSTALL) -e .
 	@$(COMPILE)
 	@touch $@
 
-.venv/.dev: .venv/.created pyproject.toml constraints.txt
+$(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
 	$(INSTALL) -e '.[dev,server,cluster]'
 	@$(COMPILE)
-	@touch $@ .venv/.runtime
+	@touch $@ $(VENV)/.runtime
