@@ -18,13 +18,13 @@ def public_python(libraries):
     """One that an ordinary user can start, and that loads the libraries compiled for ours."""
     version = sysconfig.get_python_version()
     named = (Path(folder, f"python{version}") for folder in ("/usr/bin", *os.get_exec_path()))
-    for python in (Path(sys.executable), *named):
-        # Resolved, since a virtual environment may be closed to them while its base is open.
-        command = [*AS_NOBODY, str(python.resolve())]
-        trial = [*command, "-c", "import msgspec, sqlite3"]
-        env = {"PYTHONPATH": str(libraries), "PATH": "/usr/bin:/bin"}
-        if python.exists() and subprocess.run(trial, env=env, capture_output=True).returncode == 0:
-            return command
+    env = {"PYTHONPATH": str(libraries), "PATH": "/usr/bin:/bin"}
+    # Resolved, since a virtual environment may be closed to them while its base is open.
+    for python in map(os.path.realpath, (sys.executable, *named)):
+        # By way of env, since setpriv itself still has root's leave to start any program.
+        trial = [*AS_NOBODY, "env", python, "-c", "import msgspec, sqlite3"]
+        if subprocess.run(trial, env=env, capture_output=True).returncode == 0:
+            return [*AS_NOBODY, python]
     missing(f"a Python {version} that an ordinary user may run")
 
 
