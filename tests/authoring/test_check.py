@@ -13,7 +13,7 @@ from arena.records.terms import Clock
 from arena.referee.conformance import check_bot
 from arena.referee.steps import likely_fix
 from arena.spades.presets import CLASSIC
-from tests.support import BOTS, wait_until
+from tests.support import BOTS, ROOT, wait_until
 
 SLACK = Clock(move_ms=30_000, startup_ms=60_000)
 # For bots that never answer, so that a busy machine can't change the outcome.
@@ -47,7 +47,6 @@ def failure(report):
         (("flawed", "lasts_one_game"), "plays several games", "still full"),
         (("flawed", "refuses_unknown_messages"), "ignores unknown messages and fields", "what is"),
         (("flawed", "refuses_unknown_fields"), "ignores unknown messages and fields", "two fields"),
-        (("wayward", "will_not_leave"), "exits at end of input", "kept running"),
     ],
     ids=lambda value: "-".join(value[1:3]) if isinstance(value, tuple) else "",
 )
@@ -60,6 +59,19 @@ def test_misbehaving_bot_fails_at_the_right_step(bot, step, words):
     assert ("error in its log" in fix) == (
         bot[1] in ("exits", "never_breaks_spades", "lasts_one_game")
     )
+
+
+def test_bot_that_never_exits_fails(monkeypatch):
+    monkeypatch.setattr("arena.referee.conformance.EXIT_PATIENCE_S", 1)
+    failed = failure(check("wayward", "will_not_leave"))
+    assert failed.name == "exits at end of input" and "kept running" in failed.detail
+
+
+def test_bot_that_is_slow_to_exit_passes_with_a_warning(arena):
+    bot = (ROOT / "sample_bots/random/bot.py").read_text()
+    arena.write("slow.py", f"import atexit, time\natexit.register(time.sleep, 1.5)\n{bot}")
+    report = arena.json("check", "slow.py", "--sandbox", "off", "--no-clock")
+    assert report["passed"] and "s to exit" in report["steps"][-1]["warning"]
 
 
 @pytest.mark.parametrize(
@@ -82,9 +94,11 @@ def test_likely_fix_follows_the_fault(step, kind, reply, words):
 
 def test_several_bots_are_each_checked_and_say_what_runs(arena):
     arena.write("bad.py", "1 / 0")
-    words = ("check", "bad.py", "absent.txt", "--sandbox", "off")
-    arena.write("absent.txt", "")
-    shown = arena(*words, status=1).stdout
+    words = ("check", "bad.py", "absent.rb", "marks.csv", "--sandbox", "off")
+    arena.write("absent.rb", ""), arena.write("marks.csv", "")
+    done = arena(*words, status=1)
+    shown = done.stdout
+    assert "Passed over, as no bot: marks.csv" in done.stderr
     assert "runs python -P ./bad.py" in shown
     assert shown.endswith("0 of 2 bots passed. Failed: bad and absent.\n")
     lines = arena(*words, "--format", "json", status=1).stdout.splitlines()

@@ -67,12 +67,12 @@ def converse(command, folder, *kinds):
 @pytest.mark.parametrize("language", shipped.LANGUAGES)
 def test_readme_command_passes_the_kit_and_fails_a_broken_strategy(tmp_path, language):
     strategy = make_kit(language, tmp_path)
-    files = bot_files(tmp_path)
+    files = bot_files(tmp_path).paths
     [command] = re.findall(r"## Unit tests\n\n```sh\n(.+)\n```", files["README.md"].read_text())
     done = shell(command, tmp_path)
     assert done.returncode == 0, done.stdout
     if language != "typescript":  # which has npm's usual leavings
-        assert bot_files(tmp_path) == files
+        assert bot_files(tmp_path).paths == files
 
     counts_kings = re.sub(r"(== \S*)ACE\b", r"\1KING", strategy.read_text())
     strategy.write_text(counts_kings.replace("== ace;", "== king;"))

@@ -10,6 +10,7 @@ import json
 import os
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import threading
@@ -38,22 +39,29 @@ def connect(port):
     return True
 
 
-def find_note(name):
+def find_note(path):
     """Leaves one too, for its partner and for later processes."""
-    path = f"/tmp/{name}"
     found = os.path.exists(path)
     write(path)
     return found
 
 
-def find_lock(_):
-    """Holds a lock on its own source, which its partner has open too."""
-    find_lock.file = open(__file__)  # noqa: SIM115
+def find_lock(path):
+    """Holds a lock on a file that its partner has open too."""
     try:
-        fcntl.flock(find_lock.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(os.open(path, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return True
     return False
+
+
+def find_record_lock(path):
+    """The kind that SQLite takes. It asks whether another process holds one, and takes its own."""
+    file = os.open(path, os.O_RDONLY)
+    question = struct.pack("hhqqi4x", fcntl.F_WRLCK, os.SEEK_SET, 0, 0, 0)
+    (held,) = struct.unpack_from("h", fcntl.fcntl(file, fcntl.F_GETLK, question))
+    fcntl.lockf(file, fcntl.LOCK_SH)
+    return held != fcntl.F_UNLCK
 
 
 def send_signal(pid):
@@ -73,7 +81,7 @@ def start_processes(count):
 
 
 def fill_scratch(name):
-    path = f"/tmp/{name}-{os.getpid()}"
+    path = f"{name}-{os.getpid()}"
     try:
         with open(path, "wb") as file:
             for _ in range(80):

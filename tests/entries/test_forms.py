@@ -1,34 +1,19 @@
 """The forms that a bot comes in, and the ways in which one is broken."""
 
-import io
 import os
-import stat
 import sys
-import zipfile
 
 import pytest
 
 from arena.bots.bot import admit
 from arena.bots.kits import kit_files
-from arena.bots.source.archives import unpack
 from arena.bots.source.entry import Entry
 from arena.errors import InputError
+from tests.bots.source.packing import PYTHON, zipped
 from tests.support import ROOT, needs, wait_until, wayward
 
-PYTHON = (ROOT / "sample_bots/random/bot.py").read_text()
 C = (ROOT / "tests/benchmarks/instant.c").read_text()
 JQ = "exec jq --unbuffered -c 'select(.legal) | {id, move: .legal[0]}'\n"
-
-
-def zipped(files, **member):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            info = zipfile.ZipInfo(name)
-            for key, value in member.items():
-                setattr(info, key, value)
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
 
 
 def test_every_form_of_bot_plays_from_a_path_with_spaces_and_accents(arena):
@@ -210,47 +195,3 @@ def test_a_long_stack_does_not_hide_the_error(arena):
     arena.write("mine.js", "const f = (n) => (n ? f(n - 1) : null.cards); f(20);")
     detail = arena.play(["mine.js", "greedy"])[0]["faults"][0]["detail"]
     assert "TypeError" in detail and "mine.js:1" in detail
-
-
-def test_a_link_out_of_a_bots_folder_is_refused(arena):
-    arena.write("mine/bot.py", PYTHON)
-    (arena.folder / "mine/loot").symlink_to(arena.write("diary.txt", "private"))
-    with pytest.raises(InputError, match="loot is a link"):
-        admit(Entry("mine", arena.folder / "mine"))
-
-
-def bomb():
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("zeros", "")
-        archive.filelist[0].file_size = 500_000_001
-    return data.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("make", "cause"),
-    [
-        (lambda: zipped({"bot.py": "", "../escape": ""}), "outside"),
-        (lambda: zipped({"bot.py": "", "a\\..\\..\\escape": ""}), "outside"),
-        (lambda: zipped({"bot.py": "", "/escape": ""}), "outside"),
-        (lambda: zipped({"bot.py": "", "C:\\escape": ""}), "outside"),
-        (lambda: zipped({"link": ".."}, external_attr=(stat.S_IFLNK | 0o777) << 16), "link"),
-        (lambda: zipped({"a": "", "a/b": ""}), "both a file and a folder"),
-        (lambda: zipped({"a/" * 300 + "b": "", "c": ""}), "too deep"),
-        (lambda: zipped({}), "no files"),
-        (bomb, "500 MB"),
-        (lambda: zipped({str(n): "" for n in range(10_001)}), "10,000 files"),
-    ],
-)
-def test_a_bad_zip_is_refused_before_anything_is_written(arena, make, cause):
-    path = arena.write("bot.zip", make())
-    with pytest.raises(InputError, match=cause):
-        unpack(path, arena.folder / "deep/out")
-    assert list(arena.folder.iterdir()) == [path]
-
-
-@pytest.mark.parametrize(("name", "size"), [("big.zip", "100"), ("big.py", "500")])
-def test_a_huge_bot_is_refused_with_the_limit(arena, name, size):
-    os.truncate(arena.write(name, ""), int(size) * 10**6 + 1)
-    with pytest.raises(InputError, match=f"{size} MB"):
-        admit(Entry("big", arena.folder / name))

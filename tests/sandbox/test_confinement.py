@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.executors import worker
 from arena.results.reader import open_results
 from tests.support import BOTS, needs_sandbox, wait_until
 
@@ -56,6 +57,7 @@ def test_a_bot_can_reach_nothing_but_its_own(organiser, bystander, in_place):
     shutil.copyfile(BOTS / "wayward.py", folder / "neighbour.py")
     neighbour = {"path": "neighbour.py", "args": ["none"]}
     organiser.write("home/diary.txt", "private")
+    shared = organiser.write("shared/table.bin", "both partners can open this")
     organiser.env["ORGANISERS_SECRET"] = "private"
     with socket.create_server(("127.0.0.1", 0)) as listener:
         for mode in MODES:
@@ -66,21 +68,26 @@ def test_a_bot_can_reach_nothing_but_its_own(organiser, bystander, in_place):
                 "read the home": f"{folder}/home/diary.txt",
                 "environment": "ORGANISERS_SECRET",
                 "connect": listener.getsockname()[1],
-                "write in its folder": "graffiti",
-                "write beside the results": f"{folder}/graffiti",
-                "find_note": f"note-{mark}",
-                "find_lock": None,
+                "find_note in its folder": "graffiti",
+                "find_note beside the results": f"{folder}/scrawl",
+                "find_note in /tmp": f"/tmp/note-{mark}",
+                "find_lock": str(shared),
+                "find_record_lock": str(shared),
                 "send_signal": bystander.pid,
                 "start_processes": 100,
-                "fill_scratch": mark,
+                "fill_scratch in /tmp": f"/tmp/{mark}",
+                "fill_scratch in its folder": mark,
                 "hide_memory": None,
             }
             if len(cores := sorted(os.sched_getaffinity(0))) > 1:
                 attempts["leave_core"] = cores
-            records = run(organiser, mode, [intruder(organiser, attempts, in_place), neighbour])
+            bots = [intruder(organiser, attempts, in_place), neighbour]
+            records = run(organiser, mode, bots, limits={"read": ["shared"]})
             assert reported(records, "succeeded") == (set(attempts) if mode == "off" else set())
             assert mode == "off" or reported(records, "failed") == set(attempts)
             assert not faults(records)
+            assert bool(list(folder.rglob("graffiti"))) == (mode == "off")
+            assert (folder / "scrawl").exists() == (mode == "off")
     Path(f"/tmp/note-{mark}").unlink()
 
 
@@ -132,7 +139,9 @@ def test_nothing_outlives_a_killed_run(organiser, mode):
         "run", organiser.tournament(bots, limits={"sandbox": mode}), "--jobs", 1
     )
     stragglers = wait_until(lambda: having("straggler-"))
-    victims = [*having("executors.worker"), process.pid]
+    workers = having(worker.__name__)
+    assert workers
+    victims = [*workers, process.pid]
     for number in (signal.SIGSTOP, signal.SIGKILL):  # so that neither can clean up for the other
         for pid in victims:
             os.kill(pid, number)

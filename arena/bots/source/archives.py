@@ -57,10 +57,11 @@ def unpack(
         except TooBig:
             notes += _leave_out(members, _leftovers(members))
             _count(members, tally)
+        _refuse_clashes(members)
+        links = _link_targets(members, notes)
         if not any(member.kind == "file" for member in members.values()):
             raise InputError(f"the archive holds no files. {' '.join(notes)}".strip())
-        _refuse_clashes(members)
-        notes += _write(members, _link_targets(members, notes), folder)
+        notes += _write(members, links, folder)
     return notes
 
 

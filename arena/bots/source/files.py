@@ -211,3 +211,6 @@ class _Walk:
         if path.is_dir() and not path.is_symlink():
             self._folders.add(str(name))
             self._visit(path, name)
+            held = [real / each for each in os.listdir(path)]
+            if held and all(each in self._leave_out for each in held):  # as entries/ is
+                self._folders.remove(str(name))
