@@ -65,8 +65,8 @@ def _zipped(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
     is_zip = entry.path.is_file() and entry.path.suffix.lower() == ".zip" and not entry.parts
     if is_zip and entry.path.stat().st_size <= limit:
         return entry.path.open("rb")
-    body = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
-    with ExitStack() as held, blaming_the_bot():
+    with ExitStack() as unless_done, ExitStack() as held, blaming_the_bot():
+        body = unless_done.enter_context(tempfile.TemporaryFile())
         files, wrappers = held.enter_context(unwrapped(entry, is_code))
         for note in files.notes:
             say(f"{entry.name}: {note}")
@@ -76,6 +76,7 @@ def _zipped(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
         wrapped = Files()
         wrapped.add(files, "/".join(wrappers) or ".")
         pack(wrapped, body)
+        unless_done.pop_all()
     return body
 
 

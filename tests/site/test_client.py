@@ -1,5 +1,6 @@
 """`arena submit --to URL`, against servers that are not what the contestant hoped."""
 
+import os
 import socket
 import threading
 from contextlib import contextmanager
@@ -7,13 +8,15 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from arena.bots.source.finding import entry_at
 from arena.errors import HostError, InputError
 from arena.shipped import SAMPLES
 from arena.site.client import submit_to_site
+from tests.site.hosting import zipped
 
 
 def submit(url, token="arena_1", bot=SAMPLES / "greedy"):
-    return submit_to_site(bot, url, token, print)
+    return submit_to_site(entry_at(bot), url, token, print)
 
 
 @contextmanager
@@ -64,6 +67,6 @@ def test_what_is_no_address_is_refused(url):
 def test_the_sites_refusal_is_passed_on(site, token, tmp_path):
     with pytest.raises(InputError, match="token is wrong"):
         submit(site.url)
-    (large := tmp_path / "large.zip").write_bytes(bytes(2_000_001))
+    (large := tmp_path / "large.zip").write_bytes(zipped({"bot.py": os.urandom(2_000_001)}))
     with pytest.raises(InputError, match="the site takes 2,000,000"):
         submit(site.url, token, large)

@@ -27,7 +27,7 @@ def past_the_limit_unpacked():
 
 NOT_BOTS = {
     "is empty": lambda: b"",
-    "not a zip. Zip the bot's files, and send the zip. With curl, use --data-binary": BOT.encode,
+    "or a tar. Zip the bot's files, and send the zip. With curl, use --data-binary": BOT.encode,
     "no files": lambda: zipped({}),
     "no source file": lambda: zipped({"a.txt": "", "b.txt": ""}),
     "bot.toml": lambda: zipped({"bot.toml": "comand = 3"}),

@@ -60,6 +60,7 @@ def unpack(
         _refuse_clashes(members)
         links = _link_targets(members, notes)
         if not any(member.kind == "file" for member in members.values()):
+            notes += [f"{name} is only a link." for name in list(links)[:1]]
             raise InputError(f"the archive holds no files. {' '.join(notes)}".strip())
         notes += _write(members, links, folder)
     return notes

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "this would start a match" >&2
