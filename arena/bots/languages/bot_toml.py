@@ -1,5 +1,6 @@
 """bot.toml, in which an author says how the bot is built and started."""
 
+import re
 from pathlib import Path
 
 from arena.bots.languages.recipe import Recipe
@@ -32,5 +33,6 @@ def read_bot_toml(path: Path) -> Recipe:
     if not command or not command[0]:
         section.wrong("command", 'what starts the bot, such as "python3 bot.py"')
     # These get the help that a project without a bot.toml does.
-    language = {"javac": "java", "cargo": "rust"}.get(build[0], "") if build else ""
+    tool = re.search(r"(?:^|&& |-c )(javac|cargo) ", " ".join(build))
+    language = {"javac": "java", "cargo": "rust"}[tool[1]] if tool else ""
     return Recipe(command, (build,) if build else (), language=language)

@@ -1,5 +1,6 @@
 """C and C++: CMake, a Makefile, or else every source file at once."""
 
+import json
 import os
 import posixpath
 import re
@@ -29,6 +30,14 @@ _MAIN = re.compile(r"(?m)(?:\b(?:int|void|auto)\s+|^)main\s*\([^;{]{0,200}\{")
 _INCLUDED = re.compile(r'(?m)^\s*#\s*include\s*["<]([^">\n]+)')
 # The copy's files are given this time, so that whatever is newer was built.
 _BEFORE = 1_000_000_000
+# A build may make several programs, or only a tool. The main files that this one lists get a mark,
+# in a constructor so that no optimiser drops it, and the bot is the program that has the mark.
+_MAINS = f"{BUILD_FOLDER}/mains"
+_MARK = b"the main file of a Spades Arena bot"
+_MARKING = (
+    b"\n\n__attribute__((constructor)) static void arena_mark(void)"
+    b' { const char *volatile mark = "%s"; (void)mark; }\n' % _MARK
+)
 
 
 class C(Language):
@@ -39,15 +48,20 @@ class C(Language):
 
     def declared(self, project: Project) -> Iterator[Candidate]:
         mains = [name for name in self.programs(project) if not roles.is_test(name)]
-        mains = narrowed(mains, lambda name: not roles.is_tool(name), project.is_main_name)
+        rules = re.sub("#.*", "", "\n".join(map(project.text, project.named(*self.manifests))))
+        listed = set(re.findall(r"([\w-]+)\.(?:c|cc|cpp|cxx|o)\b", rules))
+        mains = narrowed(
+            mains,
+            lambda name: not roles.is_tool(name),
+            lambda name: PurePosixPath(name).stem in listed,
+            project.is_main_name,
+        )
+        recipes = partial(self._built, project, mains)
         if len(mains) == 1:
-            yield Candidate(
-                self, project, mains[0], True, "", partial(self._built, project, mains[0])
-            )
+            yield Candidate(self, project, mains[0], True, "", recipes)
         elif mains or not project.own(".py", ".js", ".ts", ".java", ".rs"):
             # What it builds will tell, even in a language that is not known here.
             manifest = next(name for name in self.manifests if name in project)
-            recipes = partial(self._built, project, None)
             uses = project.own(*self.endings, *_HEADERS)
             yield Candidate(self, project, manifest, bool(mains), "", recipes, uses)
 
@@ -67,17 +81,20 @@ class C(Language):
         included = _included(project, [main, *names, *project.own(*_HEADERS)])
         return sorted({main, *(name for name in names if name not in included)})
 
-    def _built(self, project: Project, main: str | None) -> list[Recipe]:
+    def _built(self, project: Project, mains: list[str]) -> list[Recipe]:
         # -B, since what came already built may be stale, or for another system.
         tool = "make"
         build: list[Command] = [("make", "-B")]
         if "CMakeLists.txt" in project:
             tool, build = "CMake", _cmake(project)
-        ways = [Recipe((PROGRAM,), tuple(build), language=self.name)]
-        caveat = f"its source files were compiled without {tool}."
-        return ways + [
-            replace(way, caveat=caveat) for way in (self.recipes(project, main) if main else [])
-        ]
+        files = {_MAINS: json.dumps(mains)} if mains else {}
+        ways = [Recipe((PROGRAM,), tuple(build), language=self.name, files=files)]
+        for way in self.recipes(project, mains[0]) if len(mains) == 1 else ():
+            # It settles no doubt, but a flat folder has always played in this way.
+            only_after = f"^(?!{Unclear.OPENING})" if "/" in mains[0] else ""
+            caveat = f"its source files were compiled without {tool}."
+            ways.append(replace(way, caveat=caveat, only_after=only_after))
+        return ways
 
     def recipes(self, project: Project, main: str) -> list[Recipe]:
         sources = self._linked(project, main)
@@ -93,6 +110,9 @@ class C(Language):
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
         recode(folder, (*self.endings, *_HEADERS))
+        for main in json.loads(recipe.files.get(_MAINS, "[]")):
+            with (folder / main).open("ab") as file:
+                file.write(_MARKING)
         files = list(files_in(folder))
         stems = {path.stem for path in files if path.suffix.lower() in self.endings}
         for path in files:
@@ -105,6 +125,7 @@ class C(Language):
     def after_build(self, folder: Path, recipe: Recipe) -> None:
         if os.path.lexists(folder / PROGRAM):
             return
+        mark = _MARK if recipe.files else b""
         made = [
             str(path.relative_to(folder))
             for path in files_in(folder)
@@ -112,16 +133,22 @@ class C(Language):
             and "CMakeFiles" not in path.parts and not re.search(r"\.(so|dylib)\b", path.name)
         ]  # fmt: skip
         programs = narrowed(
-            [name for name in made if not roles.is_test(name)],
+            [
+                name
+                for name in made
+                if not roles.is_test(name) and mark in (folder / name).read_bytes()
+            ],
             lambda name: b"legal" in (folder / name).read_bytes(),
             lambda name: not roles.is_tool(name),
             lambda name: PurePosixPath(name).stem in roles.MAIN_NAMES,
             roles.sounds_like_a_bot,
         )
         if not programs:
-            raise InputError(f"its build, by {recipe.build[0][0]}, made no program but tests.")
+            raise InputError(f"its build, by {recipe.build[0][0]}, did not make the bot's program.")
         if len({(folder / name).read_bytes() for name in programs}) > 1:
-            raise Unclear(programs, replace(recipe, command=(f"./{programs[0]}",)))
+            manifest = min(self.manifests, key=lambda name: not (folder / name).exists())
+            first = replace(recipe, command=(f"./{programs[0]}",), files={})
+            raise Unclear(programs, first, str(PurePosixPath(recipe.folder, manifest)))
         (folder / PROGRAM).symlink_to(programs[0])
 
     def advice(self, log: str) -> str:

@@ -10,11 +10,11 @@ from arena.bots.languages.recipe import Recipe
 from arena.bots.source.files import is_executable, is_program
 from arena.bots.toolchains import shebang
 
-_RUNS_THE_ARENA = re.compile(r"\barena (run|check|compare|submit|play|replay)\b")
+_RUNS_THE_ARENA = re.compile(r"(?m)^[^#\n]*\barena (run|check|compare|submit|play|replay)\b")
 _STARTS_A_PROGRAM = re.compile(
-    r"""(?m)(?:^|[;&|])[ \t]*(?:\w+=\S* +)*(?:exec\b|\./|/|["']?\$|\S*python|pypy|node|java\b"""
-    r"|ruby|perl|php|lua|jq|Rscript|julia|deno|bun|dotnet|mono|tclsh|swipl|racket|sbcl|guile|awk"
-    r"|cargo run|npm (?:-s |--silent )?(?:run )?start|(?:uv|poetry) run)"
+    r"""(?m)^(?:[^#\n]*[;&|])?[ \t]*(?:\w+=\S* +)*(?:exec\b|\./|/|["']?\$|\S*python|pypy|node"""
+    r"|java\b|ruby|perl|php|lua|jq|Rscript|julia|deno|bun|dotnet|mono|tclsh|swipl|racket|sbcl"
+    r"|guile|awk|cargo run|npm (?:-s |--silent )?(?:run )?start|(?:uv|poetry) run)"
     r"(?!.*(?:-m +(?:pytest|unittest|pip|venv)|--version))"
 )
 _BUILDS = re.compile(
@@ -39,13 +39,12 @@ class Shell(Language):
         words = {posixpath.basename(word) for word in re.findall(r"[\w./-]+", project.text(main))}
         return {main, *(name for name in project.names if posixpath.basename(name) in words)}
 
+    def is_helper(self, project: Project, main: str) -> bool:
+        return bool(_RUNS_THE_ARENA.search(project.text(main)))
+
     def speaks(self, project: Project, files: Iterable[str]) -> bool:
-        text = re.sub(
-            r"(?m)^\s*#.*", "", "\n".join(project.text(n) for n in files if n[-3:] == ".sh")
-        )
-        return not _RUNS_THE_ARENA.search(text) and bool(
-            "legal" in text or _STARTS_A_PROGRAM.search(text)
-        )
+        text = "\n".join(project.text(name) for name in files if name.endswith(".sh"))
+        return bool(re.search(r"(?m)^[^#\n]*legal", text) or _STARTS_A_PROGRAM.search(text))
 
     def recipes(self, project: Project, main: str) -> list[Recipe]:
         return [Recipe((*(shebang(project.path(main)) or ["sh"]), f"./{main}"))]
@@ -66,9 +65,12 @@ class Executable(Language):
     def reached(self, project: Project, main: str) -> set[str]:
         return Shell().reached(project, main) if project.text(main).startswith("#!") else {main}
 
+    def is_helper(self, project: Project, main: str) -> bool:
+        return Shell().is_helper(project, main)
+
     def speaks(self, project: Project, files: Iterable[str]) -> bool:
-        """Nothing can be told of it, unless it starts a tournament."""
-        return not any(_RUNS_THE_ARENA.search(project.text(n)) for n in files if "." not in n)
+        """Nothing can be told of it."""
+        return True
 
     def recipes(self, project: Project, main: str) -> list[Recipe]:
         return [Recipe((f"./{main}",))]

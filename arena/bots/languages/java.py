@@ -28,7 +28,9 @@ _STRUCTURE = re.compile(
 )
 _TESTING = re.compile(r"(?m)^\s*import +(?:static +)?(?:org\.junit|junit|org\.testng)\b")
 _MAIN_CLASS = re.compile(r"""(?i)main-?class(?:name)?(?:\.set)?["']?\W{1,8}([\w.$]+)""")
-_ENCODING = re.compile(r"""(?i)encoding(?:/<project>=|>| *= *["'])\s*([\w-]+)(?!["']\s*\?>)""")
+_ENCODING = re.compile(r"""(?i)encoding(?:/<project>=|>| *= *["'])\s*([\w-]++)(?!["']\s*\?>)""")
+# Western text has few accents in a row, and few of these bytes, which start Japanese letters.
+_TWO_BYTE_LETTERS = re.compile(rb"[\x80-\xff]{2}|[\x81-\x84\x86-\x90\x95]")
 _NOT_A_LIBRARY = re.compile(r"-(wrapper|sources|javadoc)\.jar$")
 _NO_PACKAGE = r"package \S+ does not exist"
 
@@ -100,9 +102,10 @@ class Java(Language):
         return Recipe(command, (build,), language=self.name, links=links, caveat=caveat)
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
-        words = [word for command in recipe.build for word in command]
+        words = [word for command in recipe.build for word in " ".join(command).split()]
         if "-encoding" not in words or "UTF-8" in map(str.upper, words):
-            recode(folder, self.endings, _declared_encoding(folder))
+            declared = _declared_encoding(folder)
+            recode(folder, self.endings, lambda data: declared or _likely_encoding(data))
 
     def advice(self, log: str) -> str:
         if not re.search(_NO_PACKAGE, log):
@@ -181,7 +184,8 @@ def _package(project: Project, name: str) -> str:
 
 def _types(project: Project, name: str) -> tuple[str | None, str | None]:
     """The file's public type, and the one that has `main`."""
-    public = start = declared = None
+    public = declared = None
+    starts = []
     scopes: list[str | None] = []
     for is_public, type_name, main, brace in _STRUCTURE.findall(project.code(name)):
         if type_name:
@@ -192,9 +196,11 @@ def _types(project: Project, name: str) -> tuple[str | None, str | None]:
             declared = None
         elif brace:
             del scopes[-1:]
-        elif main and not start and all(scopes):  # with no class round it, the file is one
-            start = "$".join(filter(None, scopes)) or PurePosixPath(name).stem
-    return public, start
+        elif main and all(scopes):  # with no class round it, the file is one
+            starts.append("$".join(filter(None, scopes)) or PurePosixPath(name).stem)
+    # Java itself runs a lone file's first class, and otherwise the one that it is told.
+    told = PurePosixPath(name).stem if len(project.names) > 1 else None
+    return public, min(starts, key=lambda each: (each != told, "$" in each), default=None)
 
 
 def _main_class(project: Project, name: str) -> str | None:
@@ -206,11 +212,20 @@ def _distance(name: str, main: str) -> int:
     return posixpath.relpath(f"/{name}", f"/{posixpath.dirname(main)}").count("/")
 
 
-def _declared_encoding(folder: Path) -> str:
-    """Failing that, Windows' Western one: what is not ASCII is nearly always in a comment."""
+def _declared_encoding(folder: Path) -> str | None:
     for name in (*_BUILD_FILES, _ECLIPSE_SETTINGS):
         with suppress(OSError, LookupError, UnicodeError):
             for encoding in _ENCODING.findall((folder / name).read_text("latin-1")):
                 if b"a".decode(encoding) == "a" and codecs.lookup(encoding).name != "utf-8":
                     return str(encoding)
+    return None
+
+
+def _likely_encoding(data: bytes) -> str:
+    """A wrong guess garbles text, but still compiles if it gives each letter the right length."""
+    for encoding in ("gb2312", "cp932", "gbk") if _TWO_BYTE_LETTERS.search(data) else ():
+        with suppress(UnicodeError):
+            # Nearly any bytes pass for Japanese, as the half-width letters that nobody uses.
+            if not re.search("[\uff61-\uff9f]", data.decode(encoding)):
+                return encoding
     return "cp1252"

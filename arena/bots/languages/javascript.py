@@ -23,6 +23,7 @@ from arena.errors import InputError
 _ENDINGS = (".js", ".mjs", ".cjs")
 _RUNNERS = ("node", "tsx", "ts-node", "ts-node-esm", "nodemon")
 _SHELL_SYNTAX = re.compile(r"[|;<>$`*&(]")
+_CALLS_A_SCRIPT = re.compile(r"\b(?:p?npm|yarn) +(?:run +)?([\w:-]+) *$")
 # What `npm init` writes whether or not there is such a file.
 _USUAL_MAIN = "index.js"
 
@@ -65,6 +66,9 @@ class JavaScript(Language):
         self, project: Project, package: dict[str, Any], start: str
     ) -> Iterator[Candidate]:
         """Not by `npm start`, which prints among the replies and is slow."""
+        for _ in range(5):  # it may end by calling another script, which may do so too
+            if (call := _CALLS_A_SCRIPT.search(start)) and (script := _script(package, call[1])):
+                start = start[: call.start()] + script
         *steps, last = (step.strip() for step in start.split("&&"))
         if any(step.startswith("cd ") for step in steps):
             steps, last = [], start
@@ -121,9 +125,8 @@ class JavaScript(Language):
         if entry in project and entry.endswith(_ENDINGS) and ways[0].build:
             caveat = f"{entry} plays as it was handed in."
             # A build's old output may stand in for missing tools, but not for broken source.
-            only_after = (
-                "" if entry == main or "/" not in entry else "could not be fetched|not on PATH"
-            )
+            is_output = "/" in entry and (entry != main or roles.is_generated(entry))
+            only_after = "could not be fetched|not on PATH" if is_output else ""
             ways.append(Recipe(command, caveat=caveat, only_after=only_after))
         return [each for way in ways for each in self.with_packages(project, way, "")]
 

@@ -14,6 +14,7 @@ from arena.userfiles.encoding import encoding_of
 
 # Every bot looks at `legal`, or at least answers "ready".
 _PROTOCOL = re.compile(r"legal|\bready\b")
+_CALLS_THE_ARENA = re.compile(r"""[(\[]\s*f?["'`]arena\W+(run|check|compare|submit|play)\b""")
 _MOST_REACHED = 300
 
 
@@ -39,6 +40,11 @@ class Language:
     def is_made(self, project: Project, main: str) -> bool:
         """Whether this program is the output of a build, and so may be stale."""
         return False
+
+    def is_helper(self, project: Project, main: str) -> bool:
+        """Whether this program is plainly for trying the bot out."""
+        text = project.text(main)
+        return bool(_CALLS_THE_ARENA.search(text)) and not _PROTOCOL.search(text)
 
     def recipes(self, project: Project, main: str) -> list[Recipe]:
         raise NotImplementedError
@@ -104,7 +110,11 @@ class Candidate:
 
     @cached_property
     def speaks(self) -> bool:
-        return self.language.speaks(self.project, self.reached)
+        return not self.is_helper and self.language.speaks(self.project, self.reached)
+
+    @property
+    def is_helper(self) -> bool:
+        return self.language.is_helper(self.project, self.main)
 
     @property
     def is_made(self) -> bool:
@@ -127,8 +137,10 @@ def files_in(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if not path.is_symlink() and path.is_file())
 
 
-def recode(folder: Path, endings: tuple[str, ...], legacy: str | None = None) -> None:
-    """Save source files as plain UTF-8. Those in no Unicode encoding are read as `legacy`."""
+def recode(
+    folder: Path, endings: tuple[str, ...], legacy: Callable[[bytes], str] | None = None
+) -> None:
+    """Save source files as plain UTF-8. `legacy` names the encoding of one that is not Unicode."""
     for path in files_in(folder):
         if path.name.lower().endswith(endings):
             data = path.read_bytes()
@@ -137,6 +149,6 @@ def recode(folder: Path, endings: tuple[str, ...], legacy: str | None = None) ->
             except UnicodeError:
                 if not legacy:
                     continue
-                text = data.decode(legacy, "replace")
+                text = data.decode(legacy(data), "replace")
             if (plain := text.encode(errors="replace")) != data:
                 path.write_bytes(plain)

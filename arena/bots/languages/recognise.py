@@ -63,12 +63,15 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     chosen = _choose(_without_helpers(candidates, flat), flat)
     if not chosen:
         raise InputError(_why_no_program(inner))
+    rivals = [c for c in declared if c.declared and not roles.is_tool(c.label or c.full_name)]
+    if flat not in chosen and (named := _named_over(chosen, inner, candidates)):
+        chosen, rivals = [named], [] if named.speaks else chosen
+    elif chosen[0].declared:
+        rivals = []
     if len(chosen) > 1:
-        first = _recipes(chosen[0])[0]
-        folder = posixpath.relpath(f"/{first.folder}", f"/{inner.folder}")
-        shown = [each.full_name.removeprefix(f"{inner.folder}/") for each in chosen]
-        labels = [each.label or name for each, name in zip(chosen, shown, strict=True)]
-        raise Unclear(shown if len({*shown}) > 1 else labels, replace(first, folder=folder))
+        shown = [each.full_name for each in chosen]
+        labels = [each.label or each.full_name for each in chosen]
+        raise Unclear(shown if len({*shown}) > 1 else labels, _recipes(chosen[0])[0], shown[0])
 
     (bot,) = chosen
     recipes = _recipes(bot)
@@ -76,12 +79,10 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if flat and not is_same and flat.is_made and flat.speaks and not roles.is_tool(flat.main):
         is_same = True
         recipes += [replace(each, caveat=f"{flat.main} plays instead.") for each in _recipes(flat)]
-    for rival in declared if not bot.declared else ():
-        if rival.declared and rival.speaks and not bot.starts(rival):
-            project.notes.append(
-                f"{bot.main} plays, not {rival.full_name}. A bot.toml can say which."
-            )
-            break
+    if rival := next((each for each in rivals if not bot.starts(each)), None):
+        project.notes.append(
+            f"{bot.full_name} plays, not {rival.full_name}. A bot.toml can say which."
+        )
     is_whole = not _reads_outside(inner, bot.project, bot.reached)
     return Recognised(bot.full_name, recipes, flat_name if is_same and is_whole else None)
 
@@ -104,7 +105,8 @@ def _as_told(inner: Project, files: list[str]) -> Recognised:
     project = inner.at(inner.folder / posixpath.dirname(files[0]))
     recipe = read_bot_toml(inner.path(files[0]))
     if len(files) > 1:
-        raise Unclear(files, replace(recipe, folder=posixpath.dirname(files[0])))
+        shown = [inner.full_name(file) for file in files]
+        raise Unclear(shown, replace(recipe, folder=str(project.folder)), shown[0])
     if names_a_venv(recipe.command[0]):  # which may not have come with it
         elsewhere = replace(recipe, command=(ARENA_PYTHON, *recipe.command[1:]))
         recipes = [recipe, *_with_any_packages(project, elsewhere)]
@@ -160,11 +162,15 @@ def _loose(inner: Project, known: set[str]) -> Iterator[Candidate]:
         names = sorted(language.programs(inner), key=lambda n: (roles.is_tool(n), n.count("/")))
         for name in names[:_MOST_CANDIDATES]:
             if _language_of(name) is language and inner.full_name(name) not in known:
-                # It belongs to the nearest project above it.
-                tops = (inner.at(inner.folder / up) for up in PurePosixPath(name).parents)
-                top = next((t for t in tops if any(map(t.__contains__, language.manifests))), inner)
-                main = (inner.folder / name).relative_to(top.folder)
-                yield Candidate(language, top, str(main))
+                yield _in_its_project(inner, name)
+
+
+def _in_its_project(inner: Project, name: str) -> Candidate:
+    """A source file belongs to the nearest project above it."""
+    language = _language_of(name)
+    tops = (inner.at(inner.folder / up) for up in PurePosixPath(name).parents)
+    top = next((top for top in tops if any(each in top for each in language.manifests)), inner)
+    return Candidate(language, top, str((inner.folder / name).relative_to(top.folder)))
 
 
 def _without_helpers(candidates: list[Candidate], flat: Candidate | None) -> list[Candidate]:
@@ -181,7 +187,7 @@ def _choose(candidates: list[Candidate], flat: Candidate | None) -> list[Candida
     left = narrowed(
         candidates,
         lambda each: each.speaks,
-        lambda each: not roles.is_tool(each.label or each.full_name),
+        lambda each: not roles.is_tool(each.label or each.full_name) or _is_whole_bot(each, flat),
         lambda each: each.declared or not each.is_made,
     )
     if flat in left and _holds_its_place(flat, left):
@@ -196,6 +202,36 @@ def _choose(candidates: list[Candidate], flat: Candidate | None) -> list[Candida
         lambda each: each.project.is_main_name(each.main) and each.main.count("/") < 2,
         lambda each: roles.sounds_like_a_bot(each.label or each.main),
     )
+
+
+def _is_whole_bot(each: Candidate, flat: Candidate | None) -> bool:
+    """One that has played by itself keeps its place, whatever its name."""
+    return each is flat and each.language.speaks(each.project, [each.main])
+
+
+def _named_over(
+    chosen: list[Candidate], inner: Project, candidates: list[Candidate]
+) -> Candidate | None:
+    """A file beside or above those that look like bots, which is named as the main one. If it is
+    broken it must fail, and not have a sparring partner play in its place."""
+    if any(inner.is_main_name(each.label or each.main) for each in chosen):
+        return None
+    known = {each.full_name: each for each in reversed(candidates)}
+    for name in sorted(inner.own(*SOURCE_ENDINGS), key=lambda name: name.count("/")):
+        path = inner.folder / name
+        if not inner.is_main_name(name) or path.stem.lower() == "run" or roles.is_test(name):
+            continue
+        named = known.get(str(path)) or _in_its_project(inner, name)
+        is_over = (
+            PurePosixPath(each.full_name).is_relative_to(path.parent)
+            and each.full_name != named.full_name
+            and not each.starts(named)
+            and named.declared >= each.declared
+            for each in chosen
+        )
+        if all(is_over) and not (named.is_helper or named.is_made or roles.is_packaging(name)):
+            return named
+    return None
 
 
 def _holds_its_place(flat: Candidate, candidates: list[Candidate]) -> bool:

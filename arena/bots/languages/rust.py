@@ -31,7 +31,7 @@ class Rust(Language):
     def declared(self, project: Project) -> Iterator[Candidate]:
         for manifest in project.named("Cargo.toml"):  # a workspace has several
             for label, main in _programs(project, manifest).items():
-                recipes = partial(self._by_cargo, project, label, main)
+                recipes = partial(self._by_cargo, project, manifest, label, main)
                 libraries = (self.reached(project, name) for name in project.named("lib.rs"))
                 uses = self.reached(project, main).union(*libraries)
                 yield Candidate(self, project, main, True, label, recipes, uses)
@@ -41,9 +41,10 @@ class Rust(Language):
             name for name in project.own(".rs") if re.search(r"\bfn +main\b", project.text(name))
         ]
 
-    def _by_cargo(self, project: Project, label: str, main: str) -> list[Recipe]:
+    def _by_cargo(self, project: Project, manifest: str, label: str, main: str) -> list[Recipe]:
         build = ["cargo", "build", "--release", "--offline", "--quiet", f"--bin={label}"]
         build += ["--target-dir", BUILD_FOLDER]
+        build += [f"--manifest-path={manifest}"] if "/" in manifest else []
         settings = project.text(".cargo/config.toml") + project.text(".cargo/config")
         # `cargo vendor` only prints the settings that it needs, and few save them.
         if (crates := project.ending_in(f"/{_CHECKSUMS}")) and "replace-with" not in settings:
@@ -54,28 +55,12 @@ class Rust(Language):
         return [cargo, *self.recipes(project, main, "it was compiled without Cargo.")[:1]]
 
     def recipes(self, project: Project, main: str, caveat: str = "") -> list[Recipe]:
-        return [
-            Recipe(
-                (PROGRAM,),
-                (
-                    (
-                        "rustc",
-                        "-O",
-                        f"--edition={year}",
-                        "--crate-name=bot",
-                        "-o",
-                        PROGRAM,
-                        f"./{main}",
-                    ),
-                ),
-                language=self.name,
-                caveat=caveat,
-            )
-            for year in (2021, 2024)
-        ]
+        rest = ("--crate-name=bot", "-o", PROGRAM, f"./{main}")
+        builds = (("rustc", "-O", f"--edition={year}", *rest) for year in (2021, 2024))
+        return [Recipe((PROGRAM,), (each,), language=self.name, caveat=caveat) for each in builds]
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
-        for path in files_in(folder) if recipe.build[0][0] == "cargo" else ():
+        for path in files_in(folder):
             if path.name == _CHECKSUMS:
                 _forget_clutter(path)
             elif path.name == "Cargo.toml" and not path.with_name(_CHECKSUMS).exists():

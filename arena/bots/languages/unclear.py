@@ -23,30 +23,36 @@ def narrowed(choices: Sequence[Choice], *tests: Callable[[Choice], object]) -> l
 
 
 class Unclear(InputError):
-    """`recipe` is for the first of `names`. Its `folder` is from where the bot.toml will be."""
+    """`recipe` is for the first of `names`. `landmark` is any file, named from the snapshot's top,
+    which may lie some folders deep in what its author handed in."""
 
-    def __init__(self, names: Sequence[str], recipe: Recipe) -> None:
+    OPENING = "any of "
+
+    def __init__(self, names: Sequence[str], recipe: Recipe, landmark: str) -> None:
         lines = "".join(f"\n    {line}" for line in _as_bot_toml(recipe))
         super().__init__(
-            f"any of {shorten(listing(names), 400)} could be the bot. Say which with a bot.toml "
-            f"at its top. For {names[0]}, that is:{lines}"
+            f"{self.OPENING}{shorten(listing(names), 400)} could be the bot. Say which with a "
+            f"bot.toml beside {landmark.partition('/')[0]}. For {names[0]}, that is:{lines}"
         )
 
 
 def _as_bot_toml(recipe: Recipe) -> list[str]:
     there = [f"cd {shlex.quote(recipe.folder)}"] if recipe.folder != "." else []
-    links = []
+    added = []
     for name, target in recipe.links.items():
         folder = posixpath.dirname(name) or "."
         text = posixpath.relpath(f"/{recipe.folder}/{target}", f"/{recipe.folder}/{folder}")
-        links += [shlex.join(["mkdir", "-p", folder]), shlex.join(["ln", "-s", text, name])]
+        added += [shlex.join(["mkdir", "-p", folder]), shlex.join(["ln", "-s", text, name])]
+    for name, text in recipe.files.items():
+        added.append(shlex.join(["mkdir", "-p", posixpath.dirname(name)]))
+        added.append(f"printf %s {shlex.quote(text)} >{shlex.quote(name)}")
     command = tuple("python3" if word == ARENA_PYTHON else word for word in recipe.command)
     command = tuple(word for word in command if word != "-P" or command[0] != "python3")
     paths = ":".join(recipe.paths.get("PYTHONPATH", ()))
     settings = [f"export PYTHONPATH={shlex.quote(paths)}:$PYTHONPATH"] if paths else []
     lines = [f"command = {_spelt([*there, *settings], [command], 'exec ')}"]
-    if links or recipe.build:
-        lines.append(f"build = {_spelt([*there, *links], recipe.build)}")
+    if added or recipe.build:
+        lines.append(f"build = {_spelt([*there, *added], recipe.build)}")
     return lines
 
 

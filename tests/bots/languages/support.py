@@ -1,0 +1,182 @@
+"""The least bot in each language, and ways to see which program of a project plays.
+
+Each bot says "I am NAME" on stderr as it starts. `name` is an expression in its language.
+"""
+
+import io
+import re
+import textwrap
+import zipfile
+
+import pytest
+
+from arena.bots.bot import admit
+from arena.bots.field import ready_field
+from arena.bots.sandbox.limits import Limits
+from arena.bots.sandbox.log import Log
+from arena.bots.sandbox.running import run_to_end
+from arena.bots.source.entry import Entry
+from arena.errors import InputError
+from tests.support import PATIENCE_S, missing, needs, needs_sandbox
+
+HELLO = b'{"type":"hello","id":0,"protocol":1,"legal":["ready"]}\n'
+
+
+def python(name='"the bot"', head="", tail='if __name__ == "__main__":\n    main()\n'):
+    return f"""import json, sys
+{head}
+def main():
+    sys.stderr.write("I am " + {name} + "\\n")
+    for line in sys.stdin:
+        if "legal" in (asked := json.loads(line)):
+            print(json.dumps({{"id": asked["id"], "move": asked["legal"][0]}}), flush=True)
+{tail}"""
+
+
+def javascript(name='"the bot"', head='const readline = require("readline");', typed=""):
+    return f"""{head}
+console.error("I am " + {name});
+readline.createInterface({{ input: process.stdin }}).on("line", (line{typed}) => {{
+  const {{ id, legal }} = JSON.parse(line);
+  if (legal) console.log(JSON.stringify({{ id, move: legal[0] }}));
+}});
+"""
+
+
+def typescript(name='"the bot"', head=""):
+    return javascript(name, f'import * as readline from "readline";\n{head}', ": string")
+
+
+def java(name='"the bot"', head="", called="Main", members=""):
+    return rf"""{head}
+import java.util.regex.*;
+public class {called} {{
+  {members}
+  public static void main(String[] args) throws Exception {{
+    System.err.println("I am " + {name});
+    Pattern request = Pattern.compile("\"id\":(\\d+).*\"legal\":.([^,\\]]+)");
+    for (java.util.Scanner in = new java.util.Scanner(System.in); in.hasNextLine(); ) {{
+      Matcher m = request.matcher(in.nextLine());
+      if (m.find()) System.out.println("{{\"id\":" + m.group(1) + ",\"move\":" + m.group(2) + "}}");
+    }}
+  }}
+}}
+"""
+
+
+def c(name='"the bot"', head=""):
+    """It is C++ too."""
+    return rf"""#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+{head}
+int main(void) {{
+  static char line[65536];
+  fprintf(stderr, "I am %s\n", {name});
+  while (fgets(line, sizeof line, stdin)) {{
+    char *legal = strstr(line, "\"legal\":["), *id = strstr(line, "\"id\":");
+    if (!legal) continue;
+    printf("{{\"id\":%d,\"move\":%.*s}}\n", atoi(id + 5), (int)strcspn(legal + 9, ",]"), legal + 9);
+    fflush(stdout);
+  }}
+  return 0;
+}}
+"""
+
+
+def rust(name='"the bot"', head=""):
+    return rf"""{head}
+fn main() {{
+    eprint!("{{}}", format!("I am {{}}\n", {name}));
+    for line in std::io::stdin().lines().map(Result::unwrap) {{
+        if let Some((head, legal)) = line.split_once("\"legal\":[") {{
+            let id = head.split("\"id\":").nth(1).unwrap().split(',').next().unwrap();
+            let first = legal.split([',', ']']).next().unwrap();
+            println!("{{{{\"id\":{{}},\"move\":{{}}}}}}", id, first);
+        }}
+    }}
+}}
+"""
+
+
+def cargo_toml(name="mine", more=""):
+    return f'[package]\nname = "{name}"\nversion = "0.1.0"\nedition = "2021"\n{more}'
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def write(folder, files):
+    """Scripts get their run bit."""
+    for name, content in files.items():
+        data = content if isinstance(content, bytes) else content.encode()
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        path.chmod(0o755 if data.startswith((b"#!", b"\x7fELF")) else 0o644)
+    return folder
+
+
+def needs_esbuild(tmp_path):
+    """TypeScript is compiled by a package from the registry."""
+    needs("node", "npm")
+    path = write(tmp_path / "empty", {"bot.ts": ""}) / "bot.ts"
+    if "could not be fetched" in (problem := _readied(path).broken.get("x", "")):
+        missing(f"esbuild: {problem}")
+
+
+def _readied(path, sandbox="required"):
+    if sandbox == "required":
+        needs_sandbox()
+    return ready_field([Entry("x", path)], Limits(sandbox=sandbox), [], lambda _: None)
+
+
+def main_of(path):
+    return admit(Entry("x", path)).main
+
+
+def refusal(path):
+    ready = _readied(path)
+    assert ready.broken, f"{ready.bots['x'].main} was taken"
+    return ready.broken["x"]
+
+
+def who_plays(path, warning="", sandbox="required"):
+    """The name given by the program that answers `hello`."""
+    ready = _readied(path, sandbox)
+    assert not ready.broken, ready.broken["x"]
+    prepared, log = ready.prepared["x"], Log()
+    assert warning in prepared.warning if warning else not prepared.warning, prepared.warning
+
+    def answer():
+        found = '"ready"' in log.text() and re.search(r"I am (.+)\n", log.text())
+        return found[1] if found else None
+
+    run_to_end(prepared.launch, PATIENCE_S, answer, log, HELLO)
+    assert answer(), log.text()
+    return answer()
+
+
+def follow_the_advice(folder, *candidates):
+    """Saves the bot.toml that an unclear project is offered, where it is told to."""
+    message = refusal(folder)
+    assert all(name in message.partition("could be")[0] for name in candidates), message
+    beside = re.search(r"beside (.+?)\. ", message)[1]
+    top = min(folder.rglob(beside), key=lambda path: len(path.parts)).parent
+    return write(top, {"bot.toml": textwrap.dedent(message.partition("\n")[2])}) and folder
+
+
+def cases(table):
+    """A test for each named row."""
+    rows = [pytest.param(*row, id=name) for name, row in table.items()]
+    return pytest.mark.parametrize(("files", "expected"), rows)
+
+
+def refused_at_once(path):
+    with pytest.raises(InputError) as caught:
+        main_of(path)
+    return str(caught.value)

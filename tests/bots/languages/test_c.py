@@ -1,0 +1,123 @@
+"""C and C++."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.bots.languages.support import c, cases, follow_the_advice, refusal, who_plays
+from tests.support import needs
+
+HEADER = "const char *name(void);\n"
+CARDS = '#include "cards.h"\nconst char *name(void) { return "the bot"; }\n'
+MAIN = c("name()", '#include "cards.h"')
+TRIAL = "int main(void) { return 0; }\n"
+OTHER = c('"another"')
+CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(mine C)\n"
+CURRENT = """#include <concepts>
+#include <utility>
+enum class Suit { spades };
+constexpr const char *name(std::integral auto) { if consteval { return ""; } return "the bot"; }
+"""
+
+
+@pytest.fixture(autouse=True)
+def compilers():
+    needs("cc", "c++", "make")
+
+
+def rule(program, source, flags=""):
+    return f"{program}: {source}\n\t$(CC) {flags} -o $@ $^\n"
+
+
+@cases({
+    "a second main": ({"main.cpp": c(), "test_cards.cpp": TRIAL}, ""),
+    "src and include": ({
+        "src/play.c": MAIN, "src/game/cards.c": CARDS, "include/cards.h": HEADER,
+        "tests/cards.c": CARDS, "tests/all.c": TRIAL, "tools/deal.c": TRIAL,
+    }, ""),
+    "C++23": ({"bot.cpp": c("name(std::to_underlying(Suit::spades))", CURRENT)}, ""),
+    "older C++": ({"bot.cpp": c("concept", 'const char *concept = "the bot";')}, ""),
+    "C with C++": ({
+        "main.cpp": c("name()", f'extern "C" {HEADER}'), "cards.h": HEADER,
+        "cards.c": f"int class;\n{CARDS}",
+    }, ""),
+    "source that is included": ({
+        "main.c": c("name()", '#include "cards.c"'), "cards.c": CARDS, "cards.h": HEADER,
+    }, ""),
+    "UTF-16": ({"bot.cpp": c().encode("utf-16")}, ""),
+    "a Makefile's own flags": ({
+        "Makefile": "all: play checks\n" + rule("checks", "checks.c") + rule(
+            "play", "src/play.c",
+            "-std=c99 -Wall -Wextra -pedantic -Werror -O2 -flto -s -fdata-sections "
+            "-DNAME='\"the bot\"'"),
+        "src/play.c": c("NAME"), "checks.c": TRIAL,
+    }, ""),
+    "a Makefile that builds one of two": ({
+        "Makefile": rule("spades", "smart.c"), "smart.c": c(), "main.c": OTHER,
+    }, ""),
+    "a Makefile that builds a sparring partner too": ({
+        "Makefile": "all: spades bot\n" + rule("spades", "main.c") + rule("bot", "simple.c"),
+        "main.c": c(), "simple.c": OTHER,
+    }, ""),
+    "a Makefile whose first program is not the bot": ({
+        "Makefile": rule("sim", "sim.c") + rule("bot", "bot.c"), "bot.c": c(), "sim.c": OTHER,
+    }, "compiled without make"),
+    "a Makefile for another compiler": ({
+        "Makefile": "CC = gcc-99\n" + rule("bot", "bot.c"), "bot.c": c(),
+    }, "compiled without make"),
+})  # fmt: skip
+def test_a_layout_plays(project, files, expected):
+    assert who_plays(project(files), warning=expected) == "the bot"
+
+
+@pytest.mark.parametrize("makefile", [{}, {"Makefile": rule("bot", "main.o cards.o")}])
+def test_what_came_already_built_does_not_play(project, makefile):
+    program = Path(shutil.which("true")).read_bytes()
+    stale = {"bot": program, "a.out": program, "main.o": "stale", "cards.o": "stale"}
+    folder = project({"main.c": MAIN, "cards.c": CARDS, "cards.h": HEADER, **makefile, **stale})
+    assert who_plays(folder) == "the bot"
+    assert "oops" in refusal(project({"cards.c": "oops"}))
+
+
+def test_cmake_builds_the_bot_and_not_its_tests(project):
+    needs("cmake")
+    folder = project({
+        "CMakeLists.txt": CMAKE + "add_executable(${PROJECT_NAME} src/main.c src/cards.c)\n"
+        "target_include_directories(mine PRIVATE include)\nadd_executable(unit_tests tests/all.c)",
+        "src/main.c": MAIN, "src/cards.c": CARDS, "include/cards.h": HEADER,
+        "tests/all.c": f"#include <absent.h>\n{TRIAL}",
+        "build/CMakeCache.txt": "CMAKE_HOME_DIRECTORY:INTERNAL=/home/ana\n",
+        "build/CMakeFiles/CMakeCCompilerId.c": TRIAL,
+    })  # fmt: skip
+    assert who_plays(folder) == "the bot"
+
+
+def test_a_missing_library_gets_advice(project):
+    assert "bring their headers" in refusal(project({"bot.c": c(head="#include <absent/json.h>")}))
+
+
+VARIANTS = (
+    "all: one two\n"
+    + rule("one", "play.c", "-DNAME='\"the bot\"'")
+    + rule("two", "play.c", "-DNAME='\"two\"'")
+)
+
+
+@cases({
+    "loose": ({"one.c": MAIN, "two.c": OTHER, "cards.c": CARDS, "cards.h": HEADER}, ()),
+    "make, beside a report": ({
+        "code/Makefile": "all: one two\n", "code/one.c": c(), "code/two.c": OTHER, "report.pdf": "",
+    }, ()),
+    "two from one source": ({
+        "Makefile": VARIANTS.replace("play.c", "src/play.c"),
+        "src/play.c": c("NAME", '#ifndef NAME\n#define NAME "neither"\n#endif'),
+    }, ()),
+    "cmake": ({
+        "CMakeLists.txt": CMAKE + "add_executable(one one.c)\nadd_executable(two two.c)\n",
+        "one.c": c(), "two.c": OTHER,
+    }, ("cmake",)),
+})  # fmt: skip
+def test_the_bot_toml_that_is_offered_settles_it(project, files, expected):
+    needs(*expected)
+    assert who_plays(follow_the_advice(project(files), "one", "two")) == "the bot"
