@@ -1,6 +1,7 @@
 """From a bot to its launch on this machine: fetch, build, and find the program."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -10,6 +11,7 @@ from arena.bots.bot import Bot, blaming_the_bot
 from arena.bots.build import BuildFailed, built_folder
 from arena.bots.languages.recipe import Recipe
 from arena.bots.launching import Launcher
+from arena.bots.packages import venvs
 from arena.bots.packages.environments import Environments, NotAllowed
 from arena.bots.packages.needs import CannotFetch
 from arena.bots.sandbox.launch import Launch, Sandbox
@@ -78,8 +80,8 @@ def _with_or_without_packages(
 
 def _prepare(bot: Bot, recipe: Recipe, sandbox: Sandbox, environments: Environments) -> Prepared:
     fetched = [environments.get(needs) for needs in recipe.needs]
-    launcher = Launcher(bot, recipe, fetched, sandbox)
     with blaming_the_bot():
+        launcher = Launcher(bot, _with_editable(bot, recipe), fetched, sandbox)
         try:
             root = built_folder(launcher, bot.snapshot) if bot.snapshot else None
             launch = launcher.launch(recipe.command + bot.args, root)
@@ -93,5 +95,14 @@ def _prepare(bot: Bot, recipe: Recipe, sandbox: Sandbox, environments: Environme
         for name, version in environment.installed.versions.items()
         if name in needs.names()
     }
-    fixed = tuple(needs.fixed(environment.installed) for needs, environment in pairs)
+    fixed = tuple(replace(needs, chosen=each.installed) for needs, each in pairs)
     return Prepared(launch, replace(recipe, needs=fixed), versions)
+
+
+def _with_editable(bot: Bot, recipe: Recipe) -> Recipe:
+    """Its virtual environment leads to the author's folder, but it is the copy that must play."""
+    own = bot.venv and venvs.editable_folders(Path(bot.venv), Path(bot.home, recipe.folder))
+    if not own:
+        return recipe
+    folders = (*recipe.paths.get("PYTHONPATH", ()), *own)
+    return replace(recipe, paths=recipe.paths | {"PYTHONPATH": folders})

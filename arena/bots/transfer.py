@@ -33,7 +33,8 @@ def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
     with cache.scratch_folder() as scratch, blaming_the_bot():
         files = bot_files(source_folder(bot.snapshot))
         if bot.venv:
-            stand_in = venvs.stand_in(Path(bot.venv), Path(scratch), carry_all)
+            project = Path(bot.home, bot.recipes[0].folder)
+            stand_in = venvs.stand_in(Path(bot.venv), project, Path(scratch), carry_all)
             files.add(stand_in, bot.recipes[0].folder)
         (folder := Path(scratch, "bot", name)).parent.mkdir()
         files.copy_to(folder)

@@ -1,7 +1,7 @@
 """`arena submit` to a file: freeze the bot, check that copy, and enter the same copy."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,12 +33,20 @@ def check_under(settings: Tournament, entry: Entry, warn: Warn, trace: bool = Fa
 
 
 def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bool) -> CheckReport:
-    """A virtual environment may hold packages that the tournament would not fetch."""
-    with suppress(InputError):  # which the check will meet again, and report
-        if settings.limits.packages != "any" and (bot := admit(entry)).venv:
-            with handed_in(bot, "bot") as copy:
-                return check_under(settings, Entry(entry.name, copy), warn, trace)
-    return check_under(settings, entry, warn, trace)
+    """A virtual environment stays behind, so a bot that has one must pass without it too."""
+    report = check_under(settings, entry, warn, trace)
+    if not (report.passed and entry.path and (bot := admit(entry)).venv):
+        return report
+    try:
+        with _frozen(bot, settings, warn) as copy:
+            moved = Entry(entry.name, copy, args=entry.args, env=entry.env)
+            second = check_under(settings, moved, warn, trace)
+    except InputError as error:
+        second = unbuilt(entry.name, str(error), settings.rules)
+    if second.passed:
+        return report
+    warn(f"{entry.name} passes in its virtual environment, but not as it would be submitted.")
+    return second
 
 
 def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Submission:
@@ -53,8 +61,7 @@ def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Subm
     with ExitStack() as held:
         try:
             bot = admit(replace(given, name=place.name))
-            carry_all = bool(bot.venv) and not _can_fetch_for(bot, settings, warn)
-            frozen = held.enter_context(handed_in(bot, place.name, carry_all))
+            frozen = held.enter_context(_frozen(bot, settings, warn))
         except InputError as error:
             return Submission(unbuilt(place.name, str(error), settings.rules))
         for note in bot.notes:
@@ -65,6 +72,11 @@ def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Subm
         if not report.passed:
             return Submission(report)
         return Submission(report, entry.path.exists(), place.fill(frozen))
+
+
+def _frozen(bot: Bot, settings: Tournament, warn: Warn) -> AbstractContextManager[Path]:
+    carry_all = bool(bot.venv) and not _can_fetch_for(bot, settings, warn)
+    return handed_in(bot, bot.name, carry_all)
 
 
 def _can_fetch_for(bot: Bot, settings: Tournament, warn: Warn) -> bool:

@@ -72,24 +72,25 @@ class Environments:
     def _made(self, needs: Needs) -> Environment:
         if needs.problem:
             raise CannotFetch(needs.problem)
-        key = hashlib.sha256(msgspec.json.encode(needs.identity())).hexdigest()[:32]
-        if key in self._failures:
-            raise self._failures[key]
-        name = f"{cache.PACKAGES}/{key}"
-        cache.claim(name)
-        (item := cache.folder() / name).mkdir(parents=True, exist_ok=True)
-        folder = item / key  # the sandbox shows it under this name
-        lock = os.open(item, os.O_RDONLY)
+        name, folder = _claim(needs)
+        # A worker that shares the organiser's cache has the chosen versions already.
+        if needs.chosen and not (folder.is_dir() and _record(folder).installed == needs.chosen):
+            needs = needs.fixed(needs.chosen)
+            name, folder = _claim(needs)
+        if name in self._failures:
+            raise self._failures[name]
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = os.open(folder.parent, os.O_RDONLY)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.is_dir():
                 self._fetch(needs, name, folder)
         except CannotFetch as error:
-            self._failures[key] = error
+            self._failures[name] = error
             raise
         finally:
             os.close(lock)
-        record = msgspec.json.decode((folder / _RECORD).read_bytes(), type=_Record)
+        record = _record(folder)
         if record.size > self._limits.packages_mb * 10**6:
             raise TooLarge(needs.summary(), self._limits.packages_mb)
         return Environment(needs, folder, record.installed)
@@ -115,3 +116,14 @@ class Environments:
         asked = set(map(plain_name, needs.names()))
         versions = sorted(installed.versions.items(), key=lambda p: plain_name(p[0]) not in asked)
         cache.label(name, ", ".join(map(" ".join, versions)))
+
+
+def _claim(needs: Needs) -> tuple[str, Path]:
+    """Its name in the cache, and its folder, under whose name the sandbox shows it."""
+    key = hashlib.sha256(msgspec.json.encode(needs.identity())).hexdigest()[:32]
+    cache.claim(name := f"{cache.PACKAGES}/{key}")
+    return name, cache.folder() / name / key
+
+
+def _record(folder: Path) -> _Record:
+    return msgspec.json.decode((folder / _RECORD).read_bytes(), type=_Record)

@@ -16,6 +16,8 @@ from arena.text import listing, shorten
 # Enough for a gigabyte on a slow line.
 FETCH_SECONDS = 900
 OVERFULL = "wrote too much"
+# What an installer is told when it tries to start a program.
+NO_CODE = "fetching runs no code"
 # An index's address may hold the organiser's password, and contestants read these messages.
 _ADDRESS = re.compile(r"\b[a-z+]+://\S+")
 
@@ -42,9 +44,11 @@ class Installed(Struct):
 
 
 class Needs(Struct, frozen=True, kw_only=True):
-    """`problem` says why the manifest can't be honoured."""
+    """`problem` says why the manifest can't be honoured. `chosen` is what another machine
+    installed for it."""
 
     problem: str = ""
+    chosen: Installed | None = None
 
     def names(self) -> list[str]:
         """Those that it can't play without."""
@@ -58,7 +62,7 @@ class Needs(Struct, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def fixed(self, installed: Installed) -> Self:
-        """So that another machine gets the very same versions."""
+        """With the very versions that were installed."""
         raise NotImplementedError
 
     def tools(self) -> list[Path]:
@@ -105,6 +109,6 @@ def unreachable(names: str) -> CannotFetch:
     )
 
 
-def failure(names: str, installer: str, problem: str, lines: Iterable[str]) -> CannotFetch:
+def failure(names: str, cause: str, lines: Iterable[str]) -> CannotFetch:
     quoted = "".join(f"\n    {shorten(line.strip(), 300)}" for line in list(lines)[-12:])
-    return CannotFetch(f"{names} could not be fetched: {installer} {problem}.{quoted}")
+    return CannotFetch(f"{names} could not be fetched: {cause}.{quoted}")

@@ -2,6 +2,7 @@
 is set to use."""
 
 import json
+import os
 import platform
 import re
 import subprocess
@@ -17,6 +18,7 @@ from msgspec.structs import replace
 from arena.bots import toolchains
 from arena.bots.cache import remove
 from arena.bots.packages.needs import (
+    NO_CODE,
     OVERFULL,
     CannotFetch,
     Installed,
@@ -32,12 +34,16 @@ from arena.errors import HostError, InputError
 
 MODULES = "node_modules"
 
-# As variables, since an older npm would refuse flags that it does not know. It can't keep a
-# package's dependencies to the registry itself, so it gets no git, and its lock is read first.
+# An older npm prepares a dependency from git even with --ignore-scripts, so it may start nothing.
+_GUARD = f"""
+require("child_process").ChildProcess.prototype.spawn = () => {{ throw Error("{NO_CODE}"); }};
+"""
+# As variables, since an older npm would refuse flags that it does not know. Nor can it keep a
+# package's dependencies to the registry, so the lock that it makes is read before it installs.
 _SETTINGS = {
     f"npm_config_{key}": value
     for key, value in {
-        "ignore_scripts": "true", "git": "false", "allow_git": "none", "allow_remote": "none",
+        "ignore_scripts": "true", "allow_git": "none", "allow_remote": "none",
         "allow_file": "none", "allow_directory": "none", "audit": "false", "fund": "false",
         "update_notifier": "false", "progress": "false", "color": "false", "global": "false",
         "package_lock": "true", "engine_strict": "false", "fetch_retries": "1",
@@ -64,15 +70,9 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         return sorted({real_name(*each) for each in self.wanted.items()})
 
     def summary(self) -> str:
-        return (
-            replace(self, wanted=self.for_build).summary()
-            if self._only_tools
-            else super().summary()
-        )
-
-    @property
-    def _only_tools(self) -> bool:
-        return bool(self.for_build and not self.wanted)
+        if not self.wanted and (others := self.for_build | self.optional):
+            return replace(self, wanted=others).summary()
+        return super().summary()
 
     def only(self, allowed: Container[str]) -> Self:
         def kept(packages: dict[str, str]) -> dict[str, str]:
@@ -116,10 +116,11 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         lock = folder / "package-lock.json"
         if self.lock:
             lock.write_text(self.lock)
-        self._npm(["--package-lock-only"], folder, most_mb)
+        (guard := scratch / "guard.cjs").write_text(_GUARD)
+        self._npm(["--package-lock-only"], folder, guard, most_mb)
         exact = clean_lock(json.loads(lock.read_text()), f"one of {self.summary()}")
         lock.write_text(exact)
-        self._npm([], folder, most_mb)
+        self._npm([], folder, guard, most_mb)
         lock.unlink()  # npm has put the registry's address back
         (folder / MODULES).mkdir(exist_ok=True)
         (folder / MODULES / ".package-lock.json").unlink(missing_ok=True)
@@ -129,14 +130,16 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
             versions, exact, sorted(versions.keys() - _reached(self._manifest(), packages))
         )
 
-    def _npm(self, options: list[str], folder: Path, most_mb: int) -> None:
+    def _npm(self, options: list[str], folder: Path, guard: Path, most_mb: int) -> None:
         try:
             npm = toolchains.behind_shim(toolchains.require_tool("npm"))
         except InputError as error:
             raise CannotFetch(f"{self.summary()} could not be fetched: {error}") from None
         argv = [npm, "install", "--ignore-scripts", "--include=optional", "--prefix", folder]
         path = ":".join([str(self.tools()[0].parent), *toolchains.search_path()])
-        env = _SETTINGS | {"PATH": path}
+        guarded = f"--require {json.dumps(str(guard), ensure_ascii=False)}"
+        node_options = f"{os.environ.get('NODE_OPTIONS', '')} {guarded}"
+        env = _SETTINGS | {"PATH": path, "NODE_OPTIONS": node_options}
         problem, log = run_installer([*argv, *options], folder, env, folder, most_mb)
         if problem == OVERFULL:
             raise TooLarge(self.summary(), most_mb)
@@ -148,6 +151,16 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
             raise HostError(f"The disk is full, so {self.summary()} could not be fetched.")
         if _OFFLINE.search(log):
             return unreachable(self.summary())
+        if NO_CODE in log or "code EALLOW" in log:
+            return CannotFetch(
+                f"one of {self.summary()} depends on a package by its URL or path. Packages come "
+                "only from this machine's registry: bring it in node_modules."
+            )
+        if "code EINTEGRITY" in log:
+            return CannotFetch(
+                f"one of {self.summary()}, or of what they need, does not have the hash that its "
+                "lock gives."
+            )
         missing = re.search(r"404 .*?'(\S+@[^']*)'|No matching version found for (\S.*)\.", log)
         if missing:
             return CannotFetch(
@@ -155,7 +168,7 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
                 "not have. Check the spelling and the version."
             )
         said = re.findall(r"(?m)^npm (?:error|ERR!) (?!A complete log|.*/_logs/)(.+)", log)
-        return failure(self.summary(), "npm", problem, said[:12])
+        return failure(self.summary(), f"npm {problem}", said[:12])
 
 
 def _packages(folder: Path) -> Iterator[dict[str, Any]]:

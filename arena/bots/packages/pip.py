@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from arena.bots import toolchains
 from arena.bots.packages.needs import (
+    NO_CODE,
     OVERFULL,
     CannotFetch,
     Installed,
@@ -27,14 +28,17 @@ from arena.bots.packages.needs import (
     unreachable,
 )
 from arena.errors import HostError
+from arena.text import listing, shorten
 
 # pip builds a dependency that a wheel names by its URL, even with --only-binary. It can't without
-# starting a program, so it may start none but the keyring that has an index's password.
-_RUN_PIP = """
+# starting a program, so it may start only the keyring that has an index's password, and musl's
+# loader, which tells it what wheels fit.
+_RUN_PIP = f"""
 import os, runpy, sys
 def refuse(event, arguments):
-    if event == "subprocess.Popen" and os.path.basename(str(arguments[1][0])) != "keyring":
-        raise PermissionError("fetching runs no code")
+    if event == "subprocess.Popen":
+        if not os.path.basename(str(arguments[1][0])).startswith(("keyring", "ld-musl-")):
+            raise PermissionError("{NO_CODE}")
 sys.addaudithook(refuse)
 sys.path.insert(0, sys.argv.pop(1))
 runpy.run_module("pip", run_name="__main__", alter_sys=True)
@@ -76,7 +80,7 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
     pins: tuple[Wanted, ...] = ()
 
     def names(self) -> list[str]:
-        return sorted({each.name for each in self._here(self.wanted)})
+        return sorted({each.name for each in self.here(self.wanted)})
 
     def only(self, allowed: Container[str]) -> Self:
         others = (replace(each, extras=()) for each in self.wanted if each.name not in allowed)
@@ -92,12 +96,12 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
 
     def identity(self) -> object:
         version, *rest = _describe(self.tools()[0])
-        return ["pip", version.split(".")[:2], rest, self._here(self.wanted), self._here(self.pins)]
+        return ["pip", version.split(".")[:2], rest, self.here(self.wanted), self.here(self.pins)]
 
     def variables(self, place: Path) -> dict[str, str]:
         return {"PYTHONPATH": str(place / "hook")}
 
-    def _here(self, requirements: tuple[Wanted, ...]) -> list[Wanted]:
+    def here(self, requirements: tuple[Wanted, ...]) -> list[Wanted]:
         """Those that are for this interpreter and system."""
         return sorted(
             {replace(each, marker="") for each in requirements if self._holds(each.marker)}
@@ -116,7 +120,7 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
             return False
 
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
-        wanted, pins = self._here(self.wanted), self._here(self.pins)
+        wanted, pins = self.here(self.wanted), self.here(self.pins)
         (wheels := scratch / "wheels").mkdir()
         (scratch / "pins").write_text("".join(f"{each.name}{each.versions}\n" for each in pins))
         asked = [
@@ -152,12 +156,12 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
     def _explained(self, problem: str, log: str) -> CannotFetch:
         if "No space left on device" in log:
             raise HostError(f"The disk is full, so {self.summary()} could not be fetched.")
-        if "fetching runs no code" in log:
+        if NO_CODE in log:
             return _by_address(f"one of {self.summary()}")
+        if re.search("connection broken|Could not fetch URL", log):
+            return unreachable(self.summary())
+        version = _describe(self.tools()[0])[0].rpartition(".")[0]
         if missing := re.search(r"No matching distribution found for (\S+)", log):
-            if re.search("connection broken|Could not fetch URL", log):
-                return unreachable(missing[1])
-            version = _describe(self.tools()[0])[0].rpartition(".")[0]
             others = re.search(r"from versions: (?!none)(.*)\)", log)
             advice = "Check the spelling. A package that comes only as source can't be used."
             if others:
@@ -167,13 +171,21 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
                 f"for Python {version}. {advice}"
             )
         said = re.findall(r"(?m)^(?:ERROR.*|\w*Error.*|    .*(?:requested|depends on).*)", log)
-        return failure(self.summary(), "pip", problem, said)
+        # pip calls it a conflict too when a locked version is not to be had.
+        if locked := sorted(set(re.findall(r"requested \(constraint\) (\S+)", log))):
+            cause = (
+                f"it is locked to {shorten(listing(locked))}. Either this machine's package index "
+                f"has no wheel of that for Python {version}, or the lock is out of date"
+            )
+            return failure(self.summary(), cause, said)
+        return failure(self.summary(), f"pip {problem}", said)
 
     def _vetted(
         self, wheels: list[Path], requirements: list[Wanted], most_mb: int
     ) -> Iterator[tuple[str, str]]:
         """The name and version of each, which is not yet unpacked."""
         size = 0
+        came = {plain_name(wheel.name.split("-")[0]) for wheel in wheels}
         for wheel in wheels:
             if wheel.suffix != ".whl":
                 raise _by_address(f"one of {self.summary()}")
@@ -186,16 +198,18 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
             with zipfile.ZipFile(wheel) as opened:
                 if (size := size + sum(f.file_size for f in opened.infolist())) > most_mb * 10**6:
                     raise TooLarge(self.summary(), most_mb)
-                if any(re.match(r"[^;]*@[^;]*$", each) for each in _dependencies(opened)):
+                if came.intersection(_named_by_url(opened)):
                     raise _by_address(name)
             yield name, version
 
 
-def _dependencies(wheel: zipfile.ZipFile) -> Iterator[str]:
+def _named_by_url(wheel: zipfile.ZipFile) -> Iterator[str]:
     for name in wheel.namelist():
         if re.fullmatch(r"[^/]+\.dist-info/METADATA", name):
             headers = BytesHeaderParser().parsebytes(wheel.read(name))
-            yield from map(str, headers.get_all("Requires-Dist", []))
+            for each in headers.get_all("Requires-Dist", []):
+                if found := re.match(r"\s*([\w.-]+)[^;]*@", str(each)):
+                    yield plain_name(found[1])
 
 
 def _by_address(what: str) -> CannotFetch:

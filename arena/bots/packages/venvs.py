@@ -3,6 +3,7 @@ without it, a stand-in goes too: its packages' versions, and the files that no i
 
 import csv
 import hashlib
+import os
 import re
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from arena.bots.source.names import is_clutter
 
 STAND_IN = "arena-venv"
 
+_SITE = "lib/*/site-packages"
 _PYTHON = re.compile(r"(?i)(.+)[/\\](?:bin|Scripts)[/\\]python[\d.]*(?:\.exe)?")
 # Every environment has these, and no bot means them.
 _INSTALLERS = ("pip", "setuptools", "wheel")
@@ -31,17 +33,33 @@ def digest_of(venv: Path) -> str:
     return hashlib.sha256(f"{pins}{fingerprint.of_files(loose)}".encode()).hexdigest()
 
 
-def stand_in(venv: Path, scratch: Path, carry_all: bool = False) -> Files:
+def editable_folders(venv: Path, project: Path) -> list[str]:
+    """Those of the project's own that `pip install -e .` or `uv sync` put on its path."""
+    project = project.resolve()
+    files = sorted(filter(Path.is_file, venv.glob(f"{_SITE}/*.pth")))
+    lines = (os.fsdecode(line) for file in files for line in file.read_bytes().splitlines())
+    folders = (Path(line).resolve() for line in lines if line[:1] == "/" and os.path.isdir(line))
+    return [str(each.relative_to(project)) for each in folders if each.is_relative_to(project)]
+
+
+def stand_in(venv: Path, project: Path, scratch: Path, carry_all: bool = False) -> Files:
     pins, loose = _contents(venv, carry_all)
     (listed := scratch / "requirements.txt").write_text("".join(f"{pin}\n" for pin in pins))
     paths = {f"{STAND_IN}/site-packages/{name}": path for name, path in loose.items()}
-    return Files(paths | {f"{STAND_IN}/requirements.txt": listed})
+    taken = {name.partition("/")[0] for name in loose}
+    links = {
+        f"{STAND_IN}/site-packages/{path.name}": str(path.relative_to(project))
+        for folder in editable_folders(venv, project)
+        for path in (project / folder).iterdir()
+        if path.name.removesuffix(".py").isidentifier() and path.name not in taken
+    }
+    return Files(paths | {f"{STAND_IN}/requirements.txt": listed}, links)
 
 
 def _contents(venv: Path, carry_all: bool) -> tuple[list[str], dict[str, Path]]:
     pins = []
     loose: dict[str, Path] = {}
-    for site in venv.glob("lib/*/site-packages"):
+    for site in venv.glob(_SITE):
         owned = set()
         for record in sorted(site.glob("*-*.dist-info/RECORD")):
             name, _, version = record.parent.stem.partition("-")
