@@ -1,0 +1,147 @@
+"""Reading manifests and lock files. Nothing is fetched."""
+
+import json
+import sys
+
+import pytest
+
+from arena.bots.bot import admit
+from arena.bots.source.entry import Entry
+
+HASH = "ab" * 32
+PROJECT = '[project]\nname = "mine"\ndependencies = ["cards"]\n'
+HERE = "{}.{}".format(*sys.version_info)
+
+
+def needs_of(folder):
+    (needs,) = admit(Entry("bot", folder)).recipes[0].needs
+    return needs
+
+
+def python_needs(projects, files):
+    return needs_of(projects.python("bot", "", files=files))
+
+
+def spelled(needs, requirements):
+    assert not needs.problem
+    return [(each.name + each.versions, *each.hashes) for each in needs.here(requirements)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "Card_Deck==1.0\r\n".encode("utf-16")},
+        {"Requirements.txt": "\ufeff# mine\n\ncard.deck == 1.0  # why\n-e .\npkg-resources==0.0.0"},
+        {"requirements.txt": "card-deck==1.0\npywin32==306; sys_platform == 'win32'"},
+        {"requirements.txt": "-r deps\\a.txt", "deps/a.txt": "card-deck==1.0\n-r a.txt"},
+        {"pyproject.toml": '[project]\ndependencies = ["card-deck==1.0"]\n[dependency-groups]\n'
+                           'dev = ["lint"]'},
+        {"pyproject.toml": '[tool.poetry.dependencies]\npython = "^3.9"\ncard-deck = "1.0"\n'
+                           'old = {version = "*", python = "<3.8"}'},
+        {"pyproject.toml": '[tool.setuptools.dynamic]\ndependencies = {file = ["deps.in"]}',
+         "deps.in": "card-deck==1.0"},
+        {"setup.py": "from setuptools import setup\nsetup(install_requires=['card-deck==1.0'])"},
+        {"setup.cfg": "[options]\ninstall_requires =\n    card-deck==1.0\n"},
+        {"Pipfile": '[packages]\ncard-deck = "==1.0"\n[dev-packages]\nlint = "*"'},
+    ],
+)  # fmt: skip
+def test_ways_of_asking_for_one_python_package(projects, files):
+    needs = python_needs(projects, files)
+    assert spelled(needs, needs.wanted) == [("card-deck==1.0",)]
+
+
+@pytest.mark.parametrize(
+    ("poetry", "pip"),
+    [("^1.2.3", "<2,>=1.2.3"), ("^0.2.3", "<0.3,>=0.2.3"), ("~1.2.3", "<1.3,>=1.2.3"),
+     ("1.2.*", "==1.2.*"), (">= 1, < 3", "<3,>=1"), ("*", "")],
+)  # fmt: skip
+def test_poetrys_ranges(projects, poetry, pip):
+    files = {"pyproject.toml": f'[tool.poetry.dependencies]\ncards = "{poetry}"'}
+    assert python_needs(projects, files).wanted[0].versions == pip
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "-c pins.txt", "pins.txt": f"cards==1.0 --hash=sha256:{HASH}"},
+        {"poetry.lock": '[[package]]\nname = "Cards"\nversion = "1.0"\n'
+                        f'files = [{{file = "cards.whl", hash = "sha256:{HASH}"}}]'},
+        {"pylock.toml": '[[packages]]\nname = "cards"\nversion = "1.0"\n'
+                        f'wheels = [{{hashes = {{sha256 = "{HASH}"}}}}]'},
+        {"Pipfile.lock": {"default": {"cards": {"version": "==1.0",
+                                                "hashes": [f"sha256:{HASH}"]}}}},
+        {"uv.lock": "".join(
+            f'[[package]]\nname = "cards"\nversion = "{version}"\n'
+            f"resolution-markers = [\"python_full_version {sign} '{HERE}'\"]\n"
+            f'wheels = [{{hash = "sha256:{HASH}"}}]\n'
+            for version, sign in (("0.9", "<"), ("1.0", ">=")))},
+    ],
+)  # fmt: skip
+def test_ways_of_locking_one_python_package(projects, files):
+    needs = python_needs(projects, {"pyproject.toml": PROJECT} | files)
+    assert spelled(needs, needs.pins) == [("cards==1.0", HASH)]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "problem"),
+    [
+        *(("requirements.txt", line, "only from this machine's index") for line in (
+            "git+https://example.org/cards.git", "cards @ file:///cards", "./cards", "-e ../cards",
+            "cards-1.0-py3-none-any.whl", "https://example.org/cards.zip")),
+        ("requirements.txt", "-r ../../../label", "no such file"),
+        ("requirements.txt", "-r https://example.org/more.txt", "no such file"),
+        ("requirements.txt", "pip install cards", "is not a requirement"),
+        ("pyproject.toml", PROJECT + '[tool.uv.sources]\ncards = {path = "c"}', "only from"),
+        ("pyproject.toml", '[tool.poetry.dependencies]\ncards = {git = "c"}', "only from"),
+        ("pyproject.toml", '[project]\ndependencies = "cards"', "not in the form"),
+    ],
+)  # fmt: skip
+def test_python_manifest_that_cannot_be_honoured(projects, file, text, problem):
+    found = python_needs(projects, {file: text}).problem
+    assert problem in found and file in found
+
+
+PLACES = ["https://example.org/c.tgz", "git+ssh://git@example.org/c.git", "github:ada/c", "ada/c"]
+PLACES += ["file:../c", "../c", "..", "~/c", "c.tgz", "link:c", "workspace:*", "npm:c@file:c"]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_place_is_refused_wherever_npm_would_find_it(projects, place):
+    def locked(entry):
+        return {"package-lock.json": {"packages": {"node_modules/cards": entry}}}
+
+    wanted = {"cards": "1"}
+    old_lock = {"package-lock.json": {"dependencies": {"cards": {"version": place}}}}
+    bots = [
+        projects.javascript("direct", "", {"cards": place}),
+        projects.javascript("optional", "", {}, optionalDependencies={"cards": place}),
+        projects.javascript("override", "", wanted, overrides={"cards": {"suits": place}}),
+        projects.javascript("old", "", wanted, old_lock),
+        projects.javascript("source", "", wanted, locked({"version": "1.0.0", "resolved": place})),
+        projects.javascript(
+            "inner", "", wanted, locked({"version": "1.0.0", "dependencies": {"suits": place}})
+        ),
+    ]
+    for bot in bots:
+        assert "only from this machine's registry" in needs_of(bot).problem, bot.name
+
+
+@pytest.mark.parametrize("place", ["../cards", "node_modules/../../cards", "/cards", "lib/cards"])
+def test_lock_cannot_put_a_package_outside_node_modules(projects, place):
+    lock = json.dumps({"packages": {place: {"name": "cards", "version": "1.0.0"}}})
+    assert needs_of(
+        projects.javascript("b", "", {"cards": "1"}, {"package-lock.json": lock})
+    ).problem
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"yarn.lock": 'cards@^1.0.0, cards@^1.1.0:\n  version "1.2.0"\n'},
+        {"yarn.lock": '"cards@npm:^1.1.0":\n  version: 1.2.0\n'},
+        {"pnpm-lock.yaml": "dependencies:\n  cards:\n    specifier: ^1.1.0\n    version: 1.2.0\n"},
+    ],
+)
+def test_yarn_and_pnpm_fix_the_versions_of_direct_dependencies(projects, files):
+    bot = projects.javascript("bot", "", {"cards": "^1.1.0"}, files)
+    assert needs_of(bot).wanted == {"cards": "1.2.0"}

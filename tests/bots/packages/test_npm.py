@@ -1,0 +1,108 @@
+import json
+import subprocess
+
+import pytest
+
+from arena.bots.sandbox.running import answers_hello
+from tests.support import PATIENCE_S, needs
+
+
+def test_packages_and_theirs_are_fetched_once_for_every_bot_and_version(projects, index):
+    index.npm("cards", dependencies={"@deck/suits": "^2"}), index.npm("@deck/suits", "2.1.0")
+    first = projects.javascript("first", "cards", {"cards": "^1"}, devDependencies={"lint": "1"})
+    expected = "cards@1.0.0 @deck/suits@2.1.0"
+    assert projects.seen(first, sandbox="required") == [expected]
+
+    asked = len(index.requests)
+    module = {"bot.js": "import cards from 'cards'; console.log(cards); process.stdin.resume()"}
+    second = projects.javascript("second", "", {"cards": "^1"}, module, type="module")
+    assert projects.seen(second, sandbox="required") == [expected]
+    assert len(index.requests) == asked
+
+    index.stop()
+    assert projects.seen(projects.javascript("first", "cards", {"cards": "^1"})) == [expected]
+
+
+@pytest.mark.parametrize("form", [1, 3])
+def test_lock_fixes_versions_and_the_registry_that_it_names_is_not_asked(
+    projects, index, elsewhere, form
+):
+    index.npm("cards", dependencies={"suits": "^1"}), index.npm("suits")
+    settings = {".npmrc": f"registry={elsewhere.url}\n"}
+    bot = projects.javascript("bot", "cards", {"cards": "^1"}, settings)
+    lock = projects.lock_with_npm(bot, f"--lockfile-version={form}")
+    assert index.url in lock.read_text()
+    lock.write_text(lock.read_text().replace(index.url, elsewhere.url))
+    index.npm("cards", "1.1.0"), index.npm("suits", "1.1.0")
+    assert projects.seen(bot) == ["cards@1.0.0 suits@1.0.0"]
+    assert elsewhere.requests == []
+
+
+def test_package_that_has_changed_since_it_was_locked_is_refused(projects, index):
+    index.npm("cards")
+    projects.lock_with_npm(bot := projects.javascript("bot", "cards", {"cards": "^1"}))
+    index.npm("cards", files={"more.js": ""})
+    assert "does not have the hash that its lock gives" in projects.refusal(bot)
+
+
+def test_no_install_script_runs_even_if_the_machine_would_run_them(
+    projects, index, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NPM_CONFIG_IGNORE_SCRIPTS", "false")
+    stages = ("preinstall", "install", "postinstall", "prepare")
+    scripts = dict.fromkeys(stages, f"touch {tmp_path / 'mark'}")
+    index.npm("cards", scripts=scripts)
+    settings = {".npmrc": "ignore-scripts=false\n"}
+    bot = projects.javascript("bot", "cards", {"cards": "1"}, settings, scripts=scripts)
+    assert projects.seen(bot) == ["cards@1.0.0"]
+    assert not (tmp_path / "mark").exists()
+
+
+def test_url_from_the_bot_is_refused_before_anything_is_asked(projects, index, elsewhere):
+    bot = projects.javascript("bot", "cards", {"cards": elsewhere.npm("cards")})
+    assert "takes cards from" in projects.refusal(bot)
+    assert index.requests == elsewhere.requests == []
+
+
+@pytest.mark.parametrize("kind", ["url", "git", "file"])
+def test_package_that_depends_on_a_place_is_refused(projects, index, elsewhere, tmp_path, kind):
+    scripts = {"prepare": f"touch {tmp_path / 'mark'}"}
+    package = {"name": "suits", "version": "1.0.0", "scripts": scripts}
+    folder = projects.write("suits", {"package.json": package, "index.js": ""})
+    if kind == "git":
+        needs("git")
+        git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]
+        for words in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
+            subprocess.run([*git, *words], cwd=folder, check=True, capture_output=True)
+    places = {
+        "url": elsewhere.npm("suits"),
+        "git": f"git+file://{folder}",
+        "file": f"file:{folder}",
+    }
+    index.npm("cards", dependencies={"suits": places[kind]})
+    refusal = projects.refusal(projects.javascript("bot", "cards", {"cards": "1"}))
+    assert "cards" in refusal and "only from this machine's registry" in refusal
+    assert not (tmp_path / "mark").exists()
+
+
+@pytest.mark.parametrize("wanted", [{"crads": "^1"}, {"cards": "^9"}])
+def test_missing_package_or_version_is_named(projects, index, wanted):
+    index.npm("cards")
+    ((name, version),) = wanted.items()
+    assert f"it needs {name}@{version}," in projects.refusal(projects.javascript("b", name, wanted))
+
+
+def test_with_the_registry_down_a_bot_plays_if_it_can_and_is_not_blamed_if_not(projects, index):
+    index.stop()
+    wanted = {"cards": "1"}
+    held = {"package.json": json.dumps({"version": "1.0.0"}), "index.js": ""}
+    brought = {f"node_modules/cards/{name}": text for name, text in held.items()}
+    field = projects.ready(
+        projects.javascript("able", "", wanted),
+        projects.javascript("brings", "cards", wanted, brought),
+        projects.javascript("unable", "cards", wanted),
+    )
+    assert all(answers_hello(field.launches[name], PATIENCE_S) for name in ("able", "brings"))
+    assert "plays without" in field.notes_on("able")[0]
+    assert field.notes_on("brings") == []
+    assert "can't reach its package index" in field.broken["unable"]
