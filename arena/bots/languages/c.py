@@ -27,6 +27,9 @@ _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # C++23 and C23, by the names that GCC 11 and Clang 13 already know.
 _STANDARDS = {"c++": "-std=gnu++2b", "cc": "-std=gnu2x"}
 _MAIN = re.compile(r"(?m)(?:\b(?:int|void|auto)\s+|^)main\s*\([^;{]{0,200}\{")
+_SWITCHED_OFF = re.compile(
+    r"(?ms)^[ \t]*#\s*if(?:def\b| +0\b| +defined\b).*?(?=^[ \t]*#\s*(?:e[ln]|if)|\Z)"
+)
 _INCLUDED = re.compile(r'(?m)^\s*#\s*include\s*["<]([^">\n]+)')
 # The copy's files are given this time, so that whatever is newer was built.
 _BEFORE = 1_000_000_000
@@ -89,6 +92,8 @@ class C(Language):
             tool, build = "CMake", _cmake(project)
         files = {_MAINS: json.dumps(mains)} if mains else {}
         ways = [Recipe((PROGRAM,), tuple(build), language=self.name, files=files)]
+        if tool == "make":  # -B trips over a rule that makes a folder
+            ways.append(replace(ways[0], build=(("make",),), only_after="File exists"))
         for way in self.recipes(project, mains[0]) if len(mains) == 1 else ():
             # It settles no doubt, but a flat folder has always played in this way.
             only_after = f"^(?!{Unclear.OPENING})" if "/" in mains[0] else ""
@@ -120,7 +125,8 @@ class C(Language):
             if is_stale or path.name in ("CMakeCache.txt", PROGRAM[2:]):
                 path.unlink()
             else:
-                os.utime(path, (_BEFORE, _BEFORE))
+                when = _BEFORE - is_program(path)  # older than its source
+                os.utime(path, (when, when))
 
     def after_build(self, folder: Path, recipe: Recipe) -> None:
         if os.path.lexists(folder / PROGRAM):
@@ -149,6 +155,8 @@ class C(Language):
             manifest = min(self.manifests, key=lambda name: not (folder / name).exists())
             first = replace(recipe, command=(f"./{programs[0]}",), files={})
             raise Unclear(programs, first, str(PurePosixPath(recipe.folder, manifest)))
+        if mark and re.search(b"__[at]san_init", (folder / programs[0]).read_bytes()):
+            raise InputError("its build uses -fsanitize, which can't run within a memory limit.")
         (folder / PROGRAM).symlink_to(programs[0])
 
     def advice(self, log: str) -> str:
@@ -158,7 +166,10 @@ class C(Language):
 
 
 def _has_main(project: Project, name: str) -> bool:
-    return "main" in project.text(name) and bool(_MAIN.search(project.code(name)))
+    """Not counting one that is there for a test, behind an #ifdef."""
+    return "main" in project.text(name) and bool(
+        _MAIN.search(_SWITCHED_OFF.sub("", project.code(name)))
+    )
 
 
 def _included(project: Project, names: list[str]) -> set[str]:

@@ -3,11 +3,17 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 
-from arena.bots.languages.language import Language
+from arena.bots.languages import roles
+from arena.bots.languages.java import Java
+from arena.bots.languages.javascript import JavaScript
+from arena.bots.languages.language import Candidate, Language
 from arena.bots.languages.project import Project
+from arena.bots.languages.python import Python
 from arena.bots.languages.recipe import Recipe
 from arena.bots.source.files import is_executable, is_program
+from arena.bots.source.names import is_paper
 from arena.bots.toolchains import shebang
 
 _RUNS_THE_ARENA = re.compile(r"(?m)^[^#\n]*\barena (run|check|compare|submit|play|replay)\b")
@@ -37,17 +43,39 @@ class Shell(Language):
 
     def reached(self, project: Project, main: str) -> set[str]:
         words = {posixpath.basename(word) for word in re.findall(r"[\w./-]+", project.text(main))}
-        return {main, *(name for name in project.names if posixpath.basename(name) in words)}
+        words |= {word.rpartition(".")[2] for word in words if not word.endswith(".py")}
+        return {main, *(name for name in project.names if words & _ways_to_name(name))}
 
     def is_helper(self, project: Project, main: str) -> bool:
         return bool(_RUNS_THE_ARENA.search(project.text(main)))
 
     def speaks(self, project: Project, files: Iterable[str]) -> bool:
         text = "\n".join(project.text(name) for name in files if name.endswith(".sh"))
-        return bool(re.search(r"(?m)^[^#\n]*legal", text) or _STARTS_A_PROGRAM.search(text))
+        if re.search(r"(?m)^[^#\n]*legal", text):
+            return True
+        starts_a_bot = _BUILDS.search(text) or any(_may_be_a_bot(project, name) for name in files)
+        return bool(starts_a_bot and _STARTS_A_PROGRAM.search(text))
 
     def recipes(self, project: Project, main: str) -> list[Recipe]:
         return [Recipe((*(shebang(project.path(main)) or ["sh"]), f"./{main}"))]
+
+
+def _ways_to_name(name: str) -> set[str]:
+    """A command names a module or a class without its ending."""
+    path = PurePosixPath(name)
+    if path.name in ("__main__.py", "index.js"):
+        return {path.name, path.parent.name}
+    return {path.name, path.stem} if path.suffix in (".py", ".js", ".class") else {path.name}
+
+
+def _may_be_a_bot(project: Project, name: str) -> bool:
+    for language in (Python(), JavaScript(), Java()):
+        if name.endswith(language.endings):
+            is_whole = Candidate(language, project, name, uses=()).speaks
+            return is_whole or (
+                Candidate(language, project, name).speaks and not roles.is_tool(name)
+            )
+    return not (name.endswith(".sh") or is_paper(PurePosixPath(name)))
 
 
 class Executable(Language):

@@ -155,17 +155,18 @@ def _is_runnable(jar: Path) -> bool:
 
 
 def _sources(project: Project) -> list[str]:
-    names = [
-        name
-        for name in project.ending_in(".java")
-        if not (roles.is_generated(name) or name.endswith("module-info.java"))
-    ]
-    return [n for n in names if not (_is_in_tests(n) or _TESTING.search(project.text(n)))]
+    names = (name for name in project.ending_in(".java") if not name.endswith("module-info.java"))
+    return [n for n in names if not (_is_set_apart(project, n) or _TESTING.search(project.text(n)))]
 
 
-def _is_in_tests(name: str) -> bool:
-    """A package of the bot's may be called `test`."""
-    return roles.is_in_tests(name) and "src/main/" not in name
+def _is_set_apart(project: Project, name: str) -> bool:
+    """In a folder of tests or of output. One of the bot's packages may have such a name too."""
+    *folders, file = name.split("/")
+    package = _package(project, name).split(".")
+    while folders and folders[-1:] == package[-1:]:
+        del folders[-1], package[-1]
+    place = "/".join([*folders, file])
+    return roles.is_generated(place) or roles.is_in_tests(place)
 
 
 def _libraries(project: Project) -> list[str]:

@@ -15,6 +15,8 @@ from arena.userfiles.encoding import encoding_of
 # Every bot looks at `legal`, or at least answers "ready".
 _PROTOCOL = re.compile(r"legal|\bready\b")
 _CALLS_THE_ARENA = re.compile(r"""[(\[]\s*f?["'`]arena\W+(run|check|compare|submit|play)\b""")
+_FEEDS_A_PROGRAM = re.compile(r"\.stdin\.write|\binput *= *json|\.communicate\(")
+_IS_FED = re.compile(r"\b(sys|process)\.stdin|import.*\b(stdin|fileinput)|\binput\(|open\(0")
 _MOST_REACHED = 300
 
 
@@ -42,9 +44,11 @@ class Language:
         return False
 
     def is_helper(self, project: Project, main: str) -> bool:
-        """Whether this program is plainly for trying the bot out."""
+        """Whether this program is plainly for trying the bot out, in the arena or by itself."""
         text = project.text(main)
-        return bool(_CALLS_THE_ARENA.search(text)) and not _PROTOCOL.search(text)
+        if _PROTOCOL.search(text):
+            return bool(_FEEDS_A_PROGRAM.search(text)) and not _IS_FED.search(text)
+        return bool(_CALLS_THE_ARENA.search(text))
 
     def recipes(self, project: Project, main: str) -> list[Recipe]:
         raise NotImplementedError

@@ -67,7 +67,7 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if flat not in chosen and (named := _named_over(chosen, inner, candidates)):
         chosen, rivals = [named], [] if named.speaks else chosen
     elif chosen[0].declared:
-        rivals = []
+        rivals = [flat] if flat and flat not in chosen and flat.speaks and not flat.is_made else []
     if len(chosen) > 1:
         shown = [each.full_name for each in chosen]
         labels = [each.label or each.full_name for each in chosen]

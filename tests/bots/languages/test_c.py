@@ -45,6 +45,10 @@ def rule(program, source, flags=""):
     "source that is included": ({
         "main.c": c("name()", '#include "cards.c"'), "cards.c": CARDS, "cards.h": HEADER,
     }, ""),
+    "a module with a main for testing it": ({
+        "src/main.c": MAIN, "src/cards.h": HEADER, "tests/all.c": TRIAL,
+        "src/cards.c": f"{CARDS}#ifdef TRIAL\n{TRIAL}#endif\n",
+    }, ""),
     "UTF-16": ({"bot.cpp": c().encode("utf-16")}, ""),
     "a Makefile's own flags": ({
         "Makefile": "all: play checks\n" + rule("checks", "checks.c") + rule(
@@ -62,6 +66,13 @@ def rule(program, source, flags=""):
     }, ""),
     "a Makefile whose first program is not the bot": ({
         "Makefile": rule("sim", "sim.c") + rule("bot", "bot.c"), "bot.c": c(), "sim.c": OTHER,
+    }, "compiled without make"),
+    "a Makefile that makes a folder": ({
+        "Makefile": "bin/bot: bot.c | bin\n\tcc -o $@ bot.c\nbin:\n\tmkdir bin\n",
+        "bot.c": c(), "bin/bot": "#!/bin/sh\n",
+    }, ""),
+    "a Makefile for debugging": ({
+        "Makefile": rule("bot", "bot.c", "-fsanitize=address"), "bot.c": c(),
     }, "compiled without make"),
     "a Makefile for another compiler": ({
         "Makefile": "CC = gcc-99\n" + rule("bot", "bot.c"), "bot.c": c(),

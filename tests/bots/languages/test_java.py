@@ -19,6 +19,7 @@ from tests.support import needs
 
 PACKAGE = "package spades;"
 CARD = 'package spades; class Card { static String NAME = "the bot"; }'
+DEAL = 'package spades.test; public interface Deal { String NAME = "the bot"; }'
 JUNIT = "package spades;\nimport org.junit.Test;\npublic class MainTest { @Test void bids() {} }"
 WRAPPER = '#!/bin/sh\nexec java -cp .mvn/wrapper/maven-wrapper.jar "$@"\n'
 OTHER = java('"another"', PACKAGE, "Other")
@@ -63,8 +64,9 @@ def resource(name):
     }, "src/main/java/spades/Main.java"),
     "gradle, with its own folders": ({
         "build.gradle": "sourceSets { main.java.srcDirs = ['src']; test.java.srcDirs = ['test'] }",
-        "gradlew": WRAPPER, "src/spades/Main.java": java("Card.NAME", PACKAGE),
-        "src/spades/Card.java": CARD, "test/spades/MainTest.java": JUNIT,
+        "gradlew": WRAPPER, "src/spades/Main.java": java("spades.test.Deal.NAME", PACKAGE),
+        "src/spades/test/Deal.java": DEAL,
+        "test/spades/MainTest.java": JUNIT,
     }, "src/spades/Main.java"),
 })  # fmt: skip
 def test_a_layout_plays(project, files, expected):

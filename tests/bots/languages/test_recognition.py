@@ -24,6 +24,11 @@ from tests.support import needs, needs_sandbox
 
 MATCH = "#!/bin/sh\narena run . greedy\n"
 SCRIPT = '[project]\nname = "mine"\n[project.scripts]\nmine = "smart:main"\n'
+REFEREE = """import json, subprocess
+if __name__ == "__main__":
+    bot = subprocess.Popen(["python3", "src/smart.py"], stdin=subprocess.PIPE)
+    bot.stdin.write(json.dumps({"id": 0, "legal": ["ready"]}))
+"""
 PLOT = 'if __name__ == "__main__":\n    print("a plot")\n'
 
 
@@ -52,6 +57,9 @@ def test_a_broken_main_file_is_not_replaced_by_another_bot(project, files, expec
 
 @cases({
     "a named file": ({"main.py": PLOT, "smart.py": python()}, "main.py plays, not smart.py."),
+    "a loose bot": ({
+        "pyproject.toml": SCRIPT, "smart.py": python(tail=""), "simple.py": python(),
+    }, "smart.py plays, not simple.py."),
     "a manifest's": ({
         "pyproject.toml": SCRIPT, "smart.py": "def main(): ...", "simple.py": python(),
     }, "simple.py plays, not smart.py."),
@@ -73,11 +81,19 @@ def test_the_author_is_told_when_the_signs_disagree(project, files, expected):
         "main.py": 'import subprocess\nsubprocess.run(["arena", "run", "smart.py", "greedy"])',
         "smart.py": python(),
     }, "smart.py"),
+    "it is a referee": ({"main.py": REFEREE, "src/smart.py": python()}, "src/smart.py"),
     "it builds": ({"ana.sh": "cc smart.c", "smart.c": c()}, "smart.c"),
     "it plots for a Java project": ({
         "main.py": PLOT, "pom.xml": "", "src/main/java/App.java": java(called="App"),
     }, "src/main/java/App.java"),
     "it is a page's script": ({"site/index.js": "draw()", "smart.py": python()}, "smart.py"),
+    "it runs what is not built yet": ({
+        "run.sh": "java -cp out Main", "src/Main.java": java(),
+    }, "src/Main.java"),
+    "it runs something else": ({
+        "run.sh": "python3 src/game.py >log.txt", "log.txt": "", "src/game.py": PLOT,
+        "src/smart.py": python(),
+    }, "src/smart.py"),
     "it builds and runs": ({
         "run.sh": "#!/bin/sh\ncargo run --release\n", "Cargo.toml": cargo_toml(),
         "src/main.rs": rust(),
@@ -91,6 +107,12 @@ def test_a_file_with_a_main_name_gives_way_if(project, files, expected):
     "a lone test": ({"test_bot.py": python()}, "test_bot.py"),
     "a script that starts it": ({
         "run.sh": "exec python3 smart.py --deep", "smart.py": python(),
+    }, "run.sh"),
+    "a script that starts a module": ({
+        "go.sh": "exec python3 -m mine.smart --deep", "mine/smart.py": python(),
+    }, "go.sh"),
+    "a script that starts a class": ({
+        "run.sh": "java -cp out mine.Main", "src/Main.java": java(), "out/mine/Main.class": "",
     }, "run.sh"),
     "no sign of the protocol": ({"main.py": "import base64", "simple.py": python()}, "main.py"),
     "a tool's name": ({
