@@ -82,7 +82,7 @@ def _lock(name: str, how: int) -> None:
 
 
 def items() -> list[Item]:
-    """The most lately used first."""
+    """Packages first, since they are few and large, and then the most lately used."""
     kinds: dict[Literal["bot", "packages", "scratch"], Iterator[Path]] = {
         "bot": (path for path in folder().glob("*") if _SNAPSHOT.fullmatch(path.name)),
         "packages": folder().glob(f"{PACKAGES}/*"),
@@ -95,7 +95,7 @@ def items() -> list[Item]:
                 name, used = str(path.relative_to(folder())), path.stat().st_mtime
                 if kind != "scratch" or used < time.time() - _STALE_S:
                     found.append(Item(kind, _label_of(path), name, size_of(path)[0], used))
-    return sorted(found, key=lambda item: -item.used)
+    return sorted(found, key=lambda item: (item.kind != "packages", -item.used))
 
 
 def _label_of(path: Path) -> str:

@@ -16,9 +16,6 @@ from arena.bots.sandbox.limits import Limits
 from arena.errors import InputError
 from arena.text import listing, shorten
 
-# A TypeScript bot can't be built without these, so no tournament forbids them.
-COMPILERS = ("typescript", "esbuild", "@types/node")
-
 _RECORD = "installed.json"
 # Holds the largest limit that the packages have passed, so that they aren't fetched at every run.
 _TOO_LARGE = "too-large"
@@ -57,7 +54,7 @@ class Environments:
         listed = self._limits.packages
         if listed == "any":
             return self._made(needs)
-        allowed = set(map(plain_name, (*listed, *COMPILERS)))
+        allowed = set(map(plain_name, (*listed, *needs.always_allowed)))
         others = [name for name in needs.names() if plain_name(name) not in allowed]
         if others and len(others) == len(needs.names()):
             raise NotAllowed(others, listed)
@@ -100,7 +97,8 @@ class Environments:
         with suppress(FileNotFoundError, ValueError):
             if int(mark.read_text()) >= most_mb:
                 raise TooLarge(needs.summary(), most_mb)
-        self._tell(f"Fetching {needs.summary()}.")
+        if needs.summary():  # all that it lists may be for other systems
+            self._tell(f"Fetching {needs.summary()}.")
         cache.label(name, f"{needs.summary()} (not fetched)")
         with cache.scratch_folder() as scratch:
             (draft := Path(scratch, "environment")).mkdir()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from msgspec import Struct
 
@@ -47,6 +47,8 @@ class Needs(Struct, frozen=True, kw_only=True):
     """`problem` says why the manifest can't be honoured. `chosen` is what another machine
     installed for it."""
 
+    always_allowed: ClassVar[tuple[str, ...]] = ()
+
     problem: str = ""
     chosen: Installed | None = None
 
@@ -55,7 +57,7 @@ class Needs(Struct, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def summary(self) -> str:
-        return shorten(listing(self.names() or ["its build's tools"]))
+        return shorten(listing(names)) if (names := self.names()) else ""
 
     def only(self, allowed: Container[str]) -> Self:
         """Less the others, which then come only if these depend on them."""

@@ -60,6 +60,9 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
     """Each gives versions by name. `for_build` and `optional` are left out where they are not
     allowed. `lock` is a package-lock.json that names no address."""
 
+    # A TypeScript bot can't be built without these.
+    always_allowed = ("typescript", "esbuild", "@types/node")
+
     wanted: dict[str, str] = field(default_factory=dict)
     for_build: dict[str, str] = field(default_factory=dict)
     optional: dict[str, str] = field(default_factory=dict)

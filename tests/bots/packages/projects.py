@@ -6,9 +6,13 @@ import sys
 import venv
 
 from arena.bots.field import ready_field
+from arena.bots.packages.environments import Environments
+from arena.bots.prepare import prepare
+from arena.bots.sandbox.confined import open_sandbox
 from arena.bots.sandbox.limits import Limits
 from arena.bots.sandbox.running import run_to_end
 from arena.bots.source.entry import Entry
+from arena.bots.transfer import portable
 from tests.bots.packages.indexes import wheel_files
 from tests.support import PATIENCE_S, needs, needs_sandbox
 
@@ -89,3 +93,11 @@ def said_by(launch):
     problem, log = run_to_end(launch, PATIENCE_S)
     assert problem is None, log.text()
     return log.text().strip()
+
+
+def sent(field, name):
+    return portable(field.bots[name], field.prepared[name].recipe, field.secrets)
+
+
+def as_a_worker(bot, limits):
+    return prepare(bot, open_sandbox(limits, [], print), Environments(limits, print)).launch

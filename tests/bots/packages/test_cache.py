@@ -15,9 +15,10 @@ def test_lists_and_prunes_by_age_and_spares_what_a_run_is_using(projects, index,
     index.wheel("cards", files={"cards/table.txt": "x" * 2_000_000})
     projects.python("mine", "cards", "cards")
     projects.python("old", "")
-    arena.play(["old", "random"], "--out", "results/old.db")
+    arena("run", arena.tournament(["old", "random"], file="old.toml"), "--jobs", 1)
     gate = arena.folder / "gate"
-    run = arena.start("run", arena.tournament(["mine", wayward("waits_for_file", gate)]))
+    file = arena.tournament(["mine", wayward("waits_for_file", gate)])
+    run = arena.start("run", file, "--jobs", 1)
     wait_until((arena.folder / "gate.thinking").exists)
 
     items = kept(arena)

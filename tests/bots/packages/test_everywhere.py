@@ -1,8 +1,6 @@
 """A bot with packages, on the contest site and on a cluster."""
 
-import os
-
-from tests.bots.packages.projects import python_bot
+from tests.bots.packages.projects import as_a_worker, python_bot, said_by, sent
 from tests.executors.dask_cluster import Cluster
 from tests.site.hosting import Site, zipped
 
@@ -26,23 +24,18 @@ def test_workers_get_the_versions_that_the_organiser_has(projects, index, arena,
     index.wheel("cards"), index.npm("suits")
     snake = projects.python("snake", "cards", "cards")
     script = projects.javascript("script", "suits", {"suits": "^1"})
-    assert not projects.ready(snake, script).broken
+    field = projects.ready(snake, script)
     broken = {"cards/__init__.py": "raise SystemExit(1)", "index.js": "process.exit(1)"}
     index.wheel("cards", "1.1", files=broken), index.npm("suits", "1.1.0", broken)
 
-    def play(cluster, results):
-        file = arena.tournament(["snake", "script"], limits={"sandbox": "auto"})
-        run = arena.json("run", file, "--cluster", cluster.address, "--out", results)
-        assert [(row["games"], row["forfeits"]) for row in run["standings"]] == [(2, 0)] * 2
-
     with Cluster(tmp_path / "cluster") as cluster:
-        cluster.scheduler()
-        worker = cluster.worker()
-        play(cluster, "apart.db")
-        assert len(list(cluster.folder.glob("*/spades-arena/packages/*"))) == 2
+        cluster.scheduler(), cluster.worker()
+        file = arena.tournament(["snake", "script"], limits={"sandbox": "auto"})
+        run = arena.json("run", file, "--cluster", cluster.address)
+    assert [(row["games"], row["forfeits"]) for row in run["standings"]] == [(2, 0)] * 2
+    assert len(list(cluster.folder.glob("*/spades-arena/packages/*"))) == 2
 
-        # One that shares the organiser's cache has nothing to fetch.
-        worker.kill()
-        index.stop()
-        cluster.worker(XDG_CACHE_HOME=os.environ["XDG_CACHE_HOME"])
-        play(cluster, "shared.db")
+    # One that shares the organiser's cache has nothing to fetch.
+    index.stop()
+    seen = [said_by(as_a_worker(sent(field, name), field.limits)) for name in field.bots]
+    assert seen == ["cards==1.0", "suits@1.0.0"]

@@ -38,10 +38,11 @@ def test_lock_fixes_versions_and_the_registry_that_it_names_is_not_asked(
     assert elsewhere.requests == []
 
 
-def test_package_that_has_changed_since_it_was_locked_is_refused(projects, index):
+def test_package_with_another_hash_is_refused(projects, index):
     index.npm("cards")
-    projects.lock_with_npm(bot := projects.javascript("bot", "cards", {"cards": "^1"}))
-    index.npm("cards", files={"more.js": ""})
+    entry = {"version": "1.0.0", "integrity": f"sha512-{'A' * 86}=="}
+    lock = {"package-lock.json": {"packages": {"node_modules/cards": entry}}}
+    bot = projects.javascript("bot", "cards", {"cards": "^1"}, lock)
     assert "does not have the hash that its lock gives" in projects.refusal(bot)
 
 
@@ -85,10 +86,10 @@ def test_package_that_depends_on_a_place_is_refused(projects, index, elsewhere, 
     assert not (tmp_path / "mark").exists()
 
 
-@pytest.mark.parametrize("wanted", [{"crads": "^1"}, {"cards": "^9"}])
-def test_missing_package_or_version_is_named(projects, index, wanted):
+@pytest.mark.parametrize(("name", "version"), [("crads", "^1"), ("cards", "^9")])
+def test_missing_package_or_version_is_named(projects, index, name, version):
     index.npm("cards")
-    ((name, version),) = wanted.items()
+    wanted = {name: version}
     assert f"it needs {name}@{version}," in projects.refusal(projects.javascript("b", name, wanted))
 
 

@@ -97,6 +97,11 @@ def test_missing_version_is_named_with_those_that_there_are(projects, index):
     assert "it needs suits>=9" in refusal and "It has 1.5." in refusal
 
 
+def test_package_for_another_system_is_not_fetched(projects, index):
+    assert projects.seen(projects.python("bot", "", "cards; sys_platform == 'win32'")) == [""]
+    assert index.requests == [] and not any("Fetching" in line for line in projects.told)
+
+
 def test_locked_version_that_is_missing_is_named(projects, index):
     index.wheel("cards")
     bot = projects.python("bot", "cards", "cards\n-c pins.txt", {"pins.txt": "cards==0.9"})

@@ -4,11 +4,11 @@ import json
 
 
 def test_none_names_what_was_asked_for_and_asks_no_index(projects, index, arena):
-    projects.python("snake", "cards", "cards\nsuits")
+    projects.python("snake", "cards", "cards\nesbuild")  # which only npm may always fetch
     projects.javascript("script", "ranks", {"ranks": "1"})
     file = arena.tournament(["snake", "script"], limits={"packages": "none"})
     refusal = " ".join(arena.refuses("run", file).split())
-    assert "cards and suits, which are not allowed" in refusal
+    assert "cards and esbuild, which are not allowed" in refusal
     assert "ranks, which is not allowed" in refusal
     assert index.requests == []
 
@@ -27,7 +27,6 @@ def test_list_allows_its_packages_with_what_they_need_and_no_others(projects, in
 def test_npm_alias_override_or_lock_does_not_get_round_the_list(projects, index):
     index.npm("cards", dependencies={"suits": "1"}), index.npm("suits"), index.npm("solver")
     wanted = {"cards": "1"}
-    plain = projects.javascript("plain", "cards", wanted)
     alias = projects.javascript("alias", "cards", {"cards": "npm:solver@1"})
     override = projects.javascript("override", "cards", wanted, overrides={"suits": "npm:solver@1"})
     entries = {
@@ -36,9 +35,8 @@ def test_npm_alias_override_or_lock_does_not_get_round_the_list(projects, index)
     }
     lock = {"package-lock.json": json.dumps({"packages": entries})}
     locked = projects.javascript("locked", "solver", wanted, lock)
-    field = projects.ready(plain, alias, override, locked, packages=("cards",))
-    assert list(field.bots) == ["plain"]
-    assert all("solver, which is not allowed" in refusal for refusal in field.broken.values())
+    for bot in (alias, override, locked):
+        assert "asks for solver, which is not" in projects.refusal(bot, packages=("cards",))
 
 
 def test_size_cap_counts_unpacked_bytes_and_holds_for_what_is_already_kept(projects, index):

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.bots.packages.indexes import wheel_files
+from tests.bots.packages.projects import as_a_worker, said_by, sent
 
 
 @pytest.mark.parametrize("sandbox", ["required", "off"])
@@ -18,8 +19,9 @@ def test_same_source_with_different_environments_each_run_their_own(projects, sa
 def test_bot_passes_check_and_submit_and_plays_without_its_environment(
     projects, index, arena, is_published
 ):
+    index.wheel("cards", "2.0")
     if is_published:
-        index.wheel("cards"), index.wheel("cards", "2.0")
+        index.wheel("cards", "1.0")
     mine = projects.with_venv("mine", "cards loose", cards="1.0")
     next(mine.glob(".venv/lib/*/site-packages")).joinpath("loose.py").write_text("VERSION = 7")
     file = arena.tournament(["random"], file="club/t.toml")
@@ -60,3 +62,11 @@ def test_project_that_is_installed_as_editable_is_found_in_the_sandbox_and_once_
     arena("submit", "mine", "--to", arena.tournament(["random"], file="club/t.toml"))
     shutil.rmtree(mine)
     assert projects.seen(arena.folder / "club/entries/mine", sandbox="required") == ["cards==own"]
+
+
+def test_worker_that_lacks_the_environment_fetches_its_versions(projects, index):
+    index.wheel("cards"), index.wheel("cards", "2.0")
+    field = projects.ready(mine := projects.with_venv("mine", "cards", cards="1.0"))
+    bot = sent(field, "mine")
+    shutil.rmtree(mine)
+    assert said_by(as_a_worker(bot, field.limits)) == "cards==1.0"
