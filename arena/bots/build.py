@@ -26,7 +26,9 @@ from arena.text import shorten
 
 BUILD_SECONDS = 300
 
-_CONFINED = re.compile("(?i)no such file|not found|denied|read-only|network|resolve|connect")
+_CONFINED = re.compile(
+    "(?i)no such file|not found(?! in )|denied|read-only|network|resolve host|connect"
+)
 
 
 class BuildFailed(InputError):

@@ -111,7 +111,14 @@ class C(Language):
         kind = (".c",) if main.lower().endswith(".c") else (".cpp", ".cc")
         if "/" not in main and main in (every := project.ending_in(*kind)) and every != sources:
             ways.append(_compiled(every, includes, False))
-        return [Recipe((PROGRAM,), build, language=self.name) for build in ways]
+        recipes = [Recipe((PROGRAM,), build, language=self.name) for build in ways]
+        # Drafts and old copies may not compile, or may clash with what it uses.
+        if (used := _used(project, main, sources)) != sources:
+            caveat = f"only the files that {main} uses were compiled."
+            recipes.append(
+                replace(recipes[0], build=_compiled(used, includes, True), caveat=caveat)
+            )
+        return recipes
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
         recode(folder, (*self.endings, *_HEADERS))
@@ -175,6 +182,18 @@ def _has_main(project: Project, name: str) -> bool:
 def _included(project: Project, names: list[str]) -> set[str]:
     files = {posixpath.basename(n) for name in names for n in _INCLUDED.findall(project.text(name))}
     return {name for name in project.names if posixpath.basename(name) in files}
+
+
+def _used(project: Project, main: str, sources: list[str]) -> list[str]:
+    """Those whose headers it includes, however indirectly."""
+    found: set[str] = set()
+    due = {main}
+    while due:
+        found |= due
+        headers = _included(project, list(due))
+        stems = {PurePosixPath(name).stem for name in headers}
+        due = (headers | {name for name in sources if PurePosixPath(name).stem in stems}) - found
+    return [name for name in sources if name in found]
 
 
 def _ups(header: str) -> list[PurePosixPath]:

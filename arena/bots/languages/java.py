@@ -63,8 +63,9 @@ class Java(Language):
         if len(used) < len(sources):
             caveat = f"only the files that {main} uses were compiled."
             ways.append(self._compiled(project, main, start, sorted(used), caveat))
-        if len(project.names) == 1:  # a Java runtime may have its launcher, and no javac
-            ways.append(Recipe(("java", f"./{main}"), language=self.name, only_after="not on PATH"))
+        if len(project.names) == 1:  # the launcher needs no javac, and allows two public classes
+            only_after = "not on PATH|is public, should be"
+            ways.append(Recipe(("java", f"./{main}"), language=self.name, only_after=only_after))
         elif len(path.parts) == 1 and project.ending_in(".class"):  # it may need those
             build = (*_JAVAC, ".", *(f"./{name}" for name in sources))
             ways.append(Recipe(("java", "-cp", ".", start), (build,), language=self.name))

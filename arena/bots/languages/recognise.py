@@ -27,6 +27,8 @@ from arena.text import listing, shorten
 _MANIFESTS = {name: each for each in LANGUAGES.values() for name in each.manifests}
 # Each is read to see whether it is the bot.
 _MOST_CANDIDATES = 200
+# What uv, Cargo and the editors put in a new project's main file.
+_TEMPLATE = re.compile(r'(?i)"Hello(,? world| from | and welcome)|print_hi\(')
 
 
 class Recognised(NamedTuple):
@@ -60,14 +62,14 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if problems and not (flat and flat.speaks):
         raise problems[0]
 
-    chosen = _choose(_without_helpers(candidates, flat), flat)
+    chosen = _choose(programs := _without_helpers(candidates, flat), flat)
     if not chosen:
         raise InputError(_why_no_program(inner))
     rivals = [c for c in declared if c.declared and not roles.is_tool(c.label or c.full_name)]
     if flat not in chosen and (named := _named_over(chosen, inner, candidates)):
         chosen, rivals = [named], [] if named.speaks else chosen
     elif chosen[0].declared:
-        rivals = [flat] if flat and flat not in chosen and flat.speaks and not flat.is_made else []
+        rivals = [c for c in programs if c is flat and c.speaks and not c.is_made]
     if len(chosen) > 1:
         shown = [each.full_name for each in chosen]
         labels = [each.label or each.full_name for each in chosen]
@@ -79,7 +81,7 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if flat and not is_same and flat.is_made and flat.speaks and not roles.is_tool(flat.main):
         is_same = True
         recipes += [replace(each, caveat=f"{flat.main} plays instead.") for each in _recipes(flat)]
-    if rival := next((each for each in rivals if not bot.starts(each)), None):
+    if rival := next((each for each in rivals if each is not bot and not bot.starts(each)), None):
         project.notes.append(
             f"{bot.full_name} plays, not {rival.full_name}. A bot.toml can say which."
         )
@@ -229,7 +231,9 @@ def _named_over(
             and named.declared >= each.declared
             for each in chosen
         )
-        if all(is_over) and not (named.is_helper or named.is_made or roles.is_packaging(name)):
+        if not all(is_over) or named.is_helper or named.is_made or roles.is_packaging(name):
+            continue
+        if named.speaks or not _TEMPLATE.search(inner.text(name)):
             return named
     return None
 

@@ -10,7 +10,10 @@ MAIN_NAMES = ("main", "bot", "__main__", "index", "run")
 
 _BROUGHT = ("vendor", "third_party", "thirdparty", "external", "extern", "deps", "site-packages")
 _GENERATED = ("CMakeFiles", "_deps", STAND_IN)
-_TESTS = {"test", "tests", "spec", "specs", "bench", "benches", "benchmark", "benchmarks"}
+_TESTS = {
+    *("test", "tests", "unittest", "unittests", "spec", "specs"),
+    *("bench", "benches", "benchmark", "benchmarks"),
+}
 _ASIDE = {
     *("scripts", "tools", "examples", "example", "samples", "docs", "doc", "notebooks"),
     *("experiments", "training", "old", "backup", "archive", "opponents", "baselines"),

@@ -49,6 +49,9 @@ def rule(program, source, flags=""):
         "src/main.c": MAIN, "src/cards.h": HEADER, "tests/all.c": TRIAL,
         "src/cards.c": f"{CARDS}#ifdef TRIAL\n{TRIAL}#endif\n",
     }, ""),
+    "an old copy": ({
+        "main.c": MAIN, "cards.c": CARDS, "cards.h": HEADER, "cards2.c": CARDS.replace("the", "a"),
+    }, "only the files that main.c uses"),
     "UTF-16": ({"bot.cpp": c().encode("utf-16")}, ""),
     "a Makefile's own flags": ({
         "Makefile": "all: play checks\n" + rule("checks", "checks.c") + rule(

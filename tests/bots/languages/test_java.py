@@ -112,6 +112,10 @@ def test_a_lone_file_plays_whatever_its_package_its_name_and_its_inner_classes(p
     assert who_plays(project({"Main (1).java": source}) / "Main (1).java") == "the bot"
 
 
+def test_a_lone_file_may_have_two_public_classes(project):
+    assert who_plays(project({"Main.java": java() + "public class Card {}"})) == "the bot"
+
+
 def test_a_runnable_jar_plays_and_any_other_is_told_what_it_lacks(project, classes):
     folder = project({"ana.jar": runnable(classes), "plain.jar": zipped(classes)})
     assert who_plays(folder / "ana.jar") == "the jar"

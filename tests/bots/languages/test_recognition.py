@@ -81,6 +81,9 @@ def test_the_author_is_told_when_the_signs_disagree(project, files, expected):
         "main.py": 'import subprocess\nsubprocess.run(["arena", "run", "smart.py", "greedy"])',
         "smart.py": python(),
     }, "smart.py"),
+    "it is as uv made it": ({
+        "main.py": PLOT.replace("a plot", "Hello from ana!"), "smart.py": python(),
+    }, "smart.py"),
     "it is a referee": ({"main.py": REFEREE, "src/smart.py": python()}, "src/smart.py"),
     "it builds": ({"ana.sh": "cc smart.c", "smart.c": c()}, "smart.c"),
     "it plots for a Java project": ({
@@ -136,6 +139,11 @@ def test_a_file_with_a_main_name_gives_way_if(project, files, expected):
 def test_a_flat_folder_keeps_its_program_and_its_games(project, files, expected):
     bot = admit(Entry("x", project(files, "sim")))
     assert bot.main == expected and bot.first_fingerprint
+
+
+def test_a_build_tools_wrapper_is_not_worth_a_note(project):
+    files = {"build.gradle": "", "gradlew": "#!/bin/sh\nexec java", "src/Main.java": java()}
+    assert admit(Entry("x", project(files))).notes == ()
 
 
 def test_games_that_a_script_lost_are_not_the_projects(project):
