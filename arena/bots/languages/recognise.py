@@ -62,14 +62,14 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if problems and not (flat and flat.speaks):
         raise problems[0]
 
-    chosen = _choose(programs := _without_helpers(candidates, flat), flat)
+    chosen = _choose(_without_helpers(candidates, flat), flat)
     if not chosen:
         raise InputError(_why_no_program(inner))
     rivals = [c for c in declared if c.declared and not roles.is_tool(c.label or c.full_name)]
     if flat not in chosen and (named := _named_over(chosen, inner, candidates)):
         chosen, rivals = [named], [] if named.speaks else chosen
     elif chosen[0].declared:
-        rivals = [c for c in programs if c is flat and c.speaks and not c.is_made]
+        rivals = []
     if len(chosen) > 1:
         shown = [each.full_name for each in chosen]
         labels = [each.label or each.full_name for each in chosen]
@@ -81,7 +81,7 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if flat and not is_same and flat.is_made and flat.speaks and not roles.is_tool(flat.main):
         is_same = True
         recipes += [replace(each, caveat=f"{flat.main} plays instead.") for each in _recipes(flat)]
-    if rival := next((each for each in rivals if each is not bot and not bot.starts(each)), None):
+    if rival := next((each for each in rivals if not bot.starts(each)), None):
         project.notes.append(
             f"{bot.full_name} plays, not {rival.full_name}. A bot.toml can say which."
         )
@@ -239,13 +239,16 @@ def _named_over(
 
 
 def _holds_its_place(flat: Candidate, candidates: list[Candidate]) -> bool:
-    """Against a manifest, it must start that program, or be named as a bot in another language."""
+    """Against a manifest, it must be a bot that has always played: one that starts that program,
+    is named as a bot, or is plainly one by itself."""
     rivals = [each for each in candidates if each.declared and each is not flat]
     if not rivals or flat.declared:
         return True
-    is_apart = all(each.language is not flat.language for each in rivals)
+    if flat.language.name == "c" and any(each.language is flat.language for each in rivals):
+        return False  # their two mains could not be compiled together
     is_named = flat.project.is_main_name(flat.main) or roles.sounds_like_a_bot(flat.main)
-    return flat.speaks and (any(map(flat.starts, rivals)) or (is_apart and is_named))
+    is_plain = flat.language.name != "executable" and _is_whole_bot(flat, flat)
+    return flat.speaks and (is_named or is_plain or any(map(flat.starts, rivals)))
 
 
 def _recipes(bot: Candidate) -> list[Recipe]:

@@ -44,7 +44,7 @@ def package(**keys):
     }, "src/index.js"),
     "start, with options": ({
         **package(scripts={"start": "node --no-warnings src/smart.js 'the bot'"}),
-        "src/smart.js": javascript("process.argv[2]"), "index.js": OTHER,
+        "src/smart.js": javascript("process.argv[2]"), "src/index.js": OTHER,
     }, "src/smart.js"),
     "start, with a variable": ({
         **package(scripts={"start": "NAME='the bot' node smart.js"}),

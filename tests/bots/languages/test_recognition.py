@@ -59,9 +59,6 @@ def test_a_broken_main_file_is_not_replaced_by_another_bot(project, files, expec
     "a named file": ({"main.py": PLOT, "smart.py": python()}, "main.py plays, not smart.py."),
     "a loose bot": ({
         "pyproject.toml": SCRIPT, "smart.py": python(tail=""), "simple.py": python(),
-    }, "smart.py plays, not simple.py."),
-    "a manifest's": ({
-        "pyproject.toml": SCRIPT, "smart.py": "def main(): ...", "simple.py": python(),
     }, "simple.py plays, not smart.py."),
 })  # fmt: skip
 def test_the_author_is_told_when_the_signs_disagree(project, files, expected):
@@ -97,6 +94,9 @@ def test_the_author_is_told_when_the_signs_disagree(project, files, expected):
         "run.sh": "python3 src/game.py >log.txt", "log.txt": "", "src/game.py": PLOT,
         "src/smart.py": python(),
     }, "src/smart.py"),
+    "it feeds an old build": ({
+        "demo.sh": "./bot <hands", "bot": b"\x7fELF", "Makefile": "", "src/smart.c": c(),
+    }, "src/smart.c"),
     "it builds and runs": ({
         "run.sh": "#!/bin/sh\ncargo run --release\n", "Cargo.toml": cargo_toml(),
         "src/main.rs": rust(),
@@ -131,6 +131,9 @@ def test_a_file_with_a_main_name_gives_way_if(project, files, expected):
     "a bot in a folder below": ({
         "bot.py": python(), "rival/bot.py": python(), "rival/bot.toml": 'command = "./bot.py"',
     }, "bot.py"),
+    "a manifest for a second bot": ({
+        "simple.py": python(), "pyproject.toml": SCRIPT, "src/smart.py": python(),
+    }, "simple.py"),
     "a manifest for another language": ({
         "bot.py": python(), "package.json": '{"scripts": {"start": "node site/serve.js"}}',
         "site/serve.js": "serve()",
