@@ -68,9 +68,9 @@ class Projects:
             self.write(site, wheel_files(package, version))
         return folder
 
-    def lock_with_npm(self, folder, *options):
+    def lock_with_npm(self, folder):
         command = ["npm", "install", "--package-lock-only", "--no-audit", "--no-update-notifier"]
-        subprocess.run([*command, *options], cwd=folder, check=True, capture_output=True)
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
         return folder / "package-lock.json"
 
     def ready(self, *folders, sandbox="off", **limits):
@@ -92,7 +92,7 @@ class Projects:
 def said_by(launch):
     problem, log = run_to_end(launch, PATIENCE_S)
     assert problem is None, log.text()
-    return log.text().strip()
+    return log.text().splitlines()[-1]  # Python 3.15 first names any .pth that leads nowhere
 
 
 def sent(field, name):

@@ -126,6 +126,18 @@ def test_place_is_refused_wherever_npm_would_find_it(projects, place):
         assert "only from this machine's registry" in needs_of(bot).problem, bot.name
 
 
+def test_npm_6s_lock_is_read_as_a_newer_one_is(projects):
+    suits = {"version": "2.0.0", "integrity": "sha512-AA=="}
+    cards = {"version": "1.0.0", "requires": {"suits": "2"}, "dependencies": {"suits": suits}}
+    old = {"dependencies": {"cards": cards, "lint": {"version": "1.0.0", "dev": True}}}
+    bot = projects.javascript("bot", "", {"cards": "1"}, {"package-lock.json": old})
+    assert json.loads(needs_of(bot).lock)["packages"] == {
+        "": {},
+        "node_modules/cards": {"version": "1.0.0", "dependencies": {"suits": "2"}},
+        "node_modules/cards/node_modules/suits": suits,
+    }
+
+
 @pytest.mark.parametrize("place", ["../cards", "node_modules/../../cards", "/cards", "lib/cards"])
 def test_lock_cannot_put_a_package_outside_node_modules(projects, place):
     lock = json.dumps({"packages": {place: {"name": "cards", "version": "1.0.0"}}})

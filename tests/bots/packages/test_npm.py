@@ -23,14 +23,13 @@ def test_packages_and_theirs_are_fetched_once_for_every_bot_and_version(projects
     assert projects.seen(projects.javascript("first", "cards", {"cards": "^1"})) == [expected]
 
 
-@pytest.mark.parametrize("form", [1, 3])
 def test_lock_fixes_versions_and_the_registry_that_it_names_is_not_asked(
-    projects, index, elsewhere, form
+    projects, index, elsewhere
 ):
     index.npm("cards", dependencies={"suits": "^1"}), index.npm("suits")
     settings = {".npmrc": f"registry={elsewhere.url}\n"}
     bot = projects.javascript("bot", "cards", {"cards": "^1"}, settings)
-    lock = projects.lock_with_npm(bot, f"--lockfile-version={form}")
+    lock = projects.lock_with_npm(bot)
     assert index.url in lock.read_text()
     lock.write_text(lock.read_text().replace(index.url, elsewhere.url))
     index.npm("cards", "1.1.0"), index.npm("suits", "1.1.0")

@@ -98,7 +98,7 @@ def test_missing_version_is_named_with_those_that_there_are(projects, index):
 
 
 def test_package_for_another_system_is_not_fetched(projects, index):
-    assert projects.seen(projects.python("bot", "", "cards; sys_platform == 'win32'")) == [""]
+    assert not projects.ready(projects.python("bot", "", "cards; sys_platform == 'win32'")).broken
     assert index.requests == [] and not any("Fetching" in line for line in projects.told)
 
 
