@@ -15,7 +15,7 @@ from arena.bots.languages.recognise import is_code, recognise
 from arena.bots.packages import venvs
 from arena.bots.source import fingerprint
 from arena.bots.source.entry import Entry, missing, resolve
-from arena.bots.source.files import Files
+from arena.bots.source.files import Files, left_out
 from arena.bots.source.names import inner_folder, is_archive
 from arena.bots.source.snapshot import keep, source_folder, unwrapped
 from arena.bots.toolchains import python_installation
@@ -24,6 +24,8 @@ from arena.text import printable
 
 _HOST_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN,
                 errno.EFBIG, errno.EIO)  # fmt: skip
+# Every Cargo project that has been built would get this.
+_CARGOS_OWN = left_out("target", "a cache")
 
 
 class Bot(Struct, frozen=True):
@@ -132,7 +134,7 @@ def _admit_files(
         venv=str(venv) if venv else None,
         aliases=tuple(aliases),
         uncounted=tuple(map(str, inputs)),
-        notes=tuple(dict.fromkeys([*files.notes, *project.notes])),
+        notes=tuple(n for n in dict.fromkeys([*files.notes, *project.notes]) if n != _CARGOS_OWN),
     )
 
 

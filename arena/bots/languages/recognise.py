@@ -69,7 +69,8 @@ def recognise(project: Project, names: list[str]) -> Recognised:
     if flat not in chosen and (named := _named_over(chosen, inner, candidates)):
         chosen, rivals = [named], [] if named.speaks else chosen
     elif chosen[0].declared:
-        rivals = []
+        is_rival = flat and flat not in chosen and not roles.is_tool(flat.main)
+        rivals = [flat] if flat and is_rival and _is_whole_bot(flat, flat) else []
     if len(chosen) > 1:
         shown = [each.full_name for each in chosen]
         labels = [each.label or each.full_name for each in chosen]
@@ -239,16 +240,14 @@ def _named_over(
 
 
 def _holds_its_place(flat: Candidate, candidates: list[Candidate]) -> bool:
-    """Against a manifest, it must be a bot that has always played: one that starts that program,
-    is named as a bot, or is plainly one by itself."""
+    """Against a manifest, it must start that program, or be a bot with a main file's name. Any
+    other may be only a sparring partner."""
     rivals = [each for each in candidates if each.declared and each is not flat]
     if not rivals or flat.declared:
         return True
     if flat.language.name == "c" and any(each.language is flat.language for each in rivals):
         return False  # their two mains could not be compiled together
-    is_named = flat.project.is_main_name(flat.main) or roles.sounds_like_a_bot(flat.main)
-    is_plain = flat.language.name != "executable" and _is_whole_bot(flat, flat)
-    return flat.speaks and (is_named or is_plain or any(map(flat.starts, rivals)))
+    return flat.speaks and (flat.project.is_main_name(flat.main) or any(map(flat.starts, rivals)))
 
 
 def _recipes(bot: Candidate) -> list[Recipe]:

@@ -59,7 +59,7 @@ def test_a_broken_main_file_is_not_replaced_by_another_bot(project, files, expec
     "a named file": ({"main.py": PLOT, "smart.py": python()}, "main.py plays, not smart.py."),
     "a loose bot": ({
         "pyproject.toml": SCRIPT, "smart.py": python(tail=""), "simple.py": python(),
-    }, "simple.py plays, not smart.py."),
+    }, "smart.py plays, not simple.py."),
 })  # fmt: skip
 def test_the_author_is_told_when_the_signs_disagree(project, files, expected):
     assert expected in " ".join(admit(Entry("x", project(files))).notes)
@@ -132,8 +132,8 @@ def test_a_file_with_a_main_name_gives_way_if(project, files, expected):
         "bot.py": python(), "rival/bot.py": python(), "rival/bot.toml": 'command = "./bot.py"',
     }, "bot.py"),
     "a manifest for a second bot": ({
-        "simple.py": python(), "pyproject.toml": SCRIPT, "src/smart.py": python(),
-    }, "simple.py"),
+        "bot.py": python(), "pyproject.toml": SCRIPT, "src/smart.py": python(),
+    }, "bot.py"),
     "a manifest for another language": ({
         "bot.py": python(), "package.json": '{"scripts": {"start": "node site/serve.js"}}',
         "site/serve.js": "serve()",
