@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from arena.records.key import Entrant, GameKey, Pairing
 from arena.records.record import Timing, Trail
 from arena.referee.table import play_game
-from arena.spades.cards import CODES
 from arena.spades.dealing import Deal, Deals
+from arena.spades.deck import CODES
 from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
-from arena.spades.presets import CLASSIC
+from arena.spades.rules import CLASSIC
 from protocol.messages import Rules
 
 

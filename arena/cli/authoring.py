@@ -9,8 +9,8 @@ from arena.bots.source.finding import entry_at
 from arena.cli import options
 from arena.cli.output import say
 from arena.errors import InputError
-from arena.tournament.file import find_tournament, loose_tournament
-from arena.tournament.settings import Tournament
+from arena.tournament.config.file import find_tournament, loose_tournament
+from arena.tournament.config.settings import Tournament
 
 
 def refuse_missing(bots: Sequence[str]) -> None:

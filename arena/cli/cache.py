@@ -6,8 +6,8 @@ from arena.bots import cache
 from arena.cli import options
 from arena.cli.output import say
 from arena.text import count
-from arena.views.cache import cache_text, size_text
-from arena.views.tables import OutputFormat
+from arena.views.tables.cache import cache_text, size_text
+from arena.views.tables.table import OutputFormat
 
 _USUAL_DAYS = 30
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
+from arena.check.examination import CheckReport
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.errors import InputError
-from arena.executors.strays import leaving_no_strays
-from arena.referee.conformance import CheckReport
+from arena.executors.local.orphans import leaving_no_strays
 from arena.tournament.submission import check_as_submitted
-from arena.views.check import check_text, checks_text
-from arena.views.terminal import show
+from arena.views.terminal.check import check_text, checks_text
+from arena.views.terminal.style import show
 
 
 @click.command(epilog="\b\nExamples:\n  arena check ./mine\n  arena check entries/* --for class")

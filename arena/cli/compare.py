@@ -10,8 +10,8 @@ from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_fa
 from arena.ratings.sequential import BOUND, SequentialTest
 from arena.results.sources import Sources
 from arena.tournament.comparison import compare, default_path
-from arena.tournament.settings import MAX_GAMES
-from arena.views.comparison import verdict
+from arena.tournament.config.settings import MAX_GAMES
+from arena.views.tables.comparison import verdict
 
 _ELO = click.FloatRange(-1000, 1000)
 

@@ -4,10 +4,10 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.results.export import exported_decisions, exported_game
-from arena.results.places import find_results
-from arena.results.reader import open_results
-from arena.site.secrecy import warning_on_reveal
+from arena.contest.final import warning_on_reveal
+from arena.results.exports.writer import exported_decisions, exported_game
+from arena.results.paths import find_results
+from arena.results.store.reader import open_results
 from arena.views.export import json_line
 
 

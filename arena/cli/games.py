@@ -4,10 +4,10 @@ from typing import Any
 import click
 
 from arena.cli import options
-from arena.results.places import find_results
-from arena.results.reader import open_results
-from arena.tournament.settings import MAX_GAMES
-from arena.views.games import Filter, games_text, name_in
+from arena.results.paths import find_results
+from arena.results.store.reader import open_results
+from arena.tournament.config.settings import MAX_GAMES
+from arena.views.tables.games import Filter, games_text, name_in
 
 
 @click.command(

@@ -5,9 +5,9 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.results import places
-from arena.site.invitations import invite
-from arena.tournament.file import find_tournament, read_tournament
+from arena.contest.invitations import invite
+from arena.results import paths
+from arena.tournament.config.file import find_tournament, read_tournament
 
 
 @click.command(epilog="Example: arena invite class.toml ada")
@@ -21,7 +21,7 @@ def command(tournament: str, name: str, out: Path | None) -> None:
     the site is running.
     """
     settings = read_tournament(find_tournament(tournament))
-    click.echo(invite(settings, out or places.path_for(settings.name), name, say))
+    click.echo(invite(settings, out or paths.path_for(settings.name), name, say))
     if sys.stderr.isatty():
         say(
             "Send it to them privately, with the site's address. They enter it on the page "

@@ -8,10 +8,10 @@ from arena.bots.source.entry import locate
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.output import say
-from arena.executors.strays import leaving_no_strays
+from arena.executors.local.orphans import leaving_no_strays
 from arena.records.terms import Terms
-from arena.referee.friendly import play_friendly, seat_bots
-from arena.views.person import Left, Person
+from arena.referee.person_game import play_friendly, seat_bots
+from arena.views.terminal.person import Left, Person
 
 _USUAL_BOT = "heuristic"
 

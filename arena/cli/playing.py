@@ -9,11 +9,11 @@ from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.hosting import Hosting, Tls
-from arena.results.faults import fault_groups
 from arena.results.sources import Sources
+from arena.results.tables.faults import fault_groups
 from arena.text import count
 from arena.tournament.play import Run
-from arena.views.details import fault_story
+from arena.views.tables.details import fault_story
 
 # A class may have dozens of broken bots, and the standings should stay on the screen.
 _FAULTS_SHOWN = 5

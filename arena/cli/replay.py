@@ -8,17 +8,17 @@ from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.output import say
 from arena.errors import InputError
-from arena.executors.strays import leaving_no_strays
+from arena.executors.local.orphans import leaving_no_strays
 from arena.records.decision import Decision, find_decision
 from arena.records.record import GameRecord
 from arena.records.replay import Replay
 from arena.records.terms import Terms
-from arena.referee.second_opinion import ask_again
-from arena.results import places
-from arena.results.reader import open_results
-from arena.views.decision import decision_text, opinion_text
-from arena.views.replay import Transcript, heading, logs_text
-from arena.views.terminal import show
+from arena.referee.ask import ask_again
+from arena.results import paths
+from arena.results.store.reader import open_results
+from arena.views.terminal.decision import decision_text, opinion_text
+from arena.views.terminal.replay import Transcript, heading, logs_text
+from arena.views.terminal.style import show
 
 _NUMBER = click.IntRange(1)
 
@@ -50,7 +50,7 @@ def command(
     GAME is an id from `arena games`. RESULTS defaults to the newest file in results/.
     """
     _refuse_odd_flags(hand, seat, flags)
-    path = places.find_results(results)
+    path = paths.find_results(results)
     with open_results(path) as stored:
         terms, record = stored.terms, stored.record(game)
         title = heading(record, stored.setup.name, stored.same_deals(record.key))
@@ -89,7 +89,7 @@ def _show_decision(
     settings = settings_for([flags["ask"]], flags)
     name, opening = settings.entries[0].name, replay.game.opening(decision.seat)
     with leaving_no_strays():
-        secrets = [*settings.secrets, results, places.FOLDER]
+        secrets = [*settings.secrets, results, paths.FOLDER]
         field = ready_field(settings.entries, settings.limits, secrets, say)
         refuse_broken(settings.entries, field)
         field.tell_notes(say)

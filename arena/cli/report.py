@@ -4,8 +4,8 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.results.places import find_results
-from arena.site.secrecy import is_final, warning_on_reveal
+from arena.contest.final import is_final, warning_on_reveal
+from arena.results.paths import find_results
 from arena.text import one_line
 from arena.views.html.report import write_report
 from arena.views.html.selection import DEFAULT_REPLAYS

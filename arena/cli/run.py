@@ -14,12 +14,12 @@ from arena.cli import options
 from arena.cli.output import ProgressBar, say
 from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
 from arena.errors import InputError
-from arena.results import places
+from arena.results import paths
 from arena.results.sources import Sources
-from arena.tournament.file import find_tournament, loose_tournament, read_tournament
+from arena.tournament.config.file import find_tournament, loose_tournament, read_tournament
+from arena.tournament.config.settings import DEFAULT_GAMES, MAX_GAMES
 from arena.tournament.play import play_tournament
-from arena.tournament.settings import DEFAULT_GAMES, MAX_GAMES
-from arena.views.summary import summary
+from arena.views.tables.summary import summary
 
 
 @click.command(epilog="\b\nExamples:\n  arena run demo\n  arena run ./mine heuristic --games 200")
@@ -50,16 +50,16 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     is_loose = len(what) > 1 or _is_a_class(what[0])
     if is_loose:
         tournament = loose_tournament(what, overrides, say, as_class=True)
-        default = places.unused(
-            places.path_for(f"{tournament.name[:60]}-{time.strftime('%F-%H%M%S')}")
+        default = paths.unused(
+            paths.path_for(f"{tournament.name[:60]}-{time.strftime('%F-%H%M%S')}")
         )
     else:
         tournament = read_tournament(_file_for(what[0]), overrides)
-        default = places.path_for(tournament.name)
+        default = paths.path_for(tournament.name)
     for note in tournament.notes:
         say(note)
     out = flags["out"] or default
-    if os.path.isdir(places.site_folder_of(out)):
+    if os.path.isdir(paths.site_folder_of(out)):
         raise InputError(
             f"{out} belongs to a contest site, whose uploads `arena run` would drop from the "
             "standings. Go on with `arena serve`, or choose another --out."

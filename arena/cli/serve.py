@@ -10,8 +10,8 @@ from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.hosting import Hosting
-from arena.results import places
-from arena.tournament.file import find_tournament, read_tournament
+from arena.results import paths
+from arena.tournament.config.file import find_tournament, read_tournament
 
 _EXTRA = ("starlette", "uvicorn", "python_multipart", "markdown_it")
 _MAX_UPLOAD_MB = MAX_ZIP_BYTES // 10**6
@@ -60,14 +60,14 @@ def command(tournament: str, **flags: Any) -> None:
             "`arena serve` needs the `server` extra. In the arena's folder, run: "
             'pip install ".[server]"'
         )
-    from arena.site.server import serve
+    from arena.web.server import serve
 
     settings = read_tournament(find_tournament(tournament))
     for note in settings.notes:
         say(note)
     serve(
         settings,
-        flags["out"] or places.path_for(settings.name),
+        flags["out"] or paths.path_for(settings.name),
         (flags["host"], flags["port"]),
         Hosting(flags["jobs"], pin=not flags["no_pin"]),
         flags["max_upload_mb"] * 10**6,

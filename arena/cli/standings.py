@@ -4,9 +4,9 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.results.places import find_results
+from arena.results.paths import find_results
 from arena.results.sources import Sources
-from arena.views.summary import summary
+from arena.views.tables.summary import summary
 
 
 @click.command(

@@ -14,13 +14,13 @@ from arena.cli.authoring import refuse_missing, settings_for
 from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.errors import InputError
-from arena.executors.strays import leaving_no_strays
+from arena.executors.local.orphans import leaving_no_strays
 from arena.text import listing, one_line
+from arena.tournament.config.file import find_tournament
 from arena.tournament.entries_folder import Place
-from arena.tournament.file import find_tournament
 from arena.tournament.submission import submit
-from arena.views.check import check_text
-from arena.views.terminal import show
+from arena.views.terminal.check import check_text
+from arena.views.terminal.style import show
 
 # A host, with any port and path.
 _ADDRESS = re.compile(
@@ -57,7 +57,7 @@ def command(bot: str, name: str | None, token: str | None, **flags: Any) -> None
 
 
 def _to_site(bot: Entry, url: str, name: str | None, token: str | None) -> bool:
-    from arena.site.client import submit_to_site
+    from arena.web.client import submit_to_site
 
     if name is not None:
         raise click.UsageError("--name is for a file. On a site, your token says who you are.")

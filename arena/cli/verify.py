@@ -4,7 +4,7 @@ import click
 
 from arena.cli import options
 from arena.cli.main import FAILED
-from arena.results.places import find_results
+from arena.results.paths import find_results
 from arena.results.verify import Verification, seed_digest
 from arena.text import count, one_line
 

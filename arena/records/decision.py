@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.records.replay import Replay, Step
-from arena.spades.explain import moment, trick_number
+from arena.spades.decisions import moment, trick_number
 from protocol.messages import Blind, Draw, Request
 
 

@@ -1,6 +1,6 @@
 """Moves at one byte each. These codes are on disk, so they may never change."""
 
-from arena.spades.cards import CODES
+from arena.spades.deck import CODES
 from protocol.messages import Move
 
 _FIRST_BID = 64

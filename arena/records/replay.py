@@ -8,9 +8,9 @@ from arena.errors import InputError
 from arena.records.moves import MOVES
 from arena.records.record import Fault, GameRecord, Trail
 from arena.records.terms import Terms
-from arena.spades.explain import moment
+from arena.spades.decisions import moment
 from arena.spades.game import Game
-from arena.spades.hand import Hand
+from arena.spades.state import Hand
 from protocol.messages import Move, Request
 
 

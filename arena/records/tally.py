@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from arena.spades.hand import Hand
+from arena.spades.state import Hand
 
 
 class Tally(Struct, array_like=True):

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 
 from arena.referee.player import BotFault
-from arena.spades.explain import moment, why_illegal
+from arena.spades.decisions import moment, why_illegal
 from arena.text import shorten
 from protocol.limits import MAX_LINE_BYTES, MAX_OUTPUT_BYTES
 from protocol.messages import Hello, Reply, Request

@@ -18,13 +18,13 @@ from arena.errors import HostError
 from arena.records.moves import MOVE_CODES
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
-from arena.referee import diagnosis
-from arena.referee.link import BRIEF_MS, Link, Trace
+from arena.referee import faults
+from arena.referee.clock import LAP_S, Stopwatch
+from arena.referee.monitor import Account, Warden
+from arena.referee.pipes import BRIEF_MS, Link, Trace
 from arena.referee.player import BotFault
 from arena.referee.replies import Flood, read_reply
-from arena.referee.stopwatch import LAP_S, Stopwatch
-from arena.referee.warden import Account, Warden
-from arena.spades.explain import moment
+from arena.spades.decisions import moment
 from protocol import VERSION
 from protocol.limits import MAX_NOTE_CHARACTERS
 from protocol.messages import GameEnd, GameStart, Hello, Move, Notice, Reply, Request
@@ -216,7 +216,7 @@ class Seat:
             if gone and (not heard or watch.read() > spent + _EXIT_STATUS_S or spent >= limit):
                 raise await self._departure(link, request)
             if spent >= limit:
-                raise diagnosis.silence(request, link, self._clock, self._launch, self.log)
+                raise faults.silence(request, link, self._clock, self._launch, self.log)
             if not brief:
                 self._warden.give_floor(link)
                 await link.wait(0 if heard else min(LAP_S, limit - spent))
@@ -228,7 +228,7 @@ class Seat:
             raise SandboxFailure(self.log.ending(1).strip())
         if link.child.was_killed_for_memory():
             raise HostError(f"The machine ran out of memory, and killed {self.name}.")
-        return diagnosis.departure(request, link, status, self._launch, self.log)
+        return faults.departure(request, link, status, self._launch, self.log)
 
     async def _ready(self, request: Request) -> Link:
         if self._link and self._overdue:

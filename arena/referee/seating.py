@@ -7,10 +7,10 @@ import trio
 
 from arena.bots.sandbox.launch import Launch
 from arena.records.terms import Clock
-from arena.referee.link import Trace
+from arena.referee.monitor import Warden
+from arena.referee.pipes import Trace
 from arena.referee.seat import Seat
 from arena.referee.tasks import open_nursery
-from arena.referee.warden import Warden
 
 
 @asynccontextmanager

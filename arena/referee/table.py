@@ -11,7 +11,7 @@ from arena.records.record import Fault, GameRecord
 from arena.records.tally import Tally, add_hand
 from arena.referee.player import BotFault, Player
 from arena.spades.dealing import Deals
-from arena.spades.explain import trick_number
+from arena.spades.decisions import trick_number
 from arena.spades.game import Game
 from protocol.messages import Request, Rules
 

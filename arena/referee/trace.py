@@ -3,7 +3,7 @@
 import sys
 from contextlib import suppress
 
-from arena.referee.link import Trace
+from arena.referee.pipes import Trace
 from arena.text import one_line
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.records.record import Fault, Timing
 from arena.records.tally import Tally, add_hand
-from arena.results.export_reader import add_exported_outcomes, read_export
-from arena.results.export_replay import Mismatch, replay_export
+from arena.results.exports.reader import add_exported_outcomes, read_export
+from arena.results.exports.replay import Mismatch, replay_export
 from arena.results.outcomes import Outcomes
-from arena.results.reader import open_results
-from arena.results.setup import Setup
+from arena.results.store.reader import open_results
+from arena.results.store.setup import Setup
 from protocol.messages import Rules
 
 

@@ -10,10 +10,10 @@ from arena.records.record import GameRecord
 from arena.records.replay import BrokenRecord, Replay
 from arena.records.tally import Tally, add_hand
 from arena.records.terms import Terms
-from arena.results.export_reader import read_export
-from arena.results.export_replay import Mismatch, replay_export
-from arena.results.reader import open_results
+from arena.results.exports.reader import read_export
+from arena.results.exports.replay import Mismatch, replay_export
 from arena.results.sources import is_database
+from arena.results.store.reader import open_results
 
 
 def seed_digest(seed: str) -> str:

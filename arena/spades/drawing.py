@@ -2,7 +2,7 @@
 
 from bisect import insort
 
-from arena.spades.cards import CODES
+from arena.spades.deck import CODES
 
 CHOICES = ["keep", "discard"]
 

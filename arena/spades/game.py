@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from arena.spades.dealing import Deals
-from arena.spades.hand import Hand
 from arena.spades.layout import LAYOUTS
 from arena.spades.scoring import score_team
+from arena.spades.state import Hand
 from protocol.messages import End, GameEnd, GameStart, HandEnd, Move, Notice, Request, Rules
 
 

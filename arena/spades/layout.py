@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from arena.spades.cards import CODES
+from arena.spades.deck import CODES
 
 
 class Layout(Struct, frozen=True):

@@ -13,14 +13,14 @@ from arena.executors.hosting import Hosting
 from arena.ratings.contests import Contests
 from arena.ratings.fit import fit
 from arena.ratings.sequential import SequentialTest, Verdict
-from arena.results import places
-from arena.results.reader import open_results
-from arena.results.setup import Setup
+from arena.results import paths
+from arena.results.store.reader import open_results
+from arena.results.store.setup import Setup
 from arena.spades.layout import Layout
+from arena.tournament.config.settings import Tournament
 from arena.tournament.formats.compare import Compare
 from arena.tournament.play import Run, play_tournament
 from arena.tournament.runner import Progress
-from arena.tournament.settings import Tournament
 
 # The two games of a set, for each total that NEW can score in it.
 _GAMES = ((0.0, 0.0), (0.0, 0.5), (0.0, 1.0), (0.5, 1.0), (1.0, 1.0))
@@ -54,7 +54,7 @@ def default_path(tournament: Tournament) -> Path:
     }
     terms = [tournament.rules, tournament.clock, limits, tournament.seed]
     facts = msgspec.json.encode([versions, terms])
-    return places.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
+    return paths.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 
 
 def compare(

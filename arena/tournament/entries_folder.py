@@ -14,8 +14,8 @@ from arena.bots.source.entry import Entry, clean_name, name_of, resolve
 from arena.bots.source.files import bot_files
 from arena.errors import InputError
 from arena.text import one_line, shorten
-from arena.tournament.enlisting import with_bot, with_bot_moved
-from arena.tournament.entries import read_entries
+from arena.tournament.config.editing import with_bot, with_bot_moved
+from arena.tournament.config.entries import read_entries
 from arena.userfiles.documents import read_toml
 from arena.userfiles.section import Section
 

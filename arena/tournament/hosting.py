@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from arena.bots.field import Field
 from arena.errors import InputError
 from arena.executors.hosting import Hosting as Hosting
-from arena.executors.local import open_local
+from arena.executors.local.executor import open_local
 from arena.records.terms import Clock
 from arena.tournament.runner import OpenExecutor
 
@@ -22,6 +22,6 @@ def executor_for(
             "--cluster needs the `cluster` extra. In the arena's folder, run: "
             'pip install ".[cluster]"'
         )
-    from arena.executors.cluster import open_cluster
+    from arena.executors.dask.executor import open_cluster
 
     return partial(open_cluster, hosting, field, clock, warn)

@@ -13,18 +13,19 @@ from arena.errors import InputError
 from arena.executors.hosting import Hosting
 from arena.records.key import Entrant
 from arena.records.terms import Terms
-from arena.results import database, places
-from arena.results.reader import open_results
-from arena.results.setup import Setup, Unranked
-from arena.results.store import Store, open_store
+from arena.results import paths
+from arena.results.store import database
+from arena.results.store.reader import open_results
+from arena.results.store.setup import Setup, Unranked
+from arena.results.store.writer import Store, open_store
 from arena.spades.layout import Layout
 from arena.text import listing, printable
+from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import check_field, format_of
 from arena.tournament.formats.base import Format
 from arena.tournament.hosting import executor_for
 from arena.tournament.revisions import as_known_to, entrants_of
 from arena.tournament.runner import Progress, Runner
-from arena.tournament.settings import Tournament
 
 
 class Run(NamedTuple):
@@ -55,7 +56,7 @@ def play_tournament(
         field, unranked = _ready(tournament, out, skip_broken, progress)
         open_executor = executor_for(hosting, field, tournament.clock, progress.warn)
         if exists and fresh:
-            kept = out.rename(places.unused(out.with_name(f"{out.stem}.old{out.suffix}")))
+            kept = out.rename(paths.unused(out.with_name(f"{out.stem}.old{out.suffix}")))
             progress.warn(f"The earlier results are kept in {kept}.")
         if fresh or not exists:
             start_results(tournament, out)
@@ -84,7 +85,7 @@ def _ready(
     entries = [entry for entry in tournament.entries if entry.name in playing]
     if idle := [entry for entry in tournament.entries if entry.name not in playing]:
         progress.warn(f"In no team, and so not playing: {listing(e.name for e in idle)}.")
-    hidden = [*tournament.secrets, out, places.FOLDER, *(p for e in idle for p in e.own_paths)]
+    hidden = [*tournament.secrets, out, paths.FOLDER, *(p for e in idle for p in e.own_paths)]
     field = ready_field(entries, tournament.limits, hidden, progress.warn)
 
     field.tell_notes(progress.warn)

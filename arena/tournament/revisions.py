@@ -15,10 +15,10 @@ from arena.bots.bot import Bot
 from arena.bots.field import Field
 from arena.bots.source.finding import under_file_names
 from arena.records.key import Entrant
-from arena.results.reader import Results
-from arena.results.store import Store
+from arena.results.store.reader import Results
+from arena.results.store.writer import Store
 from arena.text import listing
-from arena.tournament.settings import Tournament
+from arena.tournament.config.settings import Tournament
 
 
 def as_known_to(results: Results, tournament: Tournament) -> Tournament:

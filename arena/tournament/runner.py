@@ -9,13 +9,13 @@ import trio
 from msgspec.structs import replace
 
 from arena.errors import HostError
-from arena.executors.sitting import Executor, Sitting, WorkerLost, sitting_seconds
+from arena.executors.executor import Executor, Sitting, WorkerLost, sitting_seconds
 from arena.records.key import Pairing
 from arena.records.record import GameRecord
 from arena.referee.interrupts import run_interruptibly
 from arena.referee.tasks import open_nursery
-from arena.results.store import Store
-from arena.tournament.bench import Bench
+from arena.results.store.writer import Store
+from arena.tournament.benching import Bench
 from arena.tournament.formats.base import Format
 from arena.tournament.schedule import Lane, Schedule
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from arena.executors.sitting import Fixture
+from arena.executors.executor import Fixture
 from arena.records.key import GameKey, Pairing, side_order
-from arena.results.store import Store
+from arena.results.store.writer import Store
 from arena.tournament.formats.base import Match
 
 # Before a pairing's pace is known. If they are slow games, the sitting ends early anyway.

@@ -12,11 +12,11 @@ from arena.bots.packages.environments import Environments, NotAllowed
 from arena.bots.packages.needs import CannotFetch, TooLarge
 from arena.bots.source.entry import Entry
 from arena.bots.transfer import handed_in
+from arena.check.examination import CheckReport, check_bot, unbuilt
 from arena.errors import InputError
-from arena.referee.conformance import CheckReport, check_bot, unbuilt
-from arena.results import places
+from arena.results import paths
+from arena.tournament.config.settings import Tournament
 from arena.tournament.entries_folder import Place
-from arena.tournament.settings import Tournament
 
 Warn = Callable[[str], None]
 
@@ -28,7 +28,7 @@ class Submission(NamedTuple):
 
 
 def check_under(settings: Tournament, entry: Entry, warn: Warn, trace: bool = False) -> CheckReport:
-    secrets = [*settings.secrets, places.FOLDER]
+    secrets = [*settings.secrets, paths.FOLDER]
     return check_bot(entry, settings.rules, settings.clock, settings.limits, secrets, warn, trace)
 
 

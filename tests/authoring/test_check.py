@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
+from arena.check.examination import check_bot
+from arena.check.steps import likely_fix
 from arena.records.terms import Clock
-from arena.referee.conformance import check_bot
-from arena.referee.steps import likely_fix
-from arena.spades.presets import CLASSIC
+from arena.spades.rules import CLASSIC
 from tests.support import BOTS, ROOT, wait_until
 
 SLACK = Clock(move_ms=30_000, startup_ms=60_000)
@@ -62,7 +62,7 @@ def test_misbehaving_bot_fails_at_the_right_step(bot, step, words):
 
 
 def test_bot_that_never_exits_fails(monkeypatch):
-    monkeypatch.setattr("arena.referee.conformance.EXIT_PATIENCE_S", 1)
+    monkeypatch.setattr("arena.check.examination.EXIT_PATIENCE_S", 1)
     failed = failure(check("wayward", "will_not_leave"))
     assert failed.name == "exits at end of input" and "kept running" in failed.detail
 
@@ -125,7 +125,7 @@ def test_bot_that_forgets_to_flush_starts_but_does_not_answer_hello():
 
 
 def test_bot_whose_bank_would_not_last_a_whole_game_fails_to_keep_time(monkeypatch):
-    monkeypatch.setattr("arena.referee.trials._THINKING_S", 0)  # every short game is one hand
+    monkeypatch.setattr("arena.check.trials._THINKING_S", 0)  # every short game is one hand
     report = check("flawed", "overruns", clock=replace(SLACK, move_ms=1, bank_ms=600))
     assert failure(report).name == "keeps time"
 

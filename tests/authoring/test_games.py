@@ -4,8 +4,8 @@ import io
 import pytest
 
 from arena.errors import InputError
-from arena.results.setup import Setup, Unranked
-from arena.views.games import name_in
+from arena.results.store.setup import Setup, Unranked
+from arena.views.tables.games import name_in
 
 
 def ids(arena, *flags):

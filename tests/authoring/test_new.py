@@ -4,10 +4,10 @@ from msgspec.structs import replace
 from arena import shipped
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
+from arena.check.examination import check_bot
 from arena.records.terms import Clock
-from arena.referee.conformance import check_bot
 from arena.spades.layout import LAYOUTS
-from arena.spades.presets import STANDARD
+from arena.spades.rules import STANDARD
 from tests.authoring.kits import TOOLS
 from tests.support import needs, needs_sandbox
 

@@ -7,12 +7,12 @@ import time
 import pytest
 
 from arena.errors import InputError
-from arena.referee.friendly import seat_bots
+from arena.referee.person_game import seat_bots
 from arena.spades.dealing import Deals
 from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
-from arena.spades.presets import CLASSIC
-from arena.views.typed_moves import NotAMove, read_move
+from arena.spades.rules import CLASSIC
+from arena.views.terminal.typed_moves import NotAMove, read_move
 from tests.support import BOTS, PATIENCE_S, cards
 
 PROMPT = re.compile(r"(?m)^(Your bid|Your card|Keep it|Look at).*(\? |\) )\Z")

@@ -8,7 +8,7 @@ import pytest
 from arena.errors import InputError
 from arena.records.decision import Decision, find_decision
 from arena.records.replay import Replay
-from arena.results.reader import open_results
+from arena.results.store.reader import open_results
 from tests.support import wayward
 
 # Logs each line that it reads, and makes the last legal move.

@@ -7,7 +7,7 @@ import pytest
 from arena import shipped
 from arena.errors import InputError
 from arena.tournament import entries_folder
-from arena.tournament.enlisting import with_bot
+from arena.tournament.config.editing import with_bot
 from arena.tournament.entries_folder import Place
 
 GOOD = (shipped.SAMPLES / "random" / "bot.py").read_text()

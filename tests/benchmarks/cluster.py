@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from arena.records.record import GameRecord
 from arena.records.terms import Clock, Terms
-from arena.results import database
-from arena.results.setup import Setup
-from arena.results.store import open_store
-from arena.spades.presets import CLASSIC
+from arena.results.store import database
+from arena.results.store.setup import Setup
+from arena.results.store.writer import open_store
+from arena.spades.rules import CLASSIC
 from tests.benchmarks.measure import arena, report, workshop
 from tests.executors.dask_cluster import Cluster
 from tests.games import record_of

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import variance
 
 from arena.results.outcomes import Outcomes, contests_in
-from arena.results.reader import open_results
+from arena.results.store.reader import open_results
 from tests.benchmarks.measure import arena, report, workshop
 
 GAMES = 2000

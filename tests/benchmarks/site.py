@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.results.store import open_store
+from arena.results.store.writer import open_store
 from tests.site.hosting import Site
 from tests.support import Arena, wait_until
 

@@ -8,7 +8,7 @@ import pytest
 
 from arena.bots.bot import admit
 from arena.bots.source.entry import Entry
-from arena.results.reader import open_results
+from arena.results.store.reader import open_results
 from tests.bots.source.packing import PYTHON
 from tests.support import needs_sandbox
 

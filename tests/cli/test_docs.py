@@ -13,11 +13,11 @@ import pytest
 from arena.bots.sandbox.limits import Limits
 from arena.cli.main import COMMANDS, arena
 from arena.records.terms import Clock
-from arena.results.standings import Standing, Standings
-from arena.results.statistics import Statistics
-from arena.spades.presets import PRESETS
+from arena.results.tables.standings import Standing, Standings
+from arena.results.tables.statistics import Statistics
+from arena.spades.rules import PRESETS
 from arena.tournament.comparison import Comparison
-from arena.tournament.file import KEYS, read_tournament
+from arena.tournament.config.file import KEYS, read_tournament
 from tests.support import ARENA, PATIENCE_S, ROOT
 
 PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

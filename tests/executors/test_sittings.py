@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from arena.executors.cores import choose_cores
+from arena.executors.local.cores import choose_cores
 from tests.support import wayward
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's CPU affinity")

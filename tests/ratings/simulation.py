@@ -11,7 +11,7 @@ import numpy as np
 
 from arena.ratings.sequential import SequentialTest
 from arena.results.outcomes import Outcomes
-from arena.results.standings import rate
+from arena.results.tables.standings import rate
 from arena.spades.layout import LAYOUTS
 from arena.tournament.formats.mixed import Mixed
 from arena.tournament.formats.round_robin import RoundRobin

@@ -9,7 +9,7 @@ from arena.records.terms import Clock, Terms
 from arena.referee.seating import open_seats
 from arena.referee.table import play_game
 from arena.results.verify import verify_record
-from arena.spades.presets import CLASSIC
+from arena.spades.rules import CLASSIC
 from tests.games import Dicer, pairing
 from tests.support import BOTS
 

@@ -1,8 +1,8 @@
 import pytest
 
-from arena.results import database
-from arena.results.setup import Setup
-from arena.results.store import open_store
+from arena.results.store import database
+from arena.results.store.setup import Setup
+from arena.results.store.writer import open_store
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.results.sources import Sources
-from arena.results.standings import standings_of
+from arena.results.tables.standings import standings_of
 from tests.support import wayward
 
 

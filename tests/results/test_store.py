@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from arena.records.terms import Clock, Terms
-from arena.results.reader import open_results
-from arena.spades.presets import CLASSIC
+from arena.results.store.reader import open_results
+from arena.spades.rules import CLASSIC
 from tests.games import record_of
 
 TERMS = Terms(replace(CLASSIC, max_hands=1), Clock(), "test")

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from arena.records.terms import Clock, Terms
-from arena.results.export import exported_game
-from arena.results.reader import open_results
+from arena.results.exports.writer import exported_game
+from arena.results.store.reader import open_results
 from arena.results.verify import Verification
-from arena.spades.presets import CLASSIC
+from arena.spades.rules import CLASSIC
 from tests.games import any_rules, record_of
 from tests.support import wayward
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.executors import worker
-from arena.results.reader import open_results
+from arena.executors.local import worker
+from arena.results.store.reader import open_results
 from tests.support import BOTS, needs_sandbox, wait_until
 
 MODES = ("required", "off")

@@ -8,7 +8,7 @@ import zipfile
 from contextlib import closing
 from typing import NamedTuple
 
-from arena.site.ledger import Ledger
+from arena.contest.ledger import Ledger
 from tests.support import PATIENCE_S, needs_sandbox, wait_until
 
 BOT = """\

@@ -11,7 +11,7 @@ import pytest
 from arena.bots.source.finding import entry_at
 from arena.errors import HostError, InputError
 from arena.shipped import SAMPLES
-from arena.site.client import submit_to_site
+from arena.web.client import submit_to_site
 from tests.site.hosting import zipped
 
 

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
+from arena.contest.contest import Contest
+from arena.contest.invitations import invite
+from arena.contest.ledger import Ledger
+from arena.contest.requirements import as_contest
 from arena.errors import InputError
-from arena.site.contest import Contest
-from arena.site.fairness import as_contest
-from arena.site.invitations import invite
-from arena.site.ledger import Ledger
-from arena.tournament.file import read_tournament
+from arena.tournament.config.file import read_tournament
 from arena.tournament.play import start_results
 from tests.site.hosting import Site, contest_file
 from tests.support import VECTORS, wait_until

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.site.intake import UPLOADS_PER_WINDOW
+from arena.contest.uploads import UPLOADS_PER_WINDOW
 from tests.site.hosting import BOT, bot_zip, form, zipped
 from tests.support import wait_until
 

@@ -4,7 +4,7 @@ import zipfile
 
 from arena import shipped
 from arena.bots.kits import kit_files
-from arena.results.reader import open_results
+from arena.results.store.reader import open_results
 from tests.site.hosting import BOT, BROKEN_BOT, form
 from tests.support import wait_until
 

@@ -1,7 +1,7 @@
 import pytest
 
-from arena.spades.cards import CARDS
 from arena.spades.dealing import Deals
+from arena.spades.deck import CARDS
 from arena.spades.layout import LAYOUTS
 from protocol.messages import Bid, Blind
 from tests.games import new_game

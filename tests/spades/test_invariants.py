@@ -8,8 +8,8 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.spades.cards import CARDS
 from arena.spades.dealing import Deal, Deals
+from arena.spades.deck import CARDS
 from arena.spades.game import Game
 from protocol.limits import MAX_SEED
 from protocol.messages import Bid, Blind, Draw, Play

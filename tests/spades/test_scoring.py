@@ -5,7 +5,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from arena.spades.presets import CLASSIC, STANDARD
+from arena.spades.rules import CLASSIC, STANDARD
 from arena.spades.scoring import score_team
 from tests.support import ROOT
 

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from arena.errors import InputError
-from arena.spades.presets import STANDARD
-from arena.tournament.file import read_tournament
+from arena.spades.rules import STANDARD
+from arena.tournament.config.file import read_tournament
+from arena.tournament.config.settings import Overrides
 from arena.tournament.formats import check_field
-from arena.tournament.settings import Overrides
 from tests.support import VECTORS
 
 CLEAN = """name = "Zoë's night"

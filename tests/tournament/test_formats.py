@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from arena.ratings.sequential import SequentialTest
 from arena.records.key import side_order
 from arena.results.outcomes import SetScore
-from arena.results.setup import Setup
+from arena.results.store.setup import Setup
 from arena.spades.layout import LAYOUTS
 from arena.tournament.formats import format_of
 from arena.tournament.formats.compare import Compare

@@ -17,14 +17,14 @@ from arena.bots.languages.bot_toml import read_bot_toml
 from arena.bots.source.archives import unpack
 from arena.errors import InputError
 from arena.records.terms import Clock, Terms
-from arena.results.export import exported_game
+from arena.results.exports.writer import exported_game
 from arena.results.sources import Sources
 from arena.results.verify import Verification
 from arena.spades.layout import LAYOUTS
-from arena.spades.presets import CLASSIC
-from arena.tournament.deals_file import read_deals
-from arena.tournament.file import read_tournament
-from arena.views.summary import summary
+from arena.spades.rules import CLASSIC
+from arena.tournament.config.deals_file import read_deals
+from arena.tournament.config.file import read_tournament
+from arena.views.tables.summary import summary
 from tests.games import record_of
 
 ODD = [True, False, 0, -1, 7, 2**63, 1.5, "", " ", "x" * 300, "*", "a\0b", "é\n", "'", "~nobody/x",

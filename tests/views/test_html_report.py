@@ -9,9 +9,9 @@ from urllib.parse import unquote
 
 import pytest
 
+from arena.contest.final import warning_on_reveal
 from arena.errors import InputError
-from arena.results.database import locked
-from arena.site.secrecy import warning_on_reveal
+from arena.results.store.database import locked
 from arena.views.html import pages
 from arena.views.html.addresses import slug
 from arena.views.html.report import write_report

@@ -4,7 +4,7 @@ import json
 
 from wcwidth import wcswidth
 
-from arena.views.tables import Table, render
+from arena.views.tables.table import Table, render
 from tests.support import wayward
 
 NASTY = ["\x1b[2J\x9b31m\u202e", "<script>alert(1)</script>", "=cmd()", "a|b*c*\nd"]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from arena.errors import InputError
 from arena.records.key import Entrant
-from arena.results.setup import Setup
+from arena.results.store.setup import Setup
 from arena.spades.layout import Layout
 from arena.text import count, suggest
+from arena.tournament.config.settings import MAX_GAMES, Tournament
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.gauntlet import Gauntlet
 from arena.tournament.formats.knockout import Knockout
 from arena.tournament.formats.mixed import Mixed
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.swiss import Swiss, most_rounds
-from arena.tournament.settings import MAX_GAMES, Tournament
 
 
 def format_of(setup: Setup, layout: Layout) -> Format:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.records.key import Pairing
-from arena.results.faults import FaultGroup, fault_groups
-from arena.results.reader import Results, open_results
 from arena.results.sources import Sources
-from arena.results.statistics import Statistics, statistics_of
+from arena.results.store.reader import Results, open_results
+from arena.results.tables.faults import FaultGroup, fault_groups
+from arena.results.tables.statistics import Statistics, statistics_of
 
 
 class WholeSet(NamedTuple):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.results.standings import Standing
+from arena.results.tables.standings import Standing
 
 # The axis takes the smallest of these steps that gives few enough labels to fit a phone.
 _STEPS_ELO = (10, 25, 50, 100, 200, 250, 500, 1000, 2500, 10_000)

@@ -7,16 +7,16 @@ from typing import Any
 import msgspec
 
 from arena.records.terms import Terms
-from arena.results.crosstable import Crosstable, crosstable_of
-from arena.results.reader import open_results
-from arena.results.setup import Setup
 from arena.results.sources import Sources
-from arena.results.standings import Standings, standings_of
+from arena.results.store.reader import open_results
+from arena.results.store.setup import Setup
+from arena.results.tables.crosstable import Crosstable, crosstable_of
+from arena.results.tables.standings import Standings, standings_of
 from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
-from arena.views.details import rounds_data
-from arena.views.html.discretion import Discretion
-from arena.views.summary import rounds_of
+from arena.views.faults import Discretion
+from arena.views.tables.details import rounds_data
+from arena.views.tables.summary import rounds_of
 
 
 @dataclass(frozen=True)

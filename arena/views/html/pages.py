@@ -6,15 +6,15 @@ from typing import Any
 
 from arena.records.record import GameRecord
 from arena.results.outcomes import outcome_of, result_of
-from arena.results.reader import Results
+from arena.results.store.reader import Results
 from arena.results.verify import seed_digest
-from arena.views import details, standings
+from arena.views.faults import Discretion
 from arena.views.html.catalogue import Catalogue
 from arena.views.html.chart import chart_of
-from arena.views.html.discretion import Discretion
 from arena.views.html.overview import Overview
 from arena.views.html.templating import environment
 from arena.views.html.viewer import viewer_data
+from arena.views.tables import details, standings
 
 GAMES_PER_PAGE = 50
 # A wider crosstable can't be read, and grows with the square of the field.

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from arena.results.export import exported_game
-from arena.results.reader import open_results
+from arena.results.exports.writer import exported_game
+from arena.results.store.reader import open_results
 from arena.views.export import json_line
+from arena.views.faults import Discretion
 from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
-from arena.views.html.discretion import Discretion
 from arena.views.html.folder import ReportFolder
 from arena.views.html.overview import overview_of
 from arena.views.html.pages import Pages, games_pages

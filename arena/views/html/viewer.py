@@ -6,10 +6,10 @@ from arena.records.key import side_name
 from arena.records.record import GameRecord
 from arena.records.replay import Replay, Step
 from arena.records.terms import Terms
-from arena.results.export import exported_hand
-from arena.spades.hand import Hand
+from arena.results.exports.writer import exported_hand
+from arena.spades.state import Hand
 from arena.text import printable
-from arena.views.html.discretion import Discretion
+from arena.views.faults import Discretion
 
 
 def viewer_data(terms: Terms, record: GameRecord, discretion: Discretion) -> dict[str, Any]:

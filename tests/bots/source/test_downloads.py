@@ -3,7 +3,7 @@
 import pytest
 
 from arena.bots.bot import admit
-from arena.tournament.file import read_tournament
+from arena.tournament.config.file import read_tournament
 from tests.bots.source.packing import PYTHON, files_of, zipped
 
 MAIN = "import strategy\nstrategy.main()\n"

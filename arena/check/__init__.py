@@ -1,0 +1,1 @@
+"""`arena check`: whether a bot follows the protocol, in named steps."""

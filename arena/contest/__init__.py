@@ -1,0 +1,1 @@
+"""A contest: contestants, their uploads, its phases, and what plays when. No HTTP."""

@@ -1,0 +1,114 @@
+"""Taking an upload in. One that is refused leaves nothing behind, and none is run here."""
+
+import asyncio
+import math
+import re
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path, PureWindowsPath
+
+from starlette.exceptions import HTTPException
+
+from arena.bots.bot import refuse_if_no_bot
+from arena.bots.languages import SOURCE_ENDINGS
+from arena.bots.source.archive_formats import looks_like_archive
+from arena.bots.source.entry import Entry
+from arena.bots.source.names import ARCHIVE_ENDINGS, is_archive, stem_of
+from arena.contest.contest import Contest
+from arena.contest.ledger import Upload, flush
+from arena.errors import InputError
+
+# Enough to mend a slip or two at once. Each upload costs a build, and replays its pairings.
+UPLOADS_PER_WINDOW = 5
+WINDOW = timedelta(minutes=5)
+# A zip may unpack to 500 MB.
+_UNPACKING_AT_ONCE = 2
+_MAX_STEM_CHARACTERS = 50
+_SOON_S = 10
+_HOW_TO_SEND = "Zip the bot's files, and send the zip. With curl, use --data-binary @mine.zip."
+
+
+class Intake:
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._senders: set[str] = set()
+        self._unpacking = asyncio.Semaphore(_UNPACKING_AT_ONCE)
+        self._incoming = contest.ledger.folder / "incoming"
+        shutil.rmtree(self._incoming, ignore_errors=True)  # what a kill cut short
+        self._incoming.mkdir(exist_ok=True)
+
+    @contextmanager
+    def turn_of(self, name: str) -> Iterator[None]:
+        """Hold this while reading an upload. It refuses one that should not be read at all."""
+        self._refuse_if_closed()
+        if name in self._senders:
+            raise _too_often("Another upload of yours is still arriving.", _SOON_S)
+        self._refuse_if_frequent(name)
+        self._senders.add(name)
+        try:
+            yield
+        finally:
+            self._senders.remove(name)
+
+    async def take(self, name: str, filename: str, chunks: AsyncIterator[bytes]) -> Upload:
+        with tempfile.TemporaryDirectory(dir=self._incoming) as scratch:
+            file = Path(scratch, "sent", _safe(filename))
+            file.parent.mkdir()
+            with file.open("wb") as stored:
+                async for chunk in chunks:
+                    stored.write(chunk)
+            if file.stat().st_size > self._contest.max_bytes:
+                raise too_large(self._contest.max_bytes)
+            async with self._unpacking:
+                await asyncio.to_thread(_inspect, file)
+            # Nothing is awaited from here on, so the final can't begin without this upload.
+            self._refuse_if_closed()
+            return self._contest.ledger.add(name, file)
+
+    def _refuse_if_closed(self) -> None:
+        if self._contest.phase != "open":
+            raise HTTPException(403, "The contest has closed, and takes no more uploads.")
+
+    def _refuse_if_frequent(self, name: str) -> None:
+        latest = self._contest.ledger.uploads_of(name, UPLOADS_PER_WINDOW)
+        if len(latest) < UPLOADS_PER_WINDOW:
+            return
+        if (wait := (latest[-1].received + WINDOW - datetime.now(UTC)).total_seconds()) > 0:
+            limit = f"{UPLOADS_PER_WINDOW} uploads in {WINDOW.seconds // 60} minutes"
+            raise _too_often(f"You have made {limit}, which is the limit.", wait)
+        if latest[-1].state == "queued":
+            raise _too_often(f"Your last {UPLOADS_PER_WINDOW} uploads are still queued.", _SOON_S)
+
+
+def too_large(max_bytes: int) -> HTTPException:
+    return HTTPException(413, f"The upload is over {max_bytes // 10**6} MB, which is the limit.")
+
+
+def _too_often(why: str, wait_s: float) -> HTTPException:
+    seconds = math.ceil(wait_s)
+    return HTTPException(429, f"{why} Try again in {seconds} s.", {"Retry-After": str(seconds)})
+
+
+def _safe(filename: str) -> str:
+    """The stem is kept, since it may mark the main file. All but source is taken for an archive,
+    whose kind its content tells."""
+    name = PureWindowsPath(filename).name  # which splits at either kind of slash
+    stem, ending = stem_of(name), name[len(stem_of(name)) :]
+    stem = re.sub(r"[^\w .+-]", "_", stem).lstrip(" .-")[:_MAX_STEM_CHARACTERS] or "bot"
+    return stem + (ending if ending.lower() in (*SOURCE_ENDINGS, *ARCHIVE_ENDINGS) else ".zip")
+
+
+def _inspect(file: Path) -> None:
+    """Refuse what is plainly no bot. Whether it works is for the check to find."""
+    try:
+        if not file.stat().st_size:
+            raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
+        if is_archive(file.name) and not looks_like_archive(file):
+            raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
+        refuse_if_no_bot(Entry("upload", file))
+    except InputError as error:
+        raise HTTPException(400, f"That is not a bot: {error}") from None
+    flush(file)

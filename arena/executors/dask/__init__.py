@@ -1,0 +1,1 @@
+"""Playing on a Dask cluster, whose workers each start the local worker process."""

@@ -1,0 +1,130 @@
+"""The tasks that run on a Dask worker. They take and return bytes and plain values."""
+
+import hashlib
+import os
+import threading
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import trio
+from msgspec import Struct
+
+import arena
+import protocol
+from arena.bots import cache as bot_cache
+from arena.bots.bot import Bot
+from arena.bots.packages.environments import Environments
+from arena.bots.prepare import prepare
+from arena.bots.sandbox.confined import open_sandbox
+from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.snapshot import source_folder
+from arena.errors import HostError, InputError
+from arena.executors.local.cores import choose_cores
+from arena.executors.local.messages import Order, Report
+from arena.executors.local.worker_process import WorkerProcess
+from arena.records.record import GameRecord
+from arena.records.terms import Clock
+from arena.referee.greeting import why_it_wont_start
+
+_PLAYING_CODE = ("spades", "records", "bots", "referee", "executors")
+# A bot that fails to start only now and then must not cost the run a worker.
+_GREETINGS = 3
+
+
+class Brief(Struct):
+    bots: list[Bot]
+    limits: Limits
+    clock: Clock
+    secrets: list[bytes]  # in case it shares the organiser's files after all
+
+
+class Readiness(Struct):
+    """By name: how each bot starts there, and why any of them does not."""
+
+    launches: dict[str, Launch]
+    failures: dict[str, str]
+    warnings: list[str]
+
+
+@cache
+def version() -> str:
+    """The release, and a digest of the code that plays, since a checkout may have been edited."""
+    folders = [Path(protocol.__file__).parent]
+    folders += [Path(arena.__file__).with_name(package) for package in _PLAYING_CODE]
+    code = b"".join(path.read_bytes() for each in folders for path in sorted(each.rglob("*.py")))
+    return f"{arena.__version__} ({hashlib.sha256(code).hexdigest()[:8]})"
+
+
+def lacking(snapshots: list[str]) -> list[str]:
+    for snapshot in snapshots:
+        bot_cache.claim(snapshot)
+    return [snapshot for snapshot in snapshots if not source_folder(snapshot).is_dir()]
+
+
+def get_ready(encoded: bytes) -> bytes:
+    brief = msgspec.msgpack.decode(encoded, type=Brief)
+    ready = Readiness({}, {}, [])
+    sandbox = open_sandbox(brief.limits, map(os.fsdecode, brief.secrets), ready.warnings.append)
+    environments = Environments(brief.limits, ready.warnings.append)
+    for bot in brief.bots:
+        try:
+            prepared = prepare(bot, sandbox, environments)
+        except InputError as error:
+            raise HostError(f"{bot.name}: {error}") from None
+        if prepared.warning:  # it would not be the bot that the other workers play
+            raise HostError(f"{bot.name}: {prepared.warning}")
+        launch = ready.launches[bot.name] = prepared.launch
+        for _ in range(_GREETINGS):
+            if not (problem := trio.run(why_it_wont_start, bot.name, launch, brief.clock)):
+                break
+        if problem:
+            ready.failures[bot.name] = problem
+    return msgspec.msgpack.encode(ready)
+
+
+class _Table:
+    """A worker process and its cores, kept warm from one task to the next."""
+
+    def __init__(self, cores: int) -> None:
+        self.claims = ExitStack()
+        self.worker = WorkerProcess(choose_cores(1, cores, self.claims)[0] if cores else ())
+        self.cores = cores
+        self.run: str | None = None
+
+    def close(self) -> None:
+        trio.run(self.worker.close)
+        self.claims.close()
+
+
+_tables: list[_Table] = []
+_lock = threading.Lock()
+
+
+def play(run: str, cores: int, encoded: bytes) -> bytes:
+    """`cores` is how many to pin the table to, or 0."""
+    order = msgspec.msgpack.decode(encoded, type=Order)
+    with _lock:
+        table = next((each for each in _tables if not each.run and each.cores == cores), None)
+        if table is None:
+            _tables.append(table := _Table(cores))
+        table.run = run
+    records: list[GameRecord] = []
+    try:
+        trio.run(table.worker.play, order, records.extend)
+    finally:
+        table.run = None
+    return msgspec.msgpack.encode(Report(records, done=True))
+
+
+def release(run: str) -> None:
+    """A run is over: end the sittings that it left, and free the idle tables' cores."""
+    with _lock:
+        for table in list(_tables):
+            if table.run == run:
+                table.worker.kill()
+            elif table.run is None:
+                _tables.remove(table)
+                table.close()

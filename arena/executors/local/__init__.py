@@ -1,0 +1,1 @@
+"""Playing on this machine: a worker process for each table."""

@@ -1,0 +1,56 @@
+"""The executor for this machine: one worker process for each table."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import ExitStack, asynccontextmanager
+
+import trio
+
+from arena.bots.field import Field
+from arena.bots.sandbox.launch import Launch
+from arena.executors.executor import Deliver, Executor, Sitting
+from arena.executors.hosting import Hosting
+from arena.executors.local.cores import choose_cores, usable_cores
+from arena.executors.local.messages import Order
+from arena.executors.local.worker_process import WorkerProcess
+from arena.referee.tasks import open_nursery
+from arena.text import count
+
+
+class LocalExecutor:
+    def __init__(
+        self, workers: list[WorkerProcess], launches: Mapping[str, Launch], trace: bool
+    ) -> None:
+        self.capacity = len(workers)
+        self._idle = workers[::-1]
+        self._launches = launches
+        self._trace = trace
+
+    async def play(self, sitting: Sitting, deliver: Deliver) -> None:
+        worker = self._idle.pop()
+        try:
+            await worker.play(Order.of(sitting, self._launches, self._trace), deliver)
+        finally:
+            self._idle.append(worker)
+
+
+@asynccontextmanager
+async def open_local(
+    hosting: Hosting, field: Field, warn: Callable[[str], None]
+) -> AsyncIterator[Executor]:
+    usable, each = usable_cores(), field.limits.cores
+    jobs = hosting.jobs or max(1, usable // each)
+    if jobs * each > usable:
+        warn(
+            f"{count(jobs, 'table')} of {count(each, 'core')} each will share "
+            f"{count(usable, 'core')}, so bots get less done within their clocks."
+        )
+    with ExitStack() as claims:
+        cores = choose_cores(jobs, each, claims) if hosting.pin else [[]] * jobs
+        workers = [WorkerProcess(own) for own in cores]
+        try:
+            yield LocalExecutor(workers, field.launches, hosting.trace)
+        finally:
+            with trio.CancelScope(shield=True):
+                async with open_nursery() as nursery:
+                    for worker in workers:
+                        nursery.start_soon(worker.close)

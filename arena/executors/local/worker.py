@@ -1,0 +1,123 @@
+"""A worker process: one table. It reads orders, writes reports, and ends with its input.
+
+python -P -m arena.executors.local.worker [CORE...]
+"""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from time import monotonic
+from typing import NoReturn
+
+import msgspec
+import trio
+
+from arena.errors import HostError
+from arena.executors.executor import LOADINGS_PER_SITTING
+from arena.executors.local.messages import Order, Report, frame, receive
+from arena.executors.local.orphans import adopt_orphans, end_strays
+from arena.executors.local.timeslice import let_bots_go_first
+from arena.records.key import GameKey
+from arena.records.record import SLOW_FAULTS, GameRecord, Trail
+from arena.referee.seating import open_seats
+from arena.referee.table import play_game
+from arena.referee.tasks import open_nursery
+from arena.referee.trace import tracer
+
+# Records go in batches, since each write wakes the parent.
+_REPORT_EVERY_S = 0.1
+
+
+def _send(report: Report) -> None:
+    sys.stdout.buffer.write(frame(report))
+    sys.stdout.buffer.flush()
+
+
+async def _play(order: Order, finished: list[GameRecord]) -> None:
+    sitting, terms = order.sitting, order.sitting.terms
+    keys = [
+        GameKey(sitting.pairing, each.set_number, sitting.rotation) for each in sitting.fixtures
+    ]
+    names = keys[0].seats(terms.layout)
+    launches = [order.launches[name] for name in sitting.bots]
+    sandboxed = all(launch.confinement for launch in launches)
+    traces = [tracer(name, seat) for seat, name in enumerate(names)] if order.trace else None
+
+    started = monotonic()
+    async with open_seats(list(zip(names, launches, strict=True)), terms.clock, traces) as seats:
+        for fixture, key in zip(sitting.fixtures, keys, strict=True):
+            deals = terms.deals_of(key, fixture.deal)
+            record = await play_game(
+                fixture.id, key, terms.rules, deals, seats, sitting.faults_allowed, sandboxed
+            )
+            loading_s = sum(seat.loading_s for seat in seats)
+            if (
+                fixture is sitting.fixtures[-1]
+                or monotonic() - started > max(sitting.seconds, LOADINGS_PER_SITTING * loading_s)
+                or (record.forfeit and record.forfeit.kind in SLOW_FAULTS)  # it may be benched now
+            ):
+                break
+            finished.append(record)
+
+    # The last record waits for what the bots log as they leave.
+    for number, seat in enumerate(seats):
+        if parting := seat.log.take():
+            record.trails.setdefault(number, Trail()).log += parting
+    finished.append(record)
+
+
+async def _report_regularly(finished: list[GameRecord]) -> NoReturn:
+    while True:
+        await trio.sleep(_REPORT_EVERY_S)
+        if finished:
+            _send(Report(finished))
+            finished.clear()
+
+
+async def _stop_with_input() -> NoReturn:
+    """The parent sends nothing during a sitting, so only its going makes this readable."""
+    await trio.lowlevel.wait_readable(0)
+    raise EOFError
+
+
+async def _serve() -> None:
+    os.set_blocking(0, False)
+    decode = msgspec.msgpack.Decoder(Order).decode
+    while True:
+        order = await receive(0, decode)
+        finished: list[GameRecord] = []
+        trouble = None
+        try:
+            async with open_nursery() as nursery:
+                nursery.start_soon(_stop_with_input)
+                nursery.start_soon(_report_regularly, finished)
+                await _play(order, finished)
+                nursery.cancel_scope.cancel()
+        except HostError as error:
+            trouble = str(error)
+        except OSError as error:
+            trouble = f"A table failed: {error.strerror}."
+        finally:
+            end_strays()
+        _send(Report(finished, True, trouble))
+
+
+def main() -> NoReturn:
+    if cores := [int(core) for core in sys.argv[1:]]:
+        with suppress(OSError):  # the core has been taken away, and we can play without
+            os.sched_setaffinity(0, cores)
+    adopt_orphans()
+    let_bots_go_first()
+    gc.freeze()
+    try:
+        trio.run(_serve)
+    except (EOFError, BrokenPipeError):
+        pass
+    except OSError as error:
+        _send(Report([], True, f"A worker could not start: {error.strerror}."))
+    os._exit(0)  # with the parent gone, a normal exit would complain of the unflushed pipe
+
+
+if __name__ == "__main__":
+    main()

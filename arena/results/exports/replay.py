@@ -1,0 +1,143 @@
+"""An exported game, refereed again from its own lines."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from arena.records.key import Entrant, Pairing
+from arena.results.exports.reader import ExportedGame
+from arena.results.exports.writer import exported_hand
+from arena.spades.dealing import Deal, Deals
+from arena.spades.decisions import moment
+from arena.spades.deck import CODES
+from arena.spades.game import Game
+from arena.spades.layout import LAYOUTS, Layout
+from arena.spades.state import Hand
+from protocol.messages import Bid, Blind, Card, Draw, Move, Play, Request, Rules
+
+
+class ExportedHand(Struct):
+    dealer: int
+    deal: list[list[Card]]
+    bids: list[int | None]
+    plays: list[Card]
+    winners: list[int]
+    taken: list[int]
+    points: list[int]
+    blind: list[int] = []
+    stock: list[Card] = []
+    draws: list[str] = []
+
+    def dealt(self) -> Deal:
+        cards = self.stock or [card for hand in self.deal for card in hand]
+        return Deal(self.dealer, bytes(CODES[card] for card in cards))
+
+    def moves(self) -> dict[type, Iterator[Move]]:
+        return {Draw: iter(self.draws), Play: iter(self.plays)}
+
+
+class _ShownDeals(Deals, frozen=True):
+    """The deals as the export shows them, for when the seed is not known."""
+
+    shown: tuple[Deal, ...] = ()
+
+    def deal(self, layout: Layout, hand_number: int) -> Deal:
+        if hand_number > len(self.shown):
+            return super().deal(layout, hand_number)
+        return self.shown[hand_number - 1]
+
+
+class Mismatch(Exception):
+    """The line is not what the rules would have produced."""
+
+
+def replay_export(line: ExportedGame, seed: str | None) -> Iterator[Hand]:
+    """Each finished hand. Raises `Mismatch` at the first thing that is not as the line says."""
+    rules: Rules = line.typed("rules", Rules)
+    layout = LAYOUTS.get(rules.players)
+    if layout is None or layout.teams != len(line.sides):
+        raise Mismatch("its teams do not fit its number of players")
+    finished: list[ExportedHand] = line.typed("hands", list[ExportedHand])
+    unfinished = line.typed("unfinished", ExportedHand | None)
+    hands = finished + ([unfinished] if unfinished else [])
+    for hand in hands:
+        if Counter(hand.dealt().cards) != Counter(layout.deck):
+            raise Mismatch("a deal is not the whole deck")
+        if not 0 <= hand.dealer < layout.players == len(hand.bids):
+            raise Mismatch("a hand's dealer or bids do not fit the table")
+
+    end = line.typed("end", str)
+    game: Game = Game(
+        rules,
+        _deals(line, hands, seed),
+        lambda: math.inf if end == "time_limit" and game.finished_hands == len(finished) else 0,
+    )
+    for shown in hands:
+        if game.ending:
+            raise Mismatch("it goes on after the game was over")
+        hand = game.hand
+        _play_out(game, shown)
+        _compare(hand, shown, is_finished=shown is not unfinished)
+        if hand.result:
+            yield hand
+    if line.is_forfeit and line.faults and not game.ending:
+        game.forfeit(line.faults[-1].seat)
+    claimed = (line.numbers("scores", "a score for each team"), line.places, end)
+    if not game.ending or (game.ending.scores, game.ending.places, game.ending.end) != claimed:
+        raise Mismatch("its scores, places or end are not those of its hands")
+
+
+def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> Deals:
+    if seed is None:
+        return _ShownDeals("", "", 0, None, tuple(hand.dealt() for hand in hands))
+    revisions = line.typed("member_revisions", list[list[int]] | None) or [
+        [revision] for revision in line.numbers("revisions", "a revision for each team")
+    ]
+    sides = [
+        tuple(Entrant(name, revision, ()) for name, revision in zip(side, numbers, strict=False))
+        for side, numbers in zip(line.sides, revisions, strict=False)
+    ]
+    name = line.typed("set", str)
+    pairing, _, number = name.rpartition("/")
+    if pairing != Pairing.of(*sides).name or not (number.isdecimal() and len(number) < 18):
+        raise Mismatch("its set is not one of its teams'")
+    given = hands and line.typed("given_first_deal", bool, False)
+    return Deals(seed, name, int(number), hands[0].dealt() if given else None)
+
+
+def _play_out(game: Game, shown: ExportedHand) -> None:
+    hand, moves = game.hand, shown.moves()
+    while not hand.result:
+        request = game.decision()
+        move = _move(request, shown, moves)
+        if move is None:
+            return
+        if move not in request.legal:
+            _compare_deal(hand, shown)
+            raise Mismatch(f"{move} is not legal {moment(request)}")
+        game.apply(move)
+
+
+def _move(request: Request, shown: ExportedHand, moves: dict[type, Iterator[Move]]) -> Move | None:
+    if isinstance(request, Blind):
+        return "blind_nil" if request.seat in shown.blind else "look"
+    if isinstance(request, Bid):
+        return shown.bids[request.seat]
+    return next(moves[type(request)], None)
+
+
+def _compare_deal(hand: Hand, shown: ExportedHand) -> None:
+    stock = hand.drawing.stock if hand.drawing else []
+    if (hand.dealer, hand.deal, stock) != (shown.dealer, shown.deal, shown.stock):
+        raise Mismatch(f"the deal of hand {hand.number} is not the right one")
+
+
+def _compare(hand: Hand, shown: ExportedHand, is_finished: bool) -> None:
+    _compare_deal(hand, shown)
+    for key, value in exported_hand(hand).items():
+        if getattr(shown, key) != value:
+            raise Mismatch(f"`{key}` of hand {hand.number} is not what the rules give")
+    if bool(hand.result) != is_finished:
+        raise Mismatch(f"hand {hand.number} is not as complete as it claims")

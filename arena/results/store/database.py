@@ -1,0 +1,124 @@
+"""Opening a results file. One that isn't ours, or is newer than we are, is left untouched."""
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from arena.errors import HostError, InputError
+from arena.records.signature import APPLICATION_ID, HEADER_BYTES, is_results_header
+from arena.records.terms import Terms
+from arena.results.paths import lock_of
+from arena.results.store.rows import as_json
+from arena.results.store.schema import FORMAT_VERSION, TABLES
+from arena.results.store.setup import Setup
+
+# A commit holds readers up for a moment. This is for a disk that is having a bad day.
+_BUSY_S = 30
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    _check_header(path)
+    try:
+        # Even a reader needs leave to write, to undo a commit that a kill cut short.
+        mode = "rw" if os.access(path, os.W_OK) else "ro"
+        uri = f"{path.absolute().as_uri()}?mode={mode}"
+        with closing(sqlite3.connect(uri, timeout=_BUSY_S, uri=True)) as connection:
+            connection.execute("PRAGMA trusted_schema = OFF")
+            connection.execute("PRAGMA schema_version").fetchall()  # any read undoes that commit
+            yield connection
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        raise _explained(error, path) from None
+
+
+def _explained(error: Exception, path: Path) -> Exception:
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    if name.startswith(("FULL", "IOERR", "CANTOPEN", "NOMEM", "BUSY", "READONLY")):
+        return HostError(f"Can't use {path}: {error}. The games that it held are safe.")
+    return InputError(f"{path} is damaged: {error}.")
+
+
+def _check_header(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            head = file.read(HEADER_BYTES)
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from None
+    if head.startswith(b'{"version"'):
+        raise InputError(f"{path} is an export, and this needs the results file that it came from.")
+    if not is_results_header(head):
+        raise InputError(f"{path} is not a Spades Arena results file. It was left untouched.")
+    if (version := int.from_bytes(head[60:64])) > FORMAT_VERSION:
+        raise InputError(
+            f"{path} is from a newer release: it has format {version}, and this one reads up to "
+            f"{FORMAT_VERSION}. Upgrade spades-arena. The file was left untouched."
+        )
+
+
+def has_results(path: Path) -> bool:
+    """An empty file, as mktemp leaves, is free for use."""
+    return path.exists() and not (path.is_file() and path.stat().st_size == 0)
+
+
+def create(path: Path, terms: Terms, setup: Setup) -> None:
+    """The file appears whole or not at all. It uses the rollback journal, not WAL, so that a
+    copy of the one file has every game."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        draft.unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.executescript(
+                f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA user_version = {FORMAT_VERSION}; BEGIN; {TABLES}"
+            )
+            meta = {"terms": as_json(terms), "setup": as_json(setup)}
+            connection.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
+            connection.commit()
+        # A journal left by a deleted file would be played back into this one.
+        Path(f"{path}-journal").unlink(missing_ok=True)
+        draft.replace(path)
+    except sqlite3.DatabaseError as error:
+        raise HostError(f"Can't create {path}: {error}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the one run that writes to `path`. The lock goes when the process does."""
+    lock = lock_of(path)
+    while True:
+        try:
+            lock.parent.mkdir(parents=True, exist_ok=True)
+            file = lock.open("w")
+        except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
+            raise InputError(f"Can't write {path}: {error.strerror}.") from None
+        with file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(
+                    f"Another run is writing to {path}. Wait for it, or choose another --out."
+                ) from None
+            if os.fstat(file.fileno()).st_nlink:  # or its last holder has just removed it
+                try:
+                    yield
+                finally:
+                    lock.unlink(missing_ok=True)
+                return
+
+
+def is_locked(path: Path) -> bool:
+    """A killed run leaves the lock's file behind, but not the lock."""
+    try:
+        with lock_of(path).open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

@@ -1,0 +1,1 @@
+"""What is computed from stored games. The fields are the public JSON."""

@@ -1,1 +1,0 @@
-"""The contest site. It never runs a bot: builds, checks and games are jobs in other processes."""

@@ -1,0 +1,198 @@
+"""`bots` and [teams] of a tournament file, and bots named on the command line."""
+
+import glob
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from arena.bots.languages.bot_toml import read_command
+from arena.bots.source.entry import Entry, clean_name, locate
+from arena.bots.source.files import is_results
+from arena.bots.source.finding import (
+    Note,
+    entries_among,
+    entries_in,
+    entry_at,
+    note_copies,
+    under_file_names,
+)
+from arena.bots.source.names import is_clutter
+from arena.errors import InputError
+from arena.spades.layout import Layout
+from arena.text import names_meant, suggest
+from arena.tournament.config.settings import MAX_ENTRANTS
+from arena.userfiles.section import Section
+
+_BOT_KEYS = ("path", "command", "name", "dir", "args", "env")
+# Each student may have several files.
+_MOST_MATCHES = 10 * MAX_ENTRANTS
+_nfc = partial(unicodedata.normalize, "NFC")
+_TOO_MANY = f"there are over {MAX_ENTRANTS:,} entrants, which is the limit."
+
+
+def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple[Entry, ...]:
+    """Bots from the command line, where two with one name are told apart. `as_class` reads them as
+    a pattern's matches, which may be more bots or fewer."""
+    if len(arguments) > MAX_ENTRANTS:
+        raise InputError(_TOO_MANY.capitalize())
+    paths = [locate(argument) for argument in arguments]
+    if not as_class:
+        given = list(map(entry_at, paths))
+    else:
+        given = entries_in(paths[0], warn) if len(paths) == 1 else entries_among(paths, warn)
+        note_copies(given, warn)
+    if len(given) > MAX_ENTRANTS:
+        raise InputError(_TOO_MANY.capitalize())
+    typed = dict(zip(paths, arguments, strict=True))
+    taken = {entry.name for entry in given}
+    entries: dict[str, Entry] = {}
+    for entry in given:
+        name = entry.name
+        if name in entries:
+            name = next(n for n in (f"{entry.name}-{i}" for i in count(2)) if n not in taken)
+            taken.add(name)
+            argument = typed.get(entry.address or Path(), entry.origin)
+            warn(f"Two bots are named {entry.name}, so {argument} plays as {name}.")
+        entries[name] = replace(entry, name=name)
+    return tuple(entries.values())
+
+
+def read_entries(file: Section, base: Path, note: Note) -> tuple[Entry, ...]:
+    items = file.values.get("bots")
+    items = [items] if isinstance(items, str) else items
+    if not isinstance(items, list):
+        file.wrong("bots", 'a list of bots, such as ["heuristic", "entries/*"]')
+    if len(items) > MAX_ENTRANTS:
+        file.refuse(_TOO_MANY)
+    listed = [
+        each
+        for number, item in enumerate(items, 1)
+        for each in _entries(item, base, f"{file.where}, bot {number}", note)
+    ]
+    # A pattern passes over what is also listed by itself, perhaps under another name.
+    claimed = {entry.address for entry, matched in listed if not matched}
+    found = []
+    for entry, matched in listed:
+        if not (matched and entry.address in claimed):
+            claimed.add(entry.address)
+            found.append(entry)
+    # A student's name is only offered. Where it is taken, or the file uses another, that holds.
+    uses = Counter(entry.name for entry in found)
+    known = {name for entry in found if uses[entry.name] > 1 for name in entry.file_names}
+    entries: dict[str, Entry] = {}
+    for entry in under_file_names(found, known | _names_used(file)):
+        if other := entries.get(entry.name):
+            twins = other.origin != entry.origin and _nfc(other.origin) == _nfc(entry.origin)
+            why = ", whose accents are encoded differently" if twins else ""
+            file.refuse(
+                f"two bots are named {entry.name}: {other.origin} and {entry.origin}{why}. "
+                'Remove one, or rename it with { name = "...", path = "..." }.'
+            )
+        entries[entry.name] = entry
+        if len(entries) > MAX_ENTRANTS:
+            file.refuse(_TOO_MANY)
+    note_copies(list(entries.values()), note)
+    return tuple(entries.values())
+
+
+def _names_used(file: Section) -> set[str]:
+    teams = (team if isinstance(team, list) else [team] for team in file.table("teams").values())
+    return {_nfc(str(name).strip()) for name in chain([file.values.get("anchor", "")], *teams)}
+
+
+def _entries(item: object, base: Path, where: str, note: Note) -> Iterator[tuple[Entry, bool]]:
+    """Each entry, and whether a pattern found it."""
+    values = {"path": item} if isinstance(item, str) else item
+    if not isinstance(values, dict):
+        raise InputError(f'{where}: a bot is a path in quotes, or a table like {{ path = "..." }}.')
+    bot = Section(values, where, _BOT_KEYS)
+    if ("path" in bot) == ("command" in bot):
+        bot.refuse("give either `path` or `command`.")
+    name, args, env = bot.text("name"), tuple(bot.words("args")), _environment(bot)
+
+    if (text := bot.text("path")) is None:
+        command = read_command(bot, "command")
+        if not command or not command[0]:
+            bot.wrong("command", 'what starts the bot, such as "node mine.js"')
+        name = clean_name(name or _name_of_command(command))
+        yield Entry(name, None, command, base, bot.text("dir") or ".", args, env), False
+        return
+
+    folder = base / os.path.expanduser(bot.text("dir") or ".")
+    path = locate(text, folder)
+    if not os.path.lexists(path) and glob.has_magic(text):
+        if name:
+            bot.refuse(f"`{text}` is a pattern for several bots, so it can't have a `name`.")
+        found, matched = entries_among(_matches(text, folder), note), True
+    elif name:
+        found, matched = [entry_at(path, clean_name(name))], False
+    else:
+        found = entries_in(path, note)
+        matched = len(found) > 1
+    for entry in found:
+        yield replace(entry, args=args, env=env), matched
+
+
+def _matches(pattern: str, folder: Path) -> list[Path]:
+    pattern = os.path.expanduser(pattern.replace("\\", "/"))
+    paths = []
+    for match in glob.iglob(pattern, root_dir=folder):
+        path = Path(os.path.abspath(folder / match))
+        if not (is_clutter(path.name) or path.stem.lower() == "readme" or is_results(path)):
+            paths.append(path)
+        if len(paths) > _MOST_MATCHES:
+            raise InputError(f"`{pattern}` matches too much: {_TOO_MANY}")
+    return sorted(paths)
+
+
+def _name_of_command(command: Sequence[str]) -> str:
+    """`node mine.js` is mine, and `./mine --fast` is too."""
+    scripts = (word for word in command[1:2] if Path(word).suffix[1:].isalpha() and " " not in word)
+    return Path(next(scripts, command[0])).stem
+
+
+def _environment(bot: Section) -> dict[str, str]:
+    env = {}
+    for key, value in bot.table("env").items():
+        if not key or "=" in key or "\0" in f"{key}{value}" or isinstance(value, dict | list):
+            bot.wrong("env", 'a table of texts, such as { DEPTH = "3" }')
+        env[key] = str(value).lower() if isinstance(value, bool) else str(value)
+    return env
+
+
+def read_teams(
+    file: Section, entries: Sequence[Entry], layout: Layout
+) -> dict[str, tuple[str, ...]]:
+    names = [entry.name for entry in entries]
+    table: dict[str, Any] = file.table("teams")
+    if len(table) > MAX_ENTRANTS:
+        file.refuse(_TOO_MANY)
+    teams: dict[str, tuple[str, ...]] = {}
+    for spelling, members in table.items():
+        team = Section({"bots": members}, f"{file.where}, team {spelling}")
+        bots = [match_name(team, bot, names, "one of `bots`") for bot in team.texts("bots")]
+        if len(bots) != layout.team_size:
+            team.refuse(
+                f"it lists {len(bots)}, but with {layout.players} players a team has "
+                f"{'one bot' if layout.team_size == 1 else 'two bots'}."
+            )
+        if clean_name(spelling) in teams:
+            team.refuse("two teams have this name.")
+        teams[clean_name(spelling)] = tuple(bots)
+    return teams
+
+
+def match_name(section: Section, spelling: str, names: Sequence[str], what: str) -> str:
+    """The name meant: the exact one, or else the only one that differs just in case."""
+    name = clean_name(spelling)
+    found = names_meant(name, names)
+    if len(found) != 1:
+        section.refuse(f"`{name}` is not {what}. {suggest(name, names)}")
+    return found[0]

@@ -1,0 +1,212 @@
+"""Reading a tournament file. The first thing wrong is refused, with the file and the key."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from msgspec.structs import replace
+
+from arena import shipped
+from arena.bots.sandbox.limits import Limits, SandboxMode
+from arena.bots.source.entry import clean_name, resolve
+from arena.errors import InputError
+from arena.records.terms import Clock
+from arena.results.store.setup import FormatName
+from arena.text import names_meant, suggest
+from arena.tournament.config import rules_table
+from arena.tournament.config.deals_file import read_deals
+from arena.tournament.config.entries import loose_entries, read_entries, read_teams
+from arena.tournament.config.settings import (
+    DEFAULT_GAMES,
+    MAX_ENTRANTS,
+    MAX_GAMES,
+    MAX_MILLISECONDS,
+    Overrides,
+    Tournament,
+)
+from arena.userfiles.documents import read_toml
+from arena.userfiles.section import Section, plain
+
+FORMATS: tuple[FormatName, ...] = ("round-robin", "gauntlet", "swiss", "knockout", "mixed")
+
+_PACKAGE = re.compile(r"(@[\w.-]+/)?[\w.-]+")
+_PLAIN_KEYS = ("name", "format", "games", "rounds", "seed", "anchor", "bots", "deals", "closes")
+TABLES = {
+    "rules": rules_table.KEYS,
+    "clock": ("move_ms", "bank_ms", "startup_ms"),
+    "limits": Limits.__struct_fields__,
+}
+KEYS = (*_PLAIN_KEYS, "teams", *TABLES)
+
+
+def find_tournament(text: str) -> Path:
+    """A TOURNAMENT argument: a file, with or without its .toml, or one that ships."""
+    ready = {path.stem: path for path in sorted(shipped.TOURNAMENTS.glob("*.toml"))}
+    stem = text.removesuffix(".toml")
+    if os.path.isfile(text) and (stem != text or stem not in ready):
+        return Path(text)
+    if os.path.isfile(f"{text}.toml"):
+        return Path(f"{text}.toml")
+    if stem.lower() in ready:
+        return ready[stem.lower()]
+    nearby = [path.name for path in sorted(Path().glob("*.toml"))]
+    raise InputError(f"There is no tournament {text}. {suggest(text, [*nearby, *ready])}")
+
+
+def read_tournament(path: Path, overrides: Overrides | None = None) -> Tournament:
+    """Whether its entrants suit its format is left to `formats.check_field`: a contest may
+    start with none."""
+    return _tournament(read_toml(path), path, overrides or Overrides())
+
+
+def loose_tournament(
+    bots: Sequence[str],
+    overrides: Overrides,
+    warn: Callable[[str], None],
+    like: Path | None = None,
+    as_class: bool = False,
+) -> Tournament:
+    """Bots from the command line, under the rules, clock and limits of `like` if given."""
+    values = read_toml(like) if like else {}
+    Section(values, str(like), KEYS)
+    tables = {key: value for key, value in values.items() if plain(key) in TABLES}
+    entries = loose_entries(bots, warn, as_class)
+    names = [entry.name for entry in entries]
+    name = "-vs-".join(names) if len(names) <= 3 else f"{len(names)}-bots"
+    tournament = _tournament(tables | {"bots": []}, like, overrides)
+    return replace(tournament, name=name, source="The command line", entries=entries)
+
+
+def _tournament(values: dict[str, Any], path: Path | None, flags: Overrides) -> Tournament:
+    where = str(path) if path else "The command line"
+    base = path.absolute().parent if path else Path.cwd()
+    _refuse_misplaced(Section(values, where))
+    file = Section(values, where, KEYS)
+    rules_keys, clock_keys, limit_keys = (file.section(name, TABLES[name]) for name in TABLES)
+    _override(file, games=flags.games, seed=flags.seed)
+    _override(rules_keys, preset=flags.preset, players=flags.players, target=flags.target)
+    _override(clock_keys, move_ms=flags.move_ms)
+    _override(limit_keys, sandbox=flags.sandbox)
+
+    deals = resolve(text, base) if (text := file.text("deals")) else None
+    notes: list[str] = []
+    entries = read_entries(file, base, notes.append)
+    tournament = Tournament(
+        name=clean_name(file.text("name") or (path.stem if path else "tournament")),
+        source=where,
+        entries=entries,
+        notes=tuple(notes),
+        format=file.choice("format", "round-robin", FORMATS),
+        games=file.integer("games", DEFAULT_GAMES, 1, MAX_GAMES),
+        rounds=file.integer("rounds", 0, 1, MAX_ENTRANTS) or None,
+        seed=_encodable(file.text("seed")),
+        anchor=file.text("anchor"),
+        closes=_closes(file),
+        rules=rules_table.read_rules(rules_keys),
+        clock=_clock(clock_keys, enforced=not flags.no_clock),
+        limits=_limits(limit_keys, base),
+        secrets=tuple(each.absolute() for each in (path, deals) if each),
+    )
+    if tournament.rounds and tournament.format != "swiss":
+        file.refuse('`rounds` is only for format = "swiss".')
+    tournament = replace(
+        tournament,
+        teams=read_teams(file, tournament.entries, tournament.layout),
+        deals=read_deals(deals, tournament.layout) if deals else (),
+    )
+    if anchor := tournament.anchor:
+        alike = names_meant(anchor, tournament.lineups)
+        tournament = replace(tournament, anchor=alike[0] if len(alike) == 1 else anchor)
+    if deals and tournament.sets > len(tournament.deals):
+        most = len(tournament.deals) * tournament.layout.teams
+        file.refuse(
+            f"`games` = {tournament.games} makes {tournament.sets} duplicate sets, but `deals` "
+            f"has lines for only {len(tournament.deals)}. Add lines, or set games = {most}."
+        )
+    return tournament
+
+
+def _refuse_misplaced(file: Section) -> None:
+    """TOML gives a key to the last [table] above it, which is easy to get wrong."""
+    homes = {key: f"under [{table}]" for table, keys in TABLES.items() for key in keys}
+    homes |= dict.fromkeys(_PLAIN_KEYS, "at the top, above the first [table]")
+    for key in file.values.keys() & homes.keys() - set(KEYS):
+        file.refuse(f"`{key}` belongs {homes[key]}.")
+    for table, keys in TABLES.items():
+        for key in map(plain, file.table(table)):
+            if key in homes and key not in keys:
+                file.refuse(f"`{key}` is under [{table}], but belongs {homes[key]}.")
+
+
+def _override(section: Section, **flags: object) -> None:
+    section.values |= {key: value for key, value in flags.items() if value is not None}
+
+
+def _encodable(text: str | None) -> str | None:
+    """An argument may hold bytes that are not UTF-8."""
+    return text and text.encode(errors="backslashreplace").decode()
+
+
+def _closes(file: Section) -> datetime | None:
+    """A time with no offset is this machine's local time."""
+    value = file.values.get("closes")
+    if value is None:
+        return None
+    try:
+        if isinstance(value, str) and ":" in value:
+            value = datetime.fromisoformat(value.strip())
+        if isinstance(value, datetime):
+            return value if value.tzinfo else value.astimezone()
+    except (ValueError, OverflowError):
+        pass
+    file.values["closes"] = str(value) if isinstance(value, date) else value
+    file.wrong("closes", "a date and a time, such as 2030-06-30T18:00:00Z")
+
+
+def _clock(section: Section, enforced: bool) -> Clock:
+    usual = Clock()
+    return Clock(
+        move_ms=section.integer("move_ms", usual.move_ms, 1, MAX_MILLISECONDS),
+        bank_ms=section.integer("bank_ms", usual.bank_ms, 0, MAX_MILLISECONDS),
+        startup_ms=section.integer("startup_ms", usual.startup_ms, 1, MAX_MILLISECONDS),
+        enforced=enforced,
+    )
+
+
+def _limits(section: Section, base: Path) -> Limits:
+    usual = Limits()
+    read = [resolve(text.strip(), base) for text in section.texts("read")]
+    for path in read:
+        if not os.path.exists(path):
+            section.refuse(f"`read` names {path}, which does not exist.")
+    if section.is_off("sandbox"):
+        section.values["sandbox"] = "off"
+    return Limits(
+        faults_allowed=section.integer("faults_allowed", usual.faults_allowed, 0, 10_000),
+        memory_mb=section.integer("memory_mb", usual.memory_mb, 16, 2**24),
+        cores=section.integer("cores", usual.cores, 1, 1024),
+        sandbox=section.choice("sandbox", usual.sandbox, get_args(SandboxMode)),
+        read=tuple(map(str, read)),
+        packages=_packages(section),
+        packages_mb=section.integer("packages_mb", usual.packages_mb, 1, 2**24),
+    )
+
+
+def _packages(section: Section) -> Literal["any"] | tuple[str, ...]:
+    value = section.values.get("packages", True)
+    word = plain(str(value))
+    if word in ("any", "all", "true"):
+        return "any"
+    if word == "none" or section.is_off("packages"):
+        return ()
+    names = [name.strip() for name in value if isinstance(name, str)] if type(value) is list else []
+    if value != [] and not (
+        names and len(names) == len(value) and all(map(_PACKAGE.fullmatch, names))
+    ):
+        section.wrong(
+            "packages", '"any", "none" or a list of bare names, such as ["numpy", "scipy"]'
+        )
+    return tuple(names)

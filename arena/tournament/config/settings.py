@@ -1,0 +1,75 @@
+"""A tournament as a value, whether it came from a file or from the command line."""
+
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry
+from arena.records.terms import Clock
+from arena.results.store.setup import FormatName
+from arena.spades.dealing import Deal
+from arena.spades.layout import LAYOUTS, Layout
+from arena.spades.rules import CLASSIC
+from protocol.messages import Rules
+
+DEFAULT_GAMES = 40
+
+# The fit is cubic in the entrants, and the pairings at least quadratic.
+MAX_ENTRANTS = 1000
+# About a week of instant bots on one core, and 100 GB.
+MAX_GAMES = 100_000_000
+# A game is one record, which must fit in memory several times over.
+MAX_HANDS = 10_000
+MAX_POINTS = 1_000_000
+MAX_MILLISECONDS = 24 * 3600 * 1000
+
+
+class Tournament(Struct, frozen=True):
+    """`source` names it in messages. `secrets` are its files, which no bot may see.
+    `notes` say what was passed over in finding its bots."""
+
+    name: str
+    source: str
+    entries: tuple[Entry, ...] = ()
+    teams: dict[str, tuple[str, ...]] = {}
+    format: FormatName = "round-robin"
+    games: int = DEFAULT_GAMES
+    rounds: int | None = None
+    seed: str | None = None
+    anchor: str | None = None
+    deals: tuple[Deal, ...] = ()
+    closes: datetime | None = None
+    rules: Rules = CLASSIC
+    clock: Clock = Clock()
+    limits: Limits = Limits()
+    secrets: tuple[Path, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def layout(self) -> Layout:
+        return LAYOUTS[self.rules.players]
+
+    @property
+    def sets(self) -> int:
+        """Per pairing: `games`, rounded up to whole duplicate sets."""
+        return -(-self.games // self.layout.teams)
+
+    @property
+    def lineups(self) -> dict[str, tuple[str, ...]]:
+        """Each entrant's bots, in the order of entry."""
+        return self.teams or {entry.name: (entry.name,) for entry in self.entries}
+
+
+class Overrides(Struct, frozen=True):
+    """Flags, each of which stands in for one key of the file."""
+
+    games: int | None = None
+    seed: str | None = None
+    preset: str | None = None
+    players: int | None = None
+    target: int | None = None
+    move_ms: int | None = None
+    no_clock: bool = False
+    sandbox: str | None = None

@@ -1,0 +1,108 @@
+"""The list of stored games, and its filters."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from arena.errors import InputError
+from arena.records.key import side_name
+from arena.results.outcomes import outcome_of, places_of
+from arena.results.store.reader import Listing
+from arena.results.store.setup import Setup
+from arena.text import count, names_meant, shorten, suggest
+from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
+
+
+class Filter(NamedTuple):
+    """`outcomes` are those of `bot`, in the words of `outcome_of`. None of them means any."""
+
+    bot: str | None = None
+    against: str | None = None
+    outcomes: Collection[str] = ()
+    faults: bool = False
+
+    def select(self, games: Iterable[Listing]) -> Iterator[Listing]:
+        for game in games:
+            if (game.faults or not self.faults) and self._teams(game):
+                yield game
+
+    def margin(self, game: Listing) -> int:
+        """How far `bot` was ahead of the best other team."""
+        team = self._teams(game)[0]
+        return game.scores[team] - max(s for other, s in enumerate(game.scores) if other != team)
+
+    def _teams(self, game: Listing) -> list[int]:
+        rivals = _teams_with(self.against, game)
+        return [
+            team
+            for team in _teams_with(self.bot, game)
+            if any(rival != team for rival in rivals)
+            and (not self.outcomes or outcome_of(game.result[team], game.result) in self.outcomes)
+        ]
+
+
+def _teams_with(name: str | None, game: Listing) -> list[int]:
+    return [
+        team
+        for team, side in enumerate(game.key.teams)
+        if name is None or any(name == each.name or name in each.bots for each in side)
+    ]
+
+
+def name_in(setup: Setup, spelling: str | None) -> str | None:
+    """The entrant or bot that is meant: by its name, or by the path that it was entered with."""
+    if spelling is None:
+        return None
+    names = sorted({name for each in setup.entrants for name in (each.name, *each.bots)})
+    by_path = [name for name, path in setup.paths.items() if path == spelling.rstrip("/")]
+    if len(meant := names_meant(spelling, names) or by_path) == 1 and meant[0] in names:
+        return meant[0]
+    for each in setup.unranked:
+        if each.name.casefold() == spelling.casefold() or each.name in by_path:
+            raise InputError(f"{each.name} was left out of {setup.name}: {each.reason}")
+    raise InputError(
+        f"`{shorten(spelling, 60)}` is not in {setup.name}. {suggest(spelling, names)}"
+    )
+
+
+def games_text(
+    games: list[Listing], matches: int, tournament: str, teams: int, format: OutputFormat
+) -> str:
+    """`matches` also counts the games that a limit has cut off."""
+    if format == "json":
+        return as_json({"tournament": tournament, "games": [_data(game) for game in games]})
+    if format == "csv":
+        sides = [f"{key}{n}" for n in range(teams) for key in ("team", "score", "place")]
+        headers = ["id", "set", *sides, "end", "hands", "faults"]
+        return render(Table(headers, [_plain_row(_data(game)) for game in games]), format)
+    headers = ["Game", *["Team", "Score"] * teams, "Winner", "End", "Hands", "Faults"]
+    left = [n for n, header in enumerate(headers) if header in ("Team", "Winner", "End")]
+    part = f"{len(games):,} of " if len(games) < matches else ""
+    note = f"{part}{count(matches, 'game')} of {tournament}." if games else "No games match."
+    return render(Table(headers, [_row(game) for game in games], left, notes=[note]), format)
+
+
+def _data(game: Listing) -> dict[str, Any]:
+    return {
+        "id": game.id,
+        "set": game.key.set_name,
+        "teams": [side_name(side) for side in game.key.teams],
+        "scores": game.scores,
+        "places": places_of(game.result),
+        "end": game.end,
+        "hands": game.hands,
+        "faults": game.faults,
+    }
+
+
+def _plain_row(data: dict[str, Any]) -> list[Cell]:
+    sides = zip(data["teams"], data["scores"], data["places"], strict=True)
+    cells = [cell for side in sides for cell in side]
+    return [data["id"], data["set"], *cells, data["end"], data["hands"], data["faults"]]
+
+
+def _row(game: Listing) -> list[Cell]:
+    names = [side_name(side) for side in game.key.teams]
+    cells: list[Cell] = [c for team, name in enumerate(names) for c in (name, game.scores[team])]
+    winners = [name for name, place in zip(names, game.result, strict=True) if place == "1"]
+    winner = winners[0] if len(winners) == 1 else "(drawn)"
+    return [game.id, *cells, winner, game.end.replace("_", " "), game.hands, game.faults or None]

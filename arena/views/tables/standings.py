@@ -1,0 +1,85 @@
+"""The standings, and what the data can't say."""
+
+from msgspec.structs import astuple
+
+from arena.results.tables.standings import Standing, Standings
+from arena.text import count, listing, shorten
+from arena.views.tables.table import Cell, Table
+
+# Wider than any field is.
+_USELESS_WIDTH = 3000
+
+
+def standings_data(standings: Standings) -> Table:
+    """For CSV: the JSON's fields, as they are."""
+    return Table(Standing.__struct_fields__, [astuple(row) for row in standings.standings])
+
+
+def standings_table(standings: Standings) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            row.rank,
+            row.name,
+            f"{row.elo:.0f}",
+            interval(row),
+            row.games,
+            row.wins,
+            row.draws,
+            row.losses,
+            row.forfeits,
+            None if row.margin is None else f"{round(row.margin):+d}",
+            *([row.group] if standings.groups > 1 else []),
+            remark(row),
+        ]
+        for row in standings.standings
+    ]
+    headers = ["#", "Name", "Elo", "95%", "Games", "Won", "Drawn", "Lost", "Forfeits", "Margin"]
+    headers += ["Group", ""] if standings.groups > 1 else [""]
+    title = f"{standings.tournament}: {count(standings.games, 'game')}"
+    notes = [legend(standings)] if rows else []
+    notes += caveats(standings)
+    notes += [f"Not ranked: {each.name}: {_gist(each.reason)}" for each in standings.unranked]
+    return Table(headers, rows, (1, len(headers) - 1), title, notes)
+
+
+def _gist(reason: str) -> str:
+    first, more, _ = reason.partition("\n")
+    return f"{first} `arena check` shows why." if more else first
+
+
+def interval(row: Standing) -> str:
+    """An unbeaten or winless entrant has only the bound that faces the field."""
+    if row.elo_low == row.elo_high:
+        return "anchor"
+    if row.elo_high - row.elo_low > _USELESS_WIDTH:
+        return "too few games"
+    if row.record == "unbeaten":
+        return f"over {row.elo_low:.0f}"
+    if row.record == "winless":
+        return f"under {row.elo_high:.0f}"
+    return f"{row.elo_low:.0f} to {row.elo_high:.0f}"
+
+
+def remark(row: Standing) -> str:
+    return ", ".join(filter(None, [row.record, "~ next" * (row.separated_from_next is False)]))
+
+
+def legend(standings: Standings) -> str:
+    centre = f"{standings.anchor} is 1500" if standings.anchor else "1500 is average"
+    return f"Elo: {centre}, 100 more wins 64%. 95%: its likely range. Margin: mean lead in points."
+
+
+def caveats(standings: Standings) -> list[str]:
+    notes = []
+    if any(row.separated_from_next is False for row in standings.standings):
+        notes.append("~ next: not yet separated from the next entrant. More games may settle it.")
+    if standings.groups > 1:
+        notes.append(
+            f"The {standings.groups} groups have never met, so ratings and ranks compare only "
+            "within a group."
+        )
+    if standings.waiting:
+        notes.append(f"No games yet: {shorten(listing(standings.waiting), 500)}.")
+    if standings.sandbox == "partly":
+        notes.append("Some of these games were played without the sandbox.")
+    return notes

@@ -1,0 +1,59 @@
+"""What `run` and `standings` print, in any of the four formats."""
+
+from collections.abc import Collection
+from typing import Any
+
+import msgspec
+
+from arena.results.sources import Sources
+from arena.results.store.reader import open_results
+from arena.results.tables.crosstable import crosstable_of
+from arena.results.tables.faults import fault_groups
+from arena.results.tables.standings import standings_of
+from arena.results.tables.statistics import statistics_of
+from arena.tournament.formats import format_of
+from arena.tournament.formats.base import Tie
+from arena.views.tables import details
+from arena.views.tables.standings import standings_data, standings_table
+from arena.views.tables.table import OutputFormat, as_json, render
+
+
+def summary(
+    sources: Sources, format: OutputFormat, extras: Collection[str] = (), anchor: str | None = None
+) -> str:
+    """`extras` are any of `crosstable`, `stats` and `faults`."""
+    plain = format == "csv"
+    outcomes = sources.outcomes()
+    standings = standings_of(sources, outcomes, anchor)
+    names = [row.name for row in standings.standings]
+    data: dict[str, Any] = msgspec.to_builtins(standings)
+    tables = [standings_data(standings) if plain else standings_table(standings)]
+
+    if not plain and (rounds := rounds_of(sources)):
+        is_knockout = sources.setups[0].format == "knockout"
+        data |= details.rounds_data(rounds, is_knockout)
+        tables.append(details.rounds_table(rounds, is_knockout))
+    if "crosstable" in extras:
+        data["crosstable"] = crosstable = crosstable_of(outcomes)
+        tables.append(details.crosstable_table(crosstable, names, plain))
+    if "stats" in extras:
+        found = statistics_of(sources)
+        data["stats"] = statistics = [found[name] for name in names if name in found]
+        tables.append(details.statistics_table(statistics, plain))
+    if "faults" in extras:
+        groups = fault_groups(sources)
+        data["faults"] = [details.fault_data(group) for group in groups]
+        tables.append(details.faults_table(groups, plain))
+
+    return as_json(data) if format == "json" else "\n".join(render(t, format) for t in tables)
+
+
+def rounds_of(sources: Sources) -> list[list[Tie]]:
+    """The rounds of a Swiss or a knockout, when that is all that is being read."""
+    if len(sources.databases) != 1 or sources.exports:
+        return []
+    with open_results(sources.databases[0]) as results:
+        setup = results.setup
+        return (
+            list(format_of(setup, results.terms.layout).rounds(results)) if setup.entrants else []
+        )

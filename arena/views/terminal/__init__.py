@@ -1,0 +1,1 @@
+"""Cards, games and checks, for a person at a terminal."""

@@ -1,0 +1,130 @@
+"""A person at the table. They are a `Player`, so they learn only what a bot in that seat would."""
+
+import sys
+from collections.abc import Sequence
+
+from arena.records.record import Timing, Trail
+from arena.referee.keyboard import read_line
+from arena.text import listing
+from arena.views.terminal.position import (
+    ending_text,
+    finished_trick_text,
+    position_lines,
+    score_text,
+    seat_labels,
+)
+from arena.views.terminal.style import bold, card_text, show
+from arena.views.terminal.typed_moves import NotAMove, prompt_for, read_move
+from protocol.messages import Blind, Draw, GameStart, HandEnd, Move, Notice, Play, Request, Trick
+
+_HELP = """\
+Type a card as its rank and suit, such as qs, 10h or th. The rank alone will do if only one card
+fits, and Enter plays a forced card. Spades are trumps. Follow suit if you can, and lead no spade
+until one has been played. A bid made scores 10 a trick, and one missed loses as much.
+`tricks` shows this hand's tricks so far, `score` the score, and `quit` leaves."""
+
+
+class Left(Exception):
+    """The person typed `quit`, or their input ended."""
+
+
+class Person:
+    name = "you"
+    thinking_s = 0.0  # so that a `time_limit_s` does not run while they think
+
+    def __init__(self, bots: Sequence[str]) -> None:
+        """`bots` are in seats 1 and up."""
+        self._seats = [self.name, *seat_labels([self.name, *bots])[1:]]
+        self._teams: list[str] = []
+        self._counts_bags = False
+        self._hand_number = self._tricks_shown = 0
+        self._last_draw: list[str] | None = None  # the hand before it
+
+    def tell(self, notice: Notice) -> None:
+        if isinstance(notice, GameStart):
+            self._start(notice)
+        elif isinstance(notice, HandEnd):
+            self._sum_up(notice)
+        else:
+            show("\n" + bold(ending_text(notice, self._teams)))
+
+    async def ask(self, request: Request) -> Move:
+        self._catch_up(request)
+        show("\n".join(position_lines(request, self._seats)))
+        while True:
+            show(prompt_for(request), newline=False)
+            typed = await read_line()
+            if typed is None or not sys.stdin.isatty():
+                show("")  # no Enter was echoed
+            if typed is None or typed.strip().lower() in ("quit", "exit"):
+                raise Left
+            if not self._obey(typed.strip().lower(), request):
+                try:
+                    return read_move(request, typed)
+                except NotAMove as reason:
+                    show(str(reason))
+
+    def report(self) -> tuple[Timing, Trail]:
+        return Timing(), Trail()
+
+    def _start(self, notice: GameStart) -> None:
+        rules = notice.rules
+        self._teams = [" & ".join(self._seats[seat] for seat in team) for team in notice.teams]
+        self._counts_bags = bool(rules.bag_limit)
+        goal = f"to {rules.target}" if rules.target else f"for {rules.max_hands} hands at most"
+        show(bold(f"Spades {goal}: {self._teams[0]} against {listing(self._teams[1:])}."))
+        show("Play goes round in the order of the numbers. Type help for help, or quit to leave.")
+
+    def _catch_up(self, request: Request) -> None:
+        """What has happened since their last move."""
+        if request.hand_number != self._hand_number:
+            self._hand_number, self._tricks_shown = request.hand_number, 0
+            title = bold(f"Hand {request.hand_number}")
+            show(f"\n{title}, dealt by {self._seats[request.dealer]}.")
+        self._tell_of_draw(request)
+        if isinstance(request, Play):
+            self._show_tricks(request.tricks)
+        show("")
+
+    def _tell_of_draw(self, request: Request) -> None:
+        """The next request shows both cards of their last draw."""
+        if self._last_draw is not None:
+            assert not isinstance(request, Blind) and request.discards
+            kept = next(card for card in request.hand if card not in self._last_draw)
+            show(f"You kept {card_text(kept)} and discarded {card_text(request.discards[-1])}.")
+            self._last_draw = None
+        if isinstance(request, Draw):
+            self._last_draw = request.hand.copy()
+
+    def _show_tricks(self, tricks: Sequence[Trick]) -> None:
+        for index in range(self._tricks_shown, len(tricks)):
+            show(finished_trick_text(index + 1, tricks[index], self._seats))
+        self._tricks_shown = len(tricks)
+
+    def _sum_up(self, end: HandEnd) -> None:
+        self._show_tricks(end.tricks)
+        show("")
+        teams = len(self._teams)
+        for team, name in enumerate(self._teams):
+            bids = " + ".join(str(bid or "nil") for bid in end.bids[team::teams])
+            taken = " + ".join(map(str, end.taken[team::teams]))
+            show(f"{name} bid {bids} and took {taken}: {end.points[team]:+d}")
+        self._show_score(end.scores, end.bags)
+
+    def _show_score(self, scores: list[int], bags: list[int]) -> None:
+        show(bold(f"Score: {score_text(self._teams, scores, bags if self._counts_bags else [])}"))
+
+    def _obey(self, word: str, request: Request) -> bool:
+        """Whether it was a question, and not a move."""
+        if word in ("help", "?"):
+            show(_HELP)
+        elif word == "score":
+            self._show_score(request.scores, request.bags)
+        elif word == "tricks" and isinstance(request, Play) and request.tricks:
+            self._tricks_shown = 0
+            self._show_tricks(request.tricks)
+        elif word == "tricks":
+            show("No trick has been finished yet.")
+        else:
+            return False
+        return True

@@ -1,0 +1,165 @@
+"""A stored game as text: each hand's deal, then its bids and tricks with a column for each seat."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from arena.errors import InputError
+from arena.records.decision import Decision
+from arena.records.key import side_name
+from arena.records.record import GameRecord
+from arena.records.replay import Replay, Step
+from arena.records.terms import Terms
+from arena.spades.state import Hand
+from arena.text import count, listing, one_line
+from arena.views.terminal.position import bid_text, ending_text, score_text, seat_labels
+from arena.views.terminal.style import (
+    bold,
+    card_text,
+    faint,
+    holding_text,
+    padded,
+    quoted,
+    visible_width,
+)
+from protocol.messages import GameEnd, OpenTrick, Trick
+
+# Wide enough for "blind nil", and for the two cards of a draw.
+_COLUMN = 11
+
+
+def team_names(record: GameRecord) -> list[str]:
+    return [one_line(side_name(side)) for side in record.key.teams]
+
+
+def heading(record: GameRecord, tournament: str, same_deals: Sequence[int]) -> str:
+    ending = ending_text(GameEnd(record.scores, record.places, record.end), team_names(record))
+    lines = [bold(f"Game {record.id} of {one_line(tournament)}, {_length(record)}")]
+    lines.append(ending)
+    if record.forfeit and record.forfeit.kind == "unplayed":
+        lines.append(quoted(record.forfeit.detail, "  "))
+    elif others := [game for game in same_deals if game != record.id]:
+        games = "Games {} have" if len(others) > 1 else "Game {} has"
+        lines.append(f"{games.format(listing(others))} the same deals, with the teams moved round.")
+    return "\n".join(lines)
+
+
+def _length(record: GameRecord) -> str:
+    if not record.forfeit:
+        return count(record.hands, "hand")
+    if record.forfeit.kind == "unplayed":
+        return "not played"
+    return f"forfeited in hand {record.forfeit.hand or record.hands + 1}"
+
+
+def logs_text(record: GameRecord, bots: Sequence[str], only_seat: int | None) -> str:
+    parts = [
+        f"{bold(f'Log of {seat_labels(bots)[seat]}')}\n{quoted(trail.log)}"
+        for seat, trail in sorted(record.trails.items())
+        if trail.log and only_seat in (None, seat)
+    ]
+    return "\n\n".join(parts) or "Nothing was logged."
+
+
+class Transcript:
+    """With `only_seat`, the other seats' notes are left out."""
+
+    def __init__(self, terms: Terms, record: GameRecord, only_seat: int | None = None) -> None:
+        self._terms, self._record, self._only_seat = terms, record, only_seat
+        self._bots = record.key.seats(terms.layout)
+        self._seats = seat_labels(self._bots)
+        self._teams = team_names(record)
+
+    def hands(self, only: int | None = None, last_trick: int | None = None) -> list[str]:
+        replay = Replay(self._terms, self._record)
+        texts = []
+        for hand, steps in groupby(replay.steps(), lambda _: replay.game.hand):
+            if only not in (None, hand.number):
+                continue
+            remarks: dict[str, list[str]] = defaultdict(list)
+            # A request is good only until the next move, so each is read as it comes.
+            said = [(_row_of(Decision.of(step.request), hand), step) for step in steps]
+            # In the order of the columns, but for a forfeit, which nothing follows.
+            said.sort(key=lambda each: (each[1].move is None, each[1].request.seat))
+            for row, step in said:
+                remarks[row] += self._remarks(step)
+            texts.append("\n".join(self._hand(hand, remarks, last_trick)))
+        if only and not texts:
+            last = replay.game.hand.number
+            raise InputError(f"Game {self._record.id} has no hand {only}: it ended in hand {last}.")
+        return texts
+
+    def _remarks(self, step: Step) -> Iterator[str]:
+        seat, indent = step.request.seat, " " * (2 + _COLUMN)
+        if step.note and self._only_seat in (None, seat):
+            yield indent + faint(f"{self._seats[seat]}: {one_line(step.note)}")
+        if step.fault:
+            sequel = "forfeits the game" if step.move is None else "the referee moved for it"
+            yield indent + bold(f"Fault ({step.fault.kind}): {sequel}")
+            yield quoted(step.fault.detail, indent + "  ")
+
+    def _hand(self, hand: Hand, remarks: dict[str, list[str]], last: int | None) -> Iterator[str]:
+        seats = range(len(self._seats))
+        yield bold(f"Hand {hand.number}") + f", dealt by {self._seats[hand.dealer]}"
+        holdings = [holding_text(cards) for cards in hand.deal]
+        width = max(map(visible_width, holdings))
+        for seat, holding in enumerate(holdings):
+            yield _row(f"seat {seat}", [f"{padded(holding, width)}  {one_line(self._bots[seat])}"])
+        legend = "> led, * won" + (", (discarded)" if hand.drawing else "")
+        yield faint(_row("", [*(f" seat {seat}" for seat in seats), legend]))
+
+        rows = dict(_draw_rows(hand))
+        rows["bid"] = [f" {bid_text(seat, hand.bids, hand.blind)}" for seat in seats]
+        tricks: list[Trick | OpenTrick] = [*hand.tricks, hand.trick]
+        for number, trick in enumerate(tricks[:last], 1):
+            rows[f"trick {number}"] = _trick_cells(trick, len(seats))
+        for title, cells in rows.items():
+            if "".join(cells).strip() or remarks[title]:
+                yield _row(title, cells)
+                yield from remarks[title]
+        if hand.result and (last is None or last >= len(hand.tricks)):
+            yield _row("taken", [f" {taken}" for taken in hand.taken])
+            yield from self._scoring(hand)
+
+    def _scoring(self, hand: Hand) -> Iterator[str]:
+        points = (f"{name} {hand.result[team].points:+d}" for team, name in enumerate(self._teams))
+        scores = [before + hand.result[team].points for team, before in enumerate(hand.scores)]
+        bags = [score.bags for score in hand.result] if self._terms.rules.bag_limit else []
+        yield _row("points", [", ".join(points)])
+        yield _row("score", [score_text(self._teams, scores, bags)])
+
+
+def _row_of(decision: Decision, hand: Hand) -> str:
+    if decision.blind and hand.drawing:
+        return "blind"
+    if decision.draw:
+        return f"draw {decision.draw}"
+    return f"trick {decision.trick}" if decision.trick else "bid"
+
+
+def _row(title: str, cells: Sequence[str]) -> str:
+    return "  " + "".join(padded(cell, _COLUMN) for cell in (title, *cells)).rstrip()
+
+
+def _trick_cells(trick: Trick | OpenTrick, players: int) -> list[str]:
+    cells = [""] * players
+    for turn, card in enumerate(trick.cards):
+        seat = (trick.leader + turn) % players
+        won = isinstance(trick, Trick) and seat == trick.winner
+        cells[seat] = (" " if turn else ">") + card_text(card) + "*" * won
+    return cells
+
+
+def _draw_rows(hand: Hand) -> Iterator[tuple[str, list[str]]]:
+    """Any blind bid. Then each top card and the next, with the discarded one in brackets."""
+    if not hand.drawing:
+        return
+    yield "blind", [" blind nil" if seat in hand.blind else "" for seat in range(2)]
+    stock, choices = hand.drawing.stock, hand.drawing.choices
+    for number in range(hand.layout.cards_each):
+        cells = ["", ""]
+        for turn in range(2 * number, min(2 * number + 2, len(choices))):
+            top, under = map(card_text, stock[2 * turn : 2 * turn + 2])
+            pair = f" {top} ({under})" if choices[turn] == "keep" else f"({top}) {under}"
+            cells[(hand.dealer + 1 + turn) % 2] = pair
+        yield f"draw {number + 1}", cells

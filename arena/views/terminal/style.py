@@ -1,0 +1,69 @@
+"""Cards and colour on a terminal. Views always style their text, and `show` undoes what the
+output can't take. Text from a bot or a user must have passed `printable` already."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+import click
+
+from arena.spades.deck import SUIT_SYMBOLS, SUITS
+from arena.text import printable
+
+_AS_LETTERS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()})
+
+
+def show(text: str, newline: bool = True) -> None:
+    try:
+        SUIT_SYMBOLS["S"].encode(sys.stdout.encoding)
+    except UnicodeError:
+        text = text.translate(_AS_LETTERS)
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    sys.stdout.write((text if colour else click.unstyle(text)) + "\n" * newline)
+    sys.stdout.flush()
+
+
+def bold(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def faint(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def visible_width(text: str) -> int:
+    return len(click.unstyle(text))
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - visible_width(text))
+
+
+def quoted(text: str, indent: str = "    ") -> str:
+    """A bot's own lines, set in so that they can't pass for ours."""
+    return "\n".join(indent + line for line in printable(text).rstrip("\n").split("\n"))
+
+
+def _in_suit_colour(text: str, suit: str) -> str:
+    return click.style(text, fg="red") if suit in "DH" else text
+
+
+def _rank(card: str) -> str:
+    return card[0].replace("T", "10")
+
+
+def card_text(card: str) -> str:
+    return _in_suit_colour(_rank(card) + SUIT_SYMBOLS[card[1]], card[1])
+
+
+def cards_text(cards: Iterable[str]) -> str:
+    return " ".join(map(card_text, cards))
+
+
+def holding_text(cards: list[str]) -> str:
+    """A sorted hand as players lay it out: spades first, and high cards first."""
+    suits = []
+    for suit in reversed(SUITS):
+        ranks = " ".join(_rank(card) for card in reversed(cards) if card[1] == suit)
+        suits.append(_in_suit_colour(f"{SUIT_SYMBOLS[suit]} {ranks or '-'}", suit))
+    return "  ".join(suits)

@@ -1,0 +1,1 @@
+"""The contest over HTTP: routes, signing in and caching, and the client that `submit` uses."""

@@ -1,0 +1,65 @@
+"""Reading what is posted, within limits of size and time."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import ClientDisconnect, Request
+
+from arena.contest.uploads import too_large
+
+# A contestant sends one upload at a time, so a dead connection must not keep the turn.
+_SILENCE_S = 30
+# Room for a form's token and headers, beside its file.
+FORM_BYTES = 4096
+_MAX_FIELDS = 4
+_CHUNK_BYTES = 2**20
+
+
+async def body_of(request: Request, max_bytes: int) -> AsyncGenerator[bytes, None]:
+    if int(request.headers.get("content-length", 0)) > max_bytes:
+        raise too_large(max_bytes)
+    size, chunks = 0, request.stream()
+    try:
+        while chunk := await asyncio.wait_for(anext(chunks, b""), _SILENCE_S):
+            if (size := size + len(chunk)) > max_bytes:
+                raise too_large(max_bytes)
+            yield chunk
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(408, "The upload stopped arriving. Send it again.") from None
+
+
+async def chunks_of(file: UploadFile) -> AsyncIterator[bytes]:
+    while chunk := await file.read(_CHUNK_BYTES):
+        yield chunk
+
+
+class UploadForm(MultiPartParser):
+    """`admit` gets the form's token before any of its file is stored, so that a stranger can't
+    fill the disk. It is not called for a form without a file."""
+
+    def __init__(self, request: Request, max_bytes: int, admit: Callable[[str], None]) -> None:
+        body = body_of(request, max_bytes + FORM_BYTES)
+        super().__init__(
+            request.headers, body, max_files=1, max_fields=_MAX_FIELDS, max_part_size=FORM_BYTES
+        )
+        self._admit = admit
+
+    def on_headers_finished(self) -> None:
+        super().on_headers_finished()
+        if self._current_part.file:
+            self._admit(str(dict(self.items).get("token", "")))
+
+    async def file(self) -> UploadFile:
+        """The caller closes it."""
+        is_form = self.headers.get("content-type", "").lower().startswith("multipart/form-data")
+        try:
+            form = await self.parse() if is_form else FormData()
+        except MultiPartException as error:
+            raise HTTPException(400, f"The form can't be read. {error.message}") from None
+        for _, value in form.multi_items():
+            if isinstance(value, UploadFile):
+                return value
+        raise HTTPException(400, "The form has no file. Choose your bot's zip.")

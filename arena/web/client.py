@@ -1,0 +1,175 @@
+"""Sending a bot to a contest site. Contestants run this, so it needs no `server` extra."""
+
+import http.client
+import json
+import re
+import tempfile
+import time
+import urllib.request
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import IO, Any
+from urllib.error import HTTPError
+from urllib.parse import urlencode, urlsplit
+
+import msgspec
+
+from arena.bots.bot import admit, blaming_the_bot
+from arena.bots.languages.recognise import is_code
+from arena.bots.source.archives import pack
+from arena.bots.source.entry import Entry
+from arena.bots.source.files import Files, bot_files
+from arena.bots.source.snapshot import unwrapped
+from arena.bots.transfer import handed_in
+from arena.check.examination import CheckReport, Step
+from arena.errors import HostError, InputError
+from arena.text import one_line, shorten
+from arena.views.terminal.check import check_text
+from arena.views.terminal.style import show
+
+# The site may be unpacking other uploads before it answers.
+_SILENCE_S = 120
+_POLL_S = 0.5
+# A site that is restarted in mid-check is back within this, and has kept the upload.
+_OUTAGE_S = 60
+# Far more than any report. A wrong address may serve anything.
+_MAX_ANSWER_BYTES = 2**22
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None]) -> bool:
+    """Upload the bot and wait for the site's check. Returns whether it passed."""
+    site = _Site(url, token.strip())
+    if site.is_exposed:
+        say(f"{site.url} is not https, so others on the network can read your token.")
+    try:
+        # Asking first finds a wrong token or address before a large zip is sent.
+        limit = site.ask("api/bots")["max_bytes"]
+        with _zipped(bot, limit, say) as body:
+            if (size := body.seek(0, 2)) > limit:
+                raise InputError(f"The zip has {size:,} bytes, and the site takes {limit:,}.")
+            body.seek(0)
+            query = urlencode({"stem": bot.stem}, errors="replace")
+            upload = site.ask(f"api/bots?{query}", body, size)
+        say(
+            f"The site has it, as upload {upload['id']} of {upload['name']}. Waiting for its check."
+        )
+        return _report(_verdict(site, upload), site.url, say)
+    except (KeyError, TypeError, msgspec.ValidationError):
+        raise site.stranger() from None
+
+
+def _zipped(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
+    """Whether it is a bot is for the site to say, which may know more languages."""
+    assert entry.path
+    is_zip = entry.path.is_file() and entry.path.suffix.lower() == ".zip" and not entry.parts
+    if is_zip and entry.path.stat().st_size <= limit:
+        return entry.path.open("rb")
+    with ExitStack() as unless_done, ExitStack() as held, blaming_the_bot():
+        body = unless_done.enter_context(tempfile.TemporaryFile())
+        files, wrappers = held.enter_context(unwrapped(entry, is_code))
+        for note in files.notes:
+            say(f"{entry.name}: {note}")
+        with suppress(InputError):
+            if (bot := admit(entry)).venv:
+                files = bot_files(held.enter_context(handed_in(bot, "bot")))
+        wrapped = Files()
+        wrapped.add(files, "/".join(wrappers) or ".")
+        pack(wrapped, body)
+        unless_done.pop_all()
+    return body
+
+
+def _verdict(site: "_Site", upload: Any) -> Any:
+    heard = time.monotonic()
+    while upload["state"] in ("queued", "checking"):
+        time.sleep(_POLL_S)
+        try:
+            upload, heard = site.ask(f"api/bots/{upload['id']}"), time.monotonic()
+        except HostError as error:
+            if time.monotonic() > heard + _OUTAGE_S:
+                raise HostError(f"{error} It has your upload: see {site.url}bot.html") from None
+    return upload
+
+
+def _report(upload: Any, url: str, say: Callable[[str], None]) -> bool:
+    if upload["state"] == "passed":
+        for step in msgspec.convert(upload["steps"], list[Step]):
+            if step.warning:
+                say(f"Warning: {step.warning}")
+        say(f"It passed, and plays as {upload['name']}. The standings are at {url}")
+        return True
+    if steps := msgspec.convert(upload["steps"], list[Step]):
+        show(check_text(CheckReport(str(upload["name"]), steps), "table"), newline=False)
+    say("\nIt was not entered. Your last good bot, if you have one, plays on.")
+    return False
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """A redirect would carry the token to an address that the contestant never gave."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+class _Site:
+    def __init__(self, url: str, token: str) -> None:
+        try:
+            parts = urlsplit(url.strip())
+            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_valid = False
+        if not is_valid or not re.fullmatch("[!-~]+", url.strip()):
+            raise InputError(f"{url} is not a site's address, such as https://spades.example.org.")
+        if not re.fullmatch("[!-~]+", token):
+            raise InputError("That is not a token. Use the one that the organiser gave you.")
+        # An address copied from the browser may name a page.
+        folder = re.sub(r"/(api/bots|\w+\.html)$", "", parts.path).rstrip("/")
+        self.url = f"{parts.scheme}://{parts.netloc}{folder}/"
+        is_local = parts.hostname in _LOOPBACK
+        self.is_exposed = parts.scheme == "http" and not is_local
+        self._token = token
+        proxies = urllib.request.ProxyHandler({} if is_local else None)
+        self._opener = urllib.request.build_opener(_NoRedirects, proxies)
+
+    def ask(self, path: str, body: IO[bytes] | None = None, size: int = 0) -> Any:
+        headers = {"Authorization": f"Bearer {self._token}"}
+        if body:
+            headers |= {"Content-Type": "application/zip", "Content-Length": str(size)}
+        request = urllib.request.Request(self.url + path, body, headers)
+        try:
+            try:
+                with self._opener.open(request, timeout=_SILENCE_S) as response:
+                    return _json(response)
+            except HTTPError as refusal:
+                with refusal:
+                    raise self._explained(refusal) from None
+        except (OSError, http.client.HTTPException, UnicodeError) as error:
+            cause = getattr(error, "reason", error)
+            reason = getattr(cause, "strerror", None) or cause
+            raise HostError(f"Can't reach {self.url}: {reason}.") from None
+
+    def stranger(self) -> InputError:
+        return InputError(f"{self.url} does not answer as a Spades Arena contest site does.")
+
+    def _explained(self, refusal: HTTPError) -> Exception:
+        if refusal.code < 400:
+            target = shorten(one_line(refusal.headers.get("Location", "another address")))
+            return InputError(
+                f"{self.url} redirects to {target}, and the token was not sent there. "
+                "If that is the contest's site, give its address instead."
+            )
+        answer = _json(refusal)
+        sentence = answer.get("error") if isinstance(answer, dict) else None
+        if refusal.code >= 500:
+            return HostError(sentence or f"{self.url} is in trouble: status {refusal.code}.")
+        if refusal.code == 413 and not sentence:
+            return InputError(f"The zip is too large for the proxy in front of {self.url}.")
+        return InputError(f"The site refused it. {sentence}") if sentence else self.stranger()
+
+
+def _json(response: Any) -> Any:
+    try:
+        return json.loads(response.read(_MAX_ANSWER_BYTES))
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,41 @@
+"""Answers that many routes give: JSON, and a refusal as a sentence."""
+
+import re
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from arena.views.html.pages import Pages
+from arena.views.tables.table import as_json
+
+# For Starlette's own refusals, which are bare phrases.
+_SENTENCES = {
+    HTTPStatus.NOT_FOUND.phrase: "There is nothing at this address.",
+    HTTPStatus.METHOD_NOT_ALLOWED.phrase: "This address does not take that method.",
+}
+
+
+def json_answer(
+    value: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(as_json(value), status, headers, "application/json")
+
+
+def refusal_answer(pages: Pages, request: Request, refusal: HTTPException) -> Response:
+    path, status = request.scope["path"], refusal.status_code
+    sentence = _SENTENCES.get(refusal.detail, refusal.detail)
+    if path.startswith("/api/"):
+        return json_answer({"error": sentence}, status, refusal.headers)
+    root, title = "../" * (path.count("/") - 1), HTTPStatus(status).phrase.capitalize()
+    page = pages.render("problem.html", root, title=title, problem=sentence)
+    return HTMLResponse(page, status, refusal.headers)
+
+
+def number_in(text: str) -> int:
+    """An id or a page number from an address, small enough for SQLite."""
+    if not re.fullmatch("[1-9][0-9]{0,17}", text):
+        raise HTTPException(404)
+    return int(text)

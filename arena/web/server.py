@@ -1,0 +1,113 @@
+"""Running the site, until Ctrl-C or SIGTERM."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from msgspec.structs import replace
+
+from arena.bots.sandbox.confined import open_sandbox
+from arena.contest.contest import Contest
+from arena.contest.ledger import Ledger
+from arena.contest.requirements import as_contest
+from arena.contest.scheduler import Director
+from arena.errors import HostError, InputError
+from arena.executors.hosting import Hosting
+from arena.executors.local.cores import usable_cores
+from arena.results.store.database import locked
+from arena.tournament.config.settings import Tournament
+from arena.web.app import make_app
+
+# How long an upload in progress may hold up a stop. Its sender is told, and can send it again.
+_LAST_REQUESTS_S = 1
+
+
+def serve(
+    tournament: Tournament,
+    out: Path,
+    address: tuple[str, int],
+    hosting: Hosting,
+    max_bytes: int,
+    announce: Callable[[str], None],
+    say: Callable[[str], None],
+) -> None:
+    """`announce` gets the site's URL, once it can be reached."""
+    tournament = as_contest(tournament)
+    open_sandbox(tournament.limits, (), say)
+    # One table's cores are left over, for the pages and the checks.
+    jobs = hosting.jobs or max(1, usable_cores() // tournament.limits.cores - 1)
+    with _listen(*address) as listener, locked((ledger := Ledger(out)).folder):
+        contest = Contest(tournament, out, ledger, max_bytes)
+        if tournament.anchor and not contest.field.anchor:
+            say(
+                f"The anchor, {tournament.anchor}, has not entered. Until it does, 1500 is average."
+            )
+        logging.basicConfig(level=logging.ERROR, handlers=[_OneLine(say)])
+        config = uvicorn.Config(
+            make_app(contest, say),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=_LAST_REQUESTS_S,
+        )
+        director = Director(contest, replace(hosting, jobs=jobs), say)
+        host, port = listener.getsockname()[:2]
+        announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
+        asyncio.run(_run(_Server(config), listener, director))
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, *_: object) -> None:
+        """uvicorn would raise the signal again, before the jobs have been stopped."""
+        self.should_exit = True
+        logging.disable()  # it takes the requests that a stop cuts short for errors
+
+
+async def _run(server: uvicorn.Server, listener: socket.socket, director: Director) -> None:
+    directing = asyncio.create_task(director.run())
+    # A site that takes uploads and never plays them is worse than one that stops.
+    directing.add_done_callback(lambda _: setattr(server, "should_exit", True))
+    try:
+        await server.serve([listener])
+    finally:
+        directing.cancel()
+        with suppress(asyncio.CancelledError):
+            await directing
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (socket.gaierror, UnicodeError):
+        raise InputError(
+            f"--host {host} is not an address. Try 0.0.0.0, for all of IPv4."
+        ) from None
+    family, kind, protocol, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    # With its protocol named, asyncio turns Nagle's delay off for each connection.
+    listener = socket.socket(family, kind, protocol)
+    try:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+        listener.listen()
+    except OSError as error:
+        listener.close()
+        raise HostError(
+            f"Can't listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+        ) from None
+    return listener
+
+
+class _OneLine(logging.Handler):
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__(logging.ERROR)
+        self._say = say
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info and record.exc_info[1]
+        self._say(record.getMessage().strip() + (f": {error!r}" if error else ""))
