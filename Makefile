@@ -11,10 +11,10 @@ CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12
 
 # What leans most on Python itself: SQLite, JSON, processes, archives, the site, Dask and the sandbox.
 QUICK := tests/spades tests/ratings/test_fit.py tests/results tests/released tests/referee \
-  tests/cli/test_main.py tests/tournament/test_file.py tests/authoring/test_submit.py \
+  tests/cli/test_main.py tests/tournament/test_file.py tests/tournament/test_submit.py \
   tests/site/test_uploads.py tests/site/test_refusals.py tests/views/test_html_report.py \
   tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
-  tests/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
+  tests/bots/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
 
 .PHONY: demo test quick lint bench clean
 

@@ -15,7 +15,7 @@ import tomlkit
 from arena.bots.sandbox.confined import why_unavailable
 
 ROOT = Path(__file__).parent.parent
-BOTS = ROOT / "tests" / "bots"
+BOTS = ROOT / "tests" / "programs"
 VECTORS = ROOT / "tests" / "vectors"
 ARENA = str(Path(sys.executable).with_name("arena"))
 
@@ -51,7 +51,7 @@ def cards(text):
 
 
 def wayward(habit, *arguments, name="wayward"):
-    """A `bots` entry for one of the habits in tests/bots/wayward.py."""
+    """A `bots` entry for one of the habits in tests/programs/wayward.py."""
     return {"name": name, "path": str(BOTS / "wayward.py"), "args": [habit, *map(str, arguments)]}
 
 

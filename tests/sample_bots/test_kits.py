@@ -10,7 +10,7 @@ import pytest
 from arena import shipped
 from arena.bots.kits import copy_kit
 from arena.bots.source.files import bot_files
-from tests.authoring.kits import TOOLS
+from tests.sample_bots.kits import TOOLS
 from tests.support import PATIENCE_S, ROOT, needs
 
 QUICK_NPM = {

@@ -8,7 +8,7 @@ from arena.check.examination import check_bot
 from arena.records.terms import Clock
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import STANDARD
-from tests.authoring.kits import TOOLS
+from tests.sample_bots.kits import TOOLS
 from tests.support import needs, needs_sandbox
 
 
