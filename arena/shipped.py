@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-_ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 
-SAMPLES = _ROOT / "sample_bots"
+SAMPLES = ROOT / "sample_bots"
 KITS = SAMPLES / "kits"
-TOURNAMENTS = _ROOT / "tournaments"
-DOCS = _ROOT / "docs"  # a wheel has only the pages that the contest site serves
+TOURNAMENTS = ROOT / "tournaments"
+DOCS = ROOT / "docs"  # a wheel has only the pages that the contest site serves
 
 SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search")
 LANGUAGES = ("python", "javascript", "typescript", "java", "c", "cpp", "rust")

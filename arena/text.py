@@ -20,6 +20,11 @@ def shorten(text: str, limit: int = 200) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
+def set_in(lines: str) -> str:
+    """Each on an indented line of its own, to follow a message."""
+    return "".join(f"\n    {line}" for line in lines.splitlines())
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

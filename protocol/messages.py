@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from protocol import VERSION
 from protocol.limits import MAX_SEED
 
 Card = Annotated[str, Meta(pattern="^[2-9TJQKA][CDHS]$")]
@@ -53,6 +54,9 @@ class Hello(Struct, tag="hello"):
     id: int
     protocol: int
     legal: list[str]
+
+
+HELLO = Hello(0, VERSION, ["ready"])
 
 
 class GameStart(Struct, tag="game_start"):

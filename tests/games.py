@@ -4,17 +4,16 @@ import random
 
 import trio
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from arena.records.key import Entrant, GameKey, Pairing
+from arena.records.messages import HandMessages, plain
 from arena.records.record import Timing, Trail
 from arena.referee.table import play_game
 from arena.spades.dealing import Deal, Deals
 from arena.spades.deck import CODES
 from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
-from arena.spades.rules import CLASSIC
-from protocol.messages import Rules
+from arena.spades.rules import CLASSIC, Rules
 
 
 def maybe(values):
@@ -41,12 +40,17 @@ any_rules = st.builds(
 def new_game(dealer=None, hands=None, seconds_played=lambda: 0, **rules):
     """`hands` are the first deal's cards by seat, or the stock as one list."""
     first = hands and Deal(dealer, bytes(CODES[card] for hand in hands for card in hand))
-    return Game(replace(CLASSIC, **rules), Deals("test", "a/b/0", 0, first), seconds_played)
+    return Game(CLASSIC.replace(**rules), Deals("test", "a/b/0", 0, first), seconds_played)
+
+
+def asked(game):
+    """The request that is due, as it would be sent."""
+    return plain(HandMessages(game).request())
 
 
 def any_move(request, dice):
     """Low bids, so that contracts are made as well as missed."""
-    return dice.choice(request.legal[:5] if isinstance(request.legal[0], int) else request.legal)
+    return dice.choice(request["legal"][: 5 if request["type"] == "bid" else None])
 
 
 class Dicer:
@@ -60,7 +64,7 @@ class Dicer:
 
     async def ask(self, request):
         self.thinking_s += 0.01
-        return any_move(request, self._dice)
+        return any_move(plain(request), self._dice)
 
     def report(self):
         return Timing(), Trail()

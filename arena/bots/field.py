@@ -28,7 +28,7 @@ class Field:
     secrets: Secrets = field(default_factory=lambda: Secrets([]))
     bots: dict[str, Bot] = field(default_factory=dict)
     prepared: dict[str, Prepared] = field(default_factory=dict)
-    broken: dict[str, str] = field(default_factory=dict)
+    broken: dict[str, InputError] = field(default_factory=dict)
 
     @property
     def launches(self) -> dict[str, Launch]:
@@ -62,7 +62,7 @@ def ready_field(
         try:
             admitted.append(admit(entry, private if is_shared and not entry.parts else (), holders))
         except InputError as error:
-            ready.broken[entry.name] = str(error)
+            ready.broken[entry.name] = error
 
     rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
     ready.secrets = Secrets([*secrets, *rivals])
@@ -73,7 +73,7 @@ def ready_field(
             ready.prepared[bot.name] = prepare(bot, sandbox, environments)
             ready.bots[bot.name] = bot
         except InputError as error:
-            ready.broken[bot.name] = str(error)
+            ready.broken[bot.name] = error
     return ready
 
 

@@ -131,8 +131,9 @@ class Launcher:
         if toolchains.is_system(tool) or any(map(tool.is_relative_to, self.sandbox.limits.read)):
             return []
         raise InputError(
-            f"it runs {tool}, which the sandbox does not show. Put that on PATH, or add its folder "
-            "to `read` under [limits]. For a bot that you trust, there is --sandbox off."
+            f"it runs {tool}, which the sandbox does not show.",
+            "Put that on PATH, or add its folder to `read` under [limits]. For a bot that you "
+            "trust, there is --sandbox off.",
         )
 
 

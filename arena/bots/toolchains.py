@@ -64,12 +64,11 @@ def find_tool(name: str) -> Path | None:
 def require_tool(name: str) -> Path:
     if found := find_tool(name):
         return found
-    advice = (
-        f"Install {INSTALL[name]}." if name in INSTALL else "Install it, or check the spelling."
-    )
     if name == "python":
-        advice = "Try `python3`."
-    raise InputError(f"`{name}` is not on PATH. {advice}")
+        raise InputError("`python` is not on PATH. Try `python3`.")
+    if name in INSTALL:
+        raise InputError(f"`{name}` is not on PATH.", f"Install {INSTALL[name]}.")
+    raise InputError(f"`{name}` is not on PATH. Check the spelling.", "If it is right, install it.")
 
 
 @cache

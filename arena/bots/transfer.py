@@ -101,6 +101,6 @@ def install(snapshot: str, data: bytes) -> None:
         packed.write_bytes(data)
         folder.mkdir()
         if len(data) > _EMPTY_ZIP_BYTES:  # a command may name no file
-            archives.unpack(packed, folder, archives.Tally(most_packed=math.inf))
+            archives.unpack(packed, folder, archives.Unpacked(most_packed=math.inf))
         if keep(bot_files(folder)) != snapshot:
             raise HostError("a bot's files did not arrive as they were sent")

@@ -1,4 +1,4 @@
-"""The games of the conformance check. The bot takes one seat, and stand-ins take the rest.
+"""The games of the check. The bot takes one seat, and stand-ins take the rest.
 
 They are whole, legal games, so a bot that keeps state is judged as a tournament would judge it.
 """
@@ -6,15 +6,12 @@ They are whole, legal games, so a bot that keeps state is judged as a tournament
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from arena.records.record import Fault, Timing, Trail
-from arena.referee.person_game import UNSCHEDULED
-from arena.referee.player import Player
-from arena.referee.table import play_game
+from arena.check.players import StandIn
+from arena.records.fault import Fault
+from arena.referee.table import UNSCHEDULED, Player, play_game
 from arena.spades.dealing import Deal, Deals
-from arena.spades.layout import LAYOUTS, Layout
-from protocol.messages import Bid, Blind, Move, Notice, Request, Rules
+from arena.spades.layout import Layout
+from arena.spades.rules import Rules
 
 # Public and fixed, so that a failure repeats and the check betrays no tournament's deals.
 _SEED = "arena check"
@@ -22,8 +19,6 @@ _SEED = "arena check"
 _LONG_GAMES, LONG_HANDS = 2, 12
 # A long game ends with the hand in which the bot has thought for this long in all.
 _THINKING_S = 1
-# A stand-in goes blind one time in this many.
-_BLIND_ODDS = 4
 
 
 class Trial(NamedTuple):
@@ -32,42 +27,22 @@ class Trial(NamedTuple):
     seat: int
 
 
-class StandIn:
-    """Makes any legal move, by the request's dice. Its bids are modest, so that games go on."""
-
-    name = "stand-in"
-    thinking_s = 0.0
-
-    def tell(self, notice: Notice) -> None:
-        pass
-
-    async def ask(self, request: Request) -> Move:
-        if isinstance(request, Blind):
-            return request.legal[request.seed % _BLIND_ODDS == 0]
-        if isinstance(request, Bid):
-            return request.seed % (len(request.hand) // len(request.bids) + 2)
-        return request.legal[request.seed % len(request.legal)]
-
-    def report(self) -> tuple[Timing, Trail]:
-        return Timing(), Trail()
-
-
 def opening_trial(rules: Rules) -> Trial:
     """One ordinary hand, which the bot deals. Any blind choice is offered at once."""
-    return Trial(replace(rules, max_hands=1, blind_nil_behind=0), Deals(_SEED, "opening", 0), 0)
+    return Trial(rules.replace(max_hands=1, blind_nil_behind=0), Deals(_SEED, "opening", 0), 0)
 
 
 def trials(rules: Rules) -> Iterator[Trial]:
     yield opening_trial(rules)
     for number in range(1, _LONG_GAMES + 1):
-        yield long_trial(replace(rules, time_limit_s=_THINKING_S), number)
+        yield long_trial(rules.replace(time_limit_s=_THINKING_S), number)
     # Last, so that a bot that can't start a second game is not blamed for this rarity.
-    layout = LAYOUTS[rules.players]
-    yield Trial(replace(rules, max_hands=1), Deals(_SEED, "spades", 0, _all_spades(layout)), 0)
+    layout = rules.layout
+    yield Trial(rules.replace(max_hands=1), Deals(_SEED, "spades", 0, _all_spades(layout)), 0)
 
 
 def long_trial(rules: Rules, number: int = 0) -> Trial:
-    rules = replace(rules, max_hands=min(rules.max_hands, LONG_HANDS))
+    rules = rules.replace(max_hands=min(rules.max_hands, LONG_HANDS))
     return Trial(rules, Deals(_SEED, f"long/{number}", number), number % rules.players)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from arena.check.examination import CheckReport
+from arena.check.steps import CheckReport
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.main import FAILED
@@ -13,6 +13,8 @@ from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.local.orphans import leaving_no_strays
 from arena.tournament.submission import check_as_submitted
+from arena.views.check import worded
+from arena.views.faults import AUTHOR
 from arena.views.terminal.check import check_text, checks_text
 from arena.views.terminal.style import show
 
@@ -41,7 +43,7 @@ def command(bots: tuple[str, ...], **flags: Any) -> None:
             with leaving_no_strays():
                 report = check_as_submitted(settings, entry, warn, flags["trace"])
             verdicts.append(report.passed)
-            yield report
+            yield worded(report, AUTHOR)
 
     if len(bots) == len(settings.entries) == 1:
         show(check_text(next(reports()), flags["format"]), newline=False)

@@ -11,6 +11,7 @@ from arena.ratings.sequential import BOUND, SequentialTest
 from arena.results.sources import Sources
 from arena.tournament.comparison import compare, default_path
 from arena.tournament.config.settings import MAX_GAMES
+from arena.views.faults import AUTHOR
 from arena.views.tables.comparison import verdict
 
 _ELO = click.FloatRange(-1000, 1000)
@@ -59,7 +60,7 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
     with ProgressBar(not flags["trace"], status) as progress:
         comparison, run = compare(tournament, test, out, hosting_of(flags), progress)
     click.echo(verdict(comparison, flags["format"]), nl=False)
-    tell_of_faults(Sources([out]))
+    tell_of_faults(Sources([out]), AUTHOR)
     if not run.finished:
         stop_with_advice(run, None)
     say(f"\n{tally_of(run)} The games are in {out}, with any that were played past the verdict.")

@@ -5,10 +5,10 @@ import click
 from arena.cli import options
 from arena.cli.output import say
 from arena.contest.final import warning_on_reveal
-from arena.results.exports.writer import exported_decisions, exported_game
+from arena.results.exports.writer import exported_decisions
 from arena.results.paths import find_results
 from arena.results.store.reader import open_results
-from arena.views.export import json_line
+from arena.views.export import game_line, json_line
 
 
 @click.command(
@@ -35,4 +35,4 @@ def command(results: str | None, decisions: bool, reveal: bool) -> None:
                 for decision in exported_decisions(stored.terms, record):
                     sys.stdout.write(json_line(decision))
             else:
-                sys.stdout.write(json_line(exported_game(stored.terms, record, reveal)))
+                sys.stdout.write(game_line(stored.terms, record, reveal))

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, get_args
 import click
 
 from arena.bots.sandbox.limits import SandboxMode
-from arena.spades.rules import PRESETS
-from arena.tournament.config.settings import MAX_MILLISECONDS, MAX_POINTS, Overrides
+from arena.spades.rules import MAX_POINTS, PRESETS
+from arena.tournament.config.settings import MAX_MILLISECONDS, Overrides
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -8,9 +8,12 @@ from arena.bots.source.entry import locate
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.output import say
+from arena.errors import InputError
 from arena.executors.local.orphans import leaving_no_strays
+from arena.records.fault import Fault
 from arena.records.terms import Terms
-from arena.referee.person_game import play_friendly, seat_bots
+from arena.referee.person_game import play_with_person, seat_bots
+from arena.views.faults import AUTHOR, fault_text, own_fault_text
 from arena.views.terminal.person import Left, Person
 
 _USUAL_BOT = "heuristic"
@@ -45,9 +48,13 @@ def command(bots: tuple[str, ...], partner: str | None, **flags: Any) -> None:
         field.tell_notes(say)
         launches = [(name, field.prepared[name].launch) for name in seated]
         try:
-            record = play_friendly(Person(seated), launches, terms, settings.limits.faults_allowed)
+            record = play_with_person(
+                Person(seated), launches, terms, settings.limits.faults_allowed
+            )
         except Left:
             return say("You left the table.")
+    if isinstance(record, Fault):
+        raise InputError(own_fault_text(record, AUTHOR))
     # Only now, since a fault's sentence may give away the bot's cards.
     for fault in record.faults:
-        say(f"\n{fault.detail}")
+        say(f"\n{fault_text(fault, AUTHOR)}")

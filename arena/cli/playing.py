@@ -8,11 +8,12 @@ from typing import Any, NoReturn
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.errors import InputError
-from arena.executors.hosting import Hosting, Tls
+from arena.executors.executor import Hosting, Tls
 from arena.results.sources import Sources
 from arena.results.tables.faults import fault_groups
 from arena.text import count
 from arena.tournament.play import Run
+from arena.views.faults import Reader
 from arena.views.tables.details import fault_story
 
 # A class may have dozens of broken bots, and the standings should stay on the screen.
@@ -27,11 +28,11 @@ def hosting_of(flags: dict[str, Any]) -> Hosting:
     return Hosting(flags["jobs"], not flags["no_pin"], flags["trace"], flags["cluster"], tls)
 
 
-def tell_of_faults(sources: Sources) -> None:
+def tell_of_faults(sources: Sources, reader: Reader) -> None:
     groups = [group for group in fault_groups(sources) if group.first.fault.kind != "unplayed"]
     for group in groups[:_FAULTS_SHOWN]:
         heading = f"{count(group.count, group.first.fault.kind + ' fault')}. The first:"
-        say(f"\n{heading} {fault_story(group.first)}")
+        say(f"\n{heading} {fault_story(group.first, reader)}")
     if len(groups) > _FAULTS_SHOWN:
         command = shlex.join(["arena", "standings", "--faults", *map(str, sources.databases)])
         say(f"\nThere are more: {command}")

@@ -9,18 +9,26 @@ from arena.cli.authoring import settings_for
 from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.local.orphans import leaving_no_strays
-from arena.records.decision import Decision, find_decision
+from arena.records.messages import game_start
 from arena.records.record import GameRecord
-from arena.records.replay import Replay
+from arena.records.replay import Decision, Replay
 from arena.records.terms import Terms
 from arena.referee.ask import ask_again
 from arena.results import paths
 from arena.results.store.reader import open_results
-from arena.views.terminal.decision import decision_text, opinion_text
+from arena.spades.decisions import BID, KINDS, Kind
+from arena.text import listing
+from arena.views.terminal.decision import answer_text, decision_text
 from arena.views.terminal.replay import Transcript, heading, logs_text
 from arena.views.terminal.style import show
 
 _NUMBER = click.IntRange(1)
+_FLAGGED = sorted((kind for kind in KINDS.values() if kind.flag), key=lambda kind: -kind.stage)
+
+
+def _option_for(kind: Kind) -> Any:
+    how: Any = {"type": _NUMBER, "metavar": "N"} if kind.is_numbered else {"is_flag": True}
+    return click.option(f"--{kind.flag}", help=kind.flag_help, **how)
 
 
 @click.command(
@@ -32,9 +40,7 @@ _NUMBER = click.IntRange(1)
 @click.option("--log", is_flag=True, help="Add what the bots logged during the game.")
 @click.option("--hand", type=_NUMBER, metavar="N", help="Only this hand.")
 @click.option("--seat", type=click.IntRange(0), metavar="N", help="Only this seat's notes and log.")
-@click.option("--trick", type=_NUMBER, metavar="N", help="Stop at this trick of the hand.")
-@click.option("--draw", type=_NUMBER, metavar="N", help="This draw of the seat, with two players.")
-@click.option("--blind", is_flag=True, help="The seat's choice of whether to bid blind nil.")
+@options.together(*map(_option_for, _FLAGGED))
 @click.option("--ask", metavar="BOT", help="Put the decision to this bot, with no clock.")
 @click.option("--for", "like", metavar="TOURNAMENT", help="Ask under this tournament's limits.")
 @options.sandbox
@@ -58,7 +64,8 @@ def command(
         raise InputError(f"There is no seat {seat}: they are 0 to {terms.layout.players - 1}.")
 
     if hand and seat is not None:
-        decision = Decision(hand, seat, flags["trick"], flags["draw"], flags["blind"])
+        kind = next((each for each in _FLAGGED if flags[each.flag]), BID)
+        decision = Replay(terms, record).find(hand, seat, kind, int(flags.get(kind.flag, 1)))
         _show_decision(terms, record, decision, path, flags)
     else:
         show("\n\n".join([title, *Transcript(terms, record, seat).hands(hand, flags["trick"])]))
@@ -67,9 +74,10 @@ def command(
 
 
 def _refuse_odd_flags(hand: int | None, seat: int | None, flags: dict[str, Any]) -> None:
-    if sum(bool(flags[name]) for name in ("trick", "draw", "blind")) > 1:
-        raise click.UsageError("Give only one of --trick, --draw and --blind.")
-    for name in ("ask", "draw", "blind"):
+    names = [kind.flag for kind in _FLAGGED]
+    if sum(bool(flags[name]) for name in names) > 1:
+        raise click.UsageError(f"Give only one of {listing(f'--{name}' for name in names)}.")
+    for name in ("ask", *(name for name in names if name != "trick")):
         if flags[name] and (hand is None or seat is None):
             raise click.UsageError(f"--{name} needs --hand N and --seat N, to say which decision.")
     if flags["trick"] and hand is None:
@@ -81,22 +89,20 @@ def _refuse_odd_flags(hand: int | None, seat: int | None, flags: dict[str, Any])
 def _show_decision(
     terms: Terms, record: GameRecord, decision: Decision, results: Path, flags: dict[str, Any]
 ) -> None:
-    replay = Replay(terms, record)
-    step = find_decision(replay, decision)
     if not flags["ask"]:
-        return show(decision_text(terms, record, step))
+        return show(decision_text(terms, record, decision))
 
     settings = settings_for([flags["ask"]], flags)
-    name, opening = settings.entries[0].name, replay.game.opening(decision.seat)
+    name, opening = settings.entries[0].name, game_start(terms.rules, decision.state.seat)
     with leaving_no_strays():
         secrets = [*settings.secrets, results, paths.FOLDER]
         field = ready_field(settings.entries, settings.limits, secrets, say)
         refuse_broken(settings.entries, field)
         field.tell_notes(say)
-        show(decision_text(terms, record, step))
-        opinion = ask_again(
-            name, field.prepared[name].launch, opening, step.request, say, flags["trace"]
+        show(decision_text(terms, record, decision))
+        answer = ask_again(
+            name, field.prepared[name].launch, opening, decision.request, say, flags["trace"]
         )
-    show(opinion_text(name, opinion))
-    if opinion.interrupted:
+    show(answer_text(name, answer))
+    if answer.interrupted:
         raise KeyboardInterrupt

@@ -19,6 +19,7 @@ from arena.results.sources import Sources
 from arena.tournament.config.file import find_tournament, loose_tournament, read_tournament
 from arena.tournament.config.settings import DEFAULT_GAMES, MAX_GAMES
 from arena.tournament.play import play_tournament
+from arena.views.faults import ORGANISER
 from arena.views.tables.summary import summary
 
 
@@ -72,7 +73,7 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     sources = Sources([out])
     click.echo(summary(sources, flags["format"], options.extras(flags)), nl=False)
     if not flags["faults"]:
-        tell_of_faults(sources)
+        tell_of_faults(sources, ORGANISER)
     if not run.finished:
         stop_with_advice(run, out if is_loose and not flags["out"] else None)
     say(f"\n{tally_of(run)} The games are in {out}.")

@@ -9,7 +9,7 @@ from arena.cli import options
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.errors import InputError
-from arena.executors.hosting import Hosting
+from arena.executors.executor import Hosting
 from arena.results import paths
 from arena.tournament.config.file import find_tournament, read_tournament
 

@@ -19,6 +19,8 @@ from arena.text import listing, one_line
 from arena.tournament.config.file import find_tournament
 from arena.tournament.entries_folder import Place
 from arena.tournament.submission import submit
+from arena.views.check import worded
+from arena.views.faults import AFAR
 from arena.views.terminal.check import check_text
 from arena.views.terminal.style import show
 
@@ -82,7 +84,7 @@ def _to_file(bot: Entry, name: str | None, flags: dict[str, Any]) -> bool:
     place = Place(_tournament_file(flags["like"]), bot.name if name is None else name)
     with leaving_no_strays():
         report, replaced, file_edited = submit(bot, place, settings_for([], flags), say)
-    show(check_text(report, "table"), newline=False)
+    show(check_text(worded(report, AFAR), "table"), newline=False)
     if not report.passed:
         say("\nIt was not entered, and nothing has changed.")
         return False

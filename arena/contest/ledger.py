@@ -17,7 +17,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from arena.check.examination import CheckReport, Step
+from arena.check.steps import CheckReport, Step
 from arena.errors import HostError, InputError
 from arena.results.paths import site_folder_of
 from arena.views.html.addresses import slug

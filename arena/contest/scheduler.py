@@ -11,13 +11,12 @@ from functools import cache
 from itertools import count
 
 from arena.bots.source.entry import Entry
-from arena.check.examination import CheckReport, Step
+from arena.check.steps import CheckReport, Step
 from arena.contest.contest import Contest
-from arena.contest.jobs import run_job
+from arena.contest.jobs import CheckJob, PlayJob, SurveyJob, run_job
 from arena.contest.ledger import Upload
-from arena.contest.orders import Check, Play, Survey
 from arena.errors import HostError
-from arena.executors.hosting import Hosting
+from arena.executors.executor import Hosting
 from arena.tournament.formats import fewest_entrants
 
 _LOOK_S = 0.2
@@ -27,7 +26,7 @@ _RETRY_S = (1, 2, 5, 15, 60)
 _CHECK_ATTEMPTS = 4
 
 
-class Director:
+class Scheduler:
     def __init__(self, contest: Contest, hosting: Hosting, say: Callable[[str], None]) -> None:
         self._contest = contest
         self._hosting = hosting
@@ -65,41 +64,43 @@ class Director:
     async def _check(self, upload: Upload) -> CheckReport:
         entry = Entry(upload.name, self._contest.ledger.path_of(upload))
         for attempt in range(_CHECK_ATTEMPTS):
-            news = await run_job(Check(self._contest.tournament, self._hosting, entry), self._warn)
-            if news.report:
-                return news.report
+            news = await run_job(
+                CheckJob(self._contest.tournament, self._hosting, entry), self._warn
+            )
+            if news.steps:
+                return CheckReport(upload.name, news.steps)
             self._warn(f"Upload {upload.id} could not be checked. {news.trouble}")
             await _pause(attempt)
         apology = "The site could not check it. Upload it again, or tell the organiser."
         return CheckReport(upload.name, [Step("is checked", "failed", apology)])
 
-    def _due(self) -> Play:
-        return Play(self._contest.field, self._hosting, self._contest.results)
+    def _due(self) -> PlayJob:
+        return PlayJob(self._contest.field, self._hosting, self._contest.results)
 
     async def _keep_playing(self) -> None:
         # A run names those that it left out only at its end, and waits for enough entrants.
         house = self._contest.tournament
         if not all(entry.is_sample for entry in house.entries):
-            await run_job(Survey(house), self._warn)
+            await run_job(SurveyJob(house), self._warn)
         while True:
-            order = self._due()
+            job = self._due()
             async with asyncio.TaskGroup() as tasks:
-                playing = tasks.create_task(self._play(order))
-                while self._due() == order:
+                playing = tasks.create_task(self._play(job))
+                while self._due() == job:
                     await asyncio.sleep(_LOOK_S)
                 playing.cancel()
 
-    async def _play(self, order: Play) -> None:
-        if len(order.tournament.entries) >= fewest_entrants(order.tournament):
+    async def _play(self, job: PlayJob) -> None:
+        if len(job.tournament.entries) >= fewest_entrants(job.tournament):
             for attempt in count():
-                news = await run_job(order, self._warn)
+                news = await run_job(job, self._warn)
                 if news.done:
                     break
                 self._warn(f"Play has stopped, and will be tried again. {news.trouble}")
                 await _pause(attempt)
-        if order.out == self._contest.final:
+        if job.out == self._contest.final:
             self._contest.is_finished = True
-            command = shlex.join(["arena", "report", str(order.out), "--out", "public", "--reveal"])
+            command = shlex.join(["arena", "report", str(job.out), "--out", "public", "--reveal"])
             self._say(f"The final is over. To publish it, with its seed and games: {command}")
 
 

@@ -9,8 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
-
-from starlette.exceptions import HTTPException
+from typing import Literal
 
 from arena.bots.bot import refuse_if_no_bot
 from arena.bots.languages import SOURCE_ENDINGS
@@ -29,6 +28,17 @@ _UNPACKING_AT_ONCE = 2
 _MAX_STEM_CHARACTERS = 50
 _SOON_S = 10
 _HOW_TO_SEND = "Zip the bot's files, and send the zip. With curl, use --data-binary @mine.zip."
+
+
+class Refusal(Exception):
+    """Why an upload is not taken, in a sentence for its sender."""
+
+    def __init__(
+        self, why: Literal["not_a_bot", "closed", "too_large", "too_often"], sentence: str,
+        wait_s: int = 0,
+    ) -> None:  # fmt: skip
+        super().__init__(sentence)
+        self.why, self.wait_s = why, wait_s
 
 
 class Intake:
@@ -70,7 +80,7 @@ class Intake:
 
     def _refuse_if_closed(self) -> None:
         if self._contest.phase != "open":
-            raise HTTPException(403, "The contest has closed, and takes no more uploads.")
+            raise Refusal("closed", "The contest has closed, and takes no more uploads.")
 
     def _refuse_if_frequent(self, name: str) -> None:
         latest = self._contest.ledger.uploads_of(name, UPLOADS_PER_WINDOW)
@@ -83,13 +93,13 @@ class Intake:
             raise _too_often(f"Your last {UPLOADS_PER_WINDOW} uploads are still queued.", _SOON_S)
 
 
-def too_large(max_bytes: int) -> HTTPException:
-    return HTTPException(413, f"The upload is over {max_bytes // 10**6} MB, which is the limit.")
+def too_large(max_bytes: int) -> Refusal:
+    return Refusal("too_large", f"The upload is over {max_bytes // 10**6} MB, which is the limit.")
 
 
-def _too_often(why: str, wait_s: float) -> HTTPException:
+def _too_often(why: str, wait_s: float) -> Refusal:
     seconds = math.ceil(wait_s)
-    return HTTPException(429, f"{why} Try again in {seconds} s.", {"Retry-After": str(seconds)})
+    return Refusal("too_often", f"{why} Try again in {seconds} s.", seconds)
 
 
 def _safe(filename: str) -> str:
@@ -110,5 +120,5 @@ def _inspect(file: Path) -> None:
             raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
         refuse_if_no_bot(Entry("upload", file))
     except InputError as error:
-        raise HTTPException(400, f"That is not a bot: {error}") from None
+        raise Refusal("not_a_bot", f"That is not a bot: {error}") from None
     flush(file)

@@ -15,7 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.bots.field import ready_field
-from arena.contest.orders import Check, News, Order, Play, Survey
+from arena.contest.jobs import CheckJob, Job, News, PlayJob, SurveyJob
 from arena.errors import HostError, InputError
 from arena.executors.local.cores import choose_cores
 from arena.results.store.reader import open_results
@@ -23,6 +23,8 @@ from arena.text import printable
 from arena.tournament.formats.swiss import most_rounds
 from arena.tournament.play import play_tournament
 from arena.tournament.submission import check_under
+from arena.views.check import worded
+from arena.views.faults import ORGANISER, Reader, reason_text
 
 # A run stops within 2 s of a signal. After this, bots and workers are left to their own lifelines.
 _GRACE_S = 5
@@ -44,42 +46,45 @@ def _tell(news: News) -> None:
         site.write(msgspec.json.encode(news) + b"\n")
 
 
-def _check(order: Check) -> News:
-    contest = order.tournament
+def _check(job: CheckJob) -> News:
+    contest = job.tournament
     with ExitStack() as claims:
-        if order.hosting.pin:  # off the tables' cores, so that a build makes no bot late
+        if job.hosting.pin:  # off the tables' cores, so that a build makes no bot late
             (cores,) = choose_cores(1, contest.limits.cores, claims)
             os.sched_setaffinity(0, cores)
         rivals = (path for entry in contest.entries for path in entry.own_paths)
         contest = replace(contest, secrets=(*contest.secrets, *rivals))
-        return News(done=True, report=check_under(contest, order.entry, _Warnings().warn))
+        report = check_under(contest, job.entry, warn := _Warnings().warn)
+    if isinstance(report.failure, InputError) and report.failure.for_host:
+        warn(f"{report.bot}: {report.failure}")
+    return News(done=True, steps=worded(report, Reader(report.bot)).steps)
 
 
-def _play(order: Play) -> News:
+def _play(job: PlayJob) -> News:
     warnings = _Warnings()
-    tournament = order.tournament
+    tournament = job.tournament
     if tournament.rounds:  # a field that is still small has room for fewer
         able = ready_field(tournament.entries, tournament.limits, tournament.secrets, warnings.warn)
         tournament = replace(tournament, rounds=min(tournament.rounds, most_rounds(len(able.bots))))
-    run = play_tournament(tournament, order.out, order.hosting, warnings, skip_broken=True)
-    with open_results(order.out) as results:
+    run = play_tournament(tournament, job.out, job.hosting, warnings, skip_broken=True)
+    with open_results(job.out) as results:
         for each in results.setup.unranked:
-            warnings.left_out(each.name, each.reason)
+            warnings.left_out(each.name, reason_text(each, ORGANISER))
     return News(done=run.finished)
 
 
-def _survey(order: Survey) -> News:
-    warnings, tournament = _Warnings(), order.tournament
+def _survey(job: SurveyJob) -> News:
+    warnings, tournament = _Warnings(), job.tournament
     field = ready_field(tournament.entries, tournament.limits, tournament.secrets, warnings.warn)
     for name, reason in field.broken.items():
-        warnings.left_out(name, reason)
+        warnings.left_out(name, str(reason))
     return News(done=True)
 
 
-def _carry_out(order: Order) -> News:
-    if isinstance(order, Check):
-        return _check(order)
-    return _play(order) if isinstance(order, Play) else _survey(order)
+def _carry_out(job: Job) -> News:
+    if isinstance(job, CheckJob):
+        return _check(job)
+    return _play(job) if isinstance(job, PlayJob) else _survey(job)
 
 
 def _stop_with_the_site() -> None:
@@ -92,10 +97,10 @@ def _stop_with_the_site() -> None:
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt, EOFError, pickle.UnpicklingError):
-        order = pickle.load(sys.stdin.buffer)
+        job = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_stop_with_the_site, daemon=True).start()
         try:
-            news = _carry_out(order)
+            news = _carry_out(job)
         except (InputError, HostError, OSError) as error:
             news = News(trouble=printable(str(error)))
         signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -11,6 +11,23 @@ from arena.records.terms import Terms
 from arena.spades.dealing import Deal
 
 
+class Tls(Struct, frozen=True):
+    ca_file: str
+    cert: str
+    key: str
+
+
+class Hosting(Struct, frozen=True):
+    """Where a run's games are played, which changes no result. Without `cluster`, a scheduler's
+    address, that is on this machine."""
+
+    jobs: int | None = None
+    pin: bool = True
+    trace: bool = False
+    cluster: str | None = None
+    tls: Tls | None = None
+
+
 class Fixture(Struct, frozen=True, array_like=True):
     """One game of a sitting. `deal` is its line of the tournament's `deals`."""
 

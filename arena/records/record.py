@@ -1,34 +1,11 @@
 """A finished game, as it goes from a table to the store. Lists are by seat, or by team."""
 
-from typing import Any, Literal
-
 from msgspec import Struct
 
+from arena.records.fault import Fault
 from arena.records.key import GameKey
 from arena.records.tally import Tally
-from protocol.messages import End
-
-FaultKind = Literal[
-    "startup", "timeout", "illegal", "malformed", "crash", "flood", "memory", "cpu", "unplayed"
-]
-
-# Losing this way costs the host a whole clock each time.
-SLOW_FAULTS = ("timeout", "startup")
-
-
-class Fault(Struct, frozen=True):
-    """`detail` is a whole sentence. `request` and `reply` are the exchange, where there was one.
-    `after_moves` counts the game's moves before it."""
-
-    seat: int
-    bot: str
-    kind: FaultKind
-    hand: int | None
-    trick: int | None
-    request: dict[str, Any] | None
-    reply: str | None
-    detail: str
-    after_moves: int
+from arena.spades.scoring import End
 
 
 class Timing(Struct, array_like=True):

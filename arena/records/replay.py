@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.records.moves import MOVES
-from arena.records.record import Fault, GameRecord, Trail
+from arena.records.fault import Fault
+from arena.records.messages import HandMessages, plain
+from arena.records.record import GameRecord, Trail
 from arena.records.terms import Terms
-from arena.spades.decisions import moment
+from arena.spades.decisions import MOVES, Kind, Move, Request, moment
 from arena.spades.game import Game
-from arena.spades.state import Hand
-from protocol.messages import Move, Request
+from arena.spades.state import State
 
 
 class BrokenRecord(InputError):
@@ -21,10 +21,11 @@ class BrokenRecord(InputError):
         super().__init__(f"Game {game_id} is damaged: {problem}.")
 
 
-class Step(NamedTuple):
-    """One decision, valid until the next is taken. `move` is None where the game was forfeited.
-    A move with a `fault` was made by the referee."""
+class Decision(NamedTuple):
+    """`state` is good until the next is taken. `move` is None where the game was
+    forfeited. A move with a `fault` was made by the referee."""
 
+    state: State
     request: Request
     move: Move | None
     note: str | None
@@ -32,7 +33,7 @@ class Step(NamedTuple):
 
 
 class Replay:
-    """Go through `steps` or `hands` once; `game` is then as it ended."""
+    """Go through `decisions` or `hands` once; `game` is then as it ended."""
 
     def __init__(self, terms: Terms, record: GameRecord) -> None:
         self._terms = terms
@@ -44,47 +45,69 @@ class Replay:
         ran_out = record.end == "time_limit" and self.game.finished_hands == record.hands
         return math.inf if ran_out else 0
 
-    def steps(self) -> Iterator[Step]:
+    def decisions(self) -> Iterator[Decision]:
         """Each request as it was sent, but that `id` counts the seat's decisions in this game."""
-        game, record, clock = self.game, self._record, self._terms.clock
-        seats = range(game.layout.players)
+        record, clock = self._record, self._terms.clock
+        seats = range(self.game.rules.players)
         trails = [record.trails.get(seat) or Trail() for seat in seats]
         asked = [0 for _ in seats]
         banks = [clock.bank_ms for _ in seats]
-
-        def next_request() -> Request:
-            if game.ending:
-                raise BrokenRecord(record.id, "it goes on after the game was over")
-            request = game.decision()
-            seat = request.seat
+        faults = {fault.after_moves: fault for fault in record.faults}
+        hand = None
+        for index, (state, move) in enumerate(self._moves()):
+            if hand is not state:
+                hand, messages = state, HandMessages(self.game)
+            request, seat = messages.request(), state.seat
             request.id = asked[seat] = asked[seat] + 1
             request.time_ms = clock.move_ms
             request.bank_ms = banks[seat] = trails[seat].banks.get(request.id, banks[seat])
-            return request
+            if move is None:
+                yield Decision(state, plain(request), None, None, record.forfeit)
+            else:
+                note = trails[seat].notes.get(request.id)
+                yield Decision(state, plain(request), move, note, faults.get(index))
 
-        faults = {fault.after_moves: fault for fault in record.faults}
-        for index, code in enumerate(record.moves):
-            request, move = next_request(), MOVES.get(code)
-            if move is None or move not in request.legal:
-                raise BrokenRecord(record.id, f"{move} is not legal {moment(request)}")
-            yield Step(request, move, trails[request.seat].notes.get(request.id), faults.get(index))
+    def hands(self) -> Iterator[State]:
+        """Each hand as it ended. One that a forfeit cut short is not over."""
+        hand = None
+        for state, _ in self._moves():
+            if hand and hand is not state:
+                yield hand
+            hand = state
+        if hand:
+            yield hand
+
+    def _moves(self) -> Iterator[tuple[State, Move | None]]:
+        game, record = self.game, self._record
+        for code in record.moves:
+            state, move = self._in_play(), MOVES.get(code)
+            if move is None or move not in state.moves:
+                raise BrokenRecord(record.id, f"{move} is not legal {moment(state.request())}")
+            yield state, move
             game.apply(move)
-
         if record.forfeit:
-            request = next_request()
+            state = self._in_play()
             if record.forfeit.kind != "unplayed":
-                yield Step(request, None, None, record.forfeit)
+                yield state, None
             game.forfeit(record.forfeit.seat)
         elif not game.ending:
             raise BrokenRecord(record.id, "it stops before the game was over")
 
-    def hands(self) -> Iterator[Hand]:
-        """Each hand as it ended. One that a forfeit cut short has no `result`."""
-        hand = None
-        for _ in self.steps():
-            if hand is not self.game.hand:
-                if hand:
-                    yield hand
-                hand = self.game.hand
-        if hand:
-            yield hand
+    def _in_play(self) -> State:
+        if self.game.ending:
+            raise BrokenRecord(self._record.id, "it goes on after the game was over")
+        return self.game.state
+
+    def find(self, hand: int, seat: int, kind: Kind, number: int = 1) -> Decision:
+        """`seat` must be at the table. The replay is left at that decision."""
+        last = "before any decision"
+        for each in self.decisions():
+            state = each.state
+            is_its_turn = (state.hand_number, state.seat, state.kind) == (hand, seat, kind)
+            if is_its_turn and kind.number(each.request) == number:
+                return each
+            last = moment(each.request)
+        rules = self.game.rules
+        is_cut_off = hand > self.game.finished_hands and number <= kind.most(rules)
+        why = f"the game ended {last}" if is_cut_off else kind.why_not_asked(rules, seat, hand)
+        raise InputError(f"There is no such decision: {why}.")

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from arena.spades.state import Hand
+from arena.spades.state import State
 
 
 class Tally(Struct, array_like=True):
@@ -22,7 +22,7 @@ class Tally(Struct, array_like=True):
     opponents_set: int = 0
 
 
-def add_hand(tallies: list[Tally], hand: Hand) -> None:
+def add_hand(tallies: list[Tally], hand: State) -> None:
     points = contracts = failed = 0
     for score in hand.result:
         points += score.points

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from arena.records.key import GameKey
 from arena.spades.dealing import Deal, Deals
-from arena.spades.layout import LAYOUTS, Layout
-from protocol.messages import Rules
+from arena.spades.layout import Layout
+from arena.spades.rules import Rules
 
 
 class Clock(Struct, frozen=True):
@@ -23,7 +23,7 @@ class Terms(Struct, frozen=True):
 
     @property
     def layout(self) -> Layout:
-        return LAYOUTS[self.rules.players]
+        return self.rules.layout
 
     def first_deal(self, set_number: int) -> Deal | None:
         return self.deals[set_number] if set_number < len(self.deals) else None

@@ -3,27 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import msgspec
 import trio
-from msgspec.structs import replace
 
 from arena.bots.sandbox.launch import Launch
+from arena.records.fault import Fault
 from arena.records.terms import Clock
-from arena.referee.interrupts import run_interruptibly
-from arena.referee.player import BotFault
+from arena.referee.faults import BotFault
 from arena.referee.seat import Seat
 from arena.referee.seating import open_seats
-from arena.referee.tasks import open_nursery
+from arena.referee.tasks import open_nursery, run_interruptibly
 from arena.referee.trace import tracer
-from protocol.messages import GameStart, Move, Request
+from arena.spades.decisions import Move, Request
+from protocol import messages
 
 
 @dataclass
-class Opinion:
+class Answer:
     """A move or a fault; or neither, if it was interrupted. The log is there in any case."""
 
     move: Move | None = None
     note: str | None = None
-    fault: BotFault | None = None
+    fault: Fault | None = None
     thinking_ms: float = 0
     log: str = ""
     interrupted: bool = False
@@ -32,17 +33,17 @@ class Opinion:
 def ask_again(
     name: str,
     launch: Launch,
-    opening: GameStart,
+    opening: messages.GameStart,
     request: Request,
     warn: Callable[[str], None],
     trace: bool = False,
-) -> Opinion:
+) -> Answer:
     """The bot gets the request as it stands, but that its `id` is 1."""
-    opinion = Opinion()
-    clock = Clock(request.time_ms, request.bank_ms, enforced=False)
+    answer = Answer()
+    clock = Clock(request["time_ms"], request["bank_ms"], enforced=False)
 
     async def remark_on_silence(seat: Seat) -> None:
-        allowed_ms = request.time_ms + request.bank_ms
+        allowed_ms = request["time_ms"] + request["bank_ms"]
         await trio.sleep(allowed_ms / 1000)
         log = seat.log.ending()
         warn(
@@ -55,25 +56,25 @@ def ask_again(
             nursery.start_soon(remark_on_silence, seat)
             seat.tell(opening)
             try:
-                opinion.move = await seat.ask(replace(request))
+                answer.move = await seat.ask(msgspec.convert(request, messages.Request))
             except BotFault as fault:
-                opinion.fault = fault
+                answer.fault = fault.as_fault(name, request)
             nursery.cancel_scope.cancel()
 
     async def sit() -> None:
         seats: list[Seat] = []
-        traces = [tracer(name, request.seat)] if trace else None
+        traces = [tracer(name, request["seat"])] if trace else None
         try:
             async with open_seats([(name, launch)], clock, traces) as seats:
                 await consult(seats[0])
         finally:
             for seat in seats:  # after it has left, since a bot's log may be flushed only then
                 timing, trail = seat.report()
-                opinion.note, opinion.log = trail.notes.get(1), trail.log
-                opinion.thinking_ms = timing.total_us / 1000
+                answer.note, answer.log = trail.notes.get(1), trail.log
+                answer.thinking_ms = timing.total_us / 1000
 
     try:
         run_interruptibly(sit)
     except KeyboardInterrupt:
-        opinion.interrupted = True
-    return opinion
+        answer.interrupted = True
+    return answer

@@ -1,85 +1,85 @@
-"""Why a bot gave no reply, in words that its author can act on."""
+"""What a bot did wrong, found out from its pipes, its exit and its log."""
 
 import re
+from typing import Any
 
-from arena.bots.sandbox.child import describe_exit
+from msgspec.structs import replace
+
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.log import Log
-from arena.records.record import FaultKind
-from arena.records.terms import Clock
-from arena.referee.pipes import Link
-from arena.referee.player import BotFault
-from arena.referee.replies import example, quote
-from arena.spades.decisions import moment
-from protocol.messages import Hello, Request
+from arena.records.fault import Cause, Facts, Fault, FaultKind
+from arena.records.messages import plain
+from arena.spades.decisions import PLAY, Request
+from protocol import messages
+
+Asked = messages.Request | messages.Hello
 
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|out of memory|bad_alloc|memory allocation of|Cannot allocate memory"
     r"|allocation failed",
     re.IGNORECASE,
 )
+# By the manifest that would list it.
+_MISSING_MODULE = {
+    "requirements.txt": re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,100})'"),
+    "package.json": re.compile(r"Cannot find (?:module|package) '([\w@][\w@./-]{0,100})'"),
+}
 # The arena has a package named `protocol`, which a lone bot finds in place of its own.
-_MISSING_NEIGHBOUR = re.compile(
-    r"ModuleNotFoundError|ImportError|Cannot find module|cannot find symbol|No such file"
-    r"|module 'protocol'"
+_MISSING_FILE = re.compile(
+    r"ImportError|Cannot find module|cannot find symbol|No such file|ENOENT|module 'protocol'"
 )
 
 
-def silence(
-    request: Request | Hello, link: Link, clock: Clock, launch: Launch, log: Log
-) -> BotFault:
-    if isinstance(request, Hello):
-        kind: FaultKind = "startup"
-        problem = f"did not answer `hello` within {clock.startup_ms:,} ms."
-    else:
-        kind = "timeout"
-        problem = (
-            f"did not answer {moment(request)}, within its {request.time_ms:,} ms and the "
-            f"{request.bank_ms:,} ms left in its bank."
+class BotFault(Exception):
+    """A fault at a seat, before the table has said where in the game it came."""
+
+    def __init__(
+        self, kind: FaultKind, cause: Cause, request: Asked, reply: str | None = None,
+        **facts: Any,
+    ) -> None:  # fmt: skip
+        super().__init__(kind, cause)
+        self.kind: FaultKind = kind
+        self.cause: Cause = cause
+        self.request = plain(request)
+        self.reply = reply
+        self.facts = Facts(**facts)
+        self.log = ""
+
+    def add_log(self, log: Log, launch: Launch) -> "BotFault":
+        """For a bot that has left or fallen silent, whose last words may say why."""
+        self.log, said = log.last_lines(), log.last_lines(40)
+        found: dict[str, Any] = {"sandboxed": bool(launch.confinement)}
+        found["single_file"] = launch.single_file
+        found["lacks_file"] = bool(_MISSING_FILE.search(said))
+        for manifest, pattern in _MISSING_MODULE.items():
+            if module := pattern.search(said):
+                found |= {"missing": module[1], "manifest": manifest}
+        has_left = self.cause in ("exited", "closed_input", "closed_output")
+        if has_left and launch.confinement and _OUT_OF_MEMORY.search(said):
+            self.kind, found["limit_mb"] = "memory", launch.confinement.memory_mb
+        self.facts = replace(self.facts, **found)
+        return self
+
+    def renumber(self, number: int) -> None:
+        """Give the exchange the id that a replay does. A process's own count depends on how
+        the run was split up, which a stored game must not. A fault about the id is left be."""
+        if self.cause != "unknown_id":
+            sent = rf"""(["']id["']\s*:\s*){self.request["id"]}\b"""
+            self.reply = self.reply and re.sub(sent, rf"\g<1>{number}", self.reply)
+            self.request["id"] = number
+
+    def as_fault(self, bot: str, due: Request | None = None, after_moves: int = 0) -> Fault:
+        """`due` is the decision that a game was waiting for, even if the fault was at `hello`."""
+        return Fault(
+            seat=due["seat"] if due else 0,
+            bot=bot,
+            kind=self.kind,
+            hand=due["hand_number"] if due else None,
+            trick=PLAY.number(due) if due and "trick" in due else None,
+            request=self.request,
+            reply=self.reply,
+            after_moves=after_moves,
+            cause=self.cause,
+            facts=self.facts,
+            log=self.log,
         )
-    lines = link.lines
-    if link.unsent:
-        advice = "It left its input unread until the pipe was full. Read every line."
-    elif lines.partial.strip():
-        advice = f"It printed `{quote(lines.partial)}` with no newline. End the line, and flush."
-    elif lines.last_chatter:
-        advice = (
-            f"The last line it printed was `{quote(lines.last_chatter)}`, which is not a reply. "
-            f"A reply looks like {example(request)}, and must be flushed."
-        )
-    else:
-        advice = "It is too slow or stuck, or else it did not flush its output after the reply."
-    said = quote(lines.partial.strip() or lines.last_chatter) or None
-    return BotFault(kind, f"{problem} {advice}{_context(kind, launch, log)}", request, said)
-
-
-def departure(
-    request: Request | Hello, link: Link, status: int | None, launch: Launch, log: Log
-) -> BotFault:
-    kind: FaultKind = "startup" if isinstance(request, Hello) else "crash"
-    how = f"closed its {link.closed}" if status is None else describe_exit(status)
-    when = "before answering `hello`" if kind == "startup" else moment(request)
-    problem = f"{how} {when}."
-    if status == 0:
-        problem += " It must keep reading and answering until its input ends."
-    said = quote(link.lines.partial.strip() or link.lines.last_chatter) or None
-    if said:
-        problem += f" It last printed `{said}`; a reply is a line like {example(request)}."
-    if launch.confinement and _OUT_OF_MEMORY.search(log.ending(40)):
-        kind = "memory"
-        problem += f" It ran out of memory: the limit is {launch.confinement.memory_mb:,} MB."
-    return BotFault(kind, problem + _context(kind, launch, log), request, said)
-
-
-def _context(kind: FaultKind, launch: Launch, log: Log) -> str:
-    text = ""
-    if kind == "startup" and launch.single_file and _MISSING_NEIGHBOUR.search(log.text()):
-        text += " A single file runs alone: if it needs the files beside it, enter its folder."
-    if kind == "startup" and launch.confinement:
-        text += (
-            " (It was sandboxed. If it needs more than its own files, add `read` under [limits], "
-            "or if you trust it, run with --sandbox off --fresh.)"
-        )
-    if ending := log.ending():
-        text += f" Its log ends:{ending}"
-    return text

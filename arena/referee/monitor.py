@@ -6,6 +6,7 @@ out of turn. That never faults anyone, so the compiler and collector threads of 
 are safe. Only a bot that runs *while stopped*, which takes a deliberate trick, gets a `cpu` fault.
 """
 
+import math
 import os
 import signal
 from dataclasses import dataclass, field
@@ -14,8 +15,8 @@ from typing import NoReturn
 
 import trio
 
-from arena.records.record import FaultKind
-from arena.referee.pipes import Link
+from arena.records.fault import Cause, FaultKind
+from arena.referee.pipes import Pipes
 
 _ROUND_S = 0.1
 # The kernel counts CPU time in ticks of 10 ms, so both bounds stay well above that.
@@ -36,51 +37,51 @@ class Account:
     stolen_s: float = 0.0
 
 
-class Warden:
+class Monitor:
     def __init__(self) -> None:
-        self._accounts: dict[Link, Account] = {}
-        self._thinking: Link | None = None
+        self._accounts: dict[Pipes, Account] = {}
+        self._thinking: Pipes | None = None
 
-    def watch(self, link: Link) -> Account:
+    def watch(self, pipes: Pipes) -> Account:
         account = Account()
-        if link.child.confinement:
-            self._accounts[link] = account
+        if pipes.child.confinement:
+            self._accounts[pipes] = account
         return account
 
-    def release(self, link: Link) -> None:
-        self._accounts.pop(link, None)
+    def release(self, pipes: Pipes) -> None:
+        self._accounts.pop(pipes, None)
 
-    def give_floor(self, link: Link | None) -> None:
+    def give_floor(self, pipes: Pipes | None) -> None:
         """This bot is taking its time, so no other may run. None when it is done."""
-        self._thinking = link
-        if link:
+        self._thinking = pipes
+        if pipes:
             for other in self._accounts:
-                if other is not link:
+                if other is not pipes:
                     other.stop()
 
-    async def patrol(self) -> NoReturn:
+    async def keep_watch(self) -> NoReturn:
         while True:
             await trio.sleep(_ROUND_S)
-            for link in self._accounts:
-                self.inspect(link)
+            for pipes in self._accounts:
+                self.inspect(pipes)
 
-    def inspect(self, link: Link) -> None:
-        account, confinement = self._accounts.get(link), link.child.confinement
-        if not (account and confinement) or link.breach or not (usage := link.child.usage()):
+    def inspect(self, pipes: Pipes) -> None:
+        account, confinement = self._accounts.get(pipes), pipes.child.confinement
+        if not (account and confinement) or pipes.breach or not (usage := pipes.child.usage()):
             return
         if usage.memory_mb > confinement.memory_mb:
-            problem = f"took {usage.memory_mb:,.0f} MB of memory, over the limit of "
-            _convict(link, "memory", f"{problem}{confinement.memory_mb:,} MB (`memory_mb`)")
+            used_mb, limit_mb = math.ceil(usage.memory_mb), confinement.memory_mb
+            _fault(pipes, "memory", "over_memory", used_mb=used_mb, limit_mb=limit_mb)
             return
 
-        now, stopped_s = monotonic(), link.stopped_s()
+        now, stopped_s = monotonic(), pipes.stopped_s()
         # A child that is reaped in mid-count is missed for one round, and must not be billed again.
         cpu_s = max(usage.cpu_s, account.cpu_s)
         used = cpu_s - account.cpu_s
         free = now - account.looked_at - (stopped_s - account.stopped_s)
         allowed = free * len(os.sched_getaffinity(0))
         account.stolen_s = max(0.0, account.stolen_s + used - allowed)
-        if link is not self._thinking:
+        if pipes is not self._thinking:
             billed = account.turns_s - account.seen_turns_s
             account.seen_turns_s = account.turns_s
             account.out_of_turn_s = max(0.0, account.out_of_turn_s + used - billed)
@@ -89,14 +90,14 @@ class Warden:
         account.looked_at, account.cpu_s, account.stopped_s = now, cpu_s, stopped_s
 
         if account.stolen_s > _FAULT_AFTER_S:
-            _convict(link, "cpu", "kept computing outside its turn, although it had been stopped")
-        elif link is not self._thinking and account.out_of_turn_s > _RESTRAIN_AFTER_S:
-            link.restrained = True
-            link.stop()
+            _fault(pipes, "cpu", "ran_while_stopped")
+        elif pipes is not self._thinking and account.out_of_turn_s > _RESTRAIN_AFTER_S:
+            pipes.restrained = True
+            pipes.stop()
 
 
-def _convict(link: Link, kind: FaultKind, problem: str) -> None:
+def _fault(pipes: Pipes, kind: FaultKind, cause: Cause, **facts: int) -> None:
     """It is killed now, and its seat reports the fault when it is next asked."""
-    link.breach = (kind, problem)
-    link.at_ease = False
-    link.child.send(signal.SIGKILL)
+    pipes.breach = (kind, cause, facts)
+    pipes.at_ease = False
+    pipes.child.send(signal.SIGKILL)

@@ -4,18 +4,15 @@ from collections.abc import Sequence
 
 from arena.bots.sandbox.launch import Launch
 from arena.errors import InputError
-from arena.records.key import GameKey, Pairing
+from arena.records.fault import Fault
 from arena.records.record import GameRecord
 from arena.records.terms import Terms
-from arena.referee.interrupts import run_interruptibly
-from arena.referee.player import BotFault, Player
+from arena.referee.faults import BotFault
 from arena.referee.seating import open_seats
-from arena.referee.table import play_game
+from arena.referee.table import UNSCHEDULED, Player, play_game
+from arena.referee.tasks import run_interruptibly
 from arena.spades.layout import Layout
 from arena.text import count
-
-# The key of a game that belongs to no tournament.
-UNSCHEDULED = GameKey(Pairing(()), 0, 0)
 
 
 def seat_bots(bots: Sequence[str], partner: str | None, layout: Layout) -> list[str]:
@@ -34,18 +31,19 @@ def seat_bots(bots: Sequence[str], partner: str | None, layout: Layout) -> list[
     return seated
 
 
-def play_friendly(
+def play_with_person(
     person: Player, bots: Sequence[tuple[str, Launch]], terms: Terms, faults_allowed: int
-) -> GameRecord:
-    """A bot's clock runs only while it is asked, so the person may think for ever."""
+) -> GameRecord | Fault:
+    """The game, or else why a bot won't start. A bot's clock runs only while it is asked, so the
+    person may think for ever."""
 
-    async def play() -> GameRecord:
+    async def play() -> GameRecord | Fault:
         async with open_seats(bots, terms.clock) as seats:
             for seat in seats:  # now, and not when the person has already bid
                 try:
                     await seat.start()
                 except BotFault as fault:
-                    raise InputError(f"{seat.name} {fault.problem}") from None
+                    return fault.as_fault(seat.name)
             deals = terms.deals_of(UNSCHEDULED)
             return await play_game(
                 0, UNSCHEDULED, terms.rules, deals, [person, *seats], faults_allowed

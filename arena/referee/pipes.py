@@ -13,7 +13,7 @@ import trio
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.log import Log
 from arena.bots.sandbox.running import start
-from arena.records.record import FaultKind
+from arena.records.fault import Cause, FaultKind
 from arena.referee.replies import Lines
 from protocol.limits import MAX_LINE_BYTES
 
@@ -28,15 +28,15 @@ _QUICK_READ = 448
 GRACE_S = 0.5
 
 
-class Link:
+class Pipes:
     def __init__(self, launch: Launch, log: Log, brief_ms: int, trace: Trace | None) -> None:
         self.child = child = start(launch)
         self.lines = Lines(log.add)
         self.unsent = b""
-        self.closed: str | None = None
+        self.closed: Cause | None = None
         """Which pipe the bot has closed."""
-        self.breach: tuple[FaultKind, str] | None = None
-        """Set by the warden."""
+        self.breach: tuple[FaultKind, Cause, dict[str, int]] | None = None
+        """A fault and its facts, set by the monitor."""
         self.restrained = False
         """Whether it is stopped after each of its turns."""
         self.at_ease = False
@@ -50,9 +50,9 @@ class Link:
         self._input = FileIO(child.stdin, "w", closefd=False)
         self._output = FileIO(child.stdout, "r", closefd=False)
         self._open = {child.stdout, child.stderr}
-        self._pipes = select.poll()
+        self._poll = select.poll()
         for fd in self._open:
-            self._pipes.register(fd, select.POLLIN)
+            self._poll.register(fd, select.POLLIN)
         self._only_output = [(child.stdout, select.POLLIN)]
 
     def exchange(self, data: bytes) -> bytes:
@@ -68,7 +68,7 @@ class Link:
                 sent = None
             if sent == len(data):
                 output = self._output.read(_QUICK_READ)
-                if output is None and self._pipes.poll(self._brief_ms) == self._only_output:
+                if output is None and self._poll.poll(self._brief_ms) == self._only_output:
                     output = self._output.read(_QUICK_READ)
                 return output or b""
             data = data[sent:]
@@ -92,7 +92,7 @@ class Link:
     def collect(self, timeout_ms: int = 0) -> bool:
         """Take in whatever is waiting. Returns whether anything was. May raise `Flood`."""
         self._write()
-        ready = self._pipes.poll(min(timeout_ms, self._brief_ms))
+        ready = self._poll.poll(min(timeout_ms, self._brief_ms))
         for fd, _ in ready:
             data = self._read(fd)
             if fd != self._stdout:
@@ -102,7 +102,7 @@ class Link:
                     self._trace("<<", data)
                 self.lines.feed(data)
             else:
-                self.closed = "output"
+                self.closed = "closed_output"
         return bool(ready)
 
     def collect_log(self) -> None:
@@ -115,7 +115,7 @@ class Link:
         data = os.read(fd, MAX_LINE_BYTES)
         if not data:
             self._open.remove(fd)
-            self._pipes.unregister(fd)
+            self._poll.unregister(fd)
         return data
 
     def _write(self) -> None:
@@ -126,7 +126,7 @@ class Link:
             pass
         except BrokenPipeError:
             self.unsent = b""
-            self.closed = self.closed or "input"
+            self.closed = self.closed or "closed_input"
 
     async def wait(self, seconds: float) -> None:
         """Until there is something to `collect`, or the time is up."""

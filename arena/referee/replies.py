@@ -4,19 +4,33 @@ import json
 import re
 from collections import deque
 from collections.abc import Callable
+from typing import Any, Literal
 
-from arena.referee.player import BotFault
-from arena.spades.decisions import moment, why_illegal
+import msgspec
+
+from arena.records.fault import Cause
+from arena.referee.faults import Asked, BotFault
+from arena.spades.decisions import MOVE_CODES
 from arena.text import shorten
 from protocol.limits import MAX_LINE_BYTES, MAX_OUTPUT_BYTES
-from protocol.messages import Hello, Reply, Request
+from protocol.messages import Reply
 
 # Whole blocks are searched at once, so a million blank lines cost no Python loop.
 _REPLY_LINE = re.compile(rb"^(?:\xef\xbb\xbf|[ \t\r])*+(\{[^\n]*?move[^\n]*)\n", re.MULTILINE)
 
+# Listing the moves makes the decoder return our own strings, which compare by identity and are
+# already hashed.
+_KnownMove = Literal.__getitem__(tuple(MOVE_CODES))
+_PlainReply: Any = msgspec.defstruct(
+    "PlainReply", [("move", _KnownMove)], bases=(Reply,), forbid_unknown_fields=True
+)
+_decode_plain: Callable[[bytes], Reply] = msgspec.json.Decoder(_PlainReply).decode
+
 
 class Flood(Exception):
-    pass
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause)
+        self.cause: Cause = cause
 
 
 class Lines:
@@ -40,7 +54,7 @@ class Lines:
         cut = data.rfind(b"\n") + 1
         if (data.find(b"\n") if cut else len(data)) > MAX_LINE_BYTES:
             self.partial = b""
-            raise Flood(f"a line of over {MAX_LINE_BYTES // 1024} KiB")
+            raise Flood("long_line")
         self.partial = data[cut:]
         for index, piece in enumerate(_REPLY_LINE.split(data[:cut])):
             if index % 2:
@@ -49,58 +63,64 @@ class Lines:
                 self._log(piece)
                 self.last_chatter = piece.rstrip().rpartition(b"\n")[2] or self.last_chatter
         if self._received > MAX_OUTPUT_BYTES:
-            raise Flood(f"over {MAX_OUTPUT_BYTES // 2**20} MiB")
+            raise Flood("much_output")
+
+    def last_words(self) -> str | None:
+        """What it printed last that was no reply."""
+        return _quote(self.partial.strip() or self.last_chatter) or None
 
 
-def quote(line: bytes) -> str:
-    return shorten(line[:1000].decode(errors="backslashreplace").strip())
+def plain_reply(output: bytes, request: Asked) -> Reply | None:
+    """The short cut, for one plain and legal reply on a line of its own. Whatever this takes,
+    `Lines` and `read_reply` would take too."""
+    try:
+        reply = _decode_plain(output)
+    except (ValueError, msgspec.DecodeError):
+        return None
+    is_right = reply.id == request.id and reply.move in request.legal
+    # One newline, at the end, and no backslash, with which `move` could be spelt otherwise.
+    return reply if is_right and output.find(10) == len(output) - 1 and 92 not in output else None
 
 
-def example(request: Request | Hello) -> str:
-    return json.dumps({"id": request.id, "move": request.legal[0]}, separators=(",", ":"))
-
-
-def read_reply(line: bytes, request: Request | Hello) -> Reply | None:
+def read_reply(line: bytes, request: Asked) -> Reply | None:
     """The legal reply that `line` holds, or None if it is stale."""
 
-    def malformed(reason: str) -> BotFault:
-        problem = (
-            f"sent `{quote(line)}` {moment(request)}, which {reason}. "
-            f"A reply looks like {example(request)}."
-        )
-        return BotFault("malformed", problem, request, quote(line))
+    def malformed(cause: Cause) -> BotFault:
+        return BotFault("malformed", cause, request, _quote(line))
 
     try:
         fields = json.loads(line.decode())
     except UnicodeDecodeError:
-        raise malformed("is not UTF-8") from None
+        raise malformed("not_utf8") from None
     except RecursionError:
-        raise malformed("is nested too deeply") from None
+        raise malformed("too_deep") from None
     except ValueError:
-        quotes = ": JSON needs double quotes" if line.startswith(b"{'") else ""
-        raise malformed(f"is not JSON{quotes}") from None
+        raise malformed("not_json") from None
 
     reply_id = _whole(fields.get("id"))
     if type(reply_id) is not int:
-        raise malformed("has no number as its `id`")
+        raise malformed("no_id")
     if not 0 <= reply_id <= request.id:
-        raise malformed(f"has an `id` that was never sent: this request's is {request.id}")
+        raise malformed("unknown_id")
     if reply_id < request.id:
         return None
     if "move" not in fields:
-        raise malformed("has no `move`")
+        raise malformed("no_move")
 
     move = _whole(fields["move"])
     if isinstance(move, list | dict):
         move = [] if isinstance(move, list) else {}  # it may be too deep to print
     if not isinstance(move, str | int) or isinstance(move, bool) or move not in request.legal:
-        raise BotFault(
-            "illegal", _encodable(why_illegal(request, move)) + ".", request, quote(line)
-        )
+        spelt = _encodable(shorten(json.dumps(move, ensure_ascii=False), 60))
+        raise BotFault("illegal", "illegal_move", request, _quote(line), move=spelt)
     note = fields.get("note")
     return Reply(
         reply_id, move, _encodable(str(note)) if isinstance(note, str | int | float) else None
     )
+
+
+def _quote(line: bytes) -> str:
+    return shorten(line[:1000].decode(errors="backslashreplace").strip())
 
 
 def _whole(value: object) -> object:

@@ -6,8 +6,10 @@ from contextlib import asynccontextmanager
 import trio
 
 from arena.bots.sandbox.launch import Launch
+from arena.records.fault import Fault
 from arena.records.terms import Clock
-from arena.referee.monitor import Warden
+from arena.referee.faults import BotFault
+from arena.referee.monitor import Monitor
 from arena.referee.pipes import Trace
 from arena.referee.seat import Seat
 from arena.referee.tasks import open_nursery
@@ -18,15 +20,15 @@ async def open_seats(
     bots: Sequence[tuple[str, Launch]], clock: Clock, traces: Sequence[Trace] | None = None
 ) -> AsyncIterator[list[Seat]]:
     """A seat for each name and launch."""
-    warden = Warden()
+    monitor = Monitor()
     seats = [
-        Seat(name, launch, clock, warden, traces[index] if traces else None)
+        Seat(name, launch, clock, monitor, traces[index] if traces else None)
         for index, (name, launch) in enumerate(bots)
     ]
     try:
         async with open_nursery() as nursery:
             if any(launch.confinement for _, launch in bots):
-                nursery.start_soon(warden.patrol)
+                nursery.start_soon(monitor.keep_watch)
             yield seats
             nursery.cancel_scope.cancel()
     finally:
@@ -34,3 +36,12 @@ async def open_seats(
             async with open_nursery() as nursery:
                 for seat in seats:
                     nursery.start_soon(seat.close)
+
+
+async def why_it_wont_start(name: str, launch: Launch, clock: Clock) -> Fault | None:
+    async with open_seats([(name, launch)], clock) as (seat,):
+        try:
+            await seat.start()
+        except BotFault as fault:
+            return fault.as_fault(name)
+    return None

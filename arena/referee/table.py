@@ -1,19 +1,43 @@
 """One game between players. It knows no phase of Spades and no table size."""
 
 from collections.abc import Sequence
+from time import monotonic
+from typing import Protocol
 
-import msgspec
 import trio
 
-from arena.records.key import GameKey
-from arena.records.moves import MOVE_CODES
-from arena.records.record import Fault, GameRecord
+from arena.records.fault import Fault
+from arena.records.key import GameKey, Pairing
+from arena.records.messages import HandMessages, game_end, game_start, plain
+from arena.records.record import GameRecord, Timing, Trail
 from arena.records.tally import Tally, add_hand
-from arena.referee.player import BotFault, Player
+from arena.referee.faults import BotFault
 from arena.spades.dealing import Deals
-from arena.spades.decisions import trick_number
+from arena.spades.decisions import MOVE_CODES, Move
 from arena.spades.game import Game
-from protocol.messages import Request, Rules
+from arena.spades.rules import Rules
+from protocol.messages import Notice, Request
+
+# Quick bots never make us wait, so other tasks get a turn between hands, at most this often.
+_PAUSE_EVERY_S = 0.01
+# The key of a game that belongs to no tournament.
+UNSCHEDULED = GameKey(Pairing(()), 0, 0)
+
+
+class Player(Protocol):
+    """Whoever holds a seat: a process, or a person."""
+
+    name: str
+    thinking_s: float
+    """In the game so far."""
+
+    def tell(self, notice: Notice, /) -> None: ...
+
+    async def ask(self, request: Request, /) -> Move:
+        """One of the request's legal moves, or `BotFault`."""
+
+    def report(self) -> tuple[Timing, Trail]:
+        """What the game that has just ended left behind."""
 
 
 async def play_game(
@@ -30,30 +54,32 @@ async def play_game(
     faults: list[Fault] = []
     tallies = [Tally() for _ in players]
     for seat, player in enumerate(players):
-        player.tell(game.opening(seat))
+        player.tell(game_start(rules, seat))
 
+    pause_at = 0.0
     while not game.ending:
-        hand = game.hand
-        notices = None
-        while not notices:
-            request = game.decision()
+        state, messages = game.state, HandMessages(game)
+        while not state.is_over:
+            request = messages.request()
             try:
-                move = await players[request.seat].ask(request)
+                move = await players[state.seat].ask(request)
             except BotFault as fault:
-                faults.append(_record(fault, players[request.seat].name, request, len(moves)))
-                if sum(each.seat == request.seat for each in faults) > faults_allowed:
-                    notices = game.forfeit(request.seat)
+                due = plain(request)
+                faults.append(fault.as_fault(players[state.seat].name, due, len(moves)))
+                if sum(each.seat == state.seat for each in faults) > faults_allowed:
+                    game.forfeit(state.seat)
                     break
-                move = game.default_move()
+                move = state.kind.default(due)
             moves.append(MOVE_CODES[move])
-            notices = game.apply(move)
-
-        if hand.result:
-            add_hand(tallies, hand)
-        for notice in notices:
-            for player in players:
-                player.tell(notice)
-        await trio.lowlevel.checkpoint()
+            state.apply(move)
+        else:
+            game.finish_hand()
+            add_hand(tallies, state)
+            _tell_all(players, messages.hand_end())
+        if monotonic() >= pause_at:
+            await trio.lowlevel.checkpoint()
+            pause_at = monotonic() + _PAUSE_EVERY_S
+    _tell_all(players, game_end(game))
 
     reports = [player.report() for player in players]
     return GameRecord(
@@ -72,16 +98,6 @@ async def play_game(
     )
 
 
-def _record(fault: BotFault, name: str, due: Request, moves: int) -> Fault:
-    """`due` is the decision that the game was waiting for, even if the fault was at `hello`."""
-    return Fault(
-        seat=due.seat,
-        bot=name,
-        kind=fault.kind,
-        hand=due.hand_number,
-        trick=trick_number(due),
-        request=msgspec.to_builtins(fault.request),
-        reply=fault.reply,
-        detail=f"{name} (seat {due.seat}) {fault.problem}",
-        after_moves=moves,
-    )
+def _tell_all(players: Sequence[Player], notice: Notice) -> None:
+    for player in players:
+        player.tell(notice)

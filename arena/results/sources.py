@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.records.record import Fault, Timing
+from arena.records.fault import Fault
+from arena.records.record import Timing
 from arena.records.tally import Tally, add_hand
 from arena.results.exports.reader import add_exported_outcomes, read_export
 from arena.results.exports.replay import Mismatch, replay_export
 from arena.results.outcomes import Outcomes
 from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup
-from protocol.messages import Rules
+from arena.spades.rules import Rules
 
 
 class FaultReport(NamedTuple):

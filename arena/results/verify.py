@@ -68,7 +68,7 @@ def verify_record(terms: Terms, record: GameRecord) -> None:
     replay = Replay(terms, record)
     tallies = [Tally() for _ in range(terms.rules.players)]
     for hand in replay.hands():
-        if hand.result:
+        if hand.is_over:
             add_hand(tallies, hand)
     ending = replay.game.ending
     assert ending

@@ -8,20 +8,21 @@ depends on Python's `random`, whose shuffle may change between versions.
 import hashlib
 import hmac
 import struct
-
-from msgspec import Struct
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from arena.spades.layout import Layout
 
 
-class Deal(Struct, frozen=True, array_like=True):
+class Deal(NamedTuple):
     """Card codes in dealt order: seat 0's hand, then seat 1's; or the stock, top card first."""
 
     dealer: int
     cards: bytes
 
 
-class Deals(Struct, frozen=True):
+@dataclass(frozen=True)
+class Deals:
     """The deals of one duplicate set. `first` stands in for the first shuffle."""
 
     seed: str
@@ -34,22 +35,14 @@ class Deals(Struct, frozen=True):
             return self.first
         first_dealer = self.first.dealer if self.first else self.set_number
         deck = layout.deck
-        keys = struct.unpack(f"<{len(deck)}Q", self._stream("deal", hand_number, 8 * len(deck)))
+        keys = struct.unpack(f"<{len(deck)}Q", self.stream("deal", hand_number, 8 * len(deck)))
         order = bytes(sorted(range(len(deck)), key=keys.__getitem__))
         return Deal(
             (first_dealer + hand_number - 1) % layout.players, order.translate(deck.ljust(256))
         )
 
-    def dice(self, hand_number: int, count: int) -> tuple[int, ...]:
-        """Seeds for the bots. They come from another key than the cards, so betray none."""
-        stream = bytearray(self._stream("dice", hand_number, 4 * count))
-        stream[3::4] = stream[3::4].translate(_WITHOUT_TOP_BIT)
-        return struct.unpack(f"<{count}I", stream)
-
-    def _stream(self, purpose: str, hand_number: int, size: int) -> bytes:
+    def stream(self, purpose: str, hand_number: int, size: int) -> bytes:
+        """Random bytes. Each purpose has a key of its own, so none betrays another."""
         message = f"{purpose}/{self.set_name}/{hand_number}"
         key = hmac.digest(self.seed.encode(), message.encode(), "sha256")
         return hashlib.shake_256(key).digest(size)
-
-
-_WITHOUT_TOP_BIT = bytes(range(128)) * 2

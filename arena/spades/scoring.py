@@ -1,13 +1,14 @@
-"""What a hand is worth to one team."""
+"""What a hand is worth to one team, and when the scores end the game."""
 
 from collections.abc import Container, Sequence
+from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from arena.spades.rules import Rules
 
-from protocol.messages import Rules
+End = Literal["target", "mercy", "hand_limit", "time_limit", "forfeit"]
 
 
-class Score(Struct, frozen=True, gc=False):
+class Score(NamedTuple):
     points: int
     bags: int  # the team's counter after the hand
     new_bags: int
@@ -59,3 +60,16 @@ def _nil_points(rules: Rules, nils: list[int], taken: Sequence[int], blind: Cont
         stake = (rules.blind_nil or 0) if seat in blind else rules.nil
         points += -stake if taken[seat] else stake
     return points
+
+
+def end_of_game(rules: Rules, scores: Sequence[int], hands_played: int) -> End | None:
+    ranked = sorted(scores)
+    if rules.target is not None and ranked[-2] < ranked[-1] >= rules.target:
+        return "target"
+    if rules.mercy is not None and ranked[1] > ranked[0] <= rules.mercy:
+        return "mercy"
+    return "hand_limit" if hands_played >= rules.max_hands else None
+
+
+def places_by_score(scores: Sequence[int]) -> list[int]:
+    return [1 + sum(other > score for other in scores) for score in scores]

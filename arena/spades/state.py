@@ -1,191 +1,312 @@
-"""One hand: the draw if any, the bids, then the tricks.
+"""One hand of Spades, from the deal to the score. It is the only engine: the referee, replays
+and searching bots all make their moves here.
 
-This is the only place that builds a request, so it alone decides what a seat may know.
-A request shares the hand's lists for speed: encode or copy it before the next move. Its `id`
-and clock are left at 0 for the referee to fill in.
+Nearly every move is a card, so `apply` deals with those itself, and calls as little as it can.
 """
 
-from typing import Any, Literal
+from bisect import insort
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypedDict
 
-from arena.spades import drawing
-from arena.spades.dealing import Deals
+from arena.spades.dealing import Deal
+from arena.spades.decisions import BID, BLIND, DRAW, PLAY, Kind, Request
 from arena.spades.deck import CARDS, CODES, STRENGTHS
-from arena.spades.layout import Layout
-from arena.spades.scoring import Score
-from protocol.messages import Bid, Blind, Draw, OpenTrick, Play, Request, Trick
+from arena.spades.errors import IllegalMove, SpadesError
+from arena.spades.layout import LAYOUTS
+from arena.spades.rules import Rules
+from arena.spades.scoring import End, Score, end_of_game, places_by_score, score_team
+from arena.spades.view import detached, view_of
 
-BLIND_CHOICES = ["look", "blind_nil"]
-
-# A seat's decisions are numbered the same however the hand goes: these two, its cards, its draws.
-_BLIND, _BID, _FIRST_CARD = range(3)
-
-# What is asked, and of which seat. None is for cards.
-Turn = tuple[Literal["blind", "draw", "bid"] | None, int]
+Turn = tuple[Kind, int]
 
 
-class Hand:
-    """Most decisions are cards, so `decision` and `apply` deal with those themselves."""
+class Trick(TypedDict):
+    """A finished one. Its cards start with the leader's."""
+
+    leader: int
+    cards: list[str]
+    winner: int
+
+
+class State:
+    """`seat` is to make a decision of this `kind`, from `moves`. `trick` has the cards on the
+    table. `points`, `scores` and `bags` change when the hand is over. Lists go by seat, or by
+    team, and are not to be changed from outside."""
 
     __slots__ = (
-        "_agenda", "_best", "_dice", "_discards", "_players", "_stage", "_strengths",
-        "_suits", "_trick_dice", "_two_decks", "_winner", "bags", "bids", "blind", "deal",
-        "dealer", "drawing", "held", "layout", "number", "result", "scores", "spades_broken",
-        "taken", "trick", "tricks", "turn",
+        "_agenda",
+        "_next",
+        "_suits",
+        "_two_decks",
+        "bags",
+        "bags_before",
+        "bids",
+        "blind",
+        "dealer",
+        "discards",
+        "draws",
+        "hand_number",
+        "held",
+        "is_over",
+        "kind",
+        "leader",
+        "moves",
+        "points",
+        "result",
+        "rules",
+        "scores",
+        "scores_before",
+        "seat",
+        "spades_broken",
+        "stock",
+        "taken",
+        "trick",
+        "tricks",
     )  # fmt: skip
 
+    kind: Kind
+    seat: int
+    moves: list[Any]
+
     def __init__(
-        self,
-        layout: Layout,
-        deals: Deals,
-        number: int,
-        scores: list[int],
-        bags: list[int],
-        may_go_blind: list[bool],
+        self, rules: Rules, deal: Deal, hand_number: int, scores: list[int], bags: list[int]
     ) -> None:
-        deal = deals.deal(layout, number)
-        players, each = layout.players, layout.cards_each
-        self.layout = layout
-        self.number = number
+        layout, players = rules.layout, rules.players
+        self.rules = rules
         self.dealer = deal.dealer
-        self.scores = scores
-        self.bags = bags
-        self.turn = (deal.dealer + 1) % players
+        self.hand_number = hand_number
+        self.scores_before = scores
+        self.bags_before = bags
+        self.is_over = False
+        self.result: list[Score] = []
+        self.points, self.scores, self.bags = [0] * layout.teams, scores, bags
+
+        self.stock: list[str] = []
+        self.draws: list[str] = []
+        self.discards: list[list[str]] = []
         self.bids: list[Any] = [None] * players
         self.blind: list[int] = []
         self.taken = [0] * players
         self.tricks: list[Trick] = []
-        self.trick = OpenTrick(self.turn, [])
+        self.trick: list[str] = []
+        self.leader = (deal.dealer + 1) % players
         self.spades_broken = False
-        self.result: list[Score] = []
-        self.drawing: drawing.Drawing | None = None
 
-        self._players = players
-        self._two_decks = len(layout.deck) > len(CARDS)
-        self._dice = deals.dice(number, players * (_FIRST_CARD + each * (1 + layout.drawn)))
-        self._trick_dice = _FIRST_CARD * players
-        self._discards: list[Any] = [None] * players
-        self._agenda = _agenda(layout, self.turn, may_go_blind)
-        self._stage, self.turn = self._agenda.pop()
+        self.held: list[list[str]]
         if layout.drawn:
-            self.drawing = drawing.Drawing([CARDS[code] for code in deal.cards])
-            self.deal = self.held = self.drawing.kept
-            self._discards = self.drawing.discards
+            self.stock = [CARDS[code] for code in deal.cards]
+            self.held, self.discards = [[], []], [[], []]
         else:
-            self._pick_up([deal.cards[seat * each : (seat + 1) * each] for seat in range(players)])
+            each = layout.cards_each
+            hands = (sorted(deal.cards[seat * each : (seat + 1) * each]) for seat in range(players))
+            self.held = [[CARDS[code] for code in hand] for hand in hands]
+        self._suits: list[dict[str, list[str]]] = []
+        self._two_decks = len(layout.deck) > len(CARDS)
+        self._next = _next_seats(players)
+        self._agenda = _agenda(players, self.leader, _may_go_blind(rules, scores))
+        self._take_next_turn()
 
-    @property
-    def plays(self) -> list[str]:
-        return [card for trick in self.tricks for card in trick.cards] + self.trick.cards
+    def copy(self) -> "State":
+        """An independent state. What never changes in place is shared."""
+        other = State.__new__(State)
+        other.rules = self.rules
+        other.dealer = self.dealer
+        other.hand_number = self.hand_number
+        other.scores_before = self.scores_before
+        other.bags_before = self.bags_before
+        other.is_over = self.is_over
+        other.result = self.result
+        other.points, other.scores, other.bags = self.points, self.scores, self.bags
+        other.stock = self.stock
+        other.blind = self.blind
+        other.leader = self.leader
+        other.spades_broken = self.spades_broken
+        other.kind = self.kind
+        other.seat = self.seat
+        other._two_decks = self._two_decks
+        other._next = self._next
+        other._agenda = self._agenda
+        other.moves = self.moves.copy()
+        other.draws = self.draws.copy()
+        other.bids = self.bids.copy()
+        other.taken = self.taken.copy()
+        other.tricks = self.tricks.copy()
+        other.trick = self.trick.copy()
+        other.discards = list(map(list.copy, self.discards))
+        other.held = list(map(list.copy, self.held))
+        other._suits = [
+            {"C": own["C"][:], "D": own["D"][:], "H": own["H"][:], "S": own["S"][:]}
+            for own in self._suits
+        ]
+        return other
 
-    def decision(self) -> Request:
-        if self._stage:
-            return self._ask_before_play()
-        seat = self.turn
-        held = self.held[seat]
-        trick = self.trick
-        led = trick.cards
-        if led:
-            legal = self._suits[seat][led[0][1]] or held
-        elif self.spades_broken:
-            legal = held
-        else:
-            legal = held[: len(held) - len(self._suits[seat]["S"])] or held
-        if self._two_decks:
-            legal = list(dict.fromkeys(legal))
-        return Play(
-            0, seat, self.dealer, self.number, held, self.bids, self.blind, self.taken,
-            self.tricks, trick, self.spades_broken, self.scores, self.bags,
-            self._dice[self._trick_dice + seat], 0, 0, legal, self._discards[seat],
-        )  # fmt: skip
+    __copy__ = copy
 
-    def apply(self, move: Any) -> bool:
-        """Make a legal move. Returns whether the hand is over."""
-        if self._stage:
-            self._move_before_play(move)
-            return False
-        seat = self.turn
+    def legal(self) -> list[Any]:
+        """The moves that `seat` may make, in the protocol's order. None once the hand is over."""
+        return self.moves[:]
+
+    def request(self) -> Request:
+        """What `seat` would be sent, less the id, the seed and the clock."""
+        if self.is_over:
+            raise SpadesError("The hand is over, so nothing more is asked.")
+        request: Request = detached(view_of(self))
+        return request
+
+    def apply(self, move: Any) -> None:
+        """Make the move for `seat`, or raise `IllegalMove` and change nothing."""
+        if self.kind is not PLAY or move not in self.moves:
+            return self._apply_before_play(move)
+        seat = self.seat
         suit = move[1]
         self.held[seat].remove(move)
         self._suits[seat][suit].remove(move)
         if suit == "S":
             self.spades_broken = True
         trick = self.trick
-        cards, leader = trick.cards, trick.leader
-        cards.append(move)
-        if seat == leader:
-            self._strengths, self._best = STRENGTHS[suit], 0
-        if (strength := self._strengths[move]) >= self._best:  # the later of two identical wins
-            self._best, self._winner = strength, seat
-        self.turn = seat = (seat + 1) % self._players
-        if seat != leader:
-            return False
+        trick.append(move)
+        self.seat = seat = self._next[seat]
+        if seat == self.leader:
+            return self._finish_trick()
+        self.moves = self._suits[seat][trick[0][1]] or self.held[seat]
+        if self._two_decks:
+            self.moves = list(dict.fromkeys(self.moves))
 
-        self.turn = winner = self._winner
+    def _finish_trick(self) -> None:
+        cards, following = self.trick, self._next
+        strengths = STRENGTHS[cards[0][1]]
+        seat = winner = self.leader
+        best = 0
+        for card in cards:
+            if strengths[card] >= best:  # the later of two identical cards wins
+                best, winner = strengths[card], seat
+            seat = following[seat]
         self.taken[winner] += 1
-        self.tricks.append(Trick(leader, cards, winner))
-        self.trick = OpenTrick(winner, [])
-        self._trick_dice += self._players
-        return not self.held[winner]
+        self.tricks.append({"leader": seat, "cards": cards, "winner": winner})
+        self.trick = []
+        self.seat = self.leader = winner
+        self._offer_leads()
 
-    def _ask_before_play(self) -> Request:
-        seat = self.turn
-        held, discards = self.held[seat], self._discards[seat]
-        if self._stage == "bid":
-            return Bid(
-                0, seat, self.dealer, self.number, held, self.bids, self.blind, self.scores,
-                self.bags, self._seed(_BID), 0, 0, list(range(len(held) + 1)), discards,
-            )  # fmt: skip
-        if self._stage == "blind":
-            return Blind(
-                0, seat, self.dealer, self.number, self.bids, self.blind,
-                self.scores, self.bags, self._seed(_BLIND), 0, 0, BLIND_CHOICES,
-            )  # fmt: skip
-        assert self.drawing
-        seed = self._seed(_FIRST_CARD + self.layout.cards_each + len(held))
-        return Draw(
-            0, seat, self.dealer, self.number, self.drawing.top, held, discards,
-            self.blind, self.scores, self.bags, seed, 0, 0, drawing.CHOICES,
-        )  # fmt: skip
+    def _offer_leads(self) -> None:
+        moves = self.held[self.seat]
+        if not moves:
+            self._score()
+        elif not self.spades_broken:
+            moves = moves[: len(moves) - len(self._suits[self.seat]["S"])] or moves
+        self.moves = list(dict.fromkeys(moves)) if self._two_decks else moves
 
-    def _seed(self, decision: int) -> int:
-        return self._dice[decision * self._players + self.turn]
-
-    def _move_before_play(self, move: Any) -> None:
-        if self._stage == "bid":
-            self.bids[self.turn] = move
-        elif self._stage == "draw":
-            assert self.drawing
-            self.drawing.choose(self.turn, move)
-            if self.drawing.done:
-                self._pick_up([bytes(CODES[card] for card in kept) for kept in self.drawing.kept])
+    def _apply_before_play(self, move: Any) -> None:
+        if move not in self.moves or move is True or move is False:
+            raise self._refusal(move)
+        seat, kind = self.seat, self.kind
+        if kind is BID:
+            self.bids[seat] = int(move)
+        elif kind is DRAW:
+            top, under = self.stock[2 * len(self.draws) : 2 * len(self.draws) + 2]
+            kept, discarded = (top, under) if move == "keep" else (under, top)
+            insort(self.held[seat], kept, key=CODES.__getitem__)
+            self.discards[seat].append(discarded)
+            self.draws.append(move)
         elif move == "blind_nil":
-            self.blind = sorted([*self.blind, self.turn])
-            self.bids[self.turn] = 0
-            self._agenda.remove(("bid", self.turn))
-        self._stage, self.turn = self._agenda.pop()
+            self.blind = sorted([*self.blind, seat])
+            self.bids[seat] = 0
+            self._agenda = tuple(turn for turn in self._agenda if turn != (BID, seat))
+        self._take_next_turn()
 
-    def _pick_up(self, hands: list[bytes]) -> None:
-        self.deal, self.held, self._suits = [], [], []
-        for hand in hands:
-            suits: tuple[list[str], ...] = ([], [], [], [])
-            for code in sorted(hand):
-                suits[code // 13].append(CARDS[code])
-            clubs, diamonds, hearts, spades = suits
-            cards = [*clubs, *diamonds, *hearts, *spades]
-            self.deal.append(cards)
-            self.held.append(cards.copy())
-            self._suits.append({"C": clubs, "D": diamonds, "H": hearts, "S": spades})
+    def _take_next_turn(self) -> None:
+        if not self._agenda:
+            return self._begin_play()
+        (self.kind, self.seat), self._agenda = self._agenda[0], self._agenda[1:]
+        if self.kind is BID:
+            self.moves = [*range(len(self.held[self.seat]) + 1)]
+        else:
+            self.moves = list(self.kind.codes)
+
+    def _begin_play(self) -> None:
+        self._suits = []
+        for hand in self.held:
+            suits: dict[str, list[str]] = {"C": [], "D": [], "H": [], "S": []}
+            for card in hand:
+                suits[card[1]].append(card)
+            self._suits.append(suits)
+        self.kind, self.seat = PLAY, self.leader
+        self._offer_leads()
+
+    def _score(self) -> None:
+        rules, bids, taken, blind = self.rules, self.bids, self.taken, self.blind
+        self.is_over = True
+        self.result, self.points, self.scores, self.bags = [], [], [], []
+        for team, seats in enumerate(rules.layout.partners):
+            score = score_team(rules, seats, bids, taken, blind, self.bags_before[team])
+            self.result.append(score)
+            self.points.append(score.points)
+            self.scores.append(self.scores_before[team] + score.points)
+            self.bags.append(score.bags)
+
+    def _refusal(self, move: object) -> IllegalMove:
+        if self.is_over:
+            return IllegalMove(f"{move!r:.60} can't be played: the hand is over.")
+        view = view_of(self)
+        return IllegalMove(
+            f"Seat {self.seat} can't answer {move!r:.60} {self.kind.moment(view)}: "
+            f"{self.kind.why_not(view, move)}."
+        )
+
+    def team_of(self, seat: int) -> int:
+        return seat % len(self.scores_before)
+
+    @property
+    def hands(self) -> list[list[str]]:
+        """The cards that each seat holds now."""
+        return list(map(list.copy, self.held))
+
+    @property
+    def plays(self) -> list[str]:
+        """Every card so far, in order."""
+        return [*(card for trick in self.tricks for card in trick["cards"]), *self.trick]
+
+    @property
+    def dealt(self) -> list[list[str]]:
+        """What each seat was dealt, or has drawn."""
+        hands, players = self.hands, self.rules.players
+        tricks = [(trick["leader"], trick["cards"]) for trick in self.tricks]
+        for leader, cards in (*tricks, (self.leader, self.trick)):
+            for seat, card in enumerate(cards, leader):
+                hands[seat % players].append(card)
+        return [sorted(hand, key=CODES.__getitem__) for hand in hands]
+
+    @property
+    def end(self) -> End | None:
+        """How the game ends with this hand, if it does."""
+        return end_of_game(self.rules, self.scores, self.hand_number) if self.is_over else None
+
+    @property
+    def places(self) -> list[int] | None:
+        """Each team's, from 1. None while the game goes on."""
+        return places_by_score(self.scores) if self.end else None
 
 
-def _agenda(layout: Layout, leader: int, may_go_blind: list[bool]) -> list[Turn]:
-    """The turns up to the first lead, with the next one last."""
-    seats = [*range(leader, layout.players), *range(leader)]
-    turns: list[Turn] = []
-    for seat in seats:
-        if may_go_blind[seat % layout.teams]:
-            turns.append(("blind", seat))
-        turns.append(("bid", seat))
+def _may_go_blind(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
+    """The seats that are offered it."""
+    if rules.blind_nil is None:
+        return ()
+    behind = [max(scores) - score >= rules.blind_nil_behind for score in scores]
+    return tuple(seat for seat in range(rules.players) if behind[seat % len(scores)])
+
+
+@cache
+def _agenda(players: int, leader: int, may_go_blind: tuple[int, ...]) -> tuple[Turn, ...]:
+    """The turns before the first lead."""
+    seats = [*range(leader, players), *range(leader)]
+    blinds: list[Turn] = [(BLIND, seat) for seat in seats if seat in may_go_blind]
+    bids: list[Turn] = [(BID, seat) for seat in seats]
+    layout = LAYOUTS[players]
     if layout.drawn:  # drawing shows a player every card, so the blind choice must come first
-        turns += [("draw", seat) for seat in seats] * layout.cards_each
-        turns.sort(key=lambda turn: ("blind", "draw", "bid").index(str(turn[0])))
-    return [(None, leader), *reversed(turns)]
+        return (*blinds, *[(DRAW, seat) for seat in seats] * layout.cards_each, *bids)
+    return tuple(sorted([*blinds, *bids], key=lambda turn: seats.index(turn[1])))
+
+
+@cache
+def _next_seats(players: int) -> tuple[int, ...]:
+    return (*range(1, players), 0)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from arena.records.fault import SLOW_FAULTS, Facts, Fault
 from arena.records.key import Entrant, GameKey
-from arena.records.record import SLOW_FAULTS, Fault, GameRecord, Timing
+from arena.records.record import GameRecord, Timing
 from arena.records.tally import Tally
 from arena.records.terms import Terms
 from arena.results.store.writer import Store
@@ -43,10 +44,7 @@ class Bench:
         game.forfeit(seat)
         assert game.ending
         bots = key.seats(terms.layout)
-        detail = (
-            f"{bots[seat]} (seat {seat}) is benched until it changes: it lost {LOSSES_TO_BENCH} "
-            "games by `timeout` or `startup`, and finished none."
-        )
+        facts = Facts(losses=LOSSES_TO_BENCH)
         return GameRecord(
             id=game_id,
             key=key,
@@ -58,5 +56,7 @@ class Bench:
             sandboxed=False,
             tallies=[Tally() for _ in bots],
             timings=[Timing() for _ in bots],
-            faults=[Fault(seat, bots[seat], "unplayed", None, None, None, None, detail, 0)],
+            faults=[
+                Fault(seat=seat, bot=bots[seat], kind="unplayed", cause="benched", facts=facts)
+            ],
         )

@@ -9,10 +9,11 @@ from msgspec.structs import asdict
 
 from arena.bots.bot import admit
 from arena.errors import InputError
-from arena.executors.hosting import Hosting
+from arena.executors.executor import Hosting
 from arena.ratings.contests import Contests
 from arena.ratings.fit import fit
 from arena.ratings.sequential import SequentialTest, Verdict
+from arena.records.messages import rules_message
 from arena.results import paths
 from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup
@@ -52,7 +53,7 @@ def default_path(tournament: Tournament) -> Path:
     limits = {
         key: value for key, value in asdict(tournament.limits).items() if "packages" not in key
     }
-    terms = [tournament.rules, tournament.clock, limits, tournament.seed]
+    terms = [rules_message(tournament.rules), tournament.clock, limits, tournament.seed]
     facts = msgspec.json.encode([versions, terms])
     return paths.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 

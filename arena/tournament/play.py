@@ -2,17 +2,20 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from arena.bots.field import Field, ready_field, refuse_broken
 from arena.errors import InputError
-from arena.executors.hosting import Hosting
+from arena.executors.executor import Hosting
+from arena.executors.local.executor import open_local
 from arena.records.key import Entrant
-from arena.records.terms import Terms
+from arena.records.terms import Clock, Terms
 from arena.results import paths
 from arena.results.store import database
 from arena.results.store.reader import open_results
@@ -23,9 +26,8 @@ from arena.text import listing, printable
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import check_field, format_of
 from arena.tournament.formats.base import Format
-from arena.tournament.hosting import executor_for
 from arena.tournament.revisions import as_known_to, entrants_of
-from arena.tournament.runner import Progress, Runner
+from arena.tournament.runner import OpenExecutor, Progress, Runner
 
 
 class Run(NamedTuple):
@@ -54,7 +56,7 @@ def play_tournament(
                     refuse_other_terms(tournament, results.terms, results.setup, out)
                     tournament = as_known_to(results, tournament)
         field, unranked = _ready(tournament, out, skip_broken, progress)
-        open_executor = executor_for(hosting, field, tournament.clock, progress.warn)
+        open_executor = _executor_for(hosting, field, tournament.clock, progress.warn)
         if exists and fresh:
             kept = out.rename(paths.unused(out.with_name(f"{out.stem}.old{out.suffix}")))
             progress.warn(f"The earlier results are kept in {kept}.")
@@ -68,6 +70,21 @@ def play_tournament(
             runner.run(open_executor)
             kept_games = store.count() - runner.played
             return Run(not runner.interrupted, runner.played, kept_games)
+
+
+def _executor_for(
+    hosting: Hosting, field: Field, clock: Clock, warn: Callable[[str], None]
+) -> OpenExecutor:
+    if hosting.cluster is None:
+        return partial(open_local, hosting, field, warn)
+    if not find_spec("distributed"):
+        raise InputError(
+            "--cluster needs the `cluster` extra. In the arena's folder, run: "
+            'pip install ".[cluster]"'
+        )
+    from arena.executors.dask.executor import open_cluster
+
+    return partial(open_cluster, hosting, field, clock, warn)
 
 
 def start_results(tournament: Tournament, out: Path) -> None:
@@ -91,7 +108,7 @@ def _ready(
     field.tell_notes(progress.warn)
 
     unranked = tuple(
-        Unranked(name, printable(("" if bot == name else f"{bot}: ") + field.broken[bot]))
+        _unranked(name, bot, field.broken[bot])
         for name, bots in lineups.items()
         for bot in [bot for bot in bots if bot in field.broken][:1]
     )
@@ -106,6 +123,11 @@ def _ready(
         refuse_broken(entries, field, "A gauntlet can't go on without its first entrant.")
     check_field(tournament, able)
     return field, unranked
+
+
+def _unranked(entrant: str, bot: str, error: InputError) -> Unranked:
+    whose = "" if bot == entrant else f"{bot}: "
+    return Unranked(entrant, printable(whose + error.cause), printable(error.for_host))
 
 
 def _enter(
@@ -127,15 +149,15 @@ def _enter(
     )
     format = make_format(setup, tournament.layout)
     store.enter(setup, replan=not format.fixed_pairings)
-    store.commit()
+    store.try_commit()
     return format
 
 
 def refuse_other_terms(
     tournament: Tournament, stored: Terms, setup: Setup, out: Path, way_out: str = "Use --fresh"
 ) -> None:
-    def changes(table: str, old: msgspec.Struct, new: msgspec.Struct) -> list[str]:
-        before, after = asdict(old), asdict(new)
+    def changes(table: str, old: object, new: object) -> list[str]:
+        before, after = msgspec.to_builtins(old), msgspec.to_builtins(new)
         return [
             f"[{table}] {key} was {_spelt(before[key])} and is now {_spelt(after[key])}"
             for key in before

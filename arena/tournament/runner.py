@@ -12,8 +12,7 @@ from arena.errors import HostError
 from arena.executors.executor import Executor, Sitting, WorkerLost, sitting_seconds
 from arena.records.key import Pairing
 from arena.records.record import GameRecord
-from arena.referee.interrupts import run_interruptibly
-from arena.referee.tasks import open_nursery
+from arena.referee.tasks import open_nursery, run_interruptibly
 from arena.results.store.writer import Store
 from arena.tournament.benching import Bench
 from arena.tournament.formats.base import Format
@@ -64,9 +63,9 @@ class Runner:
                 self._bench = Bench(self._store)
                 self._run_tables(open_executor)
         except HostError:
-            self._store.commit()
+            self._store.commit(self._progress.warn)
             raise
-        self._store.commit()
+        self._store.commit(self._progress.warn)
 
     def _run_tables(self, open_executor: OpenExecutor) -> None:
         async def play() -> None:

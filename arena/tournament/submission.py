@@ -12,7 +12,8 @@ from arena.bots.packages.environments import Environments, NotAllowed
 from arena.bots.packages.needs import CannotFetch, TooLarge
 from arena.bots.source.entry import Entry
 from arena.bots.transfer import handed_in
-from arena.check.examination import CheckReport, check_bot, unbuilt
+from arena.check.examination import check_bot
+from arena.check.steps import CheckReport, unbuilt
 from arena.errors import InputError
 from arena.results import paths
 from arena.tournament.config.settings import Tournament
@@ -42,7 +43,7 @@ def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bo
             moved = Entry(entry.name, copy, args=entry.args, env=entry.env)
             second = check_under(settings, moved, warn, trace)
     except InputError as error:
-        second = unbuilt(entry.name, str(error), settings.rules)
+        second = unbuilt(entry.name, settings.rules, error)
     if second.passed:
         return report
     warn(f"{entry.name} passes in its virtual environment, but not as it would be submitted.")
@@ -63,7 +64,7 @@ def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Subm
             bot = admit(replace(given, name=place.name))
             frozen = held.enter_context(_frozen(bot, settings, warn))
         except InputError as error:
-            return Submission(unbuilt(place.name, str(error), settings.rules))
+            return Submission(unbuilt(place.name, settings.rules, error))
         for note in bot.notes:
             warn(f"{bot.name}: {note}")
         # A lone file is the same bot as a folder that holds it, and gets better advice.

@@ -5,7 +5,16 @@ import re
 
 import msgspec
 
+from arena.records.record import GameRecord
+from arena.records.terms import Terms
+from arena.results.exports.writer import exported_game
+from arena.views.faults import detail_of
+
 _BEYOND_ASCII = re.compile("[\x7f-\U0010ffff]+")
+
+
+def game_line(terms: Terms, record: GameRecord, reveal: bool = False) -> str:
+    return json_line(exported_game(terms, record, detail_of, reveal))
 
 
 def json_line(value: object) -> str:

@@ -1,15 +1,45 @@
-"""What a reader may see of what bots printed.
+"""A fault in words: its cause first, and then only advice that this reader can follow.
 
-A log or a compiler's message may quote a bot's source. So may a fault's sentence, which ends with
-the log, and the reason that an entrant is unranked.
+What a bot printed may quote its source, and so may a compiler's message. Only some readers see it.
 """
 
+import json
+import re
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any, Literal
 
-from arena.records.record import Fault, FaultKind
+from arena.bots.sandbox.child import describe_exit
+from arena.errors import InputError
+from arena.records.fault import Cause, Fault, FaultKind
 from arena.results.store.setup import Unranked
+from arena.spades.decisions import MOVE_CODES, PLAY, Request, kind_of, moment
+from arena.text import set_in
+from protocol.limits import MAX_LINE_BYTES, MAX_OUTPUT_BYTES
 
-_WHAT_HAPPENED: dict[FaultKind, str] = {
+
+@dataclass(frozen=True)
+class Reader:
+    """By default they see nobody's logs. `own` names the one bot that is theirs.
+
+    One who `runs` bots has the flags of `check`, and one who runs a tournament those of `run`.
+    """
+
+    own: str | None = None
+    sees_all: bool = False
+    runs: Literal["bots", "tournament"] | None = None
+
+    def sees(self, bot: str) -> bool:
+        return self.sees_all or bot == self.own
+
+
+PUBLIC = Reader()
+# Whoever opens an export or a report, and the author of a bot that is to play elsewhere.
+AFAR = Reader(sees_all=True)
+AUTHOR = Reader(sees_all=True, runs="bots")
+ORGANISER = Reader(sees_all=True, runs="tournament")
+
+_IN_SHORT: dict[FaultKind, str] = {
     "startup": "did not start, or did not answer `hello`",
     "timeout": "ran out of time",
     "malformed": "sent a reply that could not be read",
@@ -19,25 +49,177 @@ _WHAT_HAPPENED: dict[FaultKind, str] = {
     "cpu": "computed outside its turn",
     "unplayed": "is benched until it changes, since it hung in every game",
 }
+_MALFORMED: dict[Cause, str] = {
+    "not_utf8": "is not UTF-8",
+    "too_deep": "is nested too deeply",
+    "not_json": "is not JSON",
+    "no_id": "has no number as its `id`",
+    "unknown_id": "has an `id` that was never sent",
+    "no_move": "has no `move`",
+}
+_SILENCES: dict[Cause, str] = {
+    "silent": "",
+    "input_unread": " It left its input unread until the pipe was full.",
+    "no_newline": " It printed `{}` with no newline.",
+    "no_reply": " The last line it printed was `{}`, which is not a reply.",
+}
+_LOGS_ELSEWHERE = "Standard output is for replies: log to standard error."
+_ADVICE: dict[Cause, str] = {
+    "silent": "It is too slow, is in an endless loop, or did not flush its reply.",
+    "input_unread": "Read every line.",
+    "no_newline": "End the line, and flush.",
+    "long_line": _LOGS_ELSEWHERE,
+    "much_output": _LOGS_ELSEWHERE,
+    "ran_while_stopped": "Stop any threads before replying.",
+}
+# JavaScript leaves out a `move` that is undefined. A long reply is cut short, so it is not JSON.
+_NO_MOVE = re.compile(r'"move"\s*:\s*null|^\{\s*"id"\s*:\s*\d+\s*(\}|,\s*"note"(?!.*"move"))')
+# Format 1 stored this within the sentence.
+_STORED_ADVICE = (
+    " (It was sandboxed. If it needs more than its own files, add `read` under [limits], or if you "
+    "trust it, run with --sandbox off --fresh.)"
+)
 
 
-@dataclass(frozen=True)
-class Discretion:
-    """By default the reader sees nobody's. `own` names the one bot that is theirs."""
-
-    own: str | None = None
-    sees_all: bool = False
-
-    def sees(self, bot: str) -> bool:
-        return self.sees_all or bot == self.own
-
-    def fault(self, fault: Fault) -> str:
-        # An illegal move is explained by the rules, and quotes nothing but the move.
-        if self.sees(fault.bot) or fault.kind == "illegal":
-            return fault.detail
+def fault_text(fault: Fault, reader: Reader) -> str:
+    who = f"{fault.bot} (seat {fault.seat})"
+    # An illegal move is explained by the rules, and quotes nothing but the move.
+    if not (reader.sees(fault.bot) or fault.kind == "illegal"):
         when = f" in hand {fault.hand}" if fault.hand and fault.kind != "startup" else ""
         when += f", trick {fault.trick}" if when and fault.trick else ""
-        return f"{fault.bot} (seat {fault.seat}) {_WHAT_HAPPENED[fault.kind]}{when}."
+        return f"{who} {_IN_SHORT[fault.kind]}{when}."
+    if fault.cause == "described":
+        return fault.facts.detail.replace(_STORED_ADVICE, "", reader != ORGANISER)
+    return own_fault_text(fault, reader, who)
 
-    def reason(self, unranked: Unranked) -> str:
-        return unranked.reason if self.sees(unranked.name) else "it could not be built or started."
+
+def own_fault_text(fault: Fault, reader: Reader, who: str = "") -> str:
+    """For a reader who may see all of it."""
+    sentences = [f"{who or fault.bot} {cause_of(fault)}", *advice_on(fault, reader)]
+    return " ".join(sentences) + log_text(fault)
+
+
+def detail_of(fault: Fault) -> str:
+    """For exports and JSON, which give a stored sentence as it was stored."""
+    return fault.facts.detail or fault_text(fault, AFAR)
+
+
+def log_text(fault: Fault) -> str:
+    return f" Its log ends:{set_in(fault.log)}" if fault.log else ""
+
+
+def reason_text(unranked: Unranked, reader: Reader) -> str:
+    if not reader.sees(unranked.name):
+        return "it could not be built or started."
+    return error_text(InputError(unranked.reason, unranked.for_host), reader)
+
+
+def error_text(error: InputError, reader: Reader) -> str:
+    """Why a bot could not be made ready."""
+    if reader.runs or not error.for_host:
+        return str(error)
+    return f"{error.cause} For more, ask whoever runs the tournament."
+
+
+def cause_of(fault: Fault) -> str:
+    """What happened, to follow the bot's name."""
+    cause, facts, request = fault.cause, fault.facts, fault.request
+    if request is None:
+        return (
+            f"is benched until it changes: it lost {facts.losses} games by `timeout` or "
+            "`startup`, and finished none."
+        )
+    when = moment(request)
+    if cause in _MALFORMED:
+        return f"sent `{fault.reply}` {when}, which {_MALFORMED[cause]}."
+    if cause in _SILENCES:
+        return _lateness(fault, request) + _SILENCES[cause].format(fault.reply)
+    match cause:
+        case "illegal_move":
+            return _illegal_move(request, facts.move)
+        case "unstartable":
+            return f"could not be started: {facts.error}."
+        case "long_line":
+            return f"printed a line of over {MAX_LINE_BYTES // 1024} KiB {when}."
+        case "much_output":
+            return f"printed over {MAX_OUTPUT_BYTES // 2**20} MiB {when}."
+        case "over_memory":
+            return (
+                f"took {facts.used_mb:,} MB of memory {when}: the limit is {facts.limit_mb:,} MB."
+            )
+        case "ran_while_stopped":
+            return f"kept computing outside its turn {when}, although it had been stopped."
+    return _departure(fault, "before answering `hello`" if request["id"] == 0 else when)
+
+
+def _lateness(fault: Fault, request: Request) -> str:
+    if fault.kind == "startup":
+        return f"did not answer `hello` within {fault.facts.limit_ms:,} ms."
+    return (
+        f"did not answer {moment(request)}, within its {request['time_ms']:,} ms and the "
+        f"{request['bank_ms']:,} ms left in its bank."
+    )
+
+
+def _illegal_move(request: Request, spelling: str) -> str:
+    move: Any = spelling
+    with suppress(ValueError):  # a long one was cut short
+        move = json.loads(spelling)
+    kind = kind_of(request)
+    is_a_card = kind is PLAY and isinstance(move, str) and move in MOVE_CODES and move.isupper()
+    deed = f"played {move}" if is_a_card else f"answered {spelling}"
+    return f"{deed} {moment(request)}, but {kind.why_not(request, move)}."
+
+
+def _departure(fault: Fault, when: str) -> str:
+    facts = fault.facts
+    how = fault.cause.replace("_", " its ") if facts.status is None else describe_exit(facts.status)
+    said = f" It last printed `{fault.reply}`." if fault.reply else ""
+    if facts.limit_mb:
+        return f"ran out of memory, and {how} {when}. The limit is {facts.limit_mb:,} MB.{said}"
+    if facts.missing:
+        return f"could not import `{facts.missing}`, and {how} {when}.{said}"
+    return f"{how} {when}.{said}"
+
+
+def advice_on(fault: Fault, reader: Reader) -> list[str]:
+    facts, request = fault.facts, fault.request
+    if _NO_MOVE.search(fault.reply or ""):
+        return ["The function that chooses the move returned nothing. Look for a missing `return`."]
+    advice = [_ADVICE[fault.cause]] if fault.cause in _ADVICE else []
+    if fault.cause == "not_json" and (fault.reply or "").startswith("{'"):
+        advice.append("JSON needs double quotes.")
+    if request and fault.reply and fault.cause not in ("illegal_move", "no_newline"):
+        example = json.dumps(
+            {"id": request["id"], "move": request["legal"][0]}, separators=(",", ":")
+        )
+        flush = ", and must be flushed" * (fault.cause == "no_reply")
+        advice.append(f"A reply looks like {example}{flush}.")
+    if facts.status == 0:
+        advice.append("It must keep reading and answering until its input ends.")
+    if fault.kind == "memory":
+        advice.append("Use less: look for something that grows with every move or game.")
+    return advice + _on_what_it_lacks(fault, reader)
+
+
+def _on_what_it_lacks(fault: Fault, reader: Reader) -> list[str]:
+    facts = fault.facts
+    if facts.missing and facts.single_file:
+        return [
+            "A single file runs alone, so enter its folder, with the files that it needs and a "
+            f"{facts.manifest} that lists its packages."
+        ]
+    if facts.missing:
+        return [f"If that is a package, list it in {facts.manifest}."]
+    advice = []
+    if facts.lacks_file and facts.single_file:
+        advice.append(
+            "A single file runs alone: if it needs the files beside it, enter its folder."
+        )
+    if facts.sandboxed and (facts.lacks_file or (fault.kind == "startup" and fault.log)):
+        advice.append("It was sandboxed, with its own files and no network.")
+        if reader.runs:
+            advice.append("`read` under [limits] shows it more, and --sandbox off everything.")
+        if reader.runs == "tournament":
+            advice.append("After either, `arena run --fresh` plays its games again.")
+    return advice

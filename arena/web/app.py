@@ -12,37 +12,40 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from arena.contest.contest import Contest
+from arena.contest.uploads import Refusal
 from arena.errors import HostError, InputError
-from arena.views.faults import Discretion
+from arena.views.faults import Reader
 from arena.views.html.pages import Pages
 from arena.views.html.templating import STATIC
-from arena.web.responses import refusal_answer
-from arena.web.routes.downloads import library_routes
-from arena.web.routes.standings import Watching
-from arena.web.routes.uploads import Entering
-from arena.web.security import Guard
+from arena.web.responses import as_http, refusal_answer
+from arena.web.routes.downloads import download_routes
+from arena.web.routes.standings import StandingsRoutes
+from arena.web.routes.uploads import UploadRoutes
+from arena.web.security import Security
 
 _LEFT_OUT = "A game is listed soon after its deals have been played each way."
 
 
 def make_app(contest: Contest, say: Callable[[str], None]) -> ASGIApp:
-    pages = Pages(contest.tournament.name, Discretion(), live=True, left_out=_LEFT_OUT)
+    pages = Pages(contest.tournament.name, Reader(), live=True, left_out=_LEFT_OUT)
     say_once = cache(say)
 
     async def refuse(request: Request, error: Exception) -> Response:
-        if not isinstance(error, HTTPException):  # its message is for the organiser alone
+        if not isinstance(error, HTTPException | Refusal):  # its message is for the organiser alone
             say_once(f"A request failed: {error}")
             error = HTTPException(503, "The site is in trouble. Try again, or tell the organiser.")
-        return refusal_answer(pages, request, error)
+        return refusal_answer(pages, request, as_http(error))
 
     app = Starlette(
         routes=[
-            *Watching(contest, pages).routes,
-            *Entering(contest, pages).routes,
-            *library_routes(contest.tournament, pages),
+            *StandingsRoutes(contest, pages).routes,
+            *UploadRoutes(contest, pages).routes,
+            *download_routes(contest.tournament, pages),
             Mount("/static", StaticFiles(directory=STATIC)),
         ],
-        exception_handlers=dict.fromkeys((HTTPException, HostError, InputError, OSError), refuse),
+        exception_handlers=dict.fromkeys(
+            (HTTPException, Refusal, HostError, InputError, OSError), refuse
+        ),
     )
     app.router.redirect_slashes = False  # it would send a reader to the address behind the proxy
-    return Guard(app)
+    return Security(app)

@@ -84,7 +84,7 @@ class Board:
         def make_front() -> Front:
             overview = overview_of(path)
             page = pages.front(overview, contest=status)
-            data = as_json(overview.data(pages.discretion))
+            data = as_json(overview.data(pages.reader))
             return Front(overview, Document.of(page), Document.of(data))
 
         self.path = path

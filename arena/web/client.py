@@ -21,7 +21,7 @@ from arena.bots.source.entry import Entry
 from arena.bots.source.files import Files, bot_files
 from arena.bots.source.snapshot import unwrapped
 from arena.bots.transfer import handed_in
-from arena.check.examination import CheckReport, Step
+from arena.check.steps import CheckReport, Step
 from arena.errors import HostError, InputError
 from arena.text import one_line, shorten
 from arena.views.terminal.check import check_text

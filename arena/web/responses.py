@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from arena.contest.uploads import Refusal
 from arena.views.html.pages import Pages
 from arena.views.tables.table import as_json
 
@@ -16,6 +17,14 @@ _SENTENCES = {
     HTTPStatus.NOT_FOUND.phrase: "There is nothing at this address.",
     HTTPStatus.METHOD_NOT_ALLOWED.phrase: "This address does not take that method.",
 }
+_STATUSES = {"not_a_bot": 400, "closed": 403, "too_large": 413, "too_often": 429}
+
+
+def as_http(refusal: Refusal | HTTPException) -> HTTPException:
+    if isinstance(refusal, HTTPException):
+        return refusal
+    headers = {"Retry-After": str(refusal.wait_s)} if refusal.wait_s else None
+    return HTTPException(_STATUSES[refusal.why], str(refusal), headers)
 
 
 def json_answer(

@@ -25,7 +25,7 @@ _HEARING_OUT_S = 20
 _SILENCE_S = 1
 
 
-class Guard:
+class Security:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

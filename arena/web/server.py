@@ -14,9 +14,9 @@ from arena.bots.sandbox.confined import open_sandbox
 from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
 from arena.contest.requirements import as_contest
-from arena.contest.scheduler import Director
+from arena.contest.scheduler import Scheduler
 from arena.errors import HostError, InputError
-from arena.executors.hosting import Hosting
+from arena.executors.executor import Hosting
 from arena.executors.local.cores import usable_cores
 from arena.results.store.database import locked
 from arena.tournament.config.settings import Tournament
@@ -56,10 +56,10 @@ def serve(
             server_header=False,
             timeout_graceful_shutdown=_LAST_REQUESTS_S,
         )
-        director = Director(contest, replace(hosting, jobs=jobs), say)
+        scheduler = Scheduler(contest, replace(hosting, jobs=jobs), say)
         host, port = listener.getsockname()[:2]
         announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
-        asyncio.run(_run(_Server(config), listener, director))
+        asyncio.run(_run(_Server(config), listener, scheduler))
 
 
 class _Server(uvicorn.Server):
@@ -69,16 +69,16 @@ class _Server(uvicorn.Server):
         logging.disable()  # it takes the requests that a stop cuts short for errors
 
 
-async def _run(server: uvicorn.Server, listener: socket.socket, director: Director) -> None:
-    directing = asyncio.create_task(director.run())
+async def _run(server: uvicorn.Server, listener: socket.socket, scheduler: Scheduler) -> None:
+    scheduling = asyncio.create_task(scheduler.run())
     # A site that takes uploads and never plays them is worse than one that stops.
-    directing.add_done_callback(lambda _: setattr(server, "should_exit", True))
+    scheduling.add_done_callback(lambda _: setattr(server, "should_exit", True))
     try:
         await server.serve([listener])
     finally:
-        directing.cancel()
+        scheduling.cancel()
         with suppress(asyncio.CancelledError):
-            await directing
+            await scheduling
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -37,7 +37,7 @@ def costs(cluster, scheduler, bots):
 
 
 def storing(path):
-    terms = Terms(replace(CLASSIC, max_hands=10, target=None), Clock(), "bench")
+    terms = Terms(CLASSIC.replace(max_hands=10, target=None), Clock(), "bench")
     record = record_of(terms)
     games = [
         replace(record, id=n + 1, key=replace(record.key, set_number=n)) for n in range(STORED)

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
 from arena.check.examination import check_bot
-from arena.check.steps import likely_fix
 from arena.records.terms import Clock
 from arena.spades.rules import CLASSIC
+from arena.views.check import worded
+from arena.views.faults import AUTHOR
 from tests.support import BOTS, ROOT, wait_until
 
 SLACK = Clock(move_ms=30_000, startup_ms=60_000)
@@ -22,11 +23,11 @@ BRISK = replace(SLACK, move_ms=1000, bank_ms=0)
 
 def check(program, *args, clock=SLACK, **rules):
     entry = Entry("suspect", BOTS / f"{program}.py", args=args)
-    return check_bot(entry, replace(CLASSIC, **rules), clock, Limits(sandbox="off"), [], print)
+    return check_bot(entry, CLASSIC.replace(**rules), clock, Limits(sandbox="off"), [], print)
 
 
 def failure(report):
-    (step,) = [step for step in report.steps if step.status == "failed"]
+    (step,) = [step for step in worded(report, AUTHOR).steps if step.status == "failed"]
     assert not report.passed
     return step
 
@@ -62,7 +63,7 @@ def test_misbehaving_bot_fails_at_the_right_step(bot, step, words):
 
 
 def test_bot_that_never_exits_fails(monkeypatch):
-    monkeypatch.setattr("arena.check.examination.EXIT_PATIENCE_S", 1)
+    monkeypatch.setattr("arena.check.steps.EXIT_PATIENCE_S", 1)
     failed = failure(check("wayward", "will_not_leave"))
     assert failed.name == "exits at end of input" and "kept running" in failed.detail
 
@@ -72,24 +73,6 @@ def test_bot_that_is_slow_to_exit_passes_with_a_warning(arena):
     arena.write("slow.py", f"import atexit, time\natexit.register(time.sleep, 1.5)\n{bot}")
     report = arena.json("check", "slow.py", "--sandbox", "off", "--no-clock")
     assert report["passed"] and "s to exit" in report["steps"][-1]["warning"]
-
-
-@pytest.mark.parametrize(
-    ("step", "kind", "reply", "words"),
-    [
-        ("bids", "illegal", '{"id":1,"move":14}', "Bid a number"),
-        ("bids", "illegal", '{"id": 1, "move": null}', "returned nothing"),
-        ("leads", "timeout", '{"id":1}', "returned nothing"),
-        ("leads", "malformed", '{"id":1,"note":"my move"}', "returned nothing"),
-        ("leads", "illegal", '{"id":1,"note":"x","move":"2S"}', "Choose from"),
-        ("bids", "malformed", "{'id': 1, 'move': 3}", "one line of JSON"),
-        ("keeps time", "timeout", None, "endless loop"),
-        ("answers hello", "startup", None, "endless loop"),
-        ("plays several games", "memory", None, "less memory"),
-    ],
-)
-def test_likely_fix_follows_the_fault(step, kind, reply, words):
-    assert words in likely_fix(step, kind, reply)
 
 
 def test_several_bots_are_each_checked_and_say_what_runs(arena):
@@ -125,7 +108,7 @@ def test_bot_that_forgets_to_flush_starts_but_does_not_answer_hello():
 
 
 def test_bot_whose_bank_would_not_last_a_whole_game_fails_to_keep_time(monkeypatch):
-    monkeypatch.setattr("arena.check.trials._THINKING_S", 0)  # every short game is one hand
+    monkeypatch.setattr("arena.check.trials._THINKING_S", 1e-9)  # every short game is one hand
     report = check("flawed", "overruns", clock=replace(SLACK, move_ms=1, bank_ms=600))
     assert failure(report).name == "keeps time"
 

@@ -15,7 +15,7 @@ from arena.cli.main import COMMANDS, arena
 from arena.records.terms import Clock
 from arena.results.tables.standings import Standing, Standings
 from arena.results.tables.statistics import Statistics
-from arena.spades.rules import PRESETS
+from arena.spades.rules import OPTIONS, PRESETS
 from arena.tournament.comparison import Comparison
 from arena.tournament.config.file import KEYS, read_tournament
 from tests.support import ARENA, PATIENCE_S, ROOT
@@ -81,7 +81,7 @@ def test_each_command_has_an_example_and_every_flag_is_explained_and_documented(
 
 
 def test_the_documented_defaults_are_the_codes(tmp_path):
-    for key in PRESETS["classic"].__struct_fields__:
+    for key in OPTIONS:
         documented = [value(cell) for cell in cells("rules.md", key)[:2]]
         assert documented == [getattr(PRESETS[name], key) for name in ("classic", "standard")]
 

@@ -9,10 +9,11 @@ import pytest
 from arena.errors import InputError
 from arena.referee.person_game import seat_bots
 from arena.spades.dealing import Deals
+from arena.spades.decisions import PLAY
+from arena.spades.errors import IllegalMove
 from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import CLASSIC
-from arena.views.terminal.typed_moves import NotAMove, read_move
 from tests.support import BOTS, PATIENCE_S, cards
 
 PROMPT = re.compile(r"(?m)^(Your bid|Your card|Keep it|Look at).*(\? |\) )\Z")
@@ -202,16 +203,14 @@ def lead_from(hand, legal):
     game = Game(CLASSIC, Deals("test", "typing", 0))
     for _ in range(4):
         game.apply(3)
-    request = game.decision()
-    request.hand, request.legal = cards(hand), cards(legal)
-    return request
+    return game.state.request() | {"hand": cards(hand), "legal": cards(legal)}
 
 
 @pytest.mark.parametrize(
-    ("typed", "card"), [("10h", "TH"), ("th", "TH"), ("H10", "TH"), ("q ♦", "QD"), ("10", "TH")]
+    ("typed", "card"), [("10h", "TH"), ("th", "TH"), ("h10", "TH"), ("q ♦", "QD"), ("10", "TH")]
 )
 def test_typing_a_card_is_forgiving(typed, card):
-    assert read_move(lead_from("QC QD TH QS", "QC QD TH"), typed) == card
+    assert PLAY.read(lead_from("QC QD TH QS", "QC QD TH"), typed) == card
 
 
 @pytest.mark.parametrize(
@@ -219,9 +218,9 @@ def test_typing_a_card_is_forgiving(typed, card):
     [("qs", "no spade has been played"), ("2c", "no such card"), ("q", "Add the suit"), ("", "qs")],
 )
 def test_card_that_is_wrong_or_unclear_is_never_guessed(typed, reason):
-    with pytest.raises(NotAMove, match=reason):
-        read_move(lead_from("QC QD TH QS", "QC QD TH"), typed)
+    with pytest.raises(IllegalMove, match=reason):
+        PLAY.read(lead_from("QC QD TH QS", "QC QD TH"), typed)
 
 
 def test_enter_plays_a_forced_card():
-    assert read_move(lead_from("TH QS", "TH"), "\n") == "TH"
+    assert PLAY.read(lead_from("TH QS", "TH"), "") == "TH"

@@ -6,9 +6,9 @@ import signal
 import pytest
 
 from arena.errors import InputError
-from arena.records.decision import Decision, find_decision
 from arena.records.replay import Replay
 from arena.results.store.reader import open_results
+from arena.spades.decisions import BID, BLIND, DRAW, PLAY
 from tests.support import wayward
 
 # Logs each line that it reads, and makes the last legal move.
@@ -121,17 +121,17 @@ def test_ask_has_no_clock_and_shows_the_log_when_interrupted(arena):
 @pytest.mark.parametrize(
     ("wanted", "reason"),
     [
-        (Decision(3, 0), "the game ended in hand 2, trick 13"),
-        (Decision(1, 0, trick=14), "has 13 tricks"),
-        (Decision(1, 0, draw=1), "only two players"),
-        (Decision(1, 0, blind=True), "not offered"),
+        ((3, 0, BID), "the game ended in hand 2, trick 13"),
+        ((1, 0, PLAY, 14), "has 13 tricks"),
+        ((1, 0, DRAW), "only two players"),
+        ((1, 0, BLIND), "not offered"),
     ],
 )
 def test_decision_that_was_never_made_is_refused_with_the_reason(played, wanted, reason):
     with open_results(played.folder / "results" / "t.db") as stored:
         replay = Replay(stored.terms, stored.record(game_between(played, "greedy", "noter")["id"]))
     with pytest.raises(InputError, match=reason):
-        find_decision(replay, wanted)
+        replay.find(*wanted)
 
 
 @pytest.mark.parametrize(

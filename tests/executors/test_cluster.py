@@ -74,8 +74,8 @@ def test_workers_that_lack_something_are_left_out_and_no_bot_loses(arena, cluste
     needs("cc")
     edited = tmp_path / "edited"
     shutil.copytree(ROOT / "arena", edited / "arena")
-    with (edited / "arena/__init__.py").open("a") as file:
-        file.write('__version__ = "0.1"\n')
+    with (edited / "arena/spades/decisions/bid.py").open("a") as file:
+        file.write("# edited\n")
     cluster.worker(PYTHONPATH=str(edited))
     cluster.worker(PATH=str(tmp_path))
     cluster.worker(BROKEN_HERE="1")
@@ -84,7 +84,7 @@ def test_workers_that_lack_something_are_left_out_and_no_bot_loses(arena, cluste
     file = arena.tournament(["picky.py", str(ROOT / "tests/benchmarks/instant.c")])
 
     stderr = arena("run", file, "--cluster", cluster.address, status=1).stderr
-    for cause in ("version 0.1", "`cc` is not on PATH", "does not start there", "No worker"):
+    for cause in ("It has version", "`cc` is not on PATH", "picky starts here, but", "No worker"):
         assert cause in stderr, stderr
     assert arena.export() == []
 

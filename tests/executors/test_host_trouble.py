@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 
+from arena.executors.local import worker
 from tests.support import wait_until, wayward
 
 LONG = {"games": 200}
@@ -24,7 +25,7 @@ def stored(arena, name="results/t.db"):
 
 
 def workers(arena):
-    return [pid for pid, command in arena.processes().items() if "executors.worker" in command]
+    return [pid for pid, command in arena.processes().items() if worker.__name__ in command]
 
 
 def start_thinking(arena, *flags, other="greedy", **keys):
@@ -70,6 +71,7 @@ def test_kill_9_leaves_no_process_even_of_a_bot_that_will_not_leave(arena, victi
     wait_until(lambda: sum("time.sleep(300)" in c for c in arena.processes().values()))
     before = set(arena.processes()) - {run.pid}
     doomed = {"run": [run.pid], "worker": workers(arena), "both": [run.pid, *workers(arena)]}
+    assert doomed["worker"]
     for pid in doomed[victims]:
         os.kill(pid, signal.SIGKILL)
     wait_until(lambda: not before & set(arena.processes()))

@@ -1,7 +1,6 @@
 import sys
 
 import pytest
-from msgspec.structs import replace
 
 from arena.bots.sandbox.launch import Launch
 from arena.records.key import GameKey
@@ -22,7 +21,7 @@ def table(arena):
         argv = (sys.executable, "-SE", str(BOTS / "wayward.py"), habit, *map(str, arguments))
         launch = Launch(argv, str(arena.folder), arena.env)
         clock = Clock(**{"move_ms": 60_000, "bank_ms": 0, "startup_ms": 60_000} | clock)
-        terms = Terms(replace(CLASSIC, max_hands=hands, target=None), clock, "test")
+        terms = Terms(CLASSIC.replace(max_hands=hands, target=None), clock, "test")
         async with open_seats([("mine", launch)], clock) as seats:
             players = [*seats, *(Dicer("other", seed) for seed in range(3))]
             play.records = []

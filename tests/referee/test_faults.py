@@ -6,10 +6,11 @@ from arena.records.replay import Replay
 from tests.support import wait_until
 
 
-def fault_of(record, kind):
+def fault_of(record, kind, cause):
     assert (record.end, record.places) == ("forfeit", [2, 1])
-    assert [(fault.seat, fault.bot, fault.kind) for fault in record.faults] == [(0, "mine", kind)]
-    return record.faults[0]
+    (fault,) = record.faults
+    assert (fault.seat, fault.bot, fault.kind, fault.cause) == (0, "mine", kind, cause)
+    return fault
 
 
 @pytest.mark.parametrize("when", ["in_turn", "out_of_turn"])
@@ -21,30 +22,30 @@ async def test_bot_that_logs_200_mb_plays_on_and_keeps_the_head_and_tail(table, 
 
 
 @pytest.mark.parametrize(
-    ("text", "limit"), [("x", "64 KiB"), ("NL", "1 MiB"), ("talk NL", "1 MiB")]
+    ("text", "cause"), [("x", "long_line"), ("NL", "much_output"), ("talk NL", "much_output")]
 )
-async def test_endless_output_is_a_flood(table, text, limit):
-    assert limit in fault_of(await table("prints_endlessly", text), "flood").detail
+async def test_endless_output_is_a_flood(table, text, cause):
+    fault_of(await table("prints_endlessly", text), "flood", cause)
 
 
 async def test_bot_that_never_reads_does_not_block_the_referee(table):
     record = await table("never_reads", hands=40, faults_allowed=150, move_ms=500)
-    assert any("unread" in fault.detail and fault.kind == "timeout" for fault in record.faults)
+    assert ("timeout", "input_unread") in [(fault.kind, fault.cause) for fault in record.faults]
 
 
-async def test_bot_that_does_not_flush_its_greeting_is_told_to(table):
-    fault = fault_of(await table("forgets_to_flush", "hello", startup_ms=300), "startup")
-    assert "flush" in fault.detail
+async def test_bot_that_does_not_flush_its_greeting_is_silent(table):
+    fault = fault_of(await table("forgets_to_flush", "hello", startup_ms=300), "startup", "silent")
+    assert (fault.facts.limit_ms, fault.request["type"], fault.reply) == (300, "hello", None)
 
 
-async def test_bot_that_does_not_flush_a_move_is_told_to(table):
-    assert (
-        "flush" in fault_of(await table("forgets_to_flush", "bid", move_ms=100), "timeout").detail
-    )
+async def test_bot_that_does_not_flush_a_move_is_silent(table):
+    fault = fault_of(await table("forgets_to_flush", "bid", move_ms=100), "timeout", "silent")
+    assert (fault.request["time_ms"], fault.hand, fault.trick) == (100, 1, None)
 
 
-async def test_bot_that_omits_the_newline_is_told_so(table):
-    assert "newline" in fault_of(await table("omits_newline", move_ms=1000), "timeout").detail
+async def test_a_reply_without_its_newline_is_quoted(table):
+    fault = fault_of(await table("omits_newline", move_ms=1000), "timeout", "no_newline")
+    assert fault.reply == '{"id": 1, "move": 3}'
 
 
 async def test_debug_text_goes_to_the_log(table):
@@ -53,60 +54,52 @@ async def test_debug_text_goes_to_the_log(table):
     assert "thinking about my move" in record.trails[0].log
 
 
-async def test_a_bare_move_is_quoted_beside_the_right_form(table):
-    fault = fault_of(await table("says", "bid", "QS", move_ms=1000), "timeout")
-    assert "`QS`" in fault.detail and '{"id":1,"move":0}' in fault.detail
+async def test_a_bare_move_is_quoted(table):
+    fault = fault_of(await table("says", "bid", "QS", move_ms=1000), "timeout", "no_reply")
+    assert fault.reply == "QS"
 
 
 @pytest.mark.parametrize(
-    ("line", "reason"),
+    ("line", "cause"),
     [
-        ("{'id': ID, 'move': 3}", "double quotes"),
-        ('{"id":ID,"move":3,"other":"NOT_UTF8"}', "not UTF-8"),
-        ('{"id":ID,"move":3,"note":"NOT_UTF8"}', "not UTF-8"),
-        ('{"move":3}', "no number as its `id`"),
-        ('{"id":"ID","move":3}', "no number as its `id`"),
-        ('{"id":true,"move":3}', "no number as its `id`"),
-        ('{"id":99,"move":3}', "never sent"),
-        ('{"id":ID,"my_move":3}', "no `move`"),
-        ('{"id":ID,"move":3\n}', "not JSON"),
+        ("{'id': ID, 'move': 3}", "not_json"),
+        ('{"id":ID,"move":3,"other":"NOT_UTF8"}', "not_utf8"),
+        ('{"id":ID,"move":3,"note":"NOT_UTF8"}', "not_utf8"),
+        ('{"move":3}', "no_id"),
+        ('{"id":"ID","move":3}', "no_id"),
+        ('{"id":true,"move":3}', "no_id"),
+        ('{"id":99,"move":3}', "unknown_id"),
+        ('{"id":ID,"my_move":3}', "no_move"),
+        ('{"id":ID,"move":3\n}', "not_json"),
     ],
 )
-async def test_malformed_reply_is_quoted_beside_the_right_form(table, line, reason):
-    fault = fault_of(await table("says", "bid", line), "malformed")
-    assert reason in fault.detail and '{"id":1,"move":0}' in fault.detail
+async def test_malformed_reply_is_quoted_with_its_request(table, line, cause):
+    fault = fault_of(await table("says", "bid", line), "malformed", cause)
     assert fault.reply.startswith(line[:3]) and fault.request["type"] == "bid"
 
 
 async def test_a_deeply_nested_move_is_a_fault(table):
     (fault,) = (await table("says", "bid", '{"id":ID,"move":DEEP}')).faults
     # From Python 3.14, only the size of the stack limits how deep JSON is read.
-    assert {"malformed": "nested too deeply", "illegal": "whole number"}[fault.kind] in fault.detail
+    assert (fault.cause, fault.facts.move) in [("too_deep", ""), ("illegal_move", "[]")]
 
 
 @pytest.mark.parametrize(
-    ("kind", "move", "advice"),
-    [
-        ("bid", '"3"', "not in quotes"),
-        ("bid", "true", "whole number"),
-        ("bid", "14", "from 0 to 13"),
-        ("bid", "2.5", "whole number"),
-        ("bid", "null", "whole number"),
-        ("play", '"LOWER"', "is spelt"),
-        ("play", '"10H"', '"TH"'),
-        ("play", '["MOVE"]', "a card is text"),
-        ("hello", '"hi"', '"ready"'),
-    ],
-)
-async def test_illegal_move_is_told_how_to_spell_it(table, kind, move, advice):
+    ("kind", "move"),
+    [*(("bid", move) for move in ('"3"', "true", "14", "2.5", "null")),
+     ("play", '"9h"'), ("play", '"10H"'), ("play", "[]"), ("hello", '"hi"')],
+)  # fmt: skip
+async def test_illegal_move_is_kept_as_it_was_spelt(table, kind, move):
     record = await table("says", kind, f'{{"id":ID,"move":{move}}}')
-    assert advice in fault_of(record, "illegal").detail
+    fault = fault_of(record, "illegal", "illegal_move")
+    assert (fault.facts.move, fault.request["type"]) == (move, kind)
 
 
-async def test_revoke_names_the_suit_led_and_the_cards_held(table):
-    fault = fault_of(await table("revokes"), "illegal")
-    assert f"in hand 1, trick {fault.trick}, but " in fault.detail
-    assert f"were led and it holds {' '.join(fault.request['legal'])}." in fault.detail
+async def test_revoke_keeps_the_request_as_it_was(table):
+    fault = (await table("revokes", faults_allowed=13)).faults[0]
+    request = fault.request
+    assert (fault.trick, len(request["hand"])) == (len(request["tricks"]) + 1, 14 - fault.trick)
+    assert fault.facts.move.strip('"') in set(request["hand"]) - set(request["legal"])
 
 
 @pytest.mark.parametrize("how", ["pieces", "crlf", "bom", "spaces", "twice", "fields", "floats"])
@@ -137,23 +130,23 @@ async def test_crashed_bot_is_restarted_in_mid_hand_until_its_allowance_is_spent
     assert (record.end, record.hands) == ("forfeit", 2)
 
 
-@pytest.mark.parametrize(("status", "words"), [(3, "status 3"), (-11, "SIGSEGV")])
-async def test_crash_gives_the_exit_status_and_the_end_of_the_log(table, status, words):
-    fault = fault_of(await table("exits", "play", status, enforced=False), "crash")
-    assert words in fault.detail and fault.detail.endswith("giving up")
+@pytest.mark.parametrize("status", [3, -11])
+async def test_crash_gives_the_exit_status_and_the_end_of_the_log(table, status):
+    fault = fault_of(await table("exits", "play", status, enforced=False), "crash", "exited")
+    assert (fault.facts.status, fault.log) == (status, "giving up")
 
 
 async def test_exit_before_hello_is_a_startup_fault(table):
-    assert "giving up" in fault_of(await table("exits", "hello"), "startup").detail
+    assert fault_of(await table("exits", "hello"), "startup", "exited").log == "giving up"
 
 
 async def test_bot_that_closes_its_output_has_crashed(table):
-    fault = fault_of(await table("closes_output", enforced=False), "crash")
-    assert "closed its output" in fault.detail
+    fault_of(await table("closes_output", enforced=False), "crash", "closed_output")
 
 
 async def test_exit_is_seen_although_a_child_holds_the_pipe_and_the_child_is_ended(table, arena):
-    assert "status 4" in fault_of(await table("leaves_a_child", enforced=False), "crash").detail
+    fault = fault_of(await table("leaves_a_child", enforced=False), "crash", "exited")
+    assert fault.facts.status == 4
     wait_until(lambda: not arena.processes())
 
 
@@ -173,7 +166,6 @@ async def test_a_fault_is_the_same_whatever_the_process_played_before(table):
             2,
             "{'id': 2, 'move': 3}",
         )
-        assert '{"id":2,' in record.faults[0].detail
 
 
 async def test_bot_that_ignores_sigterm_is_killed_with_its_children(table, arena):
@@ -191,9 +183,9 @@ async def test_time_over_the_move_comes_out_of_the_bank_which_a_new_game_refills
     await table("sleeps", "play", 0.3, games=2, move_ms=100, bank_ms=60_000)
     first, second = (
         [
-            step.request.bank_ms
-            for step in Replay(table.terms, record).steps()
-            if not step.request.seat
+            step.request["bank_ms"]
+            for step in Replay(table.terms, record).decisions()
+            if not step.request["seat"]
         ]
         for record in table.records
     )
@@ -202,13 +194,13 @@ async def test_time_over_the_move_comes_out_of_the_bank_which_a_new_game_refills
 
 async def test_spent_bank_is_a_timeout(table):
     record = await table("sleeps", "play", 0.4, 99, move_ms=100, bank_ms=1000)
-    assert 1 <= fault_of(record, "timeout").trick <= 6
+    assert 1 <= fault_of(record, "timeout", "silent").trick <= 6
 
 
 async def test_with_no_clock_nothing_times_out(table):
     record = await table("sleeps", "bid", 0.2, move_ms=1, startup_ms=1, enforced=False)
     assert not record.faults
-    assert {step.request.time_ms for step in Replay(table.terms, record).steps()} == {1}
+    assert {step.request["time_ms"] for step in Replay(table.terms, record).decisions()} == {1}
 
 
 async def test_note_is_cut_at_200_characters(table):

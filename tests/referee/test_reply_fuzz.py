@@ -1,11 +1,15 @@
 import contextlib
 import json
 
-from hypothesis import given, settings
+import msgspec
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from arena.referee.player import BotFault
-from arena.referee.replies import Flood, Lines, read_reply
+from arena.records.fault import Fault
+from arena.records.messages import HandMessages, plain
+from arena.referee.faults import BotFault
+from arena.referee.replies import Flood, Lines, plain_reply, read_reply
+from arena.views.faults import AUTHOR, fault_text
 from protocol.limits import MAX_LINE_BYTES
 from tests.games import new_game
 
@@ -21,17 +25,54 @@ pieces = st.binary() | replies.map(lambda reply: json.dumps(reply).encode()) | s
 @settings(max_examples=300)
 @given(st.lists(pieces, max_size=8))
 def test_any_output_gives_a_legal_move_or_a_fault(chunks):
-    request, lines = new_game().decision(), Lines(lambda _: None)
+    request, lines = HandMessages(new_game()).request(), Lines(lambda _: None)
     for chunk in [*chunks, b"\n"]:
         lines.feed(chunk)
     for line in lines.replies:
         try:
             reply = read_reply(line, request)
         except BotFault as fault:
-            assert fault.kind in ("illegal", "malformed") and len(fault.problem.encode()) < 2000
+            stored = msgspec.json.encode(fault.as_fault("mine", plain(request)))
+            text = fault_text(msgspec.json.decode(stored, type=Fault), AUTHOR)
+            assert fault.kind in ("illegal", "malformed") and len(text.encode()) < 2000
         else:
             assert type(reply.move) is int and reply.move in request.legal
             assert isinstance((reply.note or "").encode(), bytes)
+
+
+def spelt(*choices):
+    """Mostly the first, so that many replies are wrong in only one way."""
+    return st.sampled_from([choices[0]] * 3 * len(choices) + list(choices))
+
+
+nearly_plain = st.tuples(
+    spelt(b"", b" ", b"\n", b"\r", b"\t", b"\x0c", b"\xef\xbb\xbf", b"{}\n"),
+    spelt(b'{"id":', b'{ "id" : ', b'{"\\u0069d":', b'{"id":9,"id":', b'{"ID":', b'{\n"id":'),
+    spelt(b"0", b"-0", b"0.0", b"1", b"-1", b"false", b'"0"', b"00", b"0e0"),
+    spelt(b',"move":', b', "move": ', b',"m\\u006fve":', b',"move":14,"move":', b',"moves":'),
+    spelt(b"1", b"13", b"0", b"14", b"1.0", b"true", b'"1"', b'"AS"', b'"keep"', b"null", b"1e0"),
+    spelt(b"", b',"note":"a"', b',"note":null', b',"note":7', b',"note":"\\ud800"',
+          b',"note":"\xff"', b',"note":"\\n\xc3\xa9"', b',"note":"\t"', b',"x":1', b","),
+    spelt(b"}\n", b"}", b"}\r\n", b"} \n", b"}\n\n", b"}\n ", b'}\n{"id":0,"move":2}\n', b"}x\n"),
+).map(b"".join)  # fmt: skip
+
+
+def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike():
+    request, taken = HandMessages(new_game()).request(), set()
+
+    @settings(max_examples=1500)
+    @given(nearly_plain | pieces)
+    @example(b'{"id":0,"m\\u006fve":1}\n')
+    def compare(output):
+        if quick := plain_reply(output, request):
+            taken.add(output)
+            (lines := Lines(lambda _: None)).feed(output)
+            assert (len(lines.replies), lines.partial) == (1, b"")
+            slow = read_reply(lines.replies[0], request)
+            assert (quick.move, type(quick.move), quick.note) == (slow.move, int, slow.note)
+
+    compare()
+    assert len(taken) > 20
 
 
 @given(st.lists(pieces, max_size=8).map(b"".join), st.integers(1, 9))

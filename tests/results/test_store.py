@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from arena.records.terms import Clock, Terms
 from arena.results.store.reader import open_results
+from arena.results.store.writer import open_store
 from arena.spades.rules import CLASSIC
 from tests.games import record_of
 
-TERMS = Terms(replace(CLASSIC, max_hands=1), Clock(), "test")
+TERMS = Terms(CLASSIC.replace(max_hands=1), Clock(), "test")
 
 
 def test_storing_a_game_twice_is_harmless(save):
@@ -33,6 +34,26 @@ os._exit(0)"""
     subprocess.run([sys.executable, "-c", cut_short], check=True)
     arena("run", "random", "greedy", "--games", 1, "--target", 1, "--out", path, "--fresh")
     assert "Verified 300" in arena("verify", "saved.old.db").stdout
+
+
+def test_a_reader_that_holds_up_a_commit_holds_up_no_other_reader_and_loses_no_game(arena, save):
+    first, *later = (record_of(TERMS, n + 1, n) for n in range(4))
+    path = save(TERMS, [first])
+    # In a process of its own, as SQLite's locks belong to a process.
+    code = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1], timeout=0); db.execute('BEGIN')"
+    code += "; print(*db.execute('SELECT count(*) FROM games').fetchone(), flush=True); input()"
+    command, pipe = [sys.executable, "-c", code, path], subprocess.PIPE
+    with open_store(path) as store, subprocess.Popen(command, stdin=pipe, stdout=pipe) as reader:
+        assert reader.stdout.readline() == b"1\n"
+        for record in later:
+            store.reserve(record.key.pairing, range(record.key.set_number + 1))
+            store.add(record.key.pairing, [record])
+            assert not store.try_commit()
+            assert subprocess.run(command, input=b"\n", stdout=pipe).stdout == b"1\n"
+        assert store.count() == 4
+        store.commit(warn=lambda _: reader.communicate(b"\n"))
+    with open_results(path) as results:
+        assert list(results.records()) == [first, *later]
 
 
 def foreign(path):

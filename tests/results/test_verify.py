@@ -14,6 +14,7 @@ from arena.results.exports.writer import exported_game
 from arena.results.store.reader import open_results
 from arena.results.verify import Verification
 from arena.spades.rules import CLASSIC
+from arena.views.faults import detail_of
 from tests.games import any_rules, record_of
 from tests.support import wayward
 
@@ -41,7 +42,7 @@ def test_every_game_is_accepted_and_rejected_once_altered(save, tmp_path, rules,
     assert problems(path) == []
     with open_results(path) as results:
         assert results.record(1) == record
-    export = export_file(tmp_path, exported_game(terms, record))
+    export = export_file(tmp_path, exported_game(terms, record, detail_of))
     assert problems(export) == problems(export, "test") == []
     assert problems(export, "another seed")
 
@@ -64,7 +65,7 @@ def test_every_game_is_accepted_and_rejected_once_altered(save, tmp_path, rules,
     ],
 )
 def test_a_forgery_with_a_good_checksum_fails_the_replay(save, forge):
-    terms = Terms(replace(CLASSIC, max_hands=2), Clock(), "test")
+    terms = Terms(CLASSIC.replace(max_hands=2), Clock(), "test")
     assert len(problems(save(terms, [forge(record_of(terms))]))) == 1
 
 
@@ -84,8 +85,8 @@ def test_a_forgery_with_a_good_checksum_fails_the_replay(save, forge):
     ],
 )
 def test_an_altered_export_is_rejected(tmp_path, forge):
-    terms = Terms(replace(CLASSIC, max_hands=2), Clock(), "test")
-    line = copy.deepcopy(exported_game(terms, record_of(terms), reveal=True))
+    terms = Terms(CLASSIC.replace(max_hands=2), Clock(), "test")
+    line = copy.deepcopy(exported_game(terms, record_of(terms), detail_of, reveal=True))
     assert not problems(export_file(tmp_path, line))
     forge(line)
     assert problems(export_file(tmp_path, line))

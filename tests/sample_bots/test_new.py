@@ -1,5 +1,4 @@
 import pytest
-from msgspec.structs import replace
 
 from arena import shipped
 from arena.bots.sandbox.limits import Limits
@@ -35,7 +34,7 @@ def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, l
     arena("new", "mine", "--language", language)
     entry, clock = Entry("mine", arena.folder / "mine"), Clock(30_000, 0, 60_000)
     for players in LAYOUTS.keys() - {4}:
-        rules = replace(STANDARD, players=players, blind_nil=200, max_hands=2)
+        rules = STANDARD.replace(players=players, blind_nil=200, max_hands=2)
         report = check_bot(entry, rules, clock, Limits(sandbox="required"), [], print)
         assert [step for step in report.steps if step.status != "passed"] == [], players
 

@@ -1,10 +1,10 @@
 import pytest
 
+from arena.records.messages import game_start
 from arena.spades.dealing import Deals
 from arena.spades.deck import CARDS
 from arena.spades.layout import LAYOUTS
-from protocol.messages import Bid, Blind
-from tests.games import new_game
+from tests.games import asked, new_game
 from tests.support import cards
 
 # Seat 0 holds every spade and takes every trick.
@@ -13,11 +13,11 @@ SUITS_APART = [CARDS[39:], CARDS[:13], CARDS[13:26], CARDS[26:39]]
 
 def after_one_hand(bids, scores=(0, 0), **rules):
     game = new_game(3, SUITS_APART, **rules)
-    game.scores = list(scores)
+    game.state.scores_before = list(scores)
     for bid in bids:
         game.apply(bid)
     while not game.finished_hands:
-        game.apply(game.decision().legal[0])
+        game.apply(asked(game)["legal"][0])
     return game
 
 
@@ -54,7 +54,7 @@ def test_a_leader_with_only_spades_may_lead_one_to_the_first_trick():
     game = new_game(3, SUITS_APART)
     for _ in range(4):
         game.apply(1)
-    assert game.decision().legal == list(CARDS[39:])
+    assert asked(game)["legal"] == list(CARDS[39:])
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_of_two_identical_cards_the_later_wins(trick, winner):
     game = new_game(7, [[card] * 13 for card in cards(trick)], players=8)
     for move in [1] * 8 + cards(trick):
         game.apply(move)
-    assert game.decision().tricks[0].winner == winner
+    assert asked(game)["tricks"][0]["winner"] == winner
 
 
 @pytest.mark.parametrize(("behind", "offered"), [(150, [1, 3]), (151, []), (0, [1, 2, 3, 0])])
@@ -72,45 +72,45 @@ def test_blind_nil_is_offered_to_a_team_far_enough_behind(behind, offered):
     game = new_game(3, SUITS_APART, blind_nil=200, blind_nil_behind=behind)
     bids = iter([12, 1, 1, 1])  # 130 to -20
     while not game.finished_hands:
-        request = game.decision()
-        game.apply(next(bids) if isinstance(request, Bid) else request.legal[0])
-    asked = []
-    while isinstance(request := game.decision(), Bid | Blind):
-        asked += [request.seat] * isinstance(request, Blind)
-        game.apply(request.legal[0])
-    assert asked == offered
+        request = asked(game)
+        game.apply(next(bids) if request["type"] == "bid" else request["legal"][0])
+    seats = []
+    while (request := asked(game))["type"] != "play":
+        seats += [request["seat"]] * (request["type"] == "blind")
+        game.apply(request["legal"][0])
+    assert seats == offered
 
 
 def test_a_seat_that_goes_blind_bids_nil_and_is_not_asked_again():
     game = new_game(3, SUITS_APART, blind_nil=200, blind_nil_behind=0)
     game.apply("blind_nil")
-    request = game.decision()
-    assert (request.seat, request.bids, request.blind) == (1, [0, None, None, None], [0])
+    request = asked(game)
+    assert (request["seat"], request["bids"], request["blind"]) == (1, [0, None, None, None], [0])
 
 
 def test_two_players_choose_blind_nil_before_they_see_any_card():
     game = new_game(0, [CARDS], players=2, blind_nil=200, blind_nil_behind=0)
     for move in ("blind_nil", "look"):
-        assert isinstance(game.decision(), Blind)
+        assert asked(game)["type"] == "blind"
         game.apply(move)
-    assert (game.decision().card, game.decision().blind) == ("2C", [1])
+    assert (asked(game)["card"], asked(game)["blind"]) == ("2C", [1])
     for _ in range(26):
         game.apply("keep")
-    assert (game.decision().seat, game.decision().bids) == (0, [None, 0])
+    assert (asked(game)["seat"], asked(game)["bids"]) == (0, [None, 0])
     game.apply(5)
-    assert game.decision().trick.leader == game.decision().seat == 1
+    assert asked(game)["trick"]["leader"] == asked(game)["seat"] == 1
 
 
 def test_two_players_draw_in_turn_from_the_non_dealer():
     game = new_game(0, [CARDS], players=2)
-    assert (game.decision().seat, game.decision().card) == (1, "2C")
+    assert (asked(game)["seat"], asked(game)["card"]) == (1, "2C")
     game.apply("keep")
-    assert (game.decision().seat, game.decision().card) == (0, "4C")
+    assert (asked(game)["seat"], asked(game)["card"]) == (0, "4C")
     game.apply("discard")
-    request = game.decision()
-    assert (request.hand, request.discards, request.card) == (["2C"], ["3C"], "6C")
+    request = asked(game)
+    assert (request["hand"], request["discards"], request["card"]) == (["2C"], ["3C"], "6C")
     game.apply("keep")
-    assert (game.decision().hand, game.decision().discards) == (["5C"], ["4C"])
+    assert (asked(game)["hand"], asked(game)["discards"]) == (["5C"], ["4C"])
 
 
 @pytest.mark.parametrize(
@@ -120,9 +120,9 @@ def test_two_players_draw_in_turn_from_the_non_dealer():
 )  # fmt: skip
 def test_other_tables(players, teams, each, twos_of_clubs):
     game = new_game(players=players)
-    assert game.opening(0).teams == teams
-    assert game.decision().legal == list(range(each + 1))
-    assert sum(hand.count("2C") for hand in game.hand.deal) == twos_of_clubs
+    assert game_start(game.rules, 0).teams == teams
+    assert asked(game)["legal"] == list(range(each + 1))
+    assert sum(hand.count("2C") for hand in game.state.hands) == twos_of_clubs
 
 
 def test_the_dealer_moves_left_by_hand_and_by_set():

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from msgspec.structs import replace
 
 from arena.spades.rules import CLASSIC, STANDARD
 from arena.spades.scoring import score_team
@@ -16,7 +15,7 @@ TABLE = re.findall(
 
 
 def score(bids, taken, blind=(), bags=0, rules=CLASSIC, **options):
-    result = score_team(replace(rules, **options), range(len(bids)), bids, taken, blind, bags)
+    result = score_team(rules.replace(**options), range(len(bids)), bids, taken, blind, bags)
     return result.points, result.bags
 
 

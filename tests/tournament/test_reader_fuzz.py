@@ -3,15 +3,19 @@
 import copy
 import io
 import json
+import os
+import stat
+import tarfile
 import tempfile
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import msgspec
+import pytest
 import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from arena.bots.languages.bot_toml import read_bot_toml
 from arena.bots.source.archives import unpack
@@ -21,7 +25,7 @@ from arena.results.exports.writer import exported_game
 from arena.results.sources import Sources
 from arena.results.verify import Verification
 from arena.spades.layout import LAYOUTS
-from arena.spades.rules import CLASSIC
+from arena.spades.rules import CLASSIC, OPTIONS
 from arena.tournament.config.deals_file import read_deals
 from arena.tournament.config.file import read_tournament
 from arena.views.tables.summary import summary
@@ -36,12 +40,12 @@ TOURNAMENT = {
     "bots": [{"path": "greedy", "args": ["x"], "dir": "."},
              {"name": "b", "command": "cat x", "env": {"A": "1"}}],
     "teams": {"a": ["greedy", "b"]},
-    "rules": {"preset": "classic"} | dict.fromkeys(CLASSIC.__struct_fields__, 2)
+    "rules": {"preset": "classic"} | dict.fromkeys(OPTIONS, 2)
     | {"players": 4, "mercy": -5, "failed_nil_tricks": "bags"},
     "clock": {"move_ms": 1}, "limits": {"read": ["."], "sandbox": "off", "cores": 1},
 }  # fmt: skip
-TERMS = Terms(replace(CLASSIC, max_hands=1), Clock(), "test")
-GAME = json.loads(msgspec.json.encode(exported_game(TERMS, record_of(TERMS), reveal=True)))
+TERMS = Terms(CLASSIC.replace(max_hands=1), Clock(), "test")
+GAME = json.loads(msgspec.json.encode(exported_game(TERMS, record_of(TERMS), str, reveal=True)))
 GAME["faults"] = [{"seat": 0, "bot": "a", "kind": "crash", "request": {}, "detail": "d"}]
 
 
@@ -123,22 +127,49 @@ def test_damaged_text(tmp_path, data):
         assert str(error)
 
 
-def good_zip():
+def archive_of(names, is_zip):
+    """A name with an arrow in it is a link."""
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("mine/bot.py"), "print(1)\n" * 9, zipfile.ZIP_DEFLATED)
-        archive.writestr(zipfile.ZipInfo("mine/é/data"), "x")
+    with zipfile.ZipFile(data, "w") if is_zip else tarfile.open(fileobj=data, mode="w") as archive:
+        for name, _, target in (each.partition("->") for each in names):
+            if is_zip:
+                info = zipfile.ZipInfo(name)
+                info.external_attr = (stat.S_IFLNK if target else stat.S_IFREG | 0o644) << 16
+                archive.writestr(info, target or "print(1)\n" * 9, zipfile.ZIP_DEFLATED)
+            else:
+                info = tarfile.TarInfo(name)
+                info.type, info.linkname = tarfile.SYMTYPE if target else tarfile.REGTYPE, target
+                archive.addfile(info)
     return data.getvalue()
 
 
-@settings(max_examples=600)
-@given(damaged(good_zip()))
-def test_damaged_zips_write_nothing_outside_their_folder(data):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "bot.zip").write_bytes(data)
-        try:
-            unpack(folder / "bot.zip", folder / "out")
-        except InputError as error:
-            assert any(word in str(error) for word in ("zip", "archive", "limit"))
-        assert {path.name for path in folder.iterdir()} <= {"bot.zip", "out"}
+paths = st.builds(
+    str.join,
+    st.sampled_from(["/", "\\"]),
+    st.lists(st.sampled_from(["mine", "é", "..", ".", "", "a"]), min_size=1, max_size=4),
+).map(lambda path: path.lstrip("/\\") or "a")
+members = st.lists(paths | st.builds("{}->{}".format, paths, paths), min_size=1, max_size=4)
+archives = st.builds(archive_of, members, st.booleans())
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_no_archive_whole_or_damaged_writes_or_links_outside_its_folder():
+    outcomes = Counter()
+
+    @settings(max_examples=600)
+    @given(archives | archives.flatmap(damaged))
+    def try_one(data):
+        with tempfile.TemporaryDirectory() as name:
+            # Deep enough that no `..` leaves what is searched.
+            (out := Path(name, *"12345678", "out")).parent.mkdir(parents=True)
+            (archive := Path(name, "bot.zip")).write_bytes(data)
+            try:
+                unpack(archive, out)
+                outcomes["unpacked"] += 1
+            except InputError as error:
+                outcomes["escape" if "leads outside" in str(error) else "refused"] += 1
+            for path in set(Path(name).rglob("*")) - {archive, *out.parents}:
+                assert Path(os.path.realpath(path)).is_relative_to(os.path.realpath(out))
+
+    try_one()
+    assert min(outcomes[each] for each in ("unpacked", "escape", "refused")) > 20

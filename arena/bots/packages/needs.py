@@ -30,7 +30,8 @@ class TooLarge(CannotFetch):
     def __init__(self, names: str, most_mb: int) -> None:
         super().__init__(
             f"its packages ({names}, and what they need) come to over {most_mb:,} MB, which is "
-            "the limit (`packages_mb`)."
+            "the limit.",
+            "`packages_mb` under [limits] sets it.",
         )
 
 

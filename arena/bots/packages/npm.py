@@ -137,7 +137,9 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         try:
             npm = toolchains.behind_shim(toolchains.require_tool("npm"))
         except InputError as error:
-            raise CannotFetch(f"{self.summary()} could not be fetched: {error}") from None
+            raise CannotFetch(
+                f"{self.summary()} could not be fetched: {error.cause}", error.for_host
+            ) from None
         argv = [npm, "install", "--ignore-scripts", "--include=optional", "--prefix", folder]
         path = ":".join([str(self.tools()[0].parent), *toolchains.search_path()])
         guarded = f"--require {json.dumps(str(guard), ensure_ascii=False)}"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
+from arena import shipped
 from arena.bots import cache as bot_cache
 from arena.bots.sandbox import bubblewrap, seccomp
 from arena.bots.sandbox.child import SandboxFailure
@@ -43,6 +44,9 @@ class Confined(Sandbox):
         own = [path for path in program.own if not is_too_wide(path)]
         mounts = Mounts(self._secrets, BUILD_MB if is_build else SCRATCH_MB, own)
         mounts.show([*program.shown, *bubblewrap.helpers(), *own, *map(Path, self.limits.read)])
+        # An editable install lists it on Python's path, and 3.15 complains if it is not there.
+        if Path(sys.prefix) in program.shown:
+            mounts.make_folder(shipped.ROOT)
         for packages in program.packages:
             mounts.place("--ro-bind", packages, self.place_of(packages))
         copied: list[str] = []

@@ -2,7 +2,7 @@
 
 import re
 
-from arena.text import shorten
+from arena.text import set_in, shorten
 
 # Enough for a start-up banner at one end and a long traceback at the other.
 KEPT_BYTES = 8192
@@ -28,11 +28,13 @@ class Log:
         gap = f"\n[{dropped:,} bytes left out]\n".encode() if dropped else b""
         return (self._head + gap + self._tail).decode(errors="replace")
 
-    def ending(self, lines: int = 12) -> str:
-        """The last lines that say something, indented to follow a message."""
+    def last_lines(self, lines: int = 12) -> str:
+        """The last that say something."""
         text = _NOISE.sub("", _DEEP_FRAMES.sub(r"\1", self.text()[-KEPT_BYTES:] + "\n"))
-        last = text.splitlines()[-lines:]
-        return "".join(f"\n    {shorten(line, 300)}" for line in last)
+        return "\n".join(shorten(line, 300) for line in text.splitlines()[-lines:])
+
+    def ending(self, lines: int = 12) -> str:
+        return set_in(self.last_lines(lines))
 
     def take(self) -> str:
         text = self.text() if self._size else ""

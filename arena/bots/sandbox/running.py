@@ -15,8 +15,7 @@ from arena.bots.sandbox.child import Child, SandboxFailure, Unstartable, describ
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import BUILD_MB
 from arena.bots.sandbox.log import Log
-from protocol import VERSION
-from protocol.messages import Hello
+from protocol.messages import HELLO
 
 _LOOK_S = 0.1
 _MAX_BUILT_FILES = 100_000
@@ -59,7 +58,7 @@ def answers_hello(launch: Launch, seconds: float) -> bool:
         lines = log.text().splitlines()
         return next((line for line in lines if '"move"' in line and '"ready"' in line), None)
 
-    hello = msgspec.json.encode(Hello(0, VERSION, ["ready"])) + b"\n"
+    hello = msgspec.json.encode(HELLO) + b"\n"
     run_to_end(launch, seconds, answered, log, hello)
     return answered() is not None
 

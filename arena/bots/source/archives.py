@@ -33,7 +33,7 @@ Members = dict[PurePosixPath, Member]
 
 
 @dataclass
-class Tally:
+class Unpacked:
     """What has been unpacked for one bot. Archives inside archives share the limits."""
 
     files: int = 0
@@ -42,21 +42,24 @@ class Tally:
 
 
 def unpack(
-    archive: Path, folder: Path, tally: Tally | None = None, only: Mapping[str, str] | None = None
+    archive: Path,
+    folder: Path,
+    unpacked: Unpacked | None = None,
+    only: Mapping[str, str] | None = None,
 ) -> list[str]:
     """Returns notes on what was left out. `only` gives new names for the files or folders that
     are wanted."""
-    tally = tally or Tally()
-    if archive.stat().st_size > tally.most_packed and _is_junk(archive):
+    unpacked = unpacked or Unpacked()
+    if archive.stat().st_size > unpacked.most_packed and _is_junk(archive):
         raise TooBig(_TOO_LARGE)
     with open_archive(archive) as listed:
         members = _by_path(listed if only is None else _renamed(listed, only))
         notes = _leave_out(members, _made_by_tools(members))
         try:
-            _count(members, tally)
+            _count(members, unpacked)
         except TooBig:
             notes += _leave_out(members, _leftovers(members))
-            _count(members, tally)
+            _count(members, unpacked)
         _refuse_clashes(members)
         links = _link_targets(members, notes)
         if not any(member.kind == "file" for member in members.values()):
@@ -150,15 +153,15 @@ def _leave_out(members: Members, folders: Mapping[PurePosixPath, str]) -> list[s
     return list(notes.values())
 
 
-def _count(members: Members, tally: Tally) -> None:
+def _count(members: Members, unpacked: Unpacked) -> None:
     files = [member for member in members.values() if member.kind != "folder"]
     copied = (members.get(PurePosixPath(each.target())) for each in files if each.kind == "copy")
     size = sum(member.size for member in (*files, *copied) if member)
-    check_size(tally.files + len(files), tally.size + size)
-    if sum(member.packed for member in files) > tally.most_packed:
+    check_size(unpacked.files + len(files), unpacked.size + size)
+    if sum(member.packed for member in files) > unpacked.most_packed:
         raise TooBig(_TOO_LARGE)
-    tally.files += len(files)
-    tally.size += size
+    unpacked.files += len(files)
+    unpacked.size += size
 
 
 def _refuse_clashes(members: Members) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.bots import cache
 from arena.bots.source import fingerprint
-from arena.bots.source.archives import Tally, unpack
+from arena.bots.source.archives import Unpacked, unpack
 from arena.bots.source.entry import Entry
 from arena.bots.source.files import Files, bot_files, check_size, is_results, left_out
 from arena.bots.source.names import inner_folder, is_archive, stem_of
@@ -41,10 +41,10 @@ def unwrapped(
     """An archive among a bot's code is its data, and stays shut."""
     assert entry.path
     with cache.scratch_folder() as scratch:
-        tally = Tally()
+        unpacked = Unpacked()
 
         def opened(archive: Path, number: int, only: dict[str, str] | None = None) -> Files:
-            notes = unpack(archive, folder := Path(scratch, str(number)), tally, only)
+            notes = unpack(archive, folder := Path(scratch, str(number)), unpacked, only)
             files = bot_files(folder)
             files.notes[:0] = notes
             return files

@@ -11,8 +11,7 @@ import trio
 from distributed import Client, Security
 
 from arena.errors import HostError, InputError
-from arena.executors.executor import WorkerLost
-from arena.executors.hosting import Tls
+from arena.executors.executor import Tls, WorkerLost
 
 T = TypeVar("T")
 
@@ -32,7 +31,7 @@ class _Client(Client):
         """Dask's own waits for seconds to close a client that never connected, and then fails."""
 
 
-class DaskLink:
+class DaskClient:
     def __init__(self, client: Any, address: str) -> None:
         self._client = client
         self._address = address
@@ -74,7 +73,7 @@ class DaskLink:
 
 
 @asynccontextmanager
-async def connect(address: str, tls: Tls | None) -> AsyncIterator[DaskLink]:
+async def connect(address: str, tls: Tls | None) -> AsyncIterator[DaskClient]:
     # Each failure is reported once, in our own words.
     for name in ("distributed", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
@@ -104,7 +103,7 @@ async def connect(address: str, tls: Tls | None) -> AsyncIterator[DaskLink]:
             "runs there, and if it uses TLS, the certificates."
         ) from None
     try:
-        yield DaskLink(client, address)
+        yield DaskClient(client, address)
     finally:
         with trio.move_on_after(_GOODBYE_S, shield=True), suppress(Exception):
             await _in_thread(client.close, timeout=_GOODBYE_S)

@@ -17,13 +17,13 @@ from arena.bots.field import Field
 from arena.bots.sandbox.launch import Launch
 from arena.errors import HostError, InputError
 from arena.executors.dask import remote
-from arena.executors.dask.client import DaskLink, connect
-from arena.executors.executor import Deliver, Executor, Sitting, WorkerLost
-from arena.executors.hosting import Hosting
-from arena.executors.local.messages import Order, Report
+from arena.executors.dask.client import DaskClient, connect
+from arena.executors.executor import Deliver, Executor, Hosting, Sitting, WorkerLost
+from arena.executors.local.messages import Delivery, Order
 from arena.records.terms import Clock
-from arena.referee.greeting import why_it_wont_start
+from arena.referee.seating import why_it_wont_start
 from arena.referee.tasks import open_nursery
+from arena.text import set_in
 
 _ROLL_CALL_S = 0.25
 # Workers may be on their way, or restarting.
@@ -47,14 +47,14 @@ class _Worker(msgspec.Struct):
 class ClusterExecutor:
     def __init__(
         self,
-        link: DaskLink,
+        client: DaskClient,
         hosting: Hosting,
         field: Field,
         clock: Clock,
         warn: Callable[[str], None],
     ) -> None:
         self.run = uuid.uuid4().hex
-        self._link = link
+        self._client = client
         self._hosting = hosting
         self._field = field
         self._clock = clock
@@ -85,23 +85,23 @@ class ClusterExecutor:
         with trio.CancelScope() as call:
             worker.calls.append(call)
             try:
-                report = await self._link.call(
+                delivery = await self._client.call(
                     worker.address, remote.play, self.run, cores, msgspec.msgpack.encode(order)
                 )
             except HostError as error:
-                await self._link.workers()  # raises, if the trouble is the scheduler's
+                await self._client.workers()  # raises, if the trouble is the scheduler's
                 self._leave_out(worker, str(error))
                 return
             finally:
                 worker.calls.remove(call)
-            deliver(msgspec.msgpack.decode(report, type=Report).records)
+            deliver(msgspec.msgpack.decode(delivery, type=Delivery).records)
             return
         raise WorkerLost(f"The worker {worker.address} has left the cluster.")
 
     async def follow_workers(self, nursery: trio.Nursery) -> NoReturn:
         empty_s = 0.0
         while True:
-            present = await self._link.workers()
+            present = await self._client.workers()
             for address in self._workers.keys() - present.keys():
                 for call in self._workers.pop(address).calls:
                     call.cancel()
@@ -125,7 +125,7 @@ class ClusterExecutor:
             try:
                 worker.launches = await self._get_ready(worker.address)
             except (HostError, WorkerLost) as error:
-                await self._link.workers()
+                await self._client.workers()
                 self._leave_out(worker, str(error))
             worker.calls.remove(call)
 
@@ -135,7 +135,7 @@ class ClusterExecutor:
         worker.launches, worker.unfit = None, reason
 
     async def _get_ready(self, address: str) -> dict[str, Launch]:
-        call = self._link.call
+        call = self._client.call
         try:
             theirs = await call(address, remote.version)
         except WorkerLost as error:
@@ -155,9 +155,12 @@ class ClusterExecutor:
         brief = remote.Brief(self._bots, self._field.limits, self._clock, secrets)
         answer = await call(address, remote.get_ready, msgspec.msgpack.encode(brief))
         ready = msgspec.msgpack.decode(answer, type=remote.Readiness)
-        for name, problem in ready.failures.items():
+        for name, fault in ready.failures.items():
             if await self._starts_on_this_machine(name):
-                raise HostError(f"A bot that starts here does not start there: {problem}")
+                raise HostError(
+                    f"{name} starts here, but there it has a `{fault.kind}` fault."
+                    + set_in(fault.log or fault.facts.error)
+                )
         for warning in ready.warnings:
             self._warn(f"On {address}: {warning}")
         return ready.launches
@@ -173,12 +176,12 @@ class ClusterExecutor:
 async def open_cluster(
     hosting: Hosting, field: Field, clock: Clock, warn: Callable[[str], None]
 ) -> AsyncIterator[Executor]:
-    async with connect(str(hosting.cluster), hosting.tls) as link:
-        executor = ClusterExecutor(link, hosting, field, clock, warn)
+    async with connect(str(hosting.cluster), hosting.tls) as client:
+        executor = ClusterExecutor(client, hosting, field, clock, warn)
         try:
             async with open_nursery() as nursery:
                 nursery.start_soon(executor.follow_workers, nursery)
                 yield executor
                 nursery.cancel_scope.cancel()
         finally:
-            await link.tell_all(remote.release, executor.run)
+            await client.tell_all(remote.release, executor.run)

@@ -23,13 +23,13 @@ from arena.bots.sandbox.limits import Limits
 from arena.bots.source.snapshot import source_folder
 from arena.errors import HostError, InputError
 from arena.executors.local.cores import choose_cores
-from arena.executors.local.messages import Order, Report
+from arena.executors.local.messages import Delivery, Order
 from arena.executors.local.worker_process import WorkerProcess
+from arena.records.fault import Fault
 from arena.records.record import GameRecord
 from arena.records.terms import Clock
-from arena.referee.greeting import why_it_wont_start
+from arena.referee.seating import why_it_wont_start
 
-_PLAYING_CODE = ("spades", "records", "bots", "referee", "executors")
 # A bot that fails to start only now and then must not cost the run a worker.
 _GREETINGS = 3
 
@@ -45,15 +45,14 @@ class Readiness(Struct):
     """By name: how each bot starts there, and why any of them does not."""
 
     launches: dict[str, Launch]
-    failures: dict[str, str]
+    failures: dict[str, Fault]
     warnings: list[str]
 
 
 @cache
 def version() -> str:
-    """The release, and a digest of the code that plays, since a checkout may have been edited."""
-    folders = [Path(protocol.__file__).parent]
-    folders += [Path(arena.__file__).with_name(package) for package in _PLAYING_CODE]
+    """The release, and a digest of all its code, since a checkout may have been edited."""
+    folders = [Path(package.__file__ or "").parent for package in (protocol, arena)]
     code = b"".join(path.read_bytes() for each in folders for path in sorted(each.rglob("*.py")))
     return f"{arena.__version__} ({hashlib.sha256(code).hexdigest()[:8]})"
 
@@ -116,7 +115,7 @@ def play(run: str, cores: int, encoded: bytes) -> bytes:
         trio.run(table.worker.play, order, records.extend)
     finally:
         table.run = None
-    return msgspec.msgpack.encode(Report(records, done=True))
+    return msgspec.msgpack.encode(Delivery(records, done=True))
 
 
 def release(run: str) -> None:

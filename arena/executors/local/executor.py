@@ -7,8 +7,7 @@ import trio
 
 from arena.bots.field import Field
 from arena.bots.sandbox.launch import Launch
-from arena.executors.executor import Deliver, Executor, Sitting
-from arena.executors.hosting import Hosting
+from arena.executors.executor import Deliver, Executor, Hosting, Sitting
 from arena.executors.local.cores import choose_cores, usable_cores
 from arena.executors.local.messages import Order
 from arena.executors.local.worker_process import WorkerProcess

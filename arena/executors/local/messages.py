@@ -23,13 +23,13 @@ class Order(Struct):
         return cls(sitting, {bot: launches[bot] for bot in sitting.bots}, trace)
 
 
-class Report(Struct):
+class Delivery(Struct):
     records: list[GameRecord]
     done: bool = False
     trouble: str | None = None
 
 
-def frame(message: Order | Report) -> bytes:
+def frame(message: Order | Delivery) -> bytes:
     body = msgspec.msgpack.encode(message)
     return len(body).to_bytes(4) + body
 

@@ -1,4 +1,4 @@
-"""A worker process: one table. It reads orders, writes reports, and ends with its input.
+"""A worker process: one table. It reads orders, delivers records, and ends with its input.
 
 python -P -m arena.executors.local.worker [CORE...]
 """
@@ -15,11 +15,12 @@ import trio
 
 from arena.errors import HostError
 from arena.executors.executor import LOADINGS_PER_SITTING
-from arena.executors.local.messages import Order, Report, frame, receive
+from arena.executors.local.messages import Delivery, Order, frame, receive
 from arena.executors.local.orphans import adopt_orphans, end_strays
 from arena.executors.local.timeslice import let_bots_go_first
+from arena.records.fault import SLOW_FAULTS
 from arena.records.key import GameKey
-from arena.records.record import SLOW_FAULTS, GameRecord, Trail
+from arena.records.record import GameRecord, Trail
 from arena.referee.seating import open_seats
 from arena.referee.table import play_game
 from arena.referee.tasks import open_nursery
@@ -29,8 +30,8 @@ from arena.referee.trace import tracer
 _REPORT_EVERY_S = 0.1
 
 
-def _send(report: Report) -> None:
-    sys.stdout.buffer.write(frame(report))
+def _send(delivery: Delivery) -> None:
+    sys.stdout.buffer.write(frame(delivery))
     sys.stdout.buffer.flush()
 
 
@@ -71,7 +72,7 @@ async def _report_regularly(finished: list[GameRecord]) -> NoReturn:
     while True:
         await trio.sleep(_REPORT_EVERY_S)
         if finished:
-            _send(Report(finished))
+            _send(Delivery(finished))
             finished.clear()
 
 
@@ -100,7 +101,7 @@ async def _serve() -> None:
             trouble = f"A table failed: {error.strerror}."
         finally:
             end_strays()
-        _send(Report(finished, True, trouble))
+        _send(Delivery(finished, True, trouble))
 
 
 def main() -> NoReturn:
@@ -115,7 +116,7 @@ def main() -> NoReturn:
     except (EOFError, BrokenPipeError):
         pass
     except OSError as error:
-        _send(Report([], True, f"A worker could not start: {error.strerror}."))
+        _send(Delivery([], True, f"A worker could not start: {error.strerror}."))
     os._exit(0)  # with the parent gone, a normal exit would complain of the unflushed pipe
 
 

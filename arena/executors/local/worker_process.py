@@ -12,12 +12,12 @@ import trio
 from arena.bots.sandbox.child import describe_exit
 from arena.errors import HostError, cannot_start
 from arena.executors.executor import Deliver, WorkerLost
-from arena.executors.local.messages import Order, Report, frame, receive
+from arena.executors.local.messages import Delivery, Order, frame, receive
 
 # Longer than a worker takes to end stubborn bots, and within the 2 s that Ctrl-C may take.
 _EXIT_S = 1.3
 
-_decode = msgspec.msgpack.Decoder(Report).decode
+_decode = msgspec.msgpack.Decoder(Delivery).decode
 
 
 class WorkerProcess:
@@ -37,11 +37,11 @@ class WorkerProcess:
                 unsent = unsent[process.stdin.write(unsent) or 0 :]
             while True:
                 await trio.lowlevel.checkpoint()
-                report: Report = await receive(process.stdout.fileno(), _decode)
-                deliver(report.records)
-                if report.trouble:
-                    raise HostError(report.trouble)
-                if report.done:
+                delivery: Delivery = await receive(process.stdout.fileno(), _decode)
+                deliver(delivery.records)
+                if delivery.trouble:
+                    raise HostError(delivery.trouble)
+                if delivery.done:
                     return
         except (EOFError, BrokenPipeError):
             await self.close()

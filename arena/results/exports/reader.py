@@ -8,7 +8,7 @@ import msgspec
 
 from arena.bots.source.entry import clean_name
 from arena.errors import InputError
-from arena.records.record import Fault
+from arena.records.fault import Fault
 from arena.results.exports.writer import EXPORT_VERSION
 from arena.results.outcomes import Outcomes, Result, Sides, result_of
 from arena.userfiles.documents import read_json_lines
@@ -80,9 +80,12 @@ class ExportedGame:
 
     @property
     def faults(self) -> list[Fault]:
-        blank = dict.fromkeys(("hand", "trick", "request", "reply")) | {"after_moves": -1}
+        """As they are described there, since another referee's export may have no more."""
         found = self.typed("faults", list[dict[str, Any]] | None) or []
-        self.line.values["faults"] = [blank | fault for fault in found]
+        self.line.values["faults"] = [
+            fault | {"cause": "described", "facts": {"detail": fault.get("detail")}}
+            for fault in found
+        ]
         faults: list[Fault] = self.typed("faults", list[Fault])
         return faults
 

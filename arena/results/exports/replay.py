@@ -3,19 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from arena.records.key import Entrant, Pairing
 from arena.results.exports.reader import ExportedGame
 from arena.results.exports.writer import exported_hand
 from arena.spades.dealing import Deal, Deals
-from arena.spades.decisions import moment
 from arena.spades.deck import CODES
 from arena.spades.game import Game
-from arena.spades.layout import LAYOUTS, Layout
-from arena.spades.state import Hand
-from protocol.messages import Bid, Blind, Card, Draw, Move, Play, Request, Rules
+from arena.spades.layout import Layout
+from arena.spades.rules import Rules
+from arena.spades.state import State
+from arena.spades.view import view_of
+from protocol.messages import Card
 
 
 class ExportedHand(Struct):
@@ -34,11 +37,9 @@ class ExportedHand(Struct):
         cards = self.stock or [card for hand in self.deal for card in hand]
         return Deal(self.dealer, bytes(CODES[card] for card in cards))
 
-    def moves(self) -> dict[type, Iterator[Move]]:
-        return {Draw: iter(self.draws), Play: iter(self.plays)}
 
-
-class _ShownDeals(Deals, frozen=True):
+@dataclass(frozen=True)
+class _ShownDeals(Deals):
     """The deals as the export shows them, for when the seed is not known."""
 
     shown: tuple[Deal, ...] = ()
@@ -53,11 +54,11 @@ class Mismatch(Exception):
     """The line is not what the rules would have produced."""
 
 
-def replay_export(line: ExportedGame, seed: str | None) -> Iterator[Hand]:
+def replay_export(line: ExportedGame, seed: str | None) -> Iterator[State]:
     """Each finished hand. Raises `Mismatch` at the first thing that is not as the line says."""
     rules: Rules = line.typed("rules", Rules)
-    layout = LAYOUTS.get(rules.players)
-    if layout is None or layout.teams != len(line.sides):
+    layout = rules.layout
+    if layout.teams != len(line.sides):
         raise Mismatch("its teams do not fit its number of players")
     finished: list[ExportedHand] = line.typed("hands", list[ExportedHand])
     unfinished = line.typed("unfinished", ExportedHand | None)
@@ -77,15 +78,15 @@ def replay_export(line: ExportedGame, seed: str | None) -> Iterator[Hand]:
     for shown in hands:
         if game.ending:
             raise Mismatch("it goes on after the game was over")
-        hand = game.hand
+        hand = game.state
         _play_out(game, shown)
         _compare(hand, shown, is_finished=shown is not unfinished)
-        if hand.result:
+        if hand.is_over:
             yield hand
     if line.is_forfeit and line.faults and not game.ending:
         game.forfeit(line.faults[-1].seat)
     claimed = (line.numbers("scores", "a score for each team"), line.places, end)
-    if not game.ending or (game.ending.scores, game.ending.places, game.ending.end) != claimed:
+    if game.ending != claimed:
         raise Mismatch("its scores, places or end are not those of its hands")
 
 
@@ -108,36 +109,27 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
 
 
 def _play_out(game: Game, shown: ExportedHand) -> None:
-    hand, moves = game.hand, shown.moves()
-    while not hand.result:
-        request = game.decision()
-        move = _move(request, shown, moves)
+    hand, fields = game.state, asdict(shown)
+    while not hand.is_over:
+        view = view_of(hand)
+        move = hand.kind.made_in(fields, view)
         if move is None:
             return
-        if move not in request.legal:
+        if move not in hand.moves:
             _compare_deal(hand, shown)
-            raise Mismatch(f"{move} is not legal {moment(request)}")
+            raise Mismatch(f"{move} is not legal {hand.kind.moment(view)}")
         game.apply(move)
 
 
-def _move(request: Request, shown: ExportedHand, moves: dict[type, Iterator[Move]]) -> Move | None:
-    if isinstance(request, Blind):
-        return "blind_nil" if request.seat in shown.blind else "look"
-    if isinstance(request, Bid):
-        return shown.bids[request.seat]
-    return next(moves[type(request)], None)
+def _compare_deal(hand: State, shown: ExportedHand) -> None:
+    if (hand.dealer, hand.dealt, hand.stock) != (shown.dealer, shown.deal, shown.stock):
+        raise Mismatch(f"the deal of hand {hand.hand_number} is not the right one")
 
 
-def _compare_deal(hand: Hand, shown: ExportedHand) -> None:
-    stock = hand.drawing.stock if hand.drawing else []
-    if (hand.dealer, hand.deal, stock) != (shown.dealer, shown.deal, shown.stock):
-        raise Mismatch(f"the deal of hand {hand.number} is not the right one")
-
-
-def _compare(hand: Hand, shown: ExportedHand, is_finished: bool) -> None:
+def _compare(hand: State, shown: ExportedHand, is_finished: bool) -> None:
     _compare_deal(hand, shown)
     for key, value in exported_hand(hand).items():
         if getattr(shown, key) != value:
-            raise Mismatch(f"`{key}` of hand {hand.number} is not what the rules give")
-    if bool(hand.result) != is_finished:
-        raise Mismatch(f"hand {hand.number} is not as complete as it claims")
+            raise Mismatch(f"`{key}` of hand {hand.hand_number} is not what the rules give")
+    if hand.is_over != is_finished:
+        raise Mismatch(f"hand {hand.hand_number} is not as complete as it claims")

@@ -1,28 +1,33 @@
 """Games as JSON lines. The fields are public: they may be added to, and never changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import msgspec
+from msgspec.structs import asdict
 
+from arena.records.fault import Fault
 from arena.records.key import side_name
+from arena.records.messages import rules_message
 from arena.records.record import GameRecord
 from arena.records.replay import Replay
 from arena.records.terms import Terms
-from arena.spades.state import Hand
+from arena.spades.state import State
 
 EXPORT_VERSION = 1
 
 
-def exported_game(terms: Terms, record: GameRecord, reveal: bool = False) -> dict[str, Any]:
+def exported_game(
+    terms: Terms, record: GameRecord, describe: Callable[[Fault], str], reveal: bool = False
+) -> dict[str, Any]:
+    """`describe` words a fault."""
     key, teams = record.key, record.key.teams
-    hands = [(exported_hand(hand), bool(hand.result)) for hand in Replay(terms, record).hands()]
+    hands = [(exported_hand(hand), hand.is_over) for hand in Replay(terms, record).hands()]
     line: dict[str, Any] = {
         "version": EXPORT_VERSION,
         "id": record.id,
         "set": key.set_name,
         "rotation": key.rotation,
-        "rules": terms.rules,
+        "rules": rules_message(terms.rules),
         "teams": [side_name(side) for side in teams],
         "revisions": [max(entrant.revision for entrant in side) for side in teams],
         "seats": key.seats(terms.layout),
@@ -30,7 +35,7 @@ def exported_game(terms: Terms, record: GameRecord, reveal: bool = False) -> dic
         "scores": record.scores,
         "places": record.places,
         "end": record.end,
-        "faults": record.faults,
+        "faults": [asdict(fault) | {"detail": describe(fault)} for fault in record.faults],
         "sandboxed": record.sandboxed,
     }
     if any(len(side) > 1 for side in teams):
@@ -45,19 +50,19 @@ def exported_game(terms: Terms, record: GameRecord, reveal: bool = False) -> dic
     return line
 
 
-def exported_hand(hand: Hand) -> dict[str, Any]:
+def exported_hand(hand: State) -> dict[str, Any]:
     fields = {
         "dealer": hand.dealer,
-        "deal": hand.deal,
+        "deal": hand.dealt,
         "bids": hand.bids,
         "blind": hand.blind,
         "plays": hand.plays,
-        "winners": [trick.winner for trick in hand.tricks],
+        "winners": [trick["winner"] for trick in hand.tricks],
         "taken": hand.taken,
         "points": [score.points for score in hand.result],
     }
-    if hand.drawing:
-        fields |= {"stock": hand.drawing.stock, "draws": hand.drawing.choices}
+    if hand.stock:
+        fields |= {"stock": hand.stock, "draws": hand.draws}
     return fields
 
 
@@ -65,19 +70,20 @@ def exported_decisions(terms: Terms, record: GameRecord) -> Iterator[dict[str, A
     """The bots' own moves. One that the referee made for a bot teaches nothing."""
     layout = terms.layout
     bots = record.key.seats(layout)
+    rules = rules_message(terms.rules)
     outcome = {"scores": record.scores, "places": record.places, "end": record.end}
-    for request, move, note, fault in Replay(terms, record).steps():
+    for state, request, move, note, fault in Replay(terms, record).decisions():
         if fault is None:
             yield {
                 "version": EXPORT_VERSION,
                 "game": record.id,
-                "bot": bots[request.seat],
-                "seat": request.seat,
-                "team": request.seat % layout.teams,
-                "rules": terms.rules,
-                "request": msgspec.Raw(msgspec.json.encode(request)),
+                "bot": bots[state.seat],
+                "seat": state.seat,
+                "team": state.seat % layout.teams,
+                "rules": rules,
+                "request": request,
                 "move": move,
                 "note": note,
-                "place": record.places[request.seat % layout.teams],
+                "place": record.places[state.seat % layout.teams],
                 **outcome,
             }

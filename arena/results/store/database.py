@@ -13,6 +13,7 @@ from arena.errors import HostError, InputError
 from arena.records.signature import APPLICATION_ID, HEADER_BYTES, is_results_header
 from arena.records.terms import Terms
 from arena.results.paths import lock_of
+from arena.results.store.migrations import upgrade, version_of
 from arena.results.store.rows import as_json
 from arena.results.store.schema import FORMAT_VERSION, TABLES
 from arena.results.store.setup import Setup
@@ -22,18 +23,49 @@ _BUSY_S = 30
 
 
 @contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
+def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
+    """In today's format. An older file is upgraded only `to_write`: a reader gets a copy."""
     _check_header(path)
     try:
         # Even a reader needs leave to write, to undo a commit that a kill cut short.
         mode = "rw" if os.access(path, os.W_OK) else "ro"
+        if to_write and mode == "ro":
+            raise InputError(f"Can't write {path}: Permission denied.")
         uri = f"{path.absolute().as_uri()}?mode={mode}"
         with closing(sqlite3.connect(uri, timeout=_BUSY_S, uri=True)) as connection:
             connection.execute("PRAGMA trusted_schema = OFF")
-            connection.execute("PRAGMA schema_version").fetchall()  # any read undoes that commit
+            if version_of(connection) < FORMAT_VERSION:  # any read undoes that commit
+                if not to_write:
+                    yield _upgraded_copy(connection, path)
+                    return
+                upgrade(connection)
             yield connection
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise _explained(error, path) from None
+
+
+class _Copy(sqlite3.Connection):
+    """A temporary file, which SQLite removes however the process ends."""
+
+    def __del__(self) -> None:
+        self.close()
+
+
+# One command opens a file several times, so the last copy is kept.
+_last_copy: dict[tuple[int, ...], _Copy] = {}
+
+
+def _upgraded_copy(original: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    stat = path.stat()
+    key = (stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    if not (copy := _last_copy.get(key)):
+        copy = sqlite3.connect("", factory=_Copy, check_same_thread=False)
+        copy.execute("PRAGMA trusted_schema = OFF")
+        original.backup(copy)
+        upgrade(copy)
+        _last_copy.clear()
+        _last_copy[key] = copy
+    return copy
 
 
 def _explained(error: Exception, path: Path) -> Exception:

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from arena.errors import InputError
+from arena.records.fault import Fault
 from arena.records.key import Entrant, GameKey, Pairing
-from arena.records.record import Fault, GameRecord, Timing
+from arena.records.record import GameRecord, Timing
 from arena.records.tally import Tally
 from arena.records.terms import Terms
 from arena.results.outcomes import Outcomes, SetScore, Sides, contests_in

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from arena.records.fault import Fault
 from arena.records.key import GameKey, Pairing
-from arena.records.record import Fault, GameRecord, Timing, Trail
+from arena.records.record import GameRecord, Timing, Trail
 from arena.records.replay import BrokenRecord
 from arena.records.tally import Tally
 from arena.results.outcomes import places_of, result_of

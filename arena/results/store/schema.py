@@ -1,6 +1,6 @@
-"""The results file's format. A change here needs a new version, and a migration from the last."""
+"""The results file's format. A change here needs a new version, and a step in `migrations`."""
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 TABLES = """
 -- `terms` and `setup`, as JSON.
@@ -56,6 +56,7 @@ CREATE TABLE plays (
     checksum INTEGER NOT NULL
 );
 
+-- `fault` is JSON: its cause, its facts and its log.
 CREATE TABLE faults (
     game INTEGER NOT NULL REFERENCES games,
     number INTEGER NOT NULL,

@@ -9,9 +9,12 @@ from arena.records.key import Entrant
 FormatName = Literal["round-robin", "gauntlet", "swiss", "knockout", "mixed", "compare"]
 
 
-class Unranked(Struct, frozen=True):
+class Unranked(Struct, frozen=True, omit_defaults=True):
+    """`for_host` is advice that only whoever runs the tournament can follow."""
+
     name: str
     reason: str
+    for_host: str = ""
 
 
 class Setup(Struct, frozen=True):

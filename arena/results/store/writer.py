@@ -1,31 +1,43 @@
 """Writing to a results file. Hold `database.locked` first: there is only ever one writer."""
 
-import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from time import monotonic, sleep
 
 import msgspec
 
-from arena.errors import InputError
+from arena.records.fault import SLOW_FAULTS
 from arena.records.key import Pairing
-from arena.records.record import SLOW_FAULTS, GameRecord
+from arena.records.record import GameRecord
 from arena.results.store import rows
 from arena.results.store.database import connect
 from arena.results.store.reader import Results
 from arena.results.store.setup import Setup
 
+_COMMIT_PATIENCE_MS = 200
+# While a reader holds commits up, trying again takes no more than a quarter of the time.
+_PAUSE_PER_COST = 3
+
 
 class Store(Results):
     """Changes last once they are committed."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        super().__init__(connection, path)
+        self._uncommitted: list[tuple[str, Sequence[object]]] = []
+        self._retry_at = 0.0
+        # Writing pages early would also take the lock that shuts readers out.
+        connection.execute("PRAGMA cache_spill = OFF")
 
     def revision(self, name: str, fingerprint: str) -> int:
         """Number an entrant's versions. One that comes back has its old number, and its games."""
         if known := self.revision_of(name, fingerprint):
             return known
         revision = 1 + int(self._value("SELECT count(*) FROM revisions WHERE name = ?", name))
-        self._db.execute("INSERT INTO revisions VALUES (?, ?, ?)", (name, revision, fingerprint))
+        self._change("INSERT INTO revisions VALUES (?, ?, ?)", (name, revision, fingerprint))
         return revision
 
     def revision_of(self, name: str, fingerprint: str) -> int | None:
@@ -35,28 +47,28 @@ class Store(Results):
 
     def set_fingerprint(self, name: str, revision: int, fingerprint: str) -> None:
         query = "UPDATE revisions SET fingerprint = ? WHERE name = ? AND revision = ?"
-        self._db.execute(query, (fingerprint, name, revision))
+        self._change(query, (fingerprint, name, revision))
 
     def enter(self, setup: Setup, replan: bool) -> None:
         """Count the pairings among these entrants. With `replan`, count none until it is
         reserved again, for formats in which a changed field changes who meets."""
         if setup == self.setup:
             return
-        self._db.execute("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
+        self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
         current = set(setup.entrants)
         for number, sides in self._pages(
             "SELECT id, sides FROM pairings WHERE id > ? ORDER BY id", (0,)
         ):
             pairing = msgspec.json.decode(sides, type=Pairing)
             counted = not replan and current.issuperset(pairing.entrants)
-            self._db.execute("UPDATE pairings SET counted = ? WHERE id = ?", (counted, number))
+            self._change("UPDATE pairings SET counted = ? WHERE id = ?", (counted, number))
 
     def reserve(self, pairing: Pairing, sets: range) -> list[tuple[int, int, int]]:
         """Give these sets' games their ids. Returns the id, set and rotation of each unplayed."""
         sides = len(pairing.sides)
         query = "SELECT id FROM pairings WHERE name = ? AND counted"
         if not (number := self._value(query, pairing.name)):
-            self._db.execute(
+            self._change(
                 "INSERT INTO pairings (name, sides, counted) VALUES (?, ?, 1) "
                 "ON CONFLICT (name) DO UPDATE SET counted = 1",
                 (pairing.name, rows.as_json(pairing)),
@@ -73,7 +85,7 @@ class Store(Results):
                 first_id,
                 first_id + (sets.stop - reserved) * sides,
             )
-            self._db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", block)
+            self._change("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", block)
 
         within = (number, sets.start, sets.stop)
         stored = "FROM games WHERE pairing = ? AND set_number >= ? AND set_number < ?"
@@ -96,28 +108,54 @@ class Store(Results):
     def add(self, pairing: Pairing, records: Iterable[GameRecord]) -> None:
         """Storing a game again changes nothing."""
         number = self._value("SELECT id FROM pairings WHERE name = ?", pairing.name)
-        layout, execute = self.terms.layout, self._db.execute
+        layout, execute = self.terms.layout, self._change
         for record in records:
             game, play, faults = rows.to_rows(record, number, layout)
-            if execute("INSERT OR IGNORE INTO games VALUES (?,?,?,?,?,?,?,?,?)", game).rowcount:
+            if execute("INSERT OR IGNORE INTO games VALUES (?,?,?,?,?,?,?,?,?)", game):
                 execute("INSERT INTO plays VALUES (?,?,?,?,?)", play)
                 for fault in faults:
                     execute("INSERT INTO faults VALUES (?,?,?,?,?,?,?,?)", fault)
 
-    def commit(self) -> None:
-        self._db.commit()
+    def _change(self, statement: str, parameters: Sequence[object]) -> int:
+        """Returns how many rows it changed."""
+        self._uncommitted.append((statement, parameters))
+        return self._db.execute(statement, parameters).rowcount
 
-    def try_commit(self) -> None:
-        """Commit unless another program is reading for long. The next commit catches up."""
+    def try_commit(self) -> bool:
+        """Commit, unless another program is in the middle of reading. A later one catches up."""
+        if (began := monotonic()) < self._retry_at:
+            return False
         patience = self._value("PRAGMA busy_timeout")
-        self._db.execute("PRAGMA busy_timeout = 200")
+        self._db.execute(f"PRAGMA busy_timeout = {_COMMIT_PATIENCE_MS}")
         try:
             self._db.commit()
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname != "SQLITE_BUSY":
                 raise
+            # A commit that has failed keeps its PENDING lock, which shuts every new reader out.
+            # Only a rollback lets go of it, so the changes are then made again.
+            self._db.rollback()
+            for change in self._uncommitted:
+                self._db.execute(*change)
+            self._retry_at = monotonic() + _PAUSE_PER_COST * (monotonic() - began)
+            return False
         finally:
             self._db.execute(f"PRAGMA busy_timeout = {patience}")
+        self._uncommitted.clear()
+        return True
+
+    def commit(self, warn: Callable[[str], None] = lambda _: None) -> None:
+        """It waits for as long as it must, since giving up would lose games."""
+        for attempt in count():
+            self._retry_at = 0
+            if self.try_commit():
+                return
+            if attempt == 1:
+                warn(
+                    f"Another program is reading {self.path}. Close it, so that the latest games "
+                    "can be saved. Ctrl-C drops them, to be played again."
+                )
+            sleep(max(0, self._retry_at - monotonic()))
 
     def slow_forfeits(self) -> list[tuple[str, int, str, int]]:
         """Entrant, revision, bot, and how many games it has lost by a fault that takes long."""
@@ -141,7 +179,5 @@ class Store(Results):
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
     """What is not committed by the end is dropped."""
-    with connect(path) as connection:
-        if not os.access(path, os.W_OK):
-            raise InputError(f"Can't write {path}: Permission denied.")
+    with connect(path, to_write=True) as connection:
         yield Store(connection, path)

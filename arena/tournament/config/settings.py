@@ -10,9 +10,8 @@ from arena.bots.source.entry import Entry
 from arena.records.terms import Clock
 from arena.results.store.setup import FormatName
 from arena.spades.dealing import Deal
-from arena.spades.layout import LAYOUTS, Layout
-from arena.spades.rules import CLASSIC
-from protocol.messages import Rules
+from arena.spades.layout import Layout
+from arena.spades.rules import CLASSIC, Rules
 
 DEFAULT_GAMES = 40
 
@@ -20,9 +19,6 @@ DEFAULT_GAMES = 40
 MAX_ENTRANTS = 1000
 # About a week of instant bots on one core, and 100 GB.
 MAX_GAMES = 100_000_000
-# A game is one record, which must fit in memory several times over.
-MAX_HANDS = 10_000
-MAX_POINTS = 1_000_000
 MAX_MILLISECONDS = 24 * 3600 * 1000
 
 
@@ -49,7 +45,7 @@ class Tournament(Struct, frozen=True):
 
     @property
     def layout(self) -> Layout:
-        return LAYOUTS[self.rules.players]
+        return self.rules.layout
 
     @property
     def sets(self) -> int:

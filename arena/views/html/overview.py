@@ -14,7 +14,7 @@ from arena.results.tables.crosstable import Crosstable, crosstable_of
 from arena.results.tables.standings import Standings, standings_of
 from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
-from arena.views.faults import Discretion
+from arena.views.faults import Reader, reason_text
 from arena.views.tables.details import rounds_data
 from arena.views.tables.summary import rounds_of
 
@@ -41,11 +41,11 @@ class Overview:
     def is_knockout(self) -> bool:
         return self.setup.format == "knockout"
 
-    def data(self, discretion: Discretion) -> dict[str, Any]:
+    def data(self, reader: Reader) -> dict[str, Any]:
         """As `arena standings --format json` gives it."""
         data: dict[str, Any] = msgspec.to_builtins(self.standings)
         data["unranked"] = [
-            {"name": each.name, "reason": discretion.reason(each)}
+            {"name": each.name, "reason": reason_text(each, reader)}
             for each in self.standings.unranked
         ]
         return data | (rounds_data(self.rounds, self.is_knockout) if self.rounds else {})

@@ -8,7 +8,7 @@ from arena.records.record import GameRecord
 from arena.results.outcomes import outcome_of, result_of
 from arena.results.store.reader import Results
 from arena.results.verify import seed_digest
-from arena.views.faults import Discretion
+from arena.views.faults import Reader
 from arena.views.html.catalogue import Catalogue
 from arena.views.html.chart import chart_of
 from arena.views.html.overview import Overview
@@ -30,7 +30,7 @@ class Pages:
     """`home` is the front page's address. `left_out` says which games have no replay."""
 
     tournament: str
-    discretion: Discretion
+    reader: Reader
     live: bool = False
     home: str = "index.html"
     left_out: str = ""
@@ -90,12 +90,12 @@ class Pages:
             "../",
             game=record,
             seats=seats,
-            data=viewer_data(terms, record, self.discretion),
+            data=viewer_data(terms, record, self.reader),
             others=[each for each in results.same_deals(record.key) if each != record.id],
             logs=[
                 (seat, trail.log)
                 for seat, trail in sorted(record.trails.items())
-                if trail.log and self.discretion.sees(seats[seat])
+                if trail.log and self.reader.sees(seats[seat])
             ],
         )
 

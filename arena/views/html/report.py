@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from arena.results.exports.writer import exported_game
 from arena.results.store.reader import open_results
-from arena.views.export import json_line
-from arena.views.faults import Discretion
+from arena.views.export import game_line
+from arena.views.faults import Reader
 from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
 from arena.views.html.folder import ReportFolder
@@ -18,14 +17,14 @@ from arena.views.html.selection import select_replays
 from arena.views.html.templating import STATIC
 
 
-class Report(NamedTuple):
+class WrittenReport(NamedTuple):
     front: Path
     left_out: str
 
 
 def write_report(
     path: Path, out: Path, replays: int, reveal: bool, logs: bool, is_final: bool = False
-) -> Report:
+) -> WrittenReport:
     overview, catalogue = overview_of(path), catalogue_of(path)
     selection = select_replays(catalogue, overview.standings.games, replays)
     catalogue.offer(selection.sets)
@@ -33,7 +32,7 @@ def write_report(
     folder, front = report.folder, report.front
     pages = Pages(
         overview.setup.name,
-        Discretion(sees_all=logs),
+        Reader(sees_all=logs),
         home=_link(front, folder),
         left_out=selection.note,
         is_final=is_final,
@@ -57,10 +56,11 @@ def write_report(
         for target, (name, page) in entrants.items():
             report.write(target, pages.entrant(results, overview, catalogue, name, page))
         if reveal:
-            lines = (exported_game(results.terms, each, reveal) for each in results.records())
-            report.write_export(map(json_line, lines))
+            report.write_export(
+                game_line(results.terms, each, reveal) for each in results.records()
+            )
     report.write(front, pages.front(overview, reveal, f"{_link(folder, front.parent)}/"))
-    return Report(front, selection.note)
+    return WrittenReport(front, selection.note)
 
 
 def _link(target: Path, start: Path) -> str:

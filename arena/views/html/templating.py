@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 
 from arena import text
 from arena.records.key import side_name
+from arena.views.faults import fault_text, reason_text
 from arena.views.html.addresses import entrant_address, game_address
 
 STATIC = Path(__file__).with_name("static")
@@ -33,6 +34,7 @@ def environment() -> jinja2.Environment:
         "side": side_name,
     }
     made.globals |= {"entrant_address": entrant_address, "game_address": game_address}
+    made.globals |= {"fault_text": fault_text, "reason_text": reason_text}
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return made
 

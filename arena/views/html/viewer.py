@@ -1,24 +1,25 @@
-"""A game as the replay viewer reads it. The viewer knows no rule: it only moves the cards."""
+"""A game as the replay viewer reads it. The viewer knows no rule and no kind of decision: it moves
+cards to the table, and is told what any other move does."""
 
+from collections import Counter
+from itertools import groupby
 from typing import Any
 
 from arena.records.key import side_name
 from arena.records.record import GameRecord
-from arena.records.replay import Replay, Step
+from arena.records.replay import Decision, Replay
 from arena.records.terms import Terms
 from arena.results.exports.writer import exported_hand
-from arena.spades.state import Hand
+from arena.spades.state import State
 from arena.text import printable
-from arena.views.faults import Discretion
+from arena.views.faults import Reader, fault_text
 
 
-def viewer_data(terms: Terms, record: GameRecord, discretion: Discretion) -> dict[str, Any]:
-    replay = Replay(terms, record)
-    hands: list[tuple[Hand, list[list[Any]]]] = []
-    for step in replay.steps():
-        if not hands or hands[-1][0] is not replay.game.hand:
-            hands.append((replay.game.hand, []))
-        hands[-1][1].append(_step(step, discretion))
+def viewer_data(terms: Terms, record: GameRecord, reader: Reader) -> dict[str, Any]:
+    hands = [
+        (hand, [_step(each, reader) for each in decisions])
+        for hand, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state)
+    ]
     return {
         "seats": [printable(bot) for bot in record.key.seats(terms.layout)],
         "teams": [printable(side_name(side)) for side in record.key.teams],
@@ -27,17 +28,35 @@ def viewer_data(terms: Terms, record: GameRecord, discretion: Discretion) -> dic
     }
 
 
-def _hand(hand: Hand, steps: list[list[Any]]) -> dict[str, Any]:
+def _hand(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
     exported = exported_hand(hand)
-    kept = {key: exported.get(key) for key in ("dealer", "deal", "winners", "points", "stock")}
-    bags = {"bags": hand.bags, "bags_after": [score.bags for score in hand.result]}
-    return kept | bags | {"scores": hand.scores, "steps": steps}
+    kept = {key: exported[key] for key in ("dealer", "winners", "points")}
+    dealt = [[] for _ in hand.held] if hand.stock else exported["deal"]
+    bags = {"bags": hand.bags_before, "bags_after": hand.bags}
+    return kept | bags | {"deal": dealt, "scores": hand.scores_before, "steps": steps}
 
 
-def _step(step: Step, discretion: Discretion) -> list[Any]:
-    """The seat, the request's type and the move, and then any note and fault."""
-    request, move, note, fault = step
-    brief: list[Any] = [request.seat, request.__struct_config__.tag, move]
-    if note or fault:
-        brief += [note and printable(note), fault and printable(discretion.fault(fault))]
-    return brief
+def _step(decision: Decision, reader: Reader) -> list[Any]:
+    """The seat and the move, and then whatever else there is to say."""
+    state, request, move, note, fault = decision
+    more = {} if "trick" in request else _before_play(decision)
+    if note:
+        more["note"] = printable(note)
+    if fault:
+        more["fault"] = printable(fault_text(fault, reader))
+    return [state.seat, move, more] if more else [state.seat, move]
+
+
+def _before_play(decision: Decision) -> dict[str, Any]:
+    state, request, move, _, _ = decision
+    seat, kind = state.seat, state.kind
+    told: dict[str, Any] = {"heading": kind.heading(request), "unlooked": "hand" not in request}
+    if move is not None:
+        (after := state.copy()).apply(move)
+        gained = list(Counter(after.held[seat]) - Counter(state.held[seat]))
+        deed, unseen = kind.deed(request, move, gained), kind.deed(request, move, None)
+        told |= {"deed": deed, "unseen": unseen * (unseen != deed), "gains": gained}
+        told["blind"] = seat in after.blind
+        if after.bids[seat] != state.bids[seat]:
+            told["bid"] = after.bids[seat]
+    return {key: value for key, value in told.items() if value or key == "bid"}

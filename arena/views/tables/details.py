@@ -10,7 +10,9 @@ from arena.results.sources import FaultReport
 from arena.results.tables.crosstable import Crosstable
 from arena.results.tables.faults import FaultGroup
 from arena.results.tables.statistics import Statistics
+from arena.spades.decisions import KINDS
 from arena.tournament.formats.base import Tie
+from arena.views.faults import ORGANISER, Reader, detail_of, fault_text
 from arena.views.tables.table import Cell, Table
 
 
@@ -64,7 +66,7 @@ def fault_data(group: FaultGroup) -> dict[str, Any]:
         "kind": first.fault.kind,
         "count": group.count,
         "game": first.game,
-        "detail": first.fault.detail,
+        "detail": detail_of(first.fault),
     }
 
 
@@ -73,27 +75,23 @@ def faults_table(groups: Sequence[FaultGroup], plain: bool) -> Table:
     if plain:
         return Table(["name", "bot", "kind", "count", "game", "detail"], rows)
     headers = ["Name", "Bot", "Kind", "Count", "First game"]
-    notes = [fault_story(group.first) for group in groups] or ["No faults."]
+    notes = [fault_story(group.first, ORGANISER) for group in groups] or ["No faults."]
     return Table(headers, [row[:-1] for row in rows], (0, 1, 2), "Faults", notes)
 
 
-def fault_story(report: FaultReport) -> str:
-    """The fault's sentence, and the command that shows it again."""
-    fault, request = report.fault, report.fault.request or {}
-    if report.game is None or fault.hand is None or not report.replayable:
-        return fault.detail
+def fault_story(report: FaultReport, reader: Reader) -> str:
+    """The fault in words, and the command that shows it again."""
+    fault, request = report.fault, report.fault.request
+    text = fault_text(fault, reader)
+    if report.game is None or fault.hand is None or not (request and report.replayable):
+        return text
     words = ["arena", "replay", str(report.game), str(report.source)]
-    if request.get("type") == "hello":
-        return f"{fault.detail}\nSee its log: {shlex.join(words)} --log"
-    words += ["--hand", str(fault.hand)]
-    if fault.trick:
-        words += ["--trick", str(fault.trick)]
-    elif request.get("type") == "draw":
-        words += ["--draw", str(len(request["hand"]) + 1)]
-    elif request.get("type") == "blind":
-        words += ["--blind"]
+    if not (kind := KINDS.get(request["type"])):
+        return f"{text}\nSee its log: {shlex.join(words)} --log"
+    words += ["--hand", str(fault.hand), *[f"--{kind.flag}"] * bool(kind.flag)]
+    words += [str(kind.number(request))] * kind.is_numbered
     words += ["--seat", str(fault.seat), "--ask", report.bot_path or "BOT"]
-    return f"{fault.detail}\nSee it again: {shlex.join(words)}"
+    return f"{text}\nSee it again: {shlex.join(words)}"
 
 
 def round_name(number: int, ties: Sequence[Tie], is_knockout: bool) -> str:

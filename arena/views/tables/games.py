@@ -9,6 +9,7 @@ from arena.results.outcomes import outcome_of, places_of
 from arena.results.store.reader import Listing
 from arena.results.store.setup import Setup
 from arena.text import count, names_meant, shorten, suggest
+from arena.views.faults import ORGANISER, reason_text
 from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
 
 
@@ -58,7 +59,8 @@ def name_in(setup: Setup, spelling: str | None) -> str | None:
         return meant[0]
     for each in setup.unranked:
         if each.name.casefold() == spelling.casefold() or each.name in by_path:
-            raise InputError(f"{each.name} was left out of {setup.name}: {each.reason}")
+            reason = reason_text(each, ORGANISER)
+            raise InputError(f"{each.name} was left out of {setup.name}: {reason}")
     raise InputError(
         f"`{shorten(spelling, 60)}` is not in {setup.name}. {suggest(spelling, names)}"
     )

@@ -2,8 +2,10 @@
 
 from msgspec.structs import astuple
 
+from arena.results.store.setup import Unranked
 from arena.results.tables.standings import Standing, Standings
 from arena.text import count, listing, shorten
+from arena.views.faults import ORGANISER, reason_text
 from arena.views.tables.table import Cell, Table
 
 # Wider than any field is.
@@ -38,12 +40,12 @@ def standings_table(standings: Standings) -> Table:
     title = f"{standings.tournament}: {count(standings.games, 'game')}"
     notes = [legend(standings)] if rows else []
     notes += caveats(standings)
-    notes += [f"Not ranked: {each.name}: {_gist(each.reason)}" for each in standings.unranked]
+    notes += [f"Not ranked: {each.name}: {_gist(each)}" for each in standings.unranked]
     return Table(headers, rows, (1, len(headers) - 1), title, notes)
 
 
-def _gist(reason: str) -> str:
-    first, more, _ = reason.partition("\n")
+def _gist(unranked: Unranked) -> str:
+    first, more, _ = reason_text(unranked, ORGANISER).partition("\n")
     return f"{first} `arena check` shows why." if more else first
 
 

@@ -1,10 +1,10 @@
-"""The conformance check's report."""
+"""The check's report, once `views.check` has worded it."""
 
 from collections.abc import Iterable, Iterator
 
 import click
 
-from arena.check.examination import CheckReport, Step
+from arena.check.steps import CheckReport, Step
 from arena.text import count, listing, one_line
 from arena.views.tables.table import OutputFormat, Table, as_json, render
 from arena.views.terminal.style import bold, faint, quoted

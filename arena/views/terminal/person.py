@@ -2,9 +2,15 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Any
 
+from arena.records.messages import plain
 from arena.records.record import Timing, Trail
 from arena.referee.keyboard import read_line
+from arena.spades.decisions import Move, Request, kind_of
+from arena.spades.errors import IllegalMove
+from arena.spades.game import Ending
+from arena.spades.state import Trick
 from arena.text import listing
 from arena.views.terminal.position import (
     ending_text,
@@ -13,9 +19,8 @@ from arena.views.terminal.position import (
     score_text,
     seat_labels,
 )
-from arena.views.terminal.style import bold, card_text, show
-from arena.views.terminal.typed_moves import NotAMove, prompt_for, read_move
-from protocol.messages import Blind, Draw, GameStart, HandEnd, Move, Notice, Play, Request, Trick
+from arena.views.terminal.style import bold, card_text, show, with_cards_drawn
+from protocol import messages
 
 _HELP = """\
 Type a card as its rank and suit, such as qs, 10h or th. The rank alone will do if only one card
@@ -40,19 +45,21 @@ class Person:
         self._hand_number = self._tricks_shown = 0
         self._last_draw: list[str] | None = None  # the hand before it
 
-    def tell(self, notice: Notice) -> None:
-        if isinstance(notice, GameStart):
+    def tell(self, message: messages.Notice) -> None:
+        notice = plain(message)
+        if notice["type"] == "game_start":
             self._start(notice)
-        elif isinstance(notice, HandEnd):
+        elif notice["type"] == "hand_end":
             self._sum_up(notice)
         else:
-            show("\n" + bold(ending_text(notice, self._teams)))
+            ending = Ending(notice["scores"], notice["places"], notice["end"])
+            show("\n" + bold(ending_text(ending, self._teams)))
 
-    async def ask(self, request: Request) -> Move:
-        self._catch_up(request)
+    async def ask(self, message: messages.Request) -> Move:
+        self._catch_up(request := plain(message))
         show("\n".join(position_lines(request, self._seats)))
         while True:
-            show(prompt_for(request), newline=False)
+            show(with_cards_drawn(kind_of(request).prompt(request)) + " ", newline=False)
             typed = await read_line()
             if typed is None or not sys.stdin.isatty():
                 show("")  # no Enter was echoed
@@ -60,56 +67,58 @@ class Person:
                 raise Left
             if not self._obey(typed.strip().lower(), request):
                 try:
-                    return read_move(request, typed)
-                except NotAMove as reason:
-                    show(str(reason))
+                    return kind_of(request).read(request, " ".join(typed.lower().split()))
+                except IllegalMove as reason:
+                    show(with_cards_drawn(str(reason)))
 
     def report(self) -> tuple[Timing, Trail]:
         return Timing(), Trail()
 
-    def _start(self, notice: GameStart) -> None:
-        rules = notice.rules
-        self._teams = [" & ".join(self._seats[seat] for seat in team) for team in notice.teams]
-        self._counts_bags = bool(rules.bag_limit)
-        goal = f"to {rules.target}" if rules.target else f"for {rules.max_hands} hands at most"
+    def _start(self, notice: dict[str, Any]) -> None:
+        rules = notice["rules"]
+        self._teams = [" & ".join(self._seats[seat] for seat in team) for team in notice["teams"]]
+        self._counts_bags = bool(rules["bag_limit"])
+        goal = (
+            f"to {rules['target']}"
+            if rules["target"]
+            else f"for {rules['max_hands']} hands at most"
+        )
         show(bold(f"Spades {goal}: {self._teams[0]} against {listing(self._teams[1:])}."))
         show("Play goes round in the order of the numbers. Type help for help, or quit to leave.")
 
     def _catch_up(self, request: Request) -> None:
         """What has happened since their last move."""
-        if request.hand_number != self._hand_number:
-            self._hand_number, self._tricks_shown = request.hand_number, 0
-            title = bold(f"Hand {request.hand_number}")
-            show(f"\n{title}, dealt by {self._seats[request.dealer]}.")
+        if request["hand_number"] != self._hand_number:
+            self._hand_number, self._tricks_shown = request["hand_number"], 0
+            title = bold(f"Hand {request['hand_number']}")
+            show(f"\n{title}, dealt by {self._seats[request['dealer']]}.")
         self._tell_of_draw(request)
-        if isinstance(request, Play):
-            self._show_tricks(request.tricks)
+        self._show_tricks(request.get("tricks", []))
         show("")
 
     def _tell_of_draw(self, request: Request) -> None:
         """The next request shows both cards of their last draw."""
         if self._last_draw is not None:
-            assert not isinstance(request, Blind) and request.discards
-            kept = next(card for card in request.hand if card not in self._last_draw)
-            show(f"You kept {card_text(kept)} and discarded {card_text(request.discards[-1])}.")
+            kept = next(card for card in request["hand"] if card not in self._last_draw)
+            show(f"You kept {card_text(kept)} and discarded {card_text(request['discards'][-1])}.")
             self._last_draw = None
-        if isinstance(request, Draw):
-            self._last_draw = request.hand.copy()
+        if "card" in request:
+            self._last_draw = request["hand"].copy()
 
     def _show_tricks(self, tricks: Sequence[Trick]) -> None:
         for index in range(self._tricks_shown, len(tricks)):
             show(finished_trick_text(index + 1, tricks[index], self._seats))
         self._tricks_shown = len(tricks)
 
-    def _sum_up(self, end: HandEnd) -> None:
-        self._show_tricks(end.tricks)
+    def _sum_up(self, end: dict[str, Any]) -> None:
+        self._show_tricks(end["tricks"])
         show("")
         teams = len(self._teams)
         for team, name in enumerate(self._teams):
-            bids = " + ".join(str(bid or "nil") for bid in end.bids[team::teams])
-            taken = " + ".join(map(str, end.taken[team::teams]))
-            show(f"{name} bid {bids} and took {taken}: {end.points[team]:+d}")
-        self._show_score(end.scores, end.bags)
+            bids = " + ".join(str(bid or "nil") for bid in end["bids"][team::teams])
+            taken = " + ".join(map(str, end["taken"][team::teams]))
+            show(f"{name} bid {bids} and took {taken}: {end['points'][team]:+d}")
+        self._show_score(end["scores"], end["bags"])
 
     def _show_score(self, scores: list[int], bags: list[int]) -> None:
         show(bold(f"Score: {score_text(self._teams, scores, bags if self._counts_bags else [])}"))
@@ -119,10 +128,10 @@ class Person:
         if word in ("help", "?"):
             show(_HELP)
         elif word == "score":
-            self._show_score(request.scores, request.bags)
-        elif word == "tricks" and isinstance(request, Play) and request.tricks:
+            self._show_score(request["scores"], request["bags"])
+        elif word == "tricks" and request.get("tricks"):
             self._tricks_shown = 0
-            self._show_tricks(request.tricks)
+            self._show_tricks(request["tricks"])
         elif word == "tricks":
             show("No trick has been finished yet.")
         else:

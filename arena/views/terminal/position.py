@@ -1,11 +1,13 @@
 """The table as one seat sees it. All of it comes from that seat's request, so no card leaks."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
+from arena.spades.decisions import Move, Request
 from arena.spades.deck import CODES
+from arena.spades.game import Ending
 from arena.text import count, listing, one_line
 from arena.views.terminal.style import card_text, cards_text, holding_text
-from protocol.messages import Blind, Draw, GameEnd, Move, OpenTrick, Play, Request, Trick
 
 _ENDS = {
     "target": "at the target",
@@ -32,15 +34,15 @@ def bid_text(seat: int, bids: Sequence[int | None], blind: Container[int]) -> st
     return "" if bid is None else move_text("blind_nil" if seat in blind else bid)
 
 
-def trick_text(trick: Trick | OpenTrick, seats: Sequence[str]) -> str:
+def trick_text(trick: Mapping[str, Any], seats: Sequence[str]) -> str:
     return ", ".join(
-        f"{seats[(trick.leader + turn) % len(seats)]} {card_text(card)}"
-        for turn, card in enumerate(trick.cards)
+        f"{seats[(trick['leader'] + turn) % len(seats)]} {card_text(card)}"
+        for turn, card in enumerate(trick["cards"])
     )
 
 
-def finished_trick_text(number: int, trick: Trick, seats: Sequence[str]) -> str:
-    return f"Trick {number}: {trick_text(trick, seats)}. Won by {seats[trick.winner]}."
+def finished_trick_text(number: int, trick: Mapping[str, Any], seats: Sequence[str]) -> str:
+    return f"Trick {number}: {trick_text(trick, seats)}. Won by {seats[trick['winner']]}."
 
 
 def score_text(teams: Sequence[str], scores: Sequence[int], bags: Sequence[int] = ()) -> str:
@@ -51,7 +53,7 @@ def score_text(teams: Sequence[str], scores: Sequence[int], bags: Sequence[int] 
     )
 
 
-def ending_text(ending: GameEnd, teams: Sequence[str]) -> str:
+def ending_text(ending: Ending, teams: Sequence[str]) -> str:
     first = [name for name, place in zip(teams, ending.places, strict=True) if place == 1]
     result = f"Won by {first[0]}" if len(first) == 1 else f"Drawn between {listing(first)}"
     return f"{result}, {_ENDS[ending.end]}: {score_text(teams, ending.scores)}."
@@ -60,24 +62,21 @@ def ending_text(ending: GameEnd, teams: Sequence[str]) -> str:
 def position_lines(request: Request, seats: Sequence[str]) -> list[str]:
     """What bears on the decision, but for the score and the finished tricks."""
     rows = _bidding(request, seats)
-    if isinstance(request, Play):
-        lead = "empty" if request.spades_broken else "empty, and spades are not broken"
-        rows["Table"] = trick_text(request.trick, seats) or lead
-    if not isinstance(request, Blind):
-        rows["Discards"] = cards_text(request.discards or ())
-        rows["Hand"] = holding_text(request.hand) if request.hand else ""
-    if isinstance(request, Draw):
-        rows["Top card"] = card_text(request.card)
+    if "trick" in request:
+        lead = "empty" if request["spades_broken"] else "empty, and spades are not broken"
+        rows["Table"] = trick_text(request["trick"], seats) or lead
+    rows["Discards"] = cards_text(request.get("discards", ()))
+    rows["Hand"] = holding_text(request["hand"]) if request.get("hand") else ""
+    rows["Top card"] = card_text(request["card"]) if "card" in request else ""
     return [f"  {title:10}{text}" for title, text in rows.items() if text]
 
 
 def _bidding(request: Request, seats: Sequence[str]) -> dict[str, str]:
-    if isinstance(request, Draw):  # only a blind bid comes before it
-        return {"Bids": ", ".join(f"{seats[seat]} blind nil" for seat in request.blind)}
-    order = [(request.dealer + turn) % len(seats) for turn in range(1, len(seats) + 1)]
-    bids = {seat: bid_text(seat, request.bids, request.blind) for seat in order}
-    if isinstance(request, Play):
-        tally = (f"{seats[seat]} {request.taken[seat]}/{bid}" for seat, bid in bids.items())
-        return {"Won/bid": ", ".join(tally)}
+    if "bids" not in request:  # only a blind bid can have been made
+        return {"Bids": ", ".join(f"{seats[seat]} blind nil" for seat in request["blind"])}
+    order = [(request["dealer"] + turn) % len(seats) for turn in range(1, len(seats) + 1)]
+    bids = {seat: bid_text(seat, request["bids"], request["blind"]) for seat in order}
+    if taken := request.get("taken"):
+        return {"Won/bid": ", ".join(f"{seats[n]} {taken[n]}/{bid}" for n, bid in bids.items())}
     made = ", ".join(f"{seats[seat]} {bid}" for seat, bid in bids.items() if bid)
     return {"Bids": made or "none yet"}

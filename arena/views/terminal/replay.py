@@ -1,17 +1,19 @@
 """A stored game as text: each hand's deal, then its bids and tricks with a column for each seat."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from arena.errors import InputError
-from arena.records.decision import Decision
 from arena.records.key import side_name
 from arena.records.record import GameRecord
-from arena.records.replay import Replay, Step
+from arena.records.replay import Decision, Replay
 from arena.records.terms import Terms
-from arena.spades.state import Hand
+from arena.spades.game import Ending
+from arena.spades.state import State
 from arena.text import count, listing, one_line
+from arena.views.faults import AUTHOR, fault_text
 from arena.views.terminal.position import bid_text, ending_text, score_text, seat_labels
 from arena.views.terminal.style import (
     bold,
@@ -22,7 +24,6 @@ from arena.views.terminal.style import (
     quoted,
     visible_width,
 )
-from protocol.messages import GameEnd, OpenTrick, Trick
 
 # Wide enough for "blind nil", and for the two cards of a draw.
 _COLUMN = 11
@@ -33,11 +34,11 @@ def team_names(record: GameRecord) -> list[str]:
 
 
 def heading(record: GameRecord, tournament: str, same_deals: Sequence[int]) -> str:
-    ending = ending_text(GameEnd(record.scores, record.places, record.end), team_names(record))
+    ending = ending_text(Ending(record.scores, record.places, record.end), team_names(record))
     lines = [bold(f"Game {record.id} of {one_line(tournament)}, {_length(record)}")]
     lines.append(ending)
     if record.forfeit and record.forfeit.kind == "unplayed":
-        lines.append(quoted(record.forfeit.detail, "  "))
+        lines.append(quoted(fault_text(record.forfeit, AUTHOR), "  "))
     elif others := [game for game in same_deals if game != record.id]:
         games = "Games {} have" if len(others) > 1 else "Game {} has"
         lines.append(f"{games.format(listing(others))} the same deals, with the teams moved round.")
@@ -73,90 +74,83 @@ class Transcript:
     def hands(self, only: int | None = None, last_trick: int | None = None) -> list[str]:
         replay = Replay(self._terms, self._record)
         texts = []
-        for hand, steps in groupby(replay.steps(), lambda _: replay.game.hand):
-            if only not in (None, hand.number):
+        for hand, decisions in groupby(replay.decisions(), lambda each: each.state):
+            if only not in (None, hand.hand_number):
                 continue
             remarks: dict[str, list[str]] = defaultdict(list)
-            # A request is good only until the next move, so each is read as it comes.
-            said = [(_row_of(Decision.of(step.request), hand), step) for step in steps]
+            said = [(hand.kind.round(each.request), hand.seat, each) for each in decisions]
             # In the order of the columns, but for a forfeit, which nothing follows.
-            said.sort(key=lambda each: (each[1].move is None, each[1].request.seat))
-            for row, step in said:
-                remarks[row] += self._remarks(step)
+            said.sort(key=lambda each: (each[2].move is None, each[1]))
+            for row, seat, decision in said:
+                remarks[row] += self._remarks(seat, decision)
             texts.append("\n".join(self._hand(hand, remarks, last_trick)))
         if only and not texts:
-            last = replay.game.hand.number
+            last = replay.game.state.hand_number
             raise InputError(f"Game {self._record.id} has no hand {only}: it ended in hand {last}.")
         return texts
 
-    def _remarks(self, step: Step) -> Iterator[str]:
-        seat, indent = step.request.seat, " " * (2 + _COLUMN)
-        if step.note and self._only_seat in (None, seat):
-            yield indent + faint(f"{self._seats[seat]}: {one_line(step.note)}")
-        if step.fault:
-            sequel = "forfeits the game" if step.move is None else "the referee moved for it"
-            yield indent + bold(f"Fault ({step.fault.kind}): {sequel}")
-            yield quoted(step.fault.detail, indent + "  ")
+    def _remarks(self, seat: int, decision: Decision) -> Iterator[str]:
+        indent = " " * (2 + _COLUMN)
+        if decision.note and self._only_seat in (None, seat):
+            yield indent + faint(f"{self._seats[seat]}: {one_line(decision.note)}")
+        if decision.fault:
+            sequel = "forfeits the game" if decision.move is None else "the referee moved for it"
+            yield indent + bold(f"Fault ({decision.fault.kind}): {sequel}")
+            yield quoted(fault_text(decision.fault, AUTHOR), indent + "  ")
 
-    def _hand(self, hand: Hand, remarks: dict[str, list[str]], last: int | None) -> Iterator[str]:
+    def _hand(self, hand: State, remarks: dict[str, list[str]], last: int | None) -> Iterator[str]:
         seats = range(len(self._seats))
-        yield bold(f"Hand {hand.number}") + f", dealt by {self._seats[hand.dealer]}"
-        holdings = [holding_text(cards) for cards in hand.deal]
+        yield bold(f"Hand {hand.hand_number}") + f", dealt by {self._seats[hand.dealer]}"
+        holdings = [holding_text(cards) for cards in hand.dealt]
         width = max(map(visible_width, holdings))
         for seat, holding in enumerate(holdings):
             yield _row(f"seat {seat}", [f"{padded(holding, width)}  {one_line(self._bots[seat])}"])
-        legend = "> led, * won" + (", (discarded)" if hand.drawing else "")
+        legend = "> led, * won" + (", (discarded)" if hand.stock else "")
         yield faint(_row("", [*(f" seat {seat}" for seat in seats), legend]))
 
         rows = dict(_draw_rows(hand))
         rows["bid"] = [f" {bid_text(seat, hand.bids, hand.blind)}" for seat in seats]
-        tricks: list[Trick | OpenTrick] = [*hand.tricks, hand.trick]
+        tricks: list[Mapping[str, Any]] = [
+            *hand.tricks,
+            {"leader": hand.leader, "cards": hand.trick},
+        ]
         for number, trick in enumerate(tricks[:last], 1):
             rows[f"trick {number}"] = _trick_cells(trick, len(seats))
         for title, cells in rows.items():
             if "".join(cells).strip() or remarks[title]:
                 yield _row(title, cells)
                 yield from remarks[title]
-        if hand.result and (last is None or last >= len(hand.tricks)):
+        if hand.is_over and (last is None or last >= len(hand.tricks)):
             yield _row("taken", [f" {taken}" for taken in hand.taken])
             yield from self._scoring(hand)
 
-    def _scoring(self, hand: Hand) -> Iterator[str]:
+    def _scoring(self, hand: State) -> Iterator[str]:
         points = (f"{name} {hand.result[team].points:+d}" for team, name in enumerate(self._teams))
-        scores = [before + hand.result[team].points for team, before in enumerate(hand.scores)]
-        bags = [score.bags for score in hand.result] if self._terms.rules.bag_limit else []
+        bags = hand.bags if self._terms.rules.bag_limit else []
         yield _row("points", [", ".join(points)])
-        yield _row("score", [score_text(self._teams, scores, bags)])
-
-
-def _row_of(decision: Decision, hand: Hand) -> str:
-    if decision.blind and hand.drawing:
-        return "blind"
-    if decision.draw:
-        return f"draw {decision.draw}"
-    return f"trick {decision.trick}" if decision.trick else "bid"
+        yield _row("score", [score_text(self._teams, hand.scores, bags)])
 
 
 def _row(title: str, cells: Sequence[str]) -> str:
     return "  " + "".join(padded(cell, _COLUMN) for cell in (title, *cells)).rstrip()
 
 
-def _trick_cells(trick: Trick | OpenTrick, players: int) -> list[str]:
+def _trick_cells(trick: Mapping[str, Any], players: int) -> list[str]:
     cells = [""] * players
-    for turn, card in enumerate(trick.cards):
-        seat = (trick.leader + turn) % players
-        won = isinstance(trick, Trick) and seat == trick.winner
+    for turn, card in enumerate(trick["cards"]):
+        seat = (trick["leader"] + turn) % players
+        won = seat == trick.get("winner")
         cells[seat] = (" " if turn else ">") + card_text(card) + "*" * won
     return cells
 
 
-def _draw_rows(hand: Hand) -> Iterator[tuple[str, list[str]]]:
+def _draw_rows(hand: State) -> Iterator[tuple[str, list[str]]]:
     """Any blind bid. Then each top card and the next, with the discarded one in brackets."""
-    if not hand.drawing:
+    if not hand.stock:
         return
     yield "blind", [" blind nil" if seat in hand.blind else "" for seat in range(2)]
-    stock, choices = hand.drawing.stock, hand.drawing.choices
-    for number in range(hand.layout.cards_each):
+    stock, choices = hand.stock, hand.draws
+    for number in range(hand.rules.layout.cards_each):
         cells = ["", ""]
         for turn in range(2 * number, min(2 * number + 2, len(choices))):
             top, under = map(card_text, stock[2 * turn : 2 * turn + 2])

@@ -2,12 +2,13 @@
 output can't take. Text from a bot or a user must have passed `printable` already."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 
 import click
 
-from arena.spades.deck import SUIT_SYMBOLS, SUITS
+from arena.spades.deck import CODES, SUIT_SYMBOLS, SUITS
 from arena.text import printable
 
 _AS_LETTERS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()})
@@ -58,6 +59,13 @@ def card_text(card: str) -> str:
 
 def cards_text(cards: Iterable[str]) -> str:
     return " ".join(map(card_text, cards))
+
+
+def with_cards_drawn(text: str) -> str:
+    """Our own words, in which each card is spelt as in the protocol."""
+    return re.sub(
+        r"\b\w\w\b", lambda word: card_text(word[0]) if word[0] in CODES else word[0], text
+    )
 
 
 def holding_text(cards: list[str]) -> str:

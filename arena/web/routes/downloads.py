@@ -15,6 +15,7 @@ from arena import shipped
 from arena.bots.kits import kit_files
 from arena.bots.source.archives import pack
 from arena.bots.source.files import Files
+from arena.records.messages import rules_message
 from arena.tournament.config.settings import Tournament
 from arena.views.html.pages import Pages
 
@@ -22,11 +23,11 @@ _SPELLINGS = {"javascript": "JavaScript", "typescript": "TypeScript", "cpp": "C+
 KIT_LABELS = {each: _SPELLINGS.get(each, each.capitalize()) for each in shipped.LANGUAGES}
 
 
-def library_routes(tournament: Tournament, pages: Pages) -> list[Route]:
+def download_routes(tournament: Tournament, pages: Pages) -> list[Route]:
     clock, limits = asdict(tournament.clock), asdict(tournament.limits)
     games = {"format": tournament.format, "games": tournament.sets * tournament.layout.teams}
     settings = {
-        "rules": games | asdict(tournament.rules),
+        "rules": games | asdict(rules_message(tournament.rules)),
         "protocol": {key: clock[key] for key in ("move_ms", "bank_ms", "startup_ms")}
         | {key: limits[key] for key in ("faults_allowed", "memory_mb", "cores")},
     }

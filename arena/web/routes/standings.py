@@ -11,7 +11,7 @@ from starlette.routing import Route
 from arena.contest.contest import Contest
 from arena.errors import InputError
 from arena.results.store.reader import open_results
-from arena.views.faults import Discretion
+from arena.views.faults import Reader
 from arena.views.html.addresses import slug
 from arena.views.html.pages import Pages, games_pages
 from arena.web.caching import Board, Document, read
@@ -19,7 +19,7 @@ from arena.web.responses import json_answer, number_in
 from arena.web.sign_in import signed_in
 
 
-class Watching:
+class StandingsRoutes:
     def __init__(self, contest: Contest, pages: Pages) -> None:
         self._contest = contest
         self._pages = pages
@@ -40,7 +40,7 @@ class Watching:
 
     def _pages_for(self, request: Request) -> Pages:
         own = signed_in(self._contest.ledger, request)
-        return replace(self._pages, discretion=Discretion(own))
+        return replace(self._pages, reader=Reader(own))
 
     async def _front(self, request: Request) -> Response:
         return _send(request, (await self._board().front.get()).page, "text/html")

@@ -10,18 +10,18 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from arena.contest.contest import Contest
-from arena.contest.uploads import Intake
+from arena.contest.uploads import Intake, Refusal
 from arena.views.html.pages import Pages
 from arena.web import sign_in
 from arena.web.bodies import FORM_BYTES, UploadForm, body_of, chunks_of
-from arena.web.responses import json_answer, number_in
+from arena.web.responses import as_http, json_answer, number_in
 from arena.web.routes.downloads import KIT_LABELS
 
 # Each carries its whole report. Older ones are still there by id.
 _UPLOADS_SHOWN = 20
 
 
-class Entering:
+class UploadRoutes:
     def __init__(self, contest: Contest, pages: Pages) -> None:
         self._contest = contest
         self._ledger = contest.ledger
@@ -85,14 +85,14 @@ class Entering:
                 file = await UploadForm(request, self._contest.max_bytes, admit).file()
                 held.push_async_callback(file.close)
                 await self._intake.take(name, file.filename or "", chunks_of(file))
-        except HTTPException as refusal:
-            return await self._page(request, refusal)
+        except (HTTPException, Refusal) as refusal:
+            return await self._page(request, as_http(refusal))
         return _back_to_page(request, token)
 
     async def _sign_in(self, request: Request) -> Response:
         try:
             form = b"".join([chunk async for chunk in body_of(request, FORM_BYTES)])
-        except HTTPException:  # no token is so long
+        except (HTTPException, Refusal):  # no token is so long
             form = b""
         token = parse_qs(form.decode(errors="replace")).get("token", [""])[0]
         try:

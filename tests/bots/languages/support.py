@@ -125,7 +125,7 @@ def needs_esbuild(tmp_path):
     """TypeScript is compiled by a package from the registry."""
     needs("node", "npm")
     path = write(tmp_path / "empty", {"bot.ts": ""}) / "bot.ts"
-    if "could not be fetched" in (problem := _readied(path).broken.get("x", "")):
+    if "could not be fetched" in (problem := str(_readied(path).broken.get("x"))):
         missing(f"esbuild: {problem}")
 
 
@@ -142,7 +142,7 @@ def main_of(path):
 def refusal(path):
     ready = _readied(path)
     assert ready.broken, f"{ready.bots['x'].main} was taken"
-    return ready.broken["x"]
+    return str(ready.broken["x"])
 
 
 def who_plays(path, warning="", sandbox="required"):

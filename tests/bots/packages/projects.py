@@ -86,13 +86,13 @@ class Projects:
         return [said_by(launch) for launch in field.launches.values()]
 
     def refusal(self, folder, **limits):
-        return self.ready(folder, **limits).broken[folder.name]
+        return str(self.ready(folder, **limits).broken[folder.name])
 
 
 def said_by(launch):
     problem, log = run_to_end(launch, PATIENCE_S)
     assert problem is None, log.text()
-    return log.text().splitlines()[-1]  # Python 3.15 first names any .pth that leads nowhere
+    return log.text().strip()
 
 
 def sent(field, name):

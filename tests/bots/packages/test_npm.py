@@ -105,4 +105,4 @@ def test_with_the_registry_down_a_bot_plays_if_it_can_and_is_not_blamed_if_not(p
     assert all(answers_hello(field.launches[name], PATIENCE_S) for name in ("able", "brings"))
     assert "plays without" in field.notes_on("able")[0]
     assert field.notes_on("brings") == []
-    assert "can't reach its package index" in field.broken["unable"]
+    assert "can't reach its package index" in str(field.broken["unable"])

@@ -117,8 +117,8 @@ def test_with_the_index_down_a_bot_plays_if_it_can_and_is_not_blamed_if_not(
     field = projects.ready(able, unable)
     assert answers_hello(field.launches["able"], PATIENCE_S)
     assert "plays without" in field.notes_on("able")[0]
-    assert "can't reach its package index" in field.broken["unable"]
-    assert "hunter2" not in field.broken["unable"]
+    assert "can't reach its package index" in str(field.broken["unable"])
+    assert "hunter2" not in str(field.broken["unable"])
     assert projects.told.count("Fetching cards.") == 1
 
 

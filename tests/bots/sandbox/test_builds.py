@@ -13,7 +13,7 @@ def problem_with(arena, script, mode):
     field = ready_field(
         [Entry("mine", arena.folder / "mine")], Limits(sandbox=mode), [], pytest.fail
     )
-    return field.broken.get("mine")
+    return str(field.broken["mine"]) if field.broken else None
 
 
 def test_a_build_that_fills_the_disk_fails_and_leaves_nothing(arena, cache, monkeypatch):

@@ -46,8 +46,8 @@ def test_a_sandboxed_failure_to_start_says_what_to_try_and_read_mends_it(arena):
     needs_sandbox()
     weights = arena.write("data/weights.txt", "1 2 3")
     arena.write("mine.py", f"open({str(weights)!r}).read()\n{RANDOM}")
-    detail = faults_of(arena.play(["mine.py", "greedy"], limits=CONFINED))[0]
-    assert "sandboxed" in detail and "`read`" in detail and "weights.txt" in detail
+    told = arena("run", arena.tournament(["mine.py", "greedy"], limits=CONFINED)).stderr
+    assert all(words in told for words in ("sandboxed", "`read`", "--fresh", "weights.txt"))
     games = arena.play(["mine.py", "greedy"], "--fresh", limits=CONFINED | {"read": ["data"]})
     assert faults_of(games) == []
 

@@ -13,16 +13,17 @@ function inShownOrder(cards) {
   return [...cards].sort((one, other) => place(one) - place(other));
 }
 
+// A step with no heading is a card.
+const stepsOf = (hand) => hand.steps.map(([seat, move, more]) => ({ seat, move, ...more }));
+
 function positionAt(game, handIndex, stepCount) {
   const hand = game.hands[handIndex];
-  const steps = hand.steps.map(([seat, type, move, note, fault]) => ({ seat, type, move, note, fault }));
-  const seats = game.seats.map((_, seat) => ({
-    cards: hand.stock ? [] : hand.deal[seat], played: [], bid: null, blind: false, taken: 0,
-  }));
-  const position = { hand, number: handIndex + 1, seats, trick: [], tricks: 0, winner: null, drawn: 0 };
+  const steps = stepsOf(hand);
+  const seats = hand.deal.map((cards) => ({ cards, played: [], bid: null, blind: false, taken: 0 }));
+  const position = { hand, number: handIndex + 1, seats, trick: [], tricks: 0, winner: null };
 
   for (const step of steps.slice(0, stepCount)) {
-    if (step.move !== null) MOVES[step.type](position, seats[step.seat], step);
+    if (step.move !== null) (step.heading ? prepare : playCard)(position, seats[step.seat], step);
   }
   const isOver = stepCount === steps.length && hand.points.length > 0;
   const last = steps[stepCount - 1];
@@ -30,81 +31,55 @@ function positionAt(game, handIndex, stepCount) {
     last,
     isOver,
     next: steps[stepCount],
-    toChooseBlind: steps.slice(stepCount).filter((step) => step.type === "blind").map((step) => step.seat),
+    yetToLook: steps.slice(stepCount).filter((step) => step.unlooked).map((step) => step.seat),
     // The notes of this trick or round of bids stay up, so that they can be read together.
     recent: last ? steps.slice(stopBefore(game, handIndex, stepCount), stepCount) : [],
     bags: isOver ? hand.bags_after : hand.bags,
   });
 }
 
-const MOVES = {
-  draw(position, seat, step) {
-    const [top, under] = position.hand.stock.slice(2 * position.drawn++);
-    Object.assign(step, { top, kept: step.move === "keep" ? top : under });
-    seat.cards.push(step.kept);
-  },
-  blind(position, seat, step) {
-    if (step.move === "blind_nil") Object.assign(seat, { bid: 0, blind: true });
-  },
-  bid(position, seat, step) {
-    seat.bid = step.move;
-  },
-  play(position, seat, step) {
-    if (position.winner !== null) Object.assign(position, { trick: [], winner: null });
-    seat.played.push(step.move);
-    position.trick.push(step);
-    if (position.trick.length === position.seats.length) {
-      position.winner = position.hand.winners[position.tricks++];
-      position.seats[position.winner].taken++;
-    }
-  },
-};
+function prepare(position, seat, { gains = [], bid = seat.bid, blind = false }) {
+  Object.assign(seat, { cards: [...seat.cards, ...gains], bid, blind });
+}
 
-// Where stepping by trick stops: at the deal, and after the bids and each trick. With two
-// players, it also stops after any blind choices and after the draw, which follows them.
+function playCard(position, seat, step) {
+  if (position.winner !== null) Object.assign(position, { trick: [], winner: null });
+  seat.played.push(step.move);
+  position.trick.push(step);
+  if (position.trick.length === position.seats.length) {
+    position.winner = position.hand.winners[position.tricks++];
+    position.seats[position.winner].taken++;
+  }
+}
+
+// Where stepping by trick stops: at each new heading, such as the bids', and at each trick.
 function stopsOf(game, handIndex) {
-  const types = game.hands[handIndex].steps.map(([, type]) => (type === "blind" ? "bid" : type));
+  const headings = stepsOf(game.hands[handIndex]).map((step) => step.heading);
   const stops = [];
   let cards = 0;
-  types.forEach((type, index) => {
-    if (type === "play" ? cards++ % game.seats.length === 0 : type !== types[index - 1]) stops.push(index);
+  headings.forEach((heading, index) => {
+    if (heading ? heading !== headings[index - 1] : cards++ % game.seats.length === 0) stops.push(index);
   });
-  return [...stops, types.length];
+  return [...stops, headings.length];
 }
 
 const stopBefore = (game, handIndex, step) => stopsOf(game, handIndex).findLast((stop) => stop < step);
 
-function momentOf(position) {
-  const { last, tricks, winner } = position;
+function momentOf({ last, tricks, winner }) {
   if (!last) return "The deal";
-  if (last.type === "blind" && position.hand.stock) return "Before the draw";
-  if (last.type !== "play") return last.type === "draw" ? "The draw" : "The bids";
-  return `Trick ${winner === null || last.move === null ? tricks + 1 : tricks}`;
+  return last.heading ?? `Trick ${winner === null || last.move === null ? tricks + 1 : tricks}`;
 }
 
 // `view` is the seat whose cards are shown, or null for all.
 function captionOf(game, position, view) {
-  const { last, hand, winner } = position;
+  const { last, hand, winner, trick } = position;
   const who = (seat) => `${game.seats[seat]} (seat ${seat})`;
   if (!last) return `${who(hand.dealer)} deals.`;
   if (last.move === null) return `${who(last.seat)} forfeits the game.`;
   const actor = last.fault ? `For ${who(last.seat)}, the referee` : who(last.seat);
-  const sentences = [`${actor} ${deedOf(position, view === null || view === last.seat)}.`];
+  const told = view === null || view === last.seat ? last.deed : last.unseen ?? last.deed;
+  const deed = told ?? `${trick.length === 1 ? "leads" : "plays"} ${last.move}`;
+  const sentences = [`${actor} ${deed.replace(/\b[0-9A-Z][CDHS]\b/g, spell)}.`];
   if (winner !== null) sentences.push(`${who(winner)} takes the trick.`);
   return sentences.join(" ");
-}
-
-function deedOf({ hand, last, trick }, isSeen) {
-  switch (last.type) {
-    case "draw":
-      if (!isSeen) return "draws";
-      return last.move === "keep" ? `keeps ${spell(last.top)}` : `discards ${spell(last.top)} and takes ${spell(last.kept)}`;
-    case "blind":
-      if (last.move !== "look") return "bids blind nil";
-      return hand.stock ? "does not bid blind" : "looks at the hand";
-    case "bid":
-      return `bids ${last.move || "nil"}`;
-    default:
-      return `${trick.length === 1 ? "leads" : "plays"} ${spell(last.move)}`;
-  }
 }

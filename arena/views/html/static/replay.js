@@ -80,11 +80,11 @@
     view = null;
     if (given.has("fault")) {
       const { by: seat, hand: number } = Object.fromEntries(given);
-      const isIt = ([sitter, , , , fault]) => fault && (!seat || sitter === Number(seat));
+      const isIt = ([sitter, , more]) => more?.fault && (!seat || sitter === Number(seat));
       const faulty = number ? handIndex : game.hands.findIndex((each) => each.steps.some(isIt));
       return go(faulty, (game.hands[faulty]?.steps.findIndex(isIt) ?? -1) + 1);
     }
-    const firstCard = game.hands[handIndex].steps.findIndex(([, type]) => type === "play");
+    const firstCard = stepsOf(game.hands[handIndex]).findIndex((each) => !each.heading);
     hand = handIndex;
     step = given.has("trick") ? firstCard + given.get("trick") * game.seats.length : given.get("step");
     setView(parseInt(given.get("seat"), 10));

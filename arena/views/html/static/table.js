@@ -18,7 +18,7 @@ function drawTable(table, game, position, view) {
   const players = game.seats.length;
   const placeOf = (seat) => (seat - (view ?? 0) + players) % players;
   const seats = game.seats.map((_, seat) => {
-    const isSeen = view === null || (view === seat && !position.toChooseBlind.includes(seat));
+    const isSeen = view === null || (view === seat && !position.yetToLook.includes(seat));
     const panel = element("div", `seat team${seat % game.teams.length}`,
       nameplate(game, position, seat), handOf(game, position.seats[seat], isSeen));
     panel.classList.toggle("turn", position.next?.seat === seat);

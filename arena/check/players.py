@@ -1,0 +1,82 @@
+"""Who sits at the check's table: the bot, watched, and stand-ins."""
+
+from collections import Counter
+from typing import Any
+
+import msgspec
+
+from arena.check.steps import NEW_FIELD, NEW_NOTICE
+from arena.records.messages import plain
+from arena.records.record import Timing, Trail
+from arena.referee.seat import Seat
+from arena.spades.decisions import Kind, Move, kind_of
+from protocol.messages import Notice, Request
+
+_NEW_VALUE: object = {
+    "text": 'a "new" field, {with} [brackets]',
+    "values": [1.5, -2, None, True, []],
+}
+
+
+class StandIn:
+    name = "stand-in"
+    thinking_s = 0.0
+
+    def tell(self, notice: Notice) -> None:
+        pass
+
+    async def ask(self, request: Request) -> Move:
+        return kind_of(fields := plain(request)).casual(fields)
+
+    def report(self) -> tuple[Timing, Trail]:
+        return Timing(), Trail()
+
+
+class Watched:
+    """A seat, with what it has answered and how long it took."""
+
+    def __init__(self, seat: Seat, bank_ms: int) -> None:
+        self.name = seat.name
+        self.thinking_s = 0.0
+        self.answered: Counter[str] = Counter()
+        """Good answers, by the step that they count for."""
+        self.due: tuple[Kind, str] = (Kind(), "")
+        """The kind and the step of the latest request."""
+        self.notices: Counter[str] = Counter()
+        self.worst_ms = 0.0
+        self.least_bank_ms = bank_ms
+        self._seat = seat
+
+    def tell(self, notice: Notice) -> None:
+        self.notices[plain(notice)["type"]] += 1
+        self._seat.tell(notice)
+
+    async def ask(self, request: Request) -> Move:
+        self.due = (kind := kind_of(fields := plain(request))), (step := kind.step(fields))
+        move = await self._seat.ask(request)
+        self.answered[step] += 1
+        self.thinking_s = self._seat.thinking_s
+        return move
+
+    def report(self) -> tuple[Timing, Trail]:
+        timing, trail = self._seat.report()
+        self.worst_ms = max(self.worst_ms, timing.worst_us / 1000)
+        self.least_bank_ms = min([self.least_bank_ms, *trail.banks.values()])
+        return timing, trail
+
+
+def encode_with_unknowns(messages: list[object]) -> bytes:
+    """As a later release might send them, with fields and notices that no bot knows."""
+    text = "A notice has no list of moves, and gets no answer."
+    *notices, last = [*map(widened, msgspec.to_builtins(messages))] or [None]
+    extra = [{"type": NEW_NOTICE, "text": text}]
+    return msgspec.json.Encoder().encode_lines([*notices, *extra, last] if last else [])
+
+
+def widened(value: Any) -> Any:
+    """A copy in which every object, however deep, has one more field."""
+    if isinstance(value, list):
+        return list(map(widened, value))
+    if isinstance(value, dict):
+        return {key: widened(each) for key, each in value.items()} | {NEW_FIELD: _NEW_VALUE}
+    return value

@@ -1,0 +1,57 @@
+"""A fault, as data: what happened, and nothing of what to do about it. `views.faults` words it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from arena.spades.decisions import Request
+
+FaultKind = Literal[
+    "startup", "timeout", "illegal", "malformed", "crash", "flood", "memory", "cpu", "unplayed"
+]
+# These are on disk and in exports. A `described` fault has only its `detail`.
+Cause = Literal[
+    "unstartable", "exited", "closed_input", "closed_output",
+    "silent", "input_unread", "no_newline", "no_reply",
+    "not_utf8", "too_deep", "not_json", "no_id", "unknown_id", "no_move", "illegal_move",
+    "long_line", "much_output", "over_memory", "ran_while_stopped", "benched", "described",
+]  # fmt: skip
+
+# Losing this way costs the host a whole clock each time.
+SLOW_FAULTS = ("timeout", "startup")
+
+
+class Facts(Struct, frozen=True, omit_defaults=True):
+    """`status` is the process's, negative for a signal. `move` is the illegal one, as JSON.
+    `missing` is a module that it could not import, and `manifest` the file that would list it."""
+
+    status: int | None = None
+    error: str = ""
+    move: str = ""
+    limit_ms: int = 0
+    limit_mb: int = 0
+    used_mb: int = 0
+    losses: int = 0
+    missing: str = ""
+    manifest: str = ""
+    lacks_file: bool = False
+    single_file: bool = False
+    sandboxed: bool = False
+    detail: str = ""
+
+
+class Fault(Struct, frozen=True, kw_only=True):
+    """`request` and `reply` are the exchange, where there was one. `log` has the last lines that
+    the bot logged. `after_moves` counts the game's moves before it."""
+
+    seat: int
+    bot: str
+    kind: FaultKind
+    hand: int | None = None
+    trick: int | None = None
+    request: Request | None = None
+    reply: str | None = None
+    after_moves: int = 0
+    cause: Cause
+    facts: Facts = Facts()
+    log: str = ""

@@ -1,0 +1,52 @@
+"""From each released format to the next. A step is written against the tables and the JSON of its
+own day, so it uses none of today's types, and never changes once it is released."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable
+
+import msgspec
+
+from arena.results.store.schema import FORMAT_VERSION
+
+
+def _faults_become_data(db: sqlite3.Connection) -> None:
+    """Format 1 kept only a sentence, which stays as it is."""
+
+    def checksum(row: list[object], faults: list[str]) -> int:
+        return zlib.crc32(msgspec.msgpack.encode([*row, *faults]))
+
+    game_query = "SELECT games.*, moves, seats, checksum FROM games JOIN plays ON game = id "
+    for (game,) in db.execute("SELECT DISTINCT game FROM faults").fetchall():
+        rows = db.execute("SELECT number, fault FROM faults WHERE game = ? ORDER BY 1", (game,))
+        old, new = dict(rows), {}
+        for number, text in old.items():
+            fault = msgspec.json.decode(text, type=dict)
+            fault |= {"cause": "described", "facts": {"detail": fault.pop("detail", "")}}
+            new[number] = json.dumps(fault, ensure_ascii=False, separators=(",", ":"))
+        changes = [(text, game, number) for number, text in new.items()]
+        db.executemany("UPDATE faults SET fault = ? WHERE game = ? AND number = ?", changes)
+        for *row, stored in db.execute(f"{game_query} WHERE id = ?", (game,)).fetchall():
+            if stored == checksum(row, [*old.values()]):  # a game that was damaged must stay so
+                mended = checksum(row, [*new.values()])
+                db.execute("UPDATE plays SET checksum = ? WHERE game = ?", (mended, game))
+
+
+# By the format that each starts from.
+STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _faults_become_data}
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchall()[0][0])
+
+
+def upgrade(db: sqlite3.Connection) -> None:
+    """All the way or not at all."""
+    with db:
+        db.execute("BEGIN EXCLUSIVE")
+        for version in range(version_of(db), FORMAT_VERSION):
+            if version not in STEPS:
+                raise sqlite3.DatabaseError(f"there never was a format {version}")
+            STEPS[version](db)
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

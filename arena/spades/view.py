@@ -1,0 +1,48 @@
+"""What the seat to move may know. Every request is made from this, so no card leaks elsewhere.
+
+A view shares the state's lists for speed. Encode or copy it before the next move.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from arena.spades.decisions import BLIND, DRAW, PLAY, Request
+
+if TYPE_CHECKING:
+    from arena.spades.state import State
+
+
+def view_of(state: "State") -> Request:
+    kind, seat = state.kind, state.seat
+    view: Request = {
+        "type": kind.tag,
+        "seat": seat,
+        "dealer": state.dealer,
+        "hand_number": state.hand_number,
+        "blind": state.blind,
+        "scores": state.scores_before,
+        "bags": state.bags_before,
+        "legal": state.moves,
+    }
+    if kind is not BLIND:
+        view["hand"] = state.held[seat]
+        if state.stock:
+            view["discards"] = state.discards[seat]
+    if kind is DRAW:
+        view["card"] = state.stock[2 * len(state.draws)]
+    else:
+        view["bids"] = state.bids
+    if kind is PLAY:
+        view["taken"] = state.taken
+        view["tricks"] = state.tricks
+        view["trick"] = {"leader": state.leader, "cards": state.trick}
+        view["spades_broken"] = state.spades_broken
+    return view
+
+
+def detached(value: Any) -> Any:
+    """A copy of a view, which later moves don't change."""
+    if type(value) is dict:
+        return {key: detached(each) for key, each in value.items()}
+    if type(value) is list:
+        return list(map(detached, value)) if value and type(value[0]) is dict else value.copy()
+    return value

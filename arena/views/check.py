@@ -1,0 +1,71 @@
+"""Why a check failed, and the likely fix, for the one who will read it."""
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.check import steps
+from arena.check.steps import CheckReport
+from arena.errors import InputError
+from arena.records.fault import Fault
+from arena.spades.decisions import KINDS
+from arena.views.faults import Reader, advice_on, cause_of, error_text, log_text
+
+_FIXES = {
+    steps.HELLO: 'Read a line at a time. Answer the first with {"id":0,"move":"ready"}, and flush.',
+    steps.UNKNOWN: (
+        f"It played this same hand well without the `{steps.NEW_FIELD}` fields and the "
+        f"`{steps.NEW_NOTICE}` notices. Skip unknown fields, and any unknown message with no "
+        "`legal`."
+    ),
+    **{step: fix for kind in KINDS.values() for step, fix in kind.steps.items()},
+}
+# A bot that is silent at these may not know the request.
+_UNFAMILIAR = {steps.HELLO, *(s for kind in KINDS.values() if kind.is_rare for s in kind.steps)}
+
+
+def worded(report: CheckReport, reader: Reader) -> CheckReport:
+    """With a `detail` for the step that failed, in place of the `failure`."""
+    return CheckReport(
+        report.bot,
+        [
+            replace(step, detail=step.detail or _why(report, step.name, reader))
+            if step.status == "failed"
+            else step
+            for step in report.steps
+        ],
+    )
+
+
+def _why(report: CheckReport, step: str, reader: Reader) -> str:
+    failure = report.failure
+    if isinstance(failure, InputError):
+        return f"{report.bot}: {error_text(failure, reader)}"
+    if failure is None:
+        return (
+            f"{report.bot} kept running for {steps.EXIT_PATIENCE_S} s after its input was closed.\n"
+            "Likely fix: Leave the loop when a read finds the end of input, and stop any threads."
+        )
+    return (
+        f"{report.bot} {cause_of(failure)}{log_text(failure)}\n"
+        f">> {msgspec.json.encode(failure.request).decode()}\n"
+        f"<< {failure.reply or '(nothing)'}\n"
+        f"Likely fix: {likely_fix(step, failure, reader)}"
+    )
+
+
+def likely_fix(step: str, fault: Fault, reader: Reader) -> str:
+    """By what went wrong, since a crash or a hang says nothing of the rule that was in play."""
+    if step == steps.UNKNOWN:  # nothing else has changed
+        return _FIXES[step]
+    advice = advice_on(fault, reader)
+    is_silent = fault.facts.limit_ms or fault.kind == "timeout"
+    if (fault.kind == "illegal" and not advice) or (is_silent and step in _UNFAMILIAR):
+        advice.append(_FIXES[step])
+    elif step == steps.TIME:
+        advice.append("Answer well within `time_ms`: `bank_ms` must last the whole game.")
+    elif fault.log and not (is_silent or fault.facts.missing or fault.kind == "memory"):
+        advice.insert(0, "Mend the error in its log.")
+    if not advice:
+        trace = ", and give it the lines that `arena check --trace` shows"
+        advice.append(f"It logged nothing, so run it by hand in its folder{trace}.")
+    return " ".join(advice)
