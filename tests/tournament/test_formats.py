@@ -20,7 +20,7 @@ from tests.games import entrant, pairing
 class Board:
     """Plays a format to its end. `score(first, second, set)` gives the first one's points."""
 
-    def __init__(self, name, size, score=lambda *_: 1, players=4, sets=2, rounds=None):
+    def __init__(self, name, size, score=lambda *_: 1, players=4, sets=2, rounds=None, margin=0):
         entrants = tuple(entrant(f"{n:02}") for n in range(size))
         self.format = format_of(Setup("t", name, sets, rounds, None, entrants), LAYOUTS[players])
         self.played = {}
@@ -33,7 +33,7 @@ class Board:
             assert len(set(due)) == len(due)
             for each, number in due:
                 names = [int(side[0].name) for side in each.sides]
-                self.played[each, number] = SetScore(score(*names[:2], number), 0)
+                self.played[each, number] = SetScore(score(*names[:2], number), margin)
         self.tables = [each for each, number in self.played if number == 0]
         assert len(self.tables) == self.format.meetings()
         self.rounds = list(self.format.rounds(self))
@@ -105,6 +105,12 @@ def test_a_knockout_tie_is_played_off_and_an_endless_one_goes_to_the_higher_seed
     assert (final.winner.name, final.sets, final.decided_by) == ("01", 5, "play-off")
     ((final,),) = Board("knockout", 2).rounds
     assert (final.winner.name, final.decided_by) == ("00", "seed")
+
+
+@pytest.mark.parametrize(("margin", "winner"), [(1, "00"), (-1, "01")])
+def test_a_knockout_tie_that_stays_level_goes_to_the_one_with_more_points(margin, winner):
+    ((final,),) = Board("knockout", 2, margin=margin).rounds
+    assert (final.winner.name, final.sets, final.decided_by) == (winner, 22, "points")
 
 
 def test_a_play_off_waits_for_the_rest_of_its_round_so_that_ids_are_repeatable():
