@@ -10,7 +10,8 @@ unexport PYTHONDONTWRITEBYTECODE
 CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
 # What leans most on Python itself: SQLite, JSON, processes, archives, the site, Dask and the sandbox.
-QUICK := tests/spades tests/ratings/test_fit.py tests/results tests/released tests/referee \
+QUICK := tests/spades tests/library/test_run.py tests/learn/test_environments.py \
+  tests/ratings/test_fit.py tests/results tests/released tests/referee \
   tests/cli/test_main.py tests/tournament/test_file.py tests/tournament/test_submit.py \
   tests/site/test_uploads.py tests/site/test_refusals.py tests/views/test_html_report.py \
   tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
@@ -34,10 +35,12 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy arena protocol
-	for bot in sample_bots/*/bot.py sample_bots/kits/python; do $(BIN)/mypy $$bot || exit 1; done
+	for bot in sample_bots/*/bot.py sample_bots/kits/python docs/examples/learner; do \
+	  $(BIN)/mypy $$bot || exit 1; done
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev
+	-$(INSTALL) --only-binary=:all: open-spiel
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 clean:
@@ -61,6 +64,6 @@ $(VENV)/.runtime: $(VENV)/.created pyproject.toml constraints.txt
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
-	$(INSTALL) -e '.[dev,server,cluster]'
+	$(INSTALL) -e '.[dev,server,cluster,learn]'
 	@$(COMPILE)
 	@touch $@ $(VENV)/.runtime

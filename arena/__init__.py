@@ -1,3 +1,48 @@
-"""Spades Arena. No Python name is public: the command, its files and the protocol are."""
+"""Spades Arena. These names, and those of `arena.learn`, are the whole public Python surface:
+see docs/library.md.
+
+Each is loaded when it is first used. So a bot that imports `State` loads only the rules, and the
+command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from arena import learn
+    from arena.errors import HostError
+    from arena.library.program import run_bot
+    from arena.library.results import Comparison, Results, load
+    from arena.library.running import compare, run
+    from arena.spades.errors import ArenaError, IllegalMove, InputError
+    from arena.spades.rules import Rules
+    from arena.spades.state import State
 
 __version__ = "1.0.0"
+__all__ = [
+    "ArenaError", "Comparison", "HostError", "IllegalMove", "InputError", "Results", "Rules",
+    "State", "compare", "learn", "load", "run", "run_bot",
+]  # fmt: skip
+
+_HOMES = {
+    **dict.fromkeys(("ArenaError", "IllegalMove", "InputError"), "spades.errors"),
+    **dict.fromkeys(("Comparison", "Results", "load"), "library.results"),
+    **dict.fromkeys(("compare", "run"), "library.running"),
+    "HostError": "errors",
+    "Rules": "spades.rules",
+    "State": "spades.state",
+    "run_bot": "library.program",
+}
+
+if not TYPE_CHECKING:  # or a checker would take any misspelt name for one of ours
+
+    def __getattr__(name: str) -> object:
+        if name == "learn":
+            return import_module("arena.learn")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'arena' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"arena.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -4,10 +4,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
+PACKAGE = ROOT / "arena"
 SAMPLES = ROOT / "sample_bots"
 KITS = SAMPLES / "kits"
 TOURNAMENTS = ROOT / "tournaments"
 DOCS = ROOT / "docs"  # a wheel has only the pages that the contest site serves
 
-SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search")
+SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search", "montecarlo")
 LANGUAGES = ("python", "javascript", "typescript", "java", "c", "cpp", "rust")

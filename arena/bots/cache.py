@@ -44,7 +44,7 @@ def folder() -> Path:
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
+def writing() -> Iterator[None]:
     try:
         folder().mkdir(0o700, parents=True, exist_ok=True)
         yield
@@ -57,7 +57,7 @@ def _writing() -> Iterator[None]:
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     """A temporary folder in the cache, from which a rename into it can't fail half done."""
-    with _writing():
+    with writing():
         return tempfile.TemporaryDirectory(prefix="scratch-", dir=folder())
 
 
@@ -76,7 +76,7 @@ def label(name: str, text: str) -> None:
 def _lock(name: str, how: int) -> None:
     path = folder() / "claims.lock"
     if path not in _claims or not os.fstat(_claims[path]).st_nlink:
-        with _writing():
+        with writing():
             _claims[path] = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     fcntl.lockf(_claims[path], how, 1, zlib.crc32(name.encode()))
 

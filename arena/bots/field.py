@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from arena.bots.bot import Bot, admit
 from arena.bots.launching import own_paths
@@ -28,6 +29,7 @@ class Field:
     secrets: Secrets = field(default_factory=lambda: Secrets([]))
     bots: dict[str, Bot] = field(default_factory=dict)
     prepared: dict[str, Prepared] = field(default_factory=dict)
+    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     broken: dict[str, InputError] = field(default_factory=dict)
 
     @property
@@ -51,6 +53,9 @@ def ready_field(
     warn: Callable[[str], None],
 ) -> Field:
     ready = Field(limits)
+    ready.functions = {entry.name: entry.function for entry in entries if entry.function}
+    if not (entries := [entry for entry in entries if not entry.function]):
+        return ready
     secrets = list(secrets)
     rivals = [path for entry in entries if not entry.is_sample for path in entry.own_paths]
     own_files = Secrets(path for path in secrets if path.is_file() and not is_results(path))

@@ -79,7 +79,10 @@ class Launcher:
             for name, folder in each.needs.variables(self.sandbox.place_of(each.folder)).items():
                 paths.setdefault(name, []).append(folder)
         known = launch.env if launch.confinement else os.environ | launch.env
-        return {n: ":".join(filter(None, [*new, known.get(n)])) for n, new in paths.items()}
+        paths = {name: [*new, known.get(name, "")] for name, new in paths.items()}
+        python = paths.setdefault("PYTHONPATH", [known.get("PYTHONPATH", "")])
+        python.append(str(self.sandbox.library()))  # last, so that a bot's own arena.py wins
+        return {name: ":".join(filter(None, folders)) for name, folders in paths.items()}
 
     def _is_a_packages(self, word: str, cwd: Path) -> bool:
         """Whether it is a command that one of its packages installs, such as tsc."""

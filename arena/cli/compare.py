@@ -1,7 +1,6 @@
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from arena.cli import options
 from arena.cli.authoring import settings_for
@@ -9,12 +8,18 @@ from arena.cli.output import ProgressBar, say
 from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
 from arena.ratings.sequential import BOUND, SequentialTest
 from arena.results.sources import Sources
-from arena.tournament.comparison import compare, default_path
+from arena.tournament.comparison import (
+    DEFAULT_MAX_GAMES,
+    MAX_ELO,
+    as_comparison,
+    compare,
+    default_path,
+)
 from arena.tournament.config.settings import MAX_GAMES
 from arena.views.faults import AUTHOR
 from arena.views.tables.comparison import verdict
 
-_ELO = click.FloatRange(-1000, 1000)
+_ELO = click.FloatRange(-MAX_ELO, MAX_ELO)
 
 
 @click.command(epilog="Example: arena compare ./mine ./mine-before")
@@ -29,9 +34,9 @@ _ELO = click.FloatRange(-1000, 1000)
 @click.option(
     "--max-games",
     type=click.IntRange(2, MAX_GAMES),
-    default=20_000,
+    default=DEFAULT_MAX_GAMES,
     metavar="N",
-    help="Give up undecided after this many. The default is 20,000.",
+    help=f"Give up undecided after this many. The default is {DEFAULT_MAX_GAMES:,}.",
 )
 @options.like_tournament
 @options.game_rules
@@ -46,8 +51,7 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
     """
     if not elo0 < elo1:
         raise click.UsageError(f"--elo0 ({elo0:g}) must be below --elo1 ({elo1:g}).")
-    tournament = settings_for([new, old], flags)
-    tournament = replace(tournament, format="compare", games=max_games - max_games % 2)
+    tournament = as_comparison(settings_for([new, old], flags), max_games)
     out = flags["out"] or default_path(tournament)
     test = SequentialTest(elo0, elo1)
 

@@ -108,15 +108,19 @@ def read_reply(line: bytes, request: Asked) -> Reply | None:
         raise malformed("no_move")
 
     move = _whole(fields["move"])
-    if isinstance(move, list | dict):
-        move = [] if isinstance(move, list) else {}  # it may be too deep to print
     if not isinstance(move, str | int) or isinstance(move, bool) or move not in request.legal:
-        spelt = _encodable(shorten(json.dumps(move, ensure_ascii=False), 60))
-        raise BotFault("illegal", "illegal_move", request, _quote(line), move=spelt)
+        raise BotFault("illegal", "illegal_move", request, _quote(line), move=spelt(move))
     note = fields.get("note")
     return Reply(
         reply_id, move, _encodable(str(note)) if isinstance(note, str | int | float) else None
     )
+
+
+def spelt(move: object) -> str:
+    """An illegal move, for its fault."""
+    is_json = move is None or isinstance(move, str | int | float)
+    empty: object = [] if isinstance(move, list | tuple) else {}  # it may be too deep to print
+    return _encodable(shorten(json.dumps(move if is_json else empty, ensure_ascii=False), 60))
 
 
 def _quote(line: bytes) -> str:

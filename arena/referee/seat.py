@@ -72,7 +72,7 @@ class Seat:
             self._opening = notice
             self._reset()
         elif type(notice) is GameEnd and self._overdue:
-            self._kill()
+            self.kill()
         if self._pipes:
             self._outbox.append(notice)
 
@@ -133,7 +133,7 @@ class Seat:
         self._pipes.resume()
         if await self._pipes.await_exit(_CATCH_UP_S) is None:
             return False
-        self._kill()
+        self.kill()
         return True
 
     def _seconds(self, milliseconds: int) -> float:
@@ -164,11 +164,11 @@ class Seat:
             _report_breach(pipes, request)
             return reply
         except Flood as flood:
-            self._kill()
+            self.kill()
             raise BotFault("flood", flood.cause, request) from None
         except BotFault as fault:
             if fault.kind not in ("illegal", "malformed", "timeout") or pipes.unsent:
-                self._kill()
+                self.kill()
             raise
         finally:
             self._account.turns_s += watch.billed
@@ -230,7 +230,7 @@ class Seat:
         try:
             await self._reply(pipes, overdue, b"", Stopwatch(monotonic()), _CATCH_UP_S)
         except BotFault:
-            self._kill()
+            self.kill()
 
     async def start(self) -> Pipes:
         """Start the process and wait for its answer to `hello`."""
@@ -246,7 +246,7 @@ class Seat:
         try:
             await self._reply(pipes, HELLO, b"", watch, self._seconds(self._clock.startup_ms))
         except BotFault:
-            self._kill()
+            self.kill()
             raise
         self.loading_s += watch.billed
         return pipes
@@ -258,7 +258,7 @@ class Seat:
         timing = Timing(self._decisions, round(self.thinking_s * 1e6), round(self._worst_s * 1e6))
         return timing, self._trail
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
         if pipes := self._pipes:
             pipes.collect_log()
             self._monitor.release(pipes)

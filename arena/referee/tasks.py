@@ -2,9 +2,12 @@
 
 import signal
 import threading
+import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from functools import partial
+from types import FrameType
+from typing import Any, TypeVar
 
 import trio
 
@@ -33,6 +36,8 @@ def run_interruptibly(work: Callable[[], Awaitable[Result]]) -> Result:
 
     async def main() -> Result:
         with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+            # Trio puts the old handler back when it is done.
+            signal.signal(signal.SIGINT, partial(_interrupt, signal.getsignal(signal.SIGINT)))
             async with open_nursery() as nursery:
                 nursery.start_soon(interrupt, signals)
                 result = await work()
@@ -40,4 +45,37 @@ def run_interruptibly(work: Callable[[], Awaitable[Result]]) -> Result:
         return result
 
     # Only the main thread gets signals.
-    return trio.run(main if threading.current_thread() is threading.main_thread() else work)
+    return run_briefly(lambda: main() if _is_main_thread() else work())
+
+
+def run_briefly(work: Callable[[], Awaitable[Result]]) -> Result:
+    """`trio.run`, wherever a caller may be: a notebook's event loop has a claim on signals, and a
+    program that uses trio itself can't start it twice in a thread."""
+    if trio.lowlevel.in_trio_run():
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(trio.run, work).result()
+    claim = signal.set_wakeup_fd(-1) if _is_main_thread() else -1
+    try:
+        return trio.run(work)
+    finally:
+        if claim != -1:
+            signal.set_wakeup_fd(claim)
+
+
+def call_interruptibly(function: Callable[..., Result], *arguments: object) -> Result:
+    """Ctrl-C stops a user's function at once, since it may never return. Our own code is only
+    ever stopped between two of its steps."""
+    return function(*arguments)
+
+
+def _interrupt(later: Any, number: int, frame: FrameType | None) -> None:
+    stack = traceback.walk_stack(frame) if frame else ()
+    if any(each.f_code is call_interruptibly.__code__ for each, _ in stack):
+        raise KeyboardInterrupt
+    later(number, frame)
+
+
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()

@@ -11,13 +11,17 @@ CODES = {card: code for code, card in enumerate(CARDS)}
 _FROM_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, " \ufe0f")
 
 
-def _strength(card: str, led: str) -> int:
-    rank = RANKS.index(card[0]) + 1
-    return 100 + rank if card[1] == "S" else rank if card[1] == led else 0
+SUIT_NUMBERS = {card: SUITS.index(card[1]) for card in CARDS}
+SPADES = SUITS.index("S")
 
 
-# By the suit led, then the card. The strongest card wins a trick.
-STRENGTHS = {led: {card: _strength(card, led) for card in CARDS} for led in SUITS}
+def _beats(card: str, best: str) -> bool:
+    """Of two identical cards, the later wins."""
+    return CODES[card] >= CODES[best] if card[1] == best[1] else card[1] == "S"
+
+
+# The cards that would take a trick from each.
+BEATING = {best: frozenset(card for card in CARDS if _beats(card, best)) for best in CARDS}
 
 
 def read_card(text: str) -> str | None:

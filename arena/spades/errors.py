@@ -1,20 +1,33 @@
-"""What the rules refuse."""
+"""What the arena refuses. These are here so that the rules can raise them, and import nothing."""
 
 
-class SpadesError(ValueError):
-    """An argument that the rules can make no sense of."""
+class ArenaError(Exception):
+    """Every error that the arena raises on purpose is one of these."""
 
 
-class IllegalMove(SpadesError):
-    """Says why. The state is as it was."""
+class InputError(ArenaError):
+    """The user gave us something wrong. The message says what to change. Exit status 2.
+
+    `for_host` is advice that only someone at this machine can follow."""
+
+    def __init__(self, cause: str, for_host: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.for_host = cause, for_host
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.for_host}" if self.for_host else self.cause
 
 
-class WrongOption(SpadesError):
+class IllegalMove(InputError, ValueError):
+    """Says why. Nothing has changed."""
+
+
+class WrongValue(InputError, ValueError):
     """`wanted` follows "it must be"."""
 
     def __init__(self, key: str, value: object, wanted: str) -> None:
-        super().__init__(key, value, wanted)
+        super().__init__(f"`{key}` must be {wanted}, not {value!r:.80}.")
         self.key, self.value, self.wanted = key, value, wanted
 
-    def __str__(self) -> str:
-        return f"`{self.key}` must be {self.wanted}, not {self.value!r:.60}."
+    def __reduce__(self) -> tuple[object, ...]:
+        return WrongValue, (self.key, self.value, self.wanted)

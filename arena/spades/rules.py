@@ -1,10 +1,12 @@
 """The options of the game, what each may be, and the named sets of them."""
 
 import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
-from arena.spades.errors import SpadesError, WrongOption
+from arena.spades.errors import InputError, WrongValue
 from arena.spades.layout import LAYOUTS, Layout
 
 # Weak bots can lose points for ever. A game is one record, which must fit in memory.
@@ -79,22 +81,36 @@ class Rules:
     def __post_init__(self) -> None:
         for key, option in OPTIONS.items():
             if not option.allows(value := getattr(self, key)):
-                raise WrongOption(key, value, option.wanted)
+                raise WrongValue(key, value, option.wanted)
         if self.mercy is not None and self.target is not None and self.mercy >= self.target:
-            raise WrongOption("mercy", self.mercy, "a score below the target, such as -200")
+            raise WrongValue("mercy", self.mercy, "a score below the target, such as -200")
 
     @staticmethod
     def preset(name: str = "classic", /, **options: Any) -> "Rules":
         """A named set of rules, with any options changed."""
         if not (isinstance(name, str) and name in PRESETS):
-            raise WrongOption("preset", name, Option(choices=tuple(PRESETS)).wanted)
+            raise WrongValue("preset", name, Option(choices=tuple(PRESETS)).wanted)
         return PRESETS[name].replace(**options)
+
+    @staticmethod
+    def of(rules: "RulesLike", /, **options: Any) -> "Rules":
+        """From any of the forms in which rules are taken, with any options changed."""
+        if isinstance(rules, Mapping):
+            given = {str(key): value for key, value in rules.items()}
+            rules = Rules.preset(given.pop("preset", "classic"), **given)
+        elif isinstance(rules, str):
+            rules = Rules.preset(rules)
+        elif not isinstance(rules, Rules):
+            raise WrongValue("rules", rules, "a Rules, a preset's name or the dict in `game_start`")
+        return rules.replace(**options) if options else rules
 
     def replace(self, **options: Any) -> "Rules":
         """The same rules but for these options. False or None switches one off."""
         for key, value in options.items():
             if key not in OPTIONS:
-                raise SpadesError(f"There is no option `{key}`. They are {', '.join(OPTIONS)}.")
+                raise InputError(f"There is no option `{key}`. They are {', '.join(OPTIONS)}.")
+            if isinstance(value, Integral) and not isinstance(value, int):  # numpy's
+                options[key] = int(value)
             if (value is False or value is None) and OPTIONS[key].off is not _NEVER_OFF:
                 options[key] = OPTIONS[key].off
         if options.get("nil") == 0:
@@ -105,6 +121,23 @@ class Rules:
     def layout(self) -> Layout:
         return LAYOUTS[self.players]
 
+    # So that a function written for the dict in `game_start` can be given these.
+    def __getitem__(self, key: str) -> Any:
+        if key not in OPTIONS:
+            raise KeyError(key)
+        return getattr(self, key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(OPTIONS)
+
+    def keys(self) -> Iterable[str]:
+        return OPTIONS.keys()
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in OPTIONS else default
+
+
+RulesLike = Rules | str | Mapping[str, Any]
 
 CLASSIC = Rules()
 STANDARD = Rules(double_nil=None, failed_nil_tricks="bags", bag_limit=10)

@@ -5,20 +5,23 @@ Nearly every move is a card, so `apply` deals with those itself, and calls as li
 """
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypedDict
 
 from arena.spades.dealing import Deal
 from arena.spades.decisions import BID, BLIND, DRAW, PLAY, Kind, Request
-from arena.spades.deck import CARDS, CODES, STRENGTHS
-from arena.spades.errors import IllegalMove, SpadesError
+from arena.spades.deck import BEATING, CARDS, CODES, SPADES, SUIT_NUMBERS
+from arena.spades.errors import IllegalMove, InputError
 from arena.spades.layout import LAYOUTS
-from arena.spades.rules import Rules
+from arena.spades.rules import Rules, RulesLike
 from arena.spades.scoring import End, Score, end_of_game, places_by_score, score_team
 from arena.spades.view import detached, view_of
 
 Turn = tuple[Kind, int]
+
+# By the number of cards in a hand.
+_BIDS = [[*range(most + 1)] for most in range(len(BID.codes))]
 
 
 class Trick(TypedDict):
@@ -35,10 +38,13 @@ class State:
     team, and are not to be changed from outside."""
 
     __slots__ = (
-        "_agenda",
+        "_beating",
+        "_led",
         "_next",
         "_suits",
         "_two_decks",
+        "_winner",
+        "agenda",
         "bags",
         "bags_before",
         "bids",
@@ -93,19 +99,56 @@ class State:
         self.leader = (deal.dealer + 1) % players
         self.spades_broken = False
 
-        self.held: list[list[str]]
+        self._led, self._beating, self._winner = 0, frozenset[str](), 0
+
+        self.held: list[list[str]] = [[] for _ in range(players)]
+        self._suits: list[list[list[str]]] = [[[], [], [], []] for _ in range(players)]
         if layout.drawn:
-            self.stock = [CARDS[code] for code in deal.cards]
-            self.held, self.discards = [[], []], [[], []]
+            self.stock, self.discards = [CARDS[code] for code in deal.cards], [[], []]
         else:
             each = layout.cards_each
-            hands = (sorted(deal.cards[seat * each : (seat + 1) * each]) for seat in range(players))
-            self.held = [[CARDS[code] for code in hand] for hand in hands]
-        self._suits: list[dict[str, list[str]]] = []
+            self.replace_hands({n: deal.cards[n * each : (n + 1) * each] for n in range(players)})
         self._two_decks = len(layout.deck) > len(CARDS)
         self._next = _next_seats(players)
-        self._agenda = _agenda(players, self.leader, _may_go_blind(rules, scores))
+        self.agenda = _agenda(players, self.leader, _may_go_blind(rules, scores))
         self._take_next_turn()
+
+    # These three import what they call, since that imports this file.
+    @staticmethod
+    def deal(
+        rules: RulesLike, rng: Any = None, dealer: int = 0, scores: Iterable[int] | None = None,
+        bags: Iterable[int] | None = None, hand_number: int = 1,
+    ) -> "State":  # fmt: skip
+        """A fresh hand. `rng` is a `random.Random`, a numpy generator or a seed."""
+        from arena.spades.positions import new_state, shuffled, uniform_from
+
+        cards = shuffled((rules := Rules.of(rules)).layout.deck, uniform_from(rng))
+        return new_state(rules, cards, dealer, scores, bags, hand_number)
+
+    @staticmethod
+    def from_hands(
+        rules: RulesLike, hands: Sequence[Iterable[str]], dealer: int = 0,
+        scores: Iterable[int] | None = None, bags: Iterable[int] | None = None,
+        hand_number: int = 1,
+    ) -> "State":  # fmt: skip
+        """A hand with these cards, by seat. Two players have drawn them already."""
+        from arena.spades.positions import with_hands
+
+        return with_hands(Rules.of(rules), hands, dealer, scores, bags, hand_number)
+
+    @staticmethod
+    def sample(
+        request: Request, rules: RulesLike, rng: Any = None, dealer: int | None = None,
+        scores: Iterable[int] | None = None, bags: Iterable[int] | None = None,
+    ) -> "State":  # fmt: skip
+        """The request's position, with the hidden cards dealt at random as they could lie.
+        `dealer`, `scores` and `bags` stand in for the request's."""
+        from arena.spades import sampling
+
+        if isinstance(request, dict) and not (dealer is None and scores is bags is None):
+            given = {"dealer": dealer, "scores": scores, "bags": bags}
+            request = request | {key: value for key, value in given.items() if value is not None}
+        return sampling.sample(request, rules, rng)
 
     def copy(self) -> "State":
         """An independent state. What never changes in place is shared."""
@@ -126,7 +169,8 @@ class State:
         other.seat = self.seat
         other._two_decks = self._two_decks
         other._next = self._next
-        other._agenda = self._agenda
+        other._led, other._beating, other._winner = self._led, self._beating, self._winner
+        other.agenda = self.agenda
         other.moves = self.moves.copy()
         other.draws = self.draws.copy()
         other.bids = self.bids.copy()
@@ -135,103 +179,118 @@ class State:
         other.trick = self.trick.copy()
         other.discards = list(map(list.copy, self.discards))
         other.held = list(map(list.copy, self.held))
-        other._suits = [
-            {"C": own["C"][:], "D": own["D"][:], "H": own["H"][:], "S": own["S"][:]}
-            for own in self._suits
-        ]
+        other._suits = [[c.copy(), d.copy(), h.copy(), s.copy()] for c, d, h, s in self._suits]
         return other
 
     __copy__ = copy
 
+    def __repr__(self) -> str:
+        due = "over" if self.is_over else f"seat {self.seat} to {self.kind.tag}"
+        hands = " / ".join(map(" ".join, self.held))
+        return f"<State: {due}, bids {self.bids}, taken {self.taken}, trick {self.trick}: {hands}>"
+
     def legal(self) -> list[Any]:
-        """The moves that `seat` may make, in the protocol's order. None once the hand is over."""
-        return self.moves[:]
+        """The moves that `seat` may make, in the protocol's order. Empty once the hand is over."""
+        return self.moves.copy()
 
     def request(self) -> Request:
         """What `seat` would be sent, less the id, the seed and the clock."""
         if self.is_over:
-            raise SpadesError("The hand is over, so nothing more is asked.")
+            raise InputError("The hand is over, so nothing more is asked.")
         request: Request = detached(view_of(self))
         return request
 
     def apply(self, move: Any) -> None:
         """Make the move for `seat`, or raise `IllegalMove` and change nothing."""
-        if self.kind is not PLAY or move not in self.moves:
-            return self._apply_before_play(move)
+        try:
+            if self.kind is not PLAY or move not in self.moves:
+                return self._apply_before_play(move)
+            suit = SUIT_NUMBERS[move]
+        except (TypeError, ValueError):  # as from comparing an array
+            raise self.refusal(move) from None
         seat = self.seat
-        suit = move[1]
         self.held[seat].remove(move)
         self._suits[seat][suit].remove(move)
-        if suit == "S":
-            self.spades_broken = True
         trick = self.trick
+        if not trick:
+            self._led = suit
+        if not trick or move in self._beating:
+            self._beating = BEATING[move]
+            self._winner = seat
+            if suit == SPADES:  # a hand's first spade is always winning when it is played
+                self.spades_broken = True
         trick.append(move)
-        self.seat = seat = self._next[seat]
-        if seat == self.leader:
-            return self._finish_trick()
-        self.moves = self._suits[seat][trick[0][1]] or self.held[seat]
-        if self._two_decks:
-            self.moves = list(dict.fromkeys(self.moves))
-
-    def _finish_trick(self) -> None:
-        cards, following = self.trick, self._next
-        strengths = STRENGTHS[cards[0][1]]
-        seat = winner = self.leader
-        best = 0
-        for card in cards:
-            if strengths[card] >= best:  # the later of two identical cards wins
-                best, winner = strengths[card], seat
-            seat = following[seat]
-        self.taken[winner] += 1
-        self.tricks.append({"leader": seat, "cards": cards, "winner": winner})
-        self.trick = []
-        self.seat = self.leader = winner
-        self._offer_leads()
-
-    def _offer_leads(self) -> None:
-        moves = self.held[self.seat]
-        if not moves:
-            self._score()
-        elif not self.spades_broken:
-            moves = moves[: len(moves) - len(self._suits[self.seat]["S"])] or moves
+        seat = self._next[seat]
+        if seat != self.leader:
+            moves = self._suits[seat][self._led] or self.held[seat]
+        else:
+            self.tricks.append({"leader": seat, "cards": trick, "winner": self._winner})
+            self.trick = []
+            self.leader = seat = self._winner
+            self.taken[seat] += 1
+            moves = self.held[seat]
+            if not moves:
+                self._score()
+            elif not self.spades_broken:
+                moves = self._leads(seat)
+        self.seat = seat
         self.moves = list(dict.fromkeys(moves)) if self._two_decks else moves
+
+    def _leads(self, seat: int) -> list[str]:
+        """While spades are not broken."""
+        clubs, diamonds, hearts, spades = self._suits[seat]
+        return clubs + diamonds + hearts or spades
 
     def _apply_before_play(self, move: Any) -> None:
         if move not in self.moves or move is True or move is False:
-            raise self._refusal(move)
+            raise self.refusal(move)
         seat, kind = self.seat, self.kind
         if kind is BID:
             self.bids[seat] = int(move)
         elif kind is DRAW:
-            top, under = self.stock[2 * len(self.draws) : 2 * len(self.draws) + 2]
-            kept, discarded = (top, under) if move == "keep" else (under, top)
-            insort(self.held[seat], kept, key=CODES.__getitem__)
-            self.discards[seat].append(discarded)
-            self.draws.append(move)
+            self._draw(seat, move)
         elif move == "blind_nil":
             self.blind = sorted([*self.blind, seat])
             self.bids[seat] = 0
-            self._agenda = tuple(turn for turn in self._agenda if turn != (BID, seat))
+            self.agenda = tuple(turn for turn in self.agenda if turn != (BID, seat))
         self._take_next_turn()
 
-    def _take_next_turn(self) -> None:
-        if not self._agenda:
-            return self._begin_play()
-        (self.kind, self.seat), self._agenda = self._agenda[0], self._agenda[1:]
-        if self.kind is BID:
-            self.moves = [*range(len(self.held[self.seat]) + 1)]
-        else:
-            self.moves = list(self.kind.codes)
+    def _draw(self, seat: int, choice: str) -> None:
+        top, under = self.stock[2 * len(self.draws) : 2 * len(self.draws) + 2]
+        kept, discarded = (top, under) if choice == "keep" else (under, top)
+        for cards in (self.held[seat], self._suits[seat][SUIT_NUMBERS[kept]]):
+            insort(cards, kept, key=CODES.__getitem__)
+        self.discards[seat].append(discarded)
+        self.draws.append(choice)
 
-    def _begin_play(self) -> None:
-        self._suits = []
-        for hand in self.held:
-            suits: dict[str, list[str]] = {"C": [], "D": [], "H": [], "S": []}
-            for card in hand:
-                suits[card[1]].append(card)
-            self._suits.append(suits)
-        self.kind, self.seat = PLAY, self.leader
-        self._offer_leads()
+    def _take_next_turn(self) -> None:
+        agenda = self.agenda
+        if not agenda:
+            self.kind, self.seat = PLAY, self.leader
+            leads = self._leads(self.leader)
+            self.moves = list(dict.fromkeys(leads)) if self._two_decks else leads
+            return
+        self.kind, self.seat = agenda[0]
+        self.agenda = agenda[1:]
+        self.moves = _BIDS[len(self.held[self.seat])] if self.kind is BID else [*self.kind.codes]
+
+    def replace_hands(self, hands: Mapping[int, Iterable[int]]) -> None:
+        """Give some seats other cards, by their codes. The seat to play must keep its own."""
+        for seat, codes in hands.items():
+            suits: list[list[str]] = [[], [], [], []]
+            self.held[seat] = held = [CARDS[code] for code in sorted(codes)]
+            for card in held:
+                suits[SUIT_NUMBERS[card]].append(card)
+            self._suits[seat] = suits
+
+    def keep_every_card(self) -> None:
+        """Make all the draws of a new hand at once, even if blind choices are still to come."""
+        turns = [(self.kind, self.seat), *self.agenda]
+        for kind, seat in turns:
+            if kind is DRAW:
+                self._draw(seat, "keep")
+        self.agenda = tuple(turn for turn in turns if turn[0] is not DRAW)
+        self._take_next_turn()
 
     def _score(self) -> None:
         rules, bids, taken, blind = self.rules, self.bids, self.taken, self.blind
@@ -244,17 +303,26 @@ class State:
             self.scores.append(self.scores_before[team] + score.points)
             self.bags.append(score.bags)
 
-    def _refusal(self, move: object) -> IllegalMove:
+    def refusal(self, move: object) -> IllegalMove:
         if self.is_over:
             return IllegalMove(f"{move!r:.60} can't be played: the hand is over.")
-        view = view_of(self)
+        view, plain = view_of(self), move if isinstance(move, Hashable) else repr(move)
         return IllegalMove(
             f"Seat {self.seat} can't answer {move!r:.60} {self.kind.moment(view)}: "
-            f"{self.kind.why_not(view, move)}."
+            f"{self.kind.why_not(view, plain)}."
         )
 
     def team_of(self, seat: int) -> int:
         return seat % len(self.scores_before)
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that is winning the trick so far. None until a card is led."""
+        return self._winner if self.trick else None
+
+    def beats(self, cards: Iterable[str]) -> list[str]:
+        """Those of `cards` that would be winning the trick, if played now."""
+        return list(filter(self._beating.__contains__, cards) if self.trick else cards)
 
     @property
     def hands(self) -> list[list[str]]:

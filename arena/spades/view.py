@@ -3,9 +3,11 @@
 A view shares the state's lists for speed. Encode or copy it before the next move.
 """
 
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from arena.spades.decisions import BLIND, DRAW, PLAY, Request
+from arena.spades.deck import SPADES, SUIT_NUMBERS
 
 if TYPE_CHECKING:
     from arena.spades.state import State
@@ -37,6 +39,26 @@ def view_of(state: "State") -> Request:
         view["trick"] = {"leader": state.leader, "cards": state.trick}
         view["spades_broken"] = state.spades_broken
     return view
+
+
+def voids_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[set[int]]:
+    """The suits that each seat has shown that it lacks, by their numbers."""
+    voids: list[set[int]] = [set() for _ in range(players)]
+    is_broken = False
+    for trick in tricks:
+        for turn, card in enumerate(trick["cards"]):
+            seat = (trick["leader"] + turn) % players
+            voids[seat].update(voids_shown(trick["cards"], turn, is_broken))
+            is_broken = is_broken or SUIT_NUMBERS[card] == SPADES
+    return voids
+
+
+def voids_shown(trick: Sequence[str], turn: int, is_broken: bool) -> Iterable[int]:
+    """By one card of a trick. Whoever leads a spade unbroken holds nothing else."""
+    led = SUIT_NUMBERS[trick[0]]
+    if turn:
+        return () if SUIT_NUMBERS[trick[turn]] == led else (led,)
+    return range(SPADES) if led == SPADES and not is_broken else ()
 
 
 def detached(value: Any) -> Any:

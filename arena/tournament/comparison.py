@@ -1,11 +1,12 @@
 """`arena compare`: is NEW stronger than OLD?"""
 
 import hashlib
+from numbers import Real
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from arena.bots.bot import admit
 from arena.errors import InputError
@@ -18,11 +19,13 @@ from arena.results import paths
 from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup
 from arena.spades.layout import Layout
-from arena.tournament.config.settings import Tournament
+from arena.spades.positions import whole
+from arena.tournament.config.settings import MAX_GAMES, Tournament
 from arena.tournament.formats.compare import Compare
 from arena.tournament.play import Run, play_tournament
 from arena.tournament.runner import Progress
 
+DEFAULT_MAX_GAMES, MAX_ELO = 20_000, 1000
 # The two games of a set, for each total that NEW can score in it.
 _GAMES = ((0.0, 0.0), (0.0, 0.5), (0.0, 1.0), (0.5, 1.0), (1.0, 1.0))
 
@@ -41,6 +44,23 @@ class Comparison(Struct):
     old: str
     elo0: float
     elo1: float
+
+
+def test_between(elo0: object, elo1: object) -> SequentialTest:
+    if not (isinstance(elo0, Real) and isinstance(elo1, Real)):
+        raise InputError("`elo0` and `elo1` must be numbers.")
+    if not -MAX_ELO <= float(elo0) < float(elo1) <= MAX_ELO:
+        raise InputError(
+            f"`elo0` ({elo0:g}) must be below `elo1` ({elo1:g}), and both within ±{MAX_ELO}."
+        )
+    return SequentialTest(float(elo0), float(elo1))
+
+
+def as_comparison(tournament: Tournament, max_games: int) -> Tournament:
+    if len(tournament.entries) != 2 or tournament.teams:
+        raise InputError(f"{tournament.source}: a comparison is between two bots.")
+    games = whole("max_games", max_games, 2, MAX_GAMES)
+    return replace(tournament, format="compare", games=games - games % 2)
 
 
 def default_path(tournament: Tournament) -> Path:

@@ -5,6 +5,7 @@ is taken over, once, by the bot that it stood for.
 """
 
 import hashlib
+import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -38,7 +39,11 @@ def entrants_of(
         venvs[bot.first_fingerprint].add(bot.venv)
     entrants = []
     for name, names in tournament.lineups.items():
-        if all(each in field.bots for each in names):
+        if any(each in field.functions for each in names):
+            if all(each not in field.broken for each in names):
+                # Nothing shows whether a function has changed, since it may read any variable.
+                entrants.append(Entrant(name, store.revision(name, secrets.token_hex()), names))
+        elif all(each in field.bots for each in names):
             bots = [field.bots[each] for each in names]
             fingerprint = _digest([2, [(bot.name, bot.fingerprint) for bot in bots]])
             # Bots that differed only in their virtual environments all ran in one of them.

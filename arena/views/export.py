@@ -7,7 +7,7 @@ import msgspec
 
 from arena.records.record import GameRecord
 from arena.records.terms import Terms
-from arena.results.exports.writer import exported_game
+from arena.results.exports.writer import Repeats, exported_game
 from arena.views.faults import detail_of
 
 _BEYOND_ASCII = re.compile("[\x7f-\U0010ffff]+")
@@ -15,6 +15,13 @@ _BEYOND_ASCII = re.compile("[\x7f-\U0010ffff]+")
 
 def game_line(terms: Terms, record: GameRecord, reveal: bool = False) -> str:
     return json_line(exported_game(terms, record, detail_of, reveal))
+
+
+def repeats_note(repeats: Repeats) -> str:
+    return (
+        f"{repeats.count:,} of the {repeats.games:,} games repeat another move for move, as when a "
+        "bot plays itself, so their decisions are there more than once."
+    )
 
 
 def json_line(value: object) -> str:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("speed", "startup", "storage", "fit", "cluster", "site", "trust", "duplicate")
+NAMES = ("speed", "library", "startup", "storage", "fit", "cluster", "site", "trust", "duplicate")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -17,6 +17,7 @@ RUNGS = {
     "greedy": ("random", 0.95),
     "heuristic": ("greedy", 0.75),
     "counter": ("heuristic", 0.58),
+    "montecarlo": ("heuristic", 0.55),
     "search": ("counter", 0.75),
 }
 

@@ -108,7 +108,7 @@ def test_every_key_and_field_is_documented():
         ("ratings.md", [Comparison]),
     ):
         for kind in kinds:
-            assert [key for key in kind.__struct_fields__ if f"`{key}`" not in PAGES[page]] == []
+            assert [key for key in kind.__annotations__ if f"`{key}`" not in PAGES[page]] == []
 
 
 def test_every_link_leads_somewhere():

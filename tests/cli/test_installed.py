@@ -34,9 +34,13 @@ def test_the_demo_runs_from_an_installed_copy(arena, source):
 
     where = [venv / "bin/python", "-P", "-c", "import arena; print(arena.__file__)"]
     assert subprocess.check_output(where, text=True).startswith(str(venv))
+    assert list(venv.glob("lib/*/site-packages/arena/py.typed"))
     arena.command = [str(venv / "bin/arena")]
     rows = arena.json("run", "demo", "--games", 2, "--target", 50)["standings"]
     assert [(row["games"], row["forfeits"]) for row in rows] == [(6, 0)] * 4
+    arena.write("user.py", "import arena\narena.run_bot(lambda request, _: request['legal'][0])")
+    games = arena.play(["user.py", "random"], limits={"sandbox": "auto"})
+    assert not any(game["faults"] for game in games)
     arena("new", "mine", "--language", "python")
     arena("report", "--out", "report")
     assert (arena.folder / "report/index.html").exists()

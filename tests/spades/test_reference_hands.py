@@ -1,14 +1,16 @@
 import json
 
-from tests.games import new_game
+from arena import Rules, State
 from tests.support import VECTORS
+
+RULES = Rules.preset("classic", double_nil=None, bag_limit=10)
 
 
 def test_all_300_hands_agree_on_every_legal_move_trick_and_score():
     hands = [json.loads(line) for line in (VECTORS / "hands.jsonl").read_text().splitlines()]
     assert len(hands) == 300
     for hand in hands:
-        state = new_game(hand["dealer"], hand["deal"], double_nil=None, bag_limit=10).state
+        state = State.from_hands(RULES, hand["deal"], hand["dealer"])
         for turn in range(1, 5):
             assert state.seat == (hand["dealer"] + turn) % 4
             state.apply(hand["bids"][state.seat])

@@ -35,6 +35,9 @@ class Confined(Sandbox):
         super().__init__(limits)
         self._secrets = Secrets([bot_cache.folder(), *secrets])
 
+    def library(self) -> Path:
+        return Path("/packages/library")
+
     def place_of(self, packages: Path) -> Path:
         return Path("/packages", packages.name)
 
@@ -47,6 +50,7 @@ class Confined(Sandbox):
         # An editable install lists it on Python's path, and 3.15 complains if it is not there.
         if Path(sys.prefix) in program.shown:
             mounts.make_folder(shipped.ROOT)
+        mounts.place("--ro-bind", shipped.PACKAGE, self.library() / "arena")
         for packages in program.packages:
             mounts.place("--ro-bind", packages, self.place_of(packages))
         copied: list[str] = []

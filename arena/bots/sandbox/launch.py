@@ -57,5 +57,9 @@ class Sandbox(ABC):
     def launch(self, program: Program) -> Launch: ...
 
     @abstractmethod
+    def library(self) -> Path:
+        """Where a program finds a folder with the package `arena` in it, and nothing else."""
+
+    @abstractmethod
     def place_of(self, packages: Path) -> Path:
         """Where a program finds this environment of packages."""

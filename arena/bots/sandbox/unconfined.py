@@ -1,8 +1,12 @@
 """No sandbox: the program can do all that the user can."""
 
+import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from arena import shipped
+from arena.bots import cache
 from arena.bots.sandbox.launch import Launch, Program, Sandbox
 
 
@@ -16,6 +20,15 @@ class Unconfined(Sandbox):
         ]
         path = {"PATH": ":".join(folders)} if program.tools else {}
         return Launch(program.argv, str(program.cwd), path | program.env)
+
+    def library(self) -> Path:
+        folder = (
+            cache.folder() / "library" / hashlib.sha256(bytes(shipped.PACKAGE)).hexdigest()[:16]
+        )
+        with cache.writing(), suppress(FileExistsError):
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "arena").symlink_to(shipped.PACKAGE)
+        return folder
 
     def place_of(self, packages: Path) -> Path:
         return packages

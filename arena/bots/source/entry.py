@@ -2,7 +2,9 @@
 
 import os
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -17,7 +19,7 @@ MAX_NAME_CHARACTERS = 100
 
 
 class Entry(Struct, frozen=True):
-    """Has a `path`, or else a `command` that runs in place, in `base / dir`.
+    """Has a `path`, a Python `function`, or else a `command` that runs in place, in `base / dir`.
 
     A `student`'s hand-in is only some `parts` of the folder or archive at `path`, each with its
     name in the bot. `file_names` are those that it had before it was named after its student.
@@ -33,6 +35,7 @@ class Entry(Struct, frozen=True):
     student: str = ""
     parts: dict[str, str] = {}
     file_names: dict[str, Path] = {}
+    function: Callable[..., Any] | None = None
 
     @property
     def is_sample(self) -> bool:
@@ -59,6 +62,8 @@ class Entry(Struct, frozen=True):
     @property
     def origin(self) -> str:
         """Its command, or else the BOT argument that names it from here."""
+        if self.function:
+            return "a function"
         if self.address is None:
             return shorten(" ".join(self.command), 80)
         if self.is_sample:

@@ -7,24 +7,18 @@ import gc
 import os
 import sys
 from contextlib import suppress
-from time import monotonic
 from typing import NoReturn
 
 import msgspec
 import trio
 
 from arena.errors import HostError
-from arena.executors.executor import LOADINGS_PER_SITTING
 from arena.executors.local.messages import Delivery, Order, frame, receive
 from arena.executors.local.orphans import adopt_orphans, end_strays
 from arena.executors.local.timeslice import let_bots_go_first
-from arena.records.fault import SLOW_FAULTS
-from arena.records.key import GameKey
-from arena.records.record import GameRecord, Trail
-from arena.referee.seating import open_seats
-from arena.referee.table import play_game
+from arena.executors.sitting import play_sitting
+from arena.records.record import GameRecord
 from arena.referee.tasks import open_nursery
-from arena.referee.trace import tracer
 
 # Records go in batches, since each write wakes the parent.
 _REPORT_EVERY_S = 0.1
@@ -33,39 +27,6 @@ _REPORT_EVERY_S = 0.1
 def _send(delivery: Delivery) -> None:
     sys.stdout.buffer.write(frame(delivery))
     sys.stdout.buffer.flush()
-
-
-async def _play(order: Order, finished: list[GameRecord]) -> None:
-    sitting, terms = order.sitting, order.sitting.terms
-    keys = [
-        GameKey(sitting.pairing, each.set_number, sitting.rotation) for each in sitting.fixtures
-    ]
-    names = keys[0].seats(terms.layout)
-    launches = [order.launches[name] for name in sitting.bots]
-    sandboxed = all(launch.confinement for launch in launches)
-    traces = [tracer(name, seat) for seat, name in enumerate(names)] if order.trace else None
-
-    started = monotonic()
-    async with open_seats(list(zip(names, launches, strict=True)), terms.clock, traces) as seats:
-        for fixture, key in zip(sitting.fixtures, keys, strict=True):
-            deals = terms.deals_of(key, fixture.deal)
-            record = await play_game(
-                fixture.id, key, terms.rules, deals, seats, sitting.faults_allowed, sandboxed
-            )
-            loading_s = sum(seat.loading_s for seat in seats)
-            if (
-                fixture is sitting.fixtures[-1]
-                or monotonic() - started > max(sitting.seconds, LOADINGS_PER_SITTING * loading_s)
-                or (record.forfeit and record.forfeit.kind in SLOW_FAULTS)  # it may be benched now
-            ):
-                break
-            finished.append(record)
-
-    # The last record waits for what the bots log as they leave.
-    for number, seat in enumerate(seats):
-        if parting := seat.log.take():
-            record.trails.setdefault(number, Trail()).log += parting
-    finished.append(record)
 
 
 async def _report_regularly(finished: list[GameRecord]) -> NoReturn:
@@ -93,7 +54,7 @@ async def _serve() -> None:
             async with open_nursery() as nursery:
                 nursery.start_soon(_stop_with_input)
                 nursery.start_soon(_report_regularly, finished)
-                await _play(order, finished)
+                await play_sitting(order.sitting, order.launches, {}, order.trace, finished.append)
                 nursery.cancel_scope.cancel()
         except HostError as error:
             trouble = str(error)

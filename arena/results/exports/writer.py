@@ -1,6 +1,8 @@
 """Games as JSON lines. The fields are public: they may be added to, and never changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from msgspec.structs import asdict
@@ -66,24 +68,56 @@ def exported_hand(hand: State) -> dict[str, Any]:
     return fields
 
 
-def exported_decisions(terms: Terms, record: GameRecord) -> Iterator[dict[str, Any]]:
+def exported_decisions(
+    terms: Terms, record: GameRecord, hidden: bool = False
+) -> Iterator[dict[str, Any]]:
     """The bots' own moves. One that the referee made for a bot teaches nothing."""
-    layout = terms.layout
-    bots = record.key.seats(layout)
-    rules = rules_message(terms.rules)
+    bots, rules = record.key.seats(terms.layout), rules_message(terms.rules)
     outcome = {"scores": record.scores, "places": record.places, "end": record.end}
-    for state, request, move, note, fault in Replay(terms, record).decisions():
-        if fault is None:
-            yield {
+    for state, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state):
+        rows = [
+            {
                 "version": EXPORT_VERSION,
                 "game": record.id,
                 "bot": bots[state.seat],
                 "seat": state.seat,
-                "team": state.seat % layout.teams,
+                "team": (team := state.team_of(state.seat)),
                 "rules": rules,
                 "request": request,
                 "move": move,
                 "note": note,
-                "place": record.places[state.seat % layout.teams],
+                "place": record.places[team],
                 **outcome,
+                **(_hidden_cards(state) if hidden else {}),
             }
+            for _, request, move, note, fault in decisions
+            if fault is None
+        ]
+        yield from (row | {"points": state.points if state.is_over else None} for row in rows)
+
+
+def _hidden_cards(state: State) -> dict[str, Any]:
+    if not state.stock:
+        return {"hands": state.hands}
+    discards, stock = list(map(list, state.discards)), state.stock[2 * len(state.draws) :]
+    return {"hands": state.hands, "discards": discards, "stock": stock}
+
+
+@dataclass
+class Repeats:
+    """Games that have the same deals and moves as an earlier one. A bot against itself plays each
+    rotation of a set alike."""
+
+    leave_out: bool
+    count: int = 0
+    games: int = 0
+
+    def among(self, records: Iterable[GameRecord]) -> Iterator[GameRecord]:
+        for _, same_deals in groupby(records, lambda record: record.key.set_name):
+            seen = set()
+            for record in same_deals:
+                is_repeat = bool(record.moves) and record.moves in seen
+                seen.add(record.moves)
+                self.count, self.games = self.count + is_repeat, self.games + 1
+                if not (is_repeat and self.leave_out):
+                    yield record

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -25,6 +26,9 @@ _BUSY_S = 30
 @contextmanager
 def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
     """In today's format. An older file is upgraded only `to_write`: a reader gets a copy."""
+    if held := _held.get(path):
+        yield held
+        return
     _check_header(path)
     try:
         # Even a reader needs leave to write, to undo a commit that a kill cut short.
@@ -32,7 +36,9 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
         if to_write and mode == "ro":
             raise InputError(f"Can't write {path}: Permission denied.")
         uri = f"{path.absolute().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(uri, timeout=_BUSY_S, uri=True)) as connection:
+        # A caller that runs trio itself has its games stored by another thread, while it waits.
+        connection = sqlite3.connect(uri, timeout=_BUSY_S, uri=True, check_same_thread=False)
+        with closing(connection):
             connection.execute("PRAGMA trusted_schema = OFF")
             if version_of(connection) < FORMAT_VERSION:  # any read undoes that commit
                 if not to_write:
@@ -53,16 +59,34 @@ class _Copy(sqlite3.Connection):
 
 # One command opens a file several times, so the last copy is kept.
 _last_copy: dict[tuple[int, ...], _Copy] = {}
+_held: WeakValueDictionary[Path, _Copy] = WeakValueDictionary()
+
+
+def _copy_of(original: sqlite3.Connection) -> _Copy:
+    copy = sqlite3.connect("", factory=_Copy, check_same_thread=False)
+    copy.execute("PRAGMA trusted_schema = OFF")
+    original.backup(copy)
+    return copy
+
+
+def hold(path: Path) -> object:
+    """While the result is kept, `path` can still be read after the file is removed."""
+    with connect(path) as original:
+        _held[path] = copy = _copy_of(original)
+    return copy
+
+
+def save_copy(path: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with connect(path) as original, closing(sqlite3.connect(target)) as copy:
+        original.backup(copy)
 
 
 def _upgraded_copy(original: sqlite3.Connection, path: Path) -> sqlite3.Connection:
     stat = path.stat()
     key = (stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
     if not (copy := _last_copy.get(key)):
-        copy = sqlite3.connect("", factory=_Copy, check_same_thread=False)
-        copy.execute("PRAGMA trusted_schema = OFF")
-        original.backup(copy)
-        upgrade(copy)
+        upgrade(copy := _copy_of(original))
         _last_copy.clear()
         _last_copy[key] = copy
     return copy

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
@@ -18,8 +19,10 @@ from arena.text import suggest
 MAX_RATED = 2000
 
 
-class Standing(Struct):
-    """`margin` is the mean lead over the other teams, in games that were played out."""
+@dataclass
+class Standing:
+    """`margin` is the mean lead over the other teams, in games that were played out. It is a
+    dataclass so that pandas can take a list of them."""
 
     rank: int
     name: str

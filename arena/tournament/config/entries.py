@@ -1,10 +1,11 @@
 """`bots` and [teams] of a tournament file, and bots named on the command line."""
 
 import glob
+import inspect
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -50,7 +51,10 @@ def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple
         note_copies(given, warn)
     if len(given) > MAX_ENTRANTS:
         raise InputError(_TOO_MANY.capitalize())
-    typed = dict(zip(paths, arguments, strict=True))
+    return _told_apart(given, warn, dict(zip(paths, arguments, strict=True)))
+
+
+def _told_apart(given: Sequence[Entry], warn: Note, typed: dict[Path, str]) -> tuple[Entry, ...]:
     taken = {entry.name for entry in given}
     entries: dict[str, Entry] = {}
     for entry in given:
@@ -64,7 +68,10 @@ def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple
     return tuple(entries.values())
 
 
-def read_entries(file: Section, base: Path, note: Note) -> tuple[Entry, ...]:
+def read_entries(
+    file: Section, base: Path, note: Note, is_loose: bool = False
+) -> tuple[Entry, ...]:
+    """Bots that are `loose`, and not in a file, are told apart if two have one name."""
     items = file.values.get("bots")
     items = [items] if isinstance(items, str) else items
     if not isinstance(items, list):
@@ -83,6 +90,8 @@ def read_entries(file: Section, base: Path, note: Note) -> tuple[Entry, ...]:
         if not (matched and entry.address in claimed):
             claimed.add(entry.address)
             found.append(entry)
+    if is_loose:
+        found = list(_told_apart(found, note, {}))
     # A student's name is only offered. Where it is taken, or the file uses another, that holds.
     uses = Counter(entry.name for entry in found)
     known = {name for entry in found if uses[entry.name] > 1 for name in entry.file_names}
@@ -112,6 +121,9 @@ def _entries(item: object, base: Path, where: str, note: Note) -> Iterator[tuple
     values = {"path": item} if isinstance(item, str) else item
     if not isinstance(values, dict):
         raise InputError(f'{where}: a bot is a path in quotes, or a table like {{ path = "..." }}.')
+    if callable(function := values.get("function")):
+        yield _function_entry(function, Section(values, where, ("function", "name"))), False
+        return
     bot = Section(values, where, _BOT_KEYS)
     if ("path" in bot) == ("command" in bot):
         bot.refuse("give either `path` or `command`.")
@@ -138,6 +150,18 @@ def _entries(item: object, base: Path, where: str, note: Note) -> Iterator[tuple
         matched = len(found) > 1
     for entry in found:
         yield replace(entry, args=args, env=env), matched
+
+
+def _function_entry(function: Callable[..., Any], bot: Section) -> Entry:
+    own = getattr(function, "func", function)  # a partial's
+    name = bot.text("name") or str(getattr(own, "__name__", type(own).__name__)).strip("<>")
+    try:
+        inspect.signature(function).bind("request", "rules")
+    except TypeError:
+        bot.refuse(f"{name} must take two arguments: (request, rules).")
+    except ValueError:  # one that is built in may not say what it takes
+        pass
+    return Entry(clean_name(name), function=function)
 
 
 def _matches(pattern: str, folder: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from arena import shipped
 from arena.bots.sandbox.limits import Limits, SandboxMode
-from arena.bots.source.entry import clean_name, resolve
+from arena.bots.source.entry import Entry, clean_name, resolve
 from arena.errors import InputError
 from arena.records.terms import Clock
 from arena.results.store.setup import FormatName
@@ -59,7 +59,7 @@ def find_tournament(text: str) -> Path:
 def read_tournament(path: Path, overrides: Overrides | None = None) -> Tournament:
     """Whether its entrants suit its format is left to `formats.check_field`: a contest may
     start with none."""
-    return _tournament(read_toml(path), path, overrides or Overrides())
+    return tournament_from(read_toml(path), path, overrides or Overrides())
 
 
 def loose_tournament(
@@ -74,14 +74,20 @@ def loose_tournament(
     Section(values, str(like), KEYS)
     tables = {key: value for key, value in values.items() if plain(key) in TABLES}
     entries = loose_entries(bots, warn, as_class)
+    tournament = tournament_from(tables | {"bots": []}, like, overrides)
+    return replace(tournament, name=_name_for(entries), source="The command line", entries=entries)
+
+
+def _name_for(entries: Sequence[Entry]) -> str:
     names = [entry.name for entry in entries]
-    name = "-vs-".join(names) if len(names) <= 3 else f"{len(names)}-bots"
-    tournament = _tournament(tables | {"bots": []}, like, overrides)
-    return replace(tournament, name=name, source="The command line", entries=entries)
+    return "-vs-".join(names) if 0 < len(names) <= 3 else f"{len(names)}-bots"
 
 
-def _tournament(values: dict[str, Any], path: Path | None, flags: Overrides) -> Tournament:
-    where = str(path) if path else "The command line"
+def tournament_from(
+    values: dict[str, Any], path: Path | None, flags: Overrides, source: str = "The command line"
+) -> Tournament:
+    """`values` are those of the file at `path`, or else come from `source`."""
+    where = str(path) if path else source
     base = path.absolute().parent if path else Path.cwd()
     _refuse_misplaced(Section(values, where))
     file = Section(values, where, KEYS)
@@ -93,9 +99,9 @@ def _tournament(values: dict[str, Any], path: Path | None, flags: Overrides) -> 
 
     deals = resolve(text, base) if (text := file.text("deals")) else None
     notes: list[str] = []
-    entries = read_entries(file, base, notes.append)
+    entries = read_entries(file, base, notes.append, is_loose=path is None)
     tournament = Tournament(
-        name=clean_name(file.text("name") or (path.stem if path else "tournament")),
+        name=clean_name(file.text("name") or (path.stem if path else _name_for(entries)[:60])),
         source=where,
         entries=entries,
         notes=tuple(notes),

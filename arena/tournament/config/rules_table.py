@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from arena.spades.errors import WrongOption
+from arena.spades.errors import WrongValue
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import MAX_HANDS, OPTIONS, PRESETS, Rules
 from arena.text import listing
@@ -20,7 +20,7 @@ def read_rules(section: Section) -> Rules:
     options = {key: _value(section, key) for key in OPTIONS if key in section}
     try:
         return Rules.preset(section.choice("preset", "classic", PRESETS), **options)
-    except WrongOption as error:
+    except WrongValue as error:
         if error.key == "players" and type(error.value) in (int, float):
             _refuse_players(section, options["players"])
         section.wrong(error.key, error.wanted)

@@ -1,6 +1,6 @@
 """The standings, and what the data can't say."""
 
-from msgspec.structs import astuple
+from dataclasses import astuple, fields
 
 from arena.results.store.setup import Unranked
 from arena.results.tables.standings import Standing, Standings
@@ -14,7 +14,9 @@ _USELESS_WIDTH = 3000
 
 def standings_data(standings: Standings) -> Table:
     """For CSV: the JSON's fields, as they are."""
-    return Table(Standing.__struct_fields__, [astuple(row) for row in standings.standings])
+    return Table(
+        [field.name for field in fields(Standing)], [astuple(row) for row in standings.standings]
+    )
 
 
 def standings_table(standings: Standings) -> Table:

@@ -4,6 +4,8 @@ from tests.bots.packages.projects import as_a_worker, python_bot, said_by, sent
 from tests.executors.dask_cluster import Cluster
 from tests.site.hosting import Site, zipped
 
+WITH_STATE = "from arena import State\nState.deal('classic')\n"
+
 
 def test_site_fetches_what_is_allowed_and_names_what_is_not(projects, index, arena):
     index.wheel("cards"), index.wheel("solver")
@@ -11,7 +13,9 @@ def test_site_fetches_what_is_allowed_and_names_what_is_not(projects, index, are
     verdicts = {}
     for name in ("solver", "cards"):
         token = site.invite(name)
-        site.upload(token, zipped({"bot.py": python_bot(name), "requirements.txt": name}))
+        site.upload(
+            token, zipped({"bot.py": WITH_STATE + python_bot(name), "requirements.txt": name})
+        )
         verdicts[name] = site.verdict(token)
     assert verdicts["solver"]["state"] == "failed"
     assert "solver, which is not allowed" in str(verdicts["solver"])
@@ -22,7 +26,7 @@ def test_site_fetches_what_is_allowed_and_names_what_is_not(projects, index, are
 
 def test_workers_get_the_versions_that_the_organiser_has(projects, index, arena, tmp_path):
     index.wheel("cards"), index.npm("suits")
-    snake = projects.python("snake", "cards", "cards")
+    snake = projects.python("snake", "cards", "cards", {"bot.py": WITH_STATE + python_bot("cards")})
     script = projects.javascript("script", "suits", {"suits": "^1"})
     field = projects.ready(snake, script)
     broken = {"cards/__init__.py": "raise SystemExit(1)", "index.js": "process.exit(1)"}

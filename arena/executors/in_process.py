@@ -1,0 +1,26 @@
+"""The executor for a field with Python functions in it: one table, in this process. A second
+would have its bots' clocks run on while a function thinks."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from arena.bots.field import Field
+from arena.executors.executor import Deliver, Executor, Sitting
+from arena.executors.sitting import play_sitting
+
+
+class InProcessExecutor:
+    capacity = 1
+
+    def __init__(self, field: Field) -> None:
+        self._launches, self._functions = field.launches, field.functions
+
+    async def play(self, sitting: Sitting, deliver: Deliver) -> None:
+        await play_sitting(
+            sitting, self._launches, self._functions, False, lambda record: deliver([record])
+        )
+
+
+@asynccontextmanager
+async def open_in_process(field: Field) -> AsyncIterator[Executor]:
+    yield InProcessExecutor(field)

@@ -1,0 +1,57 @@
+"""For learning to play: environments, a batch of hands in numpy, and the observation that they
+share. A bot that only needs `encode` loads nothing but the rules and numpy."""
+
+from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from arena.learn.batch import Batch
+from arena.learn.encoding import actions, encode, fields, mask
+from arena.spades.errors import InputError, WrongValue
+from arena.spades.rules import Rules, RulesLike
+
+__all__ = ["Batch", "actions", "encode", "env", "fields", "mask"]
+
+
+def env(
+    rules: RulesLike = "classic",
+    bots: Any = None,
+    *,
+    reward: Literal["win", "points"] = "win",
+    sandbox: Literal["auto", "required", "off"] = "auto",
+    render_mode: Literal["ansi"] | None = None,
+    **options: Any,
+) -> Any:
+    """A PettingZoo AEC environment. `options` change the rules, as `max_hands=1` does.
+
+    `bots` takes seats: one bot for all but seat 0, a list for seats 1 and up, or a dict by seat.
+    If that leaves one seat, it is a Gymnasium environment instead.
+    """
+    if not (find_spec("pettingzoo") and find_spec("gymnasium")):
+        raise InputError(
+            'Environments need the `learn` extra. In the arena\'s folder: pip install ".[learn]"'
+        )
+    from arena.learn.environments import SoloEnv, TableEnv
+    from arena.learn.table import Table
+
+    rules = Rules.of(rules, **options)
+    if reward not in ("win", "points"):
+        raise WrongValue("reward", reward, '"win" or "points"')
+    if render_mode not in (None, "ansi"):
+        raise WrongValue("render_mode", render_mode, '"ansi" or None')
+    table = Table(rules, _by_seat(bots, rules.players), reward, sandbox)
+    return (SoloEnv if len(table.learners) == 1 else TableEnv)(table, render_mode)
+
+
+def _by_seat(bots: Any, players: int) -> dict[int, Any]:
+    if bots is None:
+        return {}
+    if isinstance(bots, Sequence) and not isinstance(bots, str):
+        seated = dict(enumerate(bots, 1))
+    elif isinstance(bots, Mapping) and "path" not in bots:
+        seated = dict(bots)
+    else:
+        seated = dict.fromkeys(range(1, players), bots)
+    if not seated.keys() < set(range(players)):
+        raise WrongValue("bots", bots, f"for some of the seats 0 to {players - 1}, and not for all")
+    return seated

@@ -1,0 +1,114 @@
+"""The game under an environment. Bots make their moves, and it stops when a learner is to move."""
+
+import weakref
+from collections.abc import Mapping
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.learn.encoding import Observer, encoding_for
+from arena.spades.dealing import Deals
+from arena.spades.decisions import Move
+from arena.spades.errors import InputError, WrongValue
+from arena.spades.game import Game
+from arena.spades.rules import Rules
+from arena.spades.view import view_of
+
+if TYPE_CHECKING:
+    from arena.learn.opponents import Opponents
+
+# So that a hand's reward is about as large as a win's.
+_POINTS_PER_REWARD = 100
+
+
+class Table:
+    """`rewards` are by team, since the last move that a learner made."""
+
+    def __init__(self, rules: Rules, bots: Mapping[int, Any], reward: str, sandbox: str) -> None:
+        self.rules = rules
+        self.encoding = encoding_for(rules)
+        self.learners = [seat for seat in range(rules.players) if seat not in bots]
+        self.rewards: list[float] | None = None
+        self._by_points = reward == "points"
+        self._game: Game | None = None
+        self._opponents: Opponents | None = None
+        if bots:
+            from arena.learn import opponents  # only now, since it loads the referee
+
+            self._opponents = opponents.Opponents(rules, bots, sandbox)
+            weakref.finalize(self, self._opponents.close)
+
+    @property
+    def game(self) -> Game:
+        if self._game is None:
+            raise InputError("Call reset() first.")
+        return self._game
+
+    def reset(self, generator: np.random.Generator) -> None:
+        seed, first_dealer = generator.bytes(16).hex(), int(generator.integers(self.rules.players))
+        self._game, self.rewards = Game(self.rules, Deals(seed, "learn", first_dealer)), None
+        self._observer = Observer(self.encoding)
+        if self._opponents:
+            self._opponents.start(self._game)
+            self._opponents.play(self._apply)
+
+    def move_for(self, action: Any) -> Move:
+        if self.game.ending:
+            raise InputError("The game is over. Call reset().")
+        moves = self.encoding.actions
+        is_whole = type(action) is int or isinstance(action, Integral) or _is_one_integer(action)
+        if not (is_whole and 0 <= action < len(moves)):
+            raise WrongValue("action", action, f"a whole number from 0 to {len(moves) - 1}")
+        return moves[int(action)]
+
+    def step(self, move: Move) -> None:
+        self.rewards = None
+        self._apply(move)
+        if self._opponents:
+            self._opponents.play(self._apply)
+
+    def forfeit(self) -> None:
+        self.rewards = None
+        self.game.forfeit(self.game.state.seat)
+        self._reward_places()
+
+    def _apply(self, move: Move) -> None:
+        game = self.game
+        (state := game.state).apply(move)
+        if state.is_over:
+            game.finish_hand()
+            self._observer = Observer(self.encoding)
+            if self._opponents:
+                self._opponents.tell_of_hand()
+            if self._by_points:
+                self._reward([[(own - other) / _POINTS_PER_REWARD for other in state.points]
+                              for own in state.points])  # fmt: skip
+            elif game.ending:
+                self._reward_places()
+
+    def _reward_places(self) -> None:
+        assert self.game.ending
+        places = self.game.ending.places
+        self._reward([[(own < other) - (own > other) for other in places] for own in places])
+
+    def _reward(self, leads: list[list[float]]) -> None:
+        """By each team's mean lead over the others."""
+        before = self.rewards or [0.0] * len(leads)
+        means = (sum(each) / (len(leads) - 1) for each in leads)
+        self.rewards = [old + new for old, new in zip(before, means, strict=True)]
+
+    def observe(self) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
+        """For the seat that is to move."""
+        state = self.game.state
+        return self._observer.observation(view_of(state)), self.encoding.mask(state.moves)
+
+    def close(self) -> None:
+        if self._opponents:
+            self._opponents.close()
+
+
+def _is_one_integer(value: object) -> bool:
+    """As a trainer's `predict` returns."""
+    return isinstance(value, np.ndarray) and value.shape == () and value.dtype.kind in "iu"

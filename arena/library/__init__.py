@@ -1,0 +1,1 @@
+"""Tournaments from Python. `arena/__init__.py` says which of these names are public."""

@@ -1,0 +1,36 @@
+"""A function, as a program that speaks the protocol. This runs in a bot's own Python, beside its
+own modules, so it imports only the rules."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import Any
+
+from arena.spades.decisions import KINDS
+from arena.spades.errors import WrongValue
+from arena.spades.rules import Rules
+
+
+def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
+    """Answer each request on standard input with `choose(request, rules)`, until the input ends.
+    What the function prints goes to the bot's log."""
+    if not callable(choose):
+        raise WrongValue("choose", choose, "a function of (request, rules)")
+    rules, replies = Rules(), sys.stdout
+    with redirect_stdout(sys.stderr):
+        for line in sys.stdin:
+            message = json.loads(line)
+            if message["type"] == "game_start":
+                rules = Rules.of(message["rules"])
+            elif "legal" in message:
+                reply = {"id": message["id"], "move": message["legal"][0]}
+                if message["type"] in KINDS:
+                    reply["move"] = choose(message, rules)
+                replies.write(json.dumps(reply, default=_plain) + "\n")
+                replies.flush()
+
+
+def _plain(value: Any) -> object:
+    """One of numpy's numbers. Anything else is for the referee to refuse."""
+    return value.item() if getattr(value, "shape", None) == () else repr(value)

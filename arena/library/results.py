@@ -1,0 +1,142 @@
+"""Played games, for a script or a notebook."""
+
+import html
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.errors import InputError
+from arena.library.settings import PathLike, path_of, plain_errors, warn
+from arena.results import paths
+from arena.results.exports.reader import read_export
+from arena.results.exports.writer import Repeats, exported_decisions, exported_game
+from arena.results.sources import Sources, is_database
+from arena.results.store import database
+from arena.results.store.reader import open_results
+from arena.results.tables.crosstable import crosstable_of
+from arena.results.tables.faults import fault_groups
+from arena.results.tables.standings import Standing, Standings, standings_of
+from arena.results.tables.statistics import statistics_of
+from arena.text import printable
+from arena.tournament import comparison
+from arena.views.export import repeats_note
+from arena.views.faults import detail_of
+from arena.views.tables.comparison import verdict
+from arena.views.tables.details import fault_data
+from arena.views.tables.standings import standings_table
+from arena.views.tables.table import Cell, render
+
+Row = dict[str, Any]
+
+
+class StandingsRows(list[Standing]):
+    """Best first. It prints as the command's table, and is a table in a notebook."""
+
+    def __init__(self, standings: Standings) -> None:
+        super().__init__(standings.standings)
+        self._table = standings_table(standings)
+
+    def __repr__(self) -> str:
+        return render(self._table, "table").rstrip()
+
+    def _repr_html_(self) -> str:
+        def tagged(tag: str, *cells: Cell) -> str:
+            texts = ("" if cell is None else html.escape(printable(str(cell))) for cell in cells)
+            return "".join(f"<{tag}>{text}</{tag}>" for text in texts)
+
+        table = self._table
+        rows = "".join(f"<tr>{tagged('td', *row)}</tr>" for row in table.rows)
+        head = f"{tagged('caption', table.title)}<tr>{tagged('th', *table.headers)}</tr>"
+        return f"<table>{head}<tbody>{rows}</tbody></table>{tagged('p', *table.notes)}"
+
+
+class Results:
+    """What `run` and `load` return. `path` is its file, or None if it has none."""
+
+    def __init__(self, path: Path, held: object = None) -> None:
+        self._path, self._held = path, held
+        self.path = None if held else path
+        self._sources = Sources([path])
+        self._standings = standings_of(self._sources)
+
+    def __repr__(self) -> str:
+        return repr(self.standings)
+
+    def _repr_html_(self) -> str:
+        return self.standings._repr_html_()
+
+    @cached_property
+    def standings(self) -> StandingsRows:
+        return StandingsRows(self._standings)
+
+    @property
+    def unranked(self) -> list[Row]:
+        return _rows(self._standings.unranked)
+
+    @property
+    def stats(self) -> list[Row]:
+        found = statistics_of(self._sources)
+        return _rows([found[row.name] for row in self.standings if row.name in found])
+
+    @property
+    def faults(self) -> list[Row]:
+        return list(map(fault_data, fault_groups(self._sources)))
+
+    @property
+    def crosstable(self) -> dict[str, dict[str, Row]]:
+        table: dict[str, dict[str, Row]] = _as_json(crosstable_of(self._sources.outcomes()))
+        return table
+
+    def games(self, distinct: bool = False) -> Iterator[Row]:
+        """As `arena export` gives them. `distinct` leaves out a game that repeats another."""
+        if not is_database(self._path) and not distinct:
+            yield from (game.line.values for game in read_export(self._path))
+            return
+        with open_results(self._path) as stored:
+            for record in Repeats(distinct).among(stored.records()):
+                yield _as_json(exported_game(stored.terms, record, detail_of))
+
+    def decisions(self, hidden: bool = False, distinct: bool = False) -> Iterator[Row]:
+        """As `arena export --decisions` gives them. `hidden` adds every seat's cards."""
+        with open_results(self._path) as stored:
+            for record in (repeats := Repeats(distinct)).among(stored.records()):
+                yield from map(_as_json, exported_decisions(stored.terms, record, hidden))
+        if repeats.count and not distinct:
+            warn(f"{repeats_note(repeats)} distinct=True leaves them out.")
+
+    def save(self, path: PathLike) -> None:
+        """Write a results file that the commands can read. It never overwrites."""
+        with plain_errors():
+            if os.path.lexists(target := path_of("path", path)):
+                raise InputError(f"{target} is there already. Choose another name.")
+            database.save_copy(self._path, target)
+
+
+class Comparison(comparison.Comparison):
+    """The fields of `arena compare --format json`, and the games as `results`."""
+
+    results: Results
+
+    def __repr__(self) -> str:
+        return verdict(self, "table").rstrip()
+
+
+def load(results: PathLike | None = None) -> Results:
+    """A results file, an export or a tournament's name. The default is the newest in results/."""
+    with plain_errors():
+        given = None if results is None else str(path_of("results", results))
+        return Results(paths.find_results(given).absolute())
+
+
+def _rows(structs: object) -> list[Row]:
+    rows: list[Row] = _as_json(structs)
+    return rows
+
+
+def _as_json(value: object) -> Any:
+    """A copy of its own, with lists for tuples."""
+    return msgspec.json.decode(msgspec.json.encode(value))

@@ -1,0 +1,114 @@
+"""A call's arguments, read as a tournament file would be. And our errors, for a caller."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from arena.errors import HostError, InputError
+from arena.referee.function import FunctionFailed
+from arena.spades.errors import WrongValue
+from arena.spades.rules import Rules, RulesLike
+from arena.text import printable, suggest
+from arena.tournament.config.file import KEYS, TABLES, find_tournament, tournament_from
+from arena.tournament.config.settings import Overrides, Tournament
+from arena.userfiles.documents import read_toml
+from arena.userfiles.section import plain
+
+PathLike = str | os.PathLike[str]
+Bot = PathLike | Callable[[dict[str, Any], Rules], Any] | Mapping[str, Any]
+
+# Messages name the command line's flags.
+_AS_ARGUMENTS = {
+    "--skip-broken": "skip_broken=True",
+    "--fresh": "fresh=True",
+    "--sandbox off": 'sandbox="off"',
+    "--no-clock": "no_clock=True",
+    "--out": "out=",
+    "--cluster": "cluster=",
+}
+_LOG = logging.getLogger("arena")
+
+
+def _for_a_caller(message: str) -> str:
+    for flag, argument in _AS_ARGUMENTS.items():
+        message = message.replace(flag, argument)
+    return message
+
+
+def warn(message: str) -> None:
+    _LOG.warning("%s", printable(_for_a_caller(message)))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """A bot's function raises its own exception, and all else is one of ours."""
+    theirs = None
+    try:
+        yield
+    except FunctionFailed as failure:
+        theirs = failure.error
+    except InputError as error:
+        error.cause, error.for_host = _for_a_caller(error.cause), _for_a_caller(error.for_host)
+        raise
+    except OSError as error:
+        kind = InputError if error.filename else HostError
+        raise kind(f"Can't use {error.filename or 'the system'}: {error.strerror}.") from None
+    if theirs:
+        raise theirs
+
+
+def path_of(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or "\0" in os.fspath(value):
+        raise WrongValue(name, value, "a path")
+    return Path(value)
+
+
+def tournament_of(
+    where: str, bots: object, rules: RulesLike | None, options: Mapping[str, Any]
+) -> Tournament:
+    """`options` are a file's keys, from whichever of its tables, and `no_clock`."""
+    path, values = None, dict[str, Any]()
+    if isinstance(bots, str | os.PathLike):
+        path = find_tournament(os.fspath(bots))
+        values = {plain(key): value for key, value in read_toml(path).items()}
+    elif isinstance(bots, Mapping):
+        values["bots"] = [_table_for(bot) | {"name": name} for name, bot in bots.items()]
+    elif isinstance(bots, Iterable):
+        values["bots"] = list(map(_table_for, bots))
+    else:
+        raise WrongValue("bots", bots, "a list of bots, a dict of them by name, or a tournament")
+    if rules is not None:
+        values["rules"] = {k: False if v is None else v for k, v in dict(Rules.of(rules)).items()}
+
+    homes = {key: table for table, keys in TABLES.items() for key in keys}
+    for key, value in options.items():
+        if isinstance(value, Integral) and not isinstance(value, int):  # numpy's
+            value = int(value)
+        value = os.fspath(value) if isinstance(value, os.PathLike) else value
+        if (table := homes.get(key)) and isinstance(given := values.get(table, {}), dict):
+            value = False if value is None and table == "rules" else value
+            values[table] = {plain(each): old for each, old in given.items()} | {key: value}
+        elif key in KEYS and value is not None:
+            values[key] = value
+        elif key not in (*KEYS, "no_clock"):
+            raise InputError(f"{where} has no argument `{key}`. {suggest(key, [*KEYS, *homes])}")
+    tournament = tournament_from(
+        values, path, Overrides(no_clock=bool(options.get("no_clock"))), where
+    )
+    for note in tournament.notes:
+        warn(note)
+    return tournament
+
+
+def _table_for(bot: object) -> dict[str, Any]:
+    if isinstance(bot, Mapping):
+        return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in bot.items()}
+    if isinstance(bot, str | os.PathLike):
+        return {"path": os.fspath(bot)}
+    if callable(bot):
+        return {"function": bot}
+    raise WrongValue("bots", bot, "paths, samples' names or functions of (request, rules)")

@@ -1,0 +1,216 @@
+"""Dealing the cards that a seat can't see, so that every deal that fits its request is as likely.
+
+Whoever has shown a void can't hold that suit. Dealing and trying again could take for ever in a
+tight position, so the deals are counted instead. One draw then says how many cards of each suit
+each holder gets, and a shuffle says which.
+"""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate, compress
+from math import comb, prod
+from typing import Any
+
+from arena.spades.decisions import KINDS, Request
+from arena.spades.deck import CARDS, SUIT_NUMBERS
+from arena.spades.errors import InputError, WrongValue
+from arena.spades.positions import (
+    codes_of,
+    new_state,
+    rest_of_deck,
+    shuffled,
+    stock_for,
+    uniform_from,
+    whole,
+)
+from arena.spades.rules import Rules
+from arena.spades.state import State
+from arena.spades.view import detached, view_of, voids_in
+
+Counts = tuple[int, ...]
+
+
+class Split:
+    """The ways to share some cards among holders, each with a size and the suits that it lacks.
+
+    Holders with the same voids are one `group`, and suits that the same groups lack are one
+    `pile`. So most positions have one or two of each.
+    """
+
+    def __init__(self, cards: Sequence[int], holders: Mapping[int, tuple[int, set[int]]]) -> None:
+        groups: dict[frozenset[int], dict[int, int]] = {}
+        for holder, (size, voids) in sorted(holders.items(), key=lambda each: -len(each[1][1])):
+            groups.setdefault(frozenset(voids), {})[holder] = size
+        piles: dict[tuple[bool, ...], list[int]] = {}
+        for code in cards:
+            takers = tuple(SUIT_NUMBERS[CARDS[code]] not in voids for voids in groups)
+            piles.setdefault(takers, []).append(code)
+        self.groups, self.piles = list(groups.values()), list(piles.values())
+        self.counts: Counts = tuple(map(len, self.piles))
+        self._takers = list(piles)
+        self._sizes = [sum(group.values()) for group in self.groups]
+        self._known: dict[tuple[int, Counts], tuple[int, list[Counts], list[float]]] = {}
+        if sum(self._sizes) != len(cards) or not self.choices(0, self.counts)[0]:
+            raise InputError("No deal fits this request: its cards and voids don't add up.")
+
+    def choices(self, group: int, left: Counts) -> tuple[int, list[Counts], list[float]]:
+        """How many ways there are to deal what is `left` to this group and the later ones. Then
+        what this one may take from each pile, and the running total of the chances."""
+        if group == len(self.groups):
+            return 1, [], []
+        if (group, left) not in self._known:
+            bounds = []
+            for number, takers in zip(left, self._takers, strict=True):
+                later = sum(compress(self._sizes[group + 1 :], takers[group + 1 :]))
+                bounds.append((max(0, number - later), number * takers[group]))
+            options = list(_sharings(self._sizes[group], bounds))
+            ways = [
+                prod(map(comb, left, taken)) * self.choices(group + 1, less(left, taken))[0]
+                for taken in options
+            ]
+            total = sum(ways)
+            self._known[group, left] = total, options, [n / (total or 1) for n in accumulate(ways)]
+        return self._known[group, left]
+
+    def deal(self, uniform: Callable[[], float]) -> dict[int, list[int]]:
+        piles, left = [shuffled(pile, uniform) for pile in self.piles], self.counts
+        dealt = {}
+        for number, group in enumerate(self.groups):
+            _, options, chances = self.choices(number, left)
+            taken = options[bisect(chances, uniform())]
+            rest, cards = less(left, taken), []
+            for pile, start, end in zip(piles, rest, left, strict=True):
+                cards += pile[start:end]
+            if len(group) > 1 and len(piles) > 1:
+                cards = shuffled(cards, uniform)
+            for holder, size in group.items():
+                dealt[holder], cards = cards[:size], cards[size:]
+            left = rest
+        return dealt
+
+
+def less(left: Counts, taken: Counts) -> Counts:
+    return tuple(map(int.__sub__, left, taken))
+
+
+def _sharings(total: int, bounds: Sequence[tuple[int, int]]) -> Iterator[Counts]:
+    if not bounds:
+        yield from [()] * (total == 0)
+        return
+    (low, high), *rest = bounds
+    least, most = sum(each[0] for each in rest), sum(each[1] for each in rest)
+    for first in range(max(low, total - most), min(high, total - least) + 1):
+        yield from ((first, *others) for others in _sharings(total - first, rest))
+
+
+class Sampler:
+    """For one request. `example` is one state that fits it, and `split` deals the hidden cards
+    by seat. With two players, it deals the cards that are in no hand to one seat more."""
+
+    def __init__(self, request: Request, rules: Rules) -> None:
+        self._request, self._rules = request, rules
+        if request.get("type") not in KINDS:
+            raise WrongValue("type", request.get("type"), f"one of {', '.join(KINDS)}")
+        try:
+            self._read()
+            self.example = self._replayed(self.split.deal(lambda: 0.0))
+        except (KeyError, TypeError, IndexError, AttributeError) as error:
+            what = f"it has no {error}" if isinstance(error, KeyError) else "a field is wrong"
+            raise InputError(
+                f"That is not a request of a {rules.players}-player game: {what}."
+            ) from None
+        for key, value in view_of(self.example).items():
+            if request.get(key, value) != value:
+                raise InputError(
+                    f"The request has `{key}` {request[key]!r:.200}, but under these rules the "
+                    f"rest of it gives {value!r:.200}."
+                )
+
+    def _read(self) -> None:
+        request, layout = self._request, self._rules.layout
+        players, seat = layout.players, whole("seat", request["seat"], 0, layout.players - 1)
+        if len(request.get("bids", range(players))) != players:
+            raise InputError(
+                f"The request is for {len(request['bids'])} players, and the rules for {players}."
+            )
+        tricks = [*request["tricks"], request["trick"]] if "trick" in request else []
+        self._plays = [card for trick in tricks for card in trick["cards"]]
+        self._played: list[list[int]] = [[] for _ in range(players)]
+        for trick in tricks:
+            for turn, code in enumerate(codes_of("tricks", trick["cards"]), trick["leader"]):
+                self._played[turn % players].append(code)
+        self._hand = codes_of("hand", request.get("hand", ()))
+        self._discards = codes_of("discards", request.get("discards", ()))
+        self._top = codes_of("card", request.get("card", ""))
+        seen = [*self._hand, *self._discards, *self._top, *codes_of("tricks", self._plays)]
+        hidden = rest_of_deck(self._rules, seen)
+
+        sizes = [layout.cards_each - len(played) for played in self._played]
+        if "hand" in request:
+            if layout.drawn and self._top:
+                sizes[1 - seat] = len(self._hand) + (seat == request["dealer"])
+            sizes[seat] = 0
+        elif layout.drawn:
+            sizes = [0, 0]
+        voids = voids_in(tricks, players)
+        holders = {other: (size, voids[other]) for other, size in enumerate(sizes) if size}
+        if layout.drawn:
+            holders[players] = (len(hidden) - sum(sizes), set())
+        self.split = Split(hidden, holders)
+
+    def _replayed(self, dealt: Mapping[int, list[int]]) -> State:
+        """From the deal, so that the engine sees to it that every move was legal."""
+        request, rules, seat = self._request, self._rules, self._request["seat"]
+        hands = [[*dealt.get(n, ()), *played] for n, played in enumerate(self._played)]
+        hands[seat] += self._hand
+        if self._hand and not self._top and len(hands[seat]) != rules.layout.cards_each:
+            raise InputError(f"The request's seat has had {len(hands[seat])} cards in all.")
+        cards = [code for hand in hands for code in hand]
+        if rules.layout.drawn:
+            spare, theirs = dealt[2], len(hands[1 - seat])
+            discards = [self._discards, spare[:theirs]][:: -1 if seat else 1]
+            cards = [
+                *stock_for(1 - request["dealer"], hands, discards),
+                *self._top,
+                *spare[theirs:],
+            ]
+        where = request["dealer"], request.get("scores"), request.get("bags")
+        state = new_state(rules, cards, *where, request.get("hand_number", 1))
+
+        made = {"blind": request.get("blind", ()), "bids": request.get("bids", [None] * len(hands))}
+        made |= {"plays": self._plays, "draws": ["keep"] * len(cards)}
+        kind = KINDS[request["type"]]
+        wanted = (kind, seat, kind.number(request))
+        while (state.kind, state.seat, state.kind.number(view := view_of(state))) != wanted:
+            if (move := state.kind.made_in(made, view)) is None or state.is_over:
+                raise InputError(f"By the request's own moves, it is not seat {seat}'s turn.")
+            state.apply(move)
+        return state
+
+    def sample(self, uniform: Callable[[], float]) -> State:
+        dealt = self.split.deal(uniform)
+        if self._rules.layout.drawn:
+            return self._replayed(dealt)
+        state = self.example.copy()
+        state.replace_hands(dealt)
+        return state
+
+
+# A search asks many times about one request.
+_last: list[tuple[Any, Any, Sampler]] = []
+
+
+def sampler_for(request: Any, rules: Any) -> Sampler:
+    for known_request, known_rules, sampler in _last:
+        if request == known_request and rules == known_rules:
+            return sampler
+    if not isinstance(request, dict):
+        raise WrongValue("request", request, "the dict that a bot is sent")
+    own = detached(request)
+    sampler = Sampler(own, Rules.of(rules))
+    _last[:] = [(own, detached(rules), sampler)]
+    return sampler
+
+
+def sample(request: Any, rules: Any, rng: Any) -> State:
+    return sampler_for(request, rules).sample(uniform_from(rng))
