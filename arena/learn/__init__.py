@@ -19,6 +19,7 @@ def env(
     *,
     reward: Literal["win", "points"] = "win",
     sandbox: Literal["auto", "required", "off"] = "auto",
+    move_ms: int | None = None,
     render_mode: Literal["ansi"] | None = None,
     **options: Any,
 ) -> Any:
@@ -39,7 +40,10 @@ def env(
         raise WrongValue("reward", reward, '"win" or "points"')
     if render_mode not in (None, "ansi"):
         raise WrongValue("render_mode", render_mode, '"ansi" or None')
-    table = Table(rules, _by_seat(bots, rules.players), reward, sandbox)
+    if sandbox not in ("auto", "required", "off"):
+        raise WrongValue("sandbox", sandbox, '"auto", "required" or "off"')
+    limits = {"sandbox": sandbox, **({} if move_ms is None else {"move_ms": move_ms})}
+    table = Table(rules, _by_seat(bots, rules.players), reward, limits)
     return (SoloEnv if len(table.learners) == 1 else TableEnv)(table, render_mode)
 
 

@@ -100,11 +100,12 @@ class Batch:
         self.seat: Array = rows_of(state.seat)
 
     def copy(self) -> Self:
-        """An independent batch. Its dice go on from this one's, so the two roll differently."""
+        """An independent batch. It has dice of its own, so the two roll differently."""
         other = copy.copy(self)
         for name, value in vars(self).items():
             if isinstance(value, np.ndarray | list):
                 setattr(other, name, value.copy())
+        [other._generator] = self._generator.spawn(1)
         return other
 
     @property
@@ -150,7 +151,10 @@ class Batch:
         """Make an action in each row, or raise `IllegalMove` and change nothing."""
         if not self._tricks_left:
             raise IllegalMove("The hands are over.")
-        chosen = np.asarray(actions)
+        try:
+            chosen = np.asarray(actions)
+        except ValueError:  # as for a ragged list
+            chosen = np.empty(0)
         if chosen.shape != (self.size,) or chosen.dtype.kind not in "iu":
             raise WrongValue("actions", actions, f"{self.size} whole numbers, one for each row")
         chosen = chosen.astype(np.intp)

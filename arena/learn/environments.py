@@ -1,6 +1,6 @@
 """A `Table`, as PettingZoo and Gymnasium want it."""
 
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -34,6 +34,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._table = table
         self._agents = {seat: f"player_{seat}" for seat in table.learners}
         self._generator: np.random.Generator | None = None
+        self.agent_selection = self._agents[table.learners[0]]
         self._no_action = table.encoding.mask([])
         self.possible_agents = list(self._agents.values())
         self.action_spaces, self.observation_spaces = {}, {}
@@ -68,7 +69,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._seen[agent], self._mask = self._table.observe()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        is_to_move = agent == self.agent_selection and not self._table.game.ending
+        is_to_move = not self._table.game.ending and agent == self.agent_selection
         mask = self._mask if is_to_move else self._no_action
         return {"observation": self._seen[agent].copy(), "action_mask": mask.copy()}
 
@@ -98,6 +99,12 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         self._table.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.bots.field import ready_field, refuse_broken
 from arena.errors import InputError
-from arena.library.settings import plain_errors, tournament_of, warn
+from arena.library.settings import PlainErrors, tournament_of, warn
 from arena.records.messages import HandMessages, game_end, game_start, plain
 from arena.referee.faults import BotFault
 from arena.referee.function import FunctionPlayer
@@ -26,11 +26,11 @@ class Opponents:
 
     _game: Game
 
-    def __init__(self, rules: Rules, bots: Mapping[int, Any], sandbox: str) -> None:
+    def __init__(self, rules: Rules, bots: Mapping[int, Any], limits: Mapping[str, Any]) -> None:
         self._players: dict[int, Player] = {}
-        with plain_errors():
+        with PlainErrors():
             for seat, bot in bots.items():
-                settings = tournament_of("arena.learn.env", [bot], rules, {"sandbox": sandbox})
+                settings = tournament_of("arena.learn.env", [bot], rules, limits)
                 field = ready_field(settings.entries[:1], settings.limits, [], warn)
                 refuse_broken(settings.entries, field)
                 for name, function in field.functions.items():
@@ -39,6 +39,11 @@ class Opponents:
                     self._players[seat] = Seat(name, launch, settings.clock, Monitor())
         self._seats = [each for each in self._players.values() if isinstance(each, Seat)]
         self._is_in_a_game = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._seats:
+            raise InputError("An environment with programs in it can't be copied. Make another.")
+        return vars(self)
 
     def start(self, game: Game) -> None:
         if self._is_in_a_game:  # a program is promised a game's end before the next one's start
@@ -77,7 +82,7 @@ class Opponents:
                     made = fault.as_fault(player.name, plain(request))
                     raise InputError(fault_text(made, AUTHOR)) from None
 
-        with plain_errors():
+        with PlainErrors():
             if self._seats:
                 run_briefly(take_turns)
             else:  # functions never wait, and so need no event loop

@@ -13,7 +13,7 @@ from arena.spades.dealing import Deals
 from arena.spades.decisions import Move
 from arena.spades.errors import InputError, WrongValue
 from arena.spades.game import Game
-from arena.spades.rules import Rules
+from arena.spades.rules import MAX_POINTS, Rules
 from arena.spades.view import view_of
 
 if TYPE_CHECKING:
@@ -26,7 +26,9 @@ _POINTS_PER_REWARD = 100
 class Table:
     """`rewards` are by team, since the last move that a learner made."""
 
-    def __init__(self, rules: Rules, bots: Mapping[int, Any], reward: str, sandbox: str) -> None:
+    def __init__(
+        self, rules: Rules, bots: Mapping[int, Any], reward: str, limits: Mapping[str, Any]
+    ) -> None:
         self.rules = rules
         self.encoding = encoding_for(rules)
         self.learners = [seat for seat in range(rules.players) if seat not in bots]
@@ -37,7 +39,7 @@ class Table:
         if bots:
             from arena.learn import opponents  # only now, since it loads the referee
 
-            self._opponents = opponents.Opponents(rules, bots, sandbox)
+            self._opponents = opponents.Opponents(rules, bots, limits)
             weakref.finalize(self, self._opponents.close)
 
     @property
@@ -52,7 +54,14 @@ class Table:
         self._observer = Observer(self.encoding)
         if self._opponents:
             self._opponents.start(self._game)
-            self._opponents.play(self._apply)
+            self._let_play(self._opponents)
+
+    def _let_play(self, opponents: "Opponents") -> None:
+        try:
+            opponents.play(self._apply)
+        except BaseException:
+            self._game = None  # it is still a bot's turn, so only a reset can follow
+            raise
 
     def move_for(self, action: Any) -> Move:
         if self.game.ending:
@@ -67,12 +76,22 @@ class Table:
         self.rewards = None
         self._apply(move)
         if self._opponents:
-            self._opponents.play(self._apply)
+            self._let_play(self._opponents)
 
     def forfeit(self) -> None:
+        """By points, it costs more than the worst play could in all the hands that are left."""
+        rules, state = self.rules, self.game.state
         self.rewards = None
-        self.game.forfeit(self.game.state.seat)
-        self._reward_places()
+        self.game.forfeit(state.seat)
+        if not self._by_points:
+            return self._reward_places()
+        stakes = max(rules.nil, rules.blind_nil or 0, rules.double_nil or 0)
+        bags = rules.bag_penalty * -(-rules.layout.cards_each // (rules.bag_limit or MAX_POINTS))
+        worst = 4 * stakes + bags + 31 * rules.layout.cards_each  # two bids set, and one made
+        cost = worst * (rules.max_hands - state.hand_number + 1) / _POINTS_PER_REWARD
+        self.rewards = [
+            -cost * (team == state.team_of(state.seat)) for team in range(len(state.scores))
+        ]
 
     def _apply(self, move: Move) -> None:
         game = self.game

@@ -2,6 +2,7 @@
 
 import html
 import os
+import tempfile
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import msgspec
 
 from arena.errors import InputError
-from arena.library.settings import PathLike, path_of, plain_errors, warn
+from arena.library.settings import PathLike, PlainErrors, path_of, warn
 from arena.results import paths
 from arena.results.exports.reader import read_export
 from arena.results.exports.writer import Repeats, exported_decisions, exported_game
@@ -63,6 +64,11 @@ class Results:
         self._sources = Sources([path])
         self._standings = standings_of(self._sources)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.path:
+            return Results, (self.path,)
+        return _from_bytes, (database.as_bytes(self._path),)
+
     def __repr__(self) -> str:
         return repr(self.standings)
 
@@ -110,10 +116,16 @@ class Results:
 
     def save(self, path: PathLike) -> None:
         """Write a results file that the commands can read. It never overwrites."""
-        with plain_errors():
+        with PlainErrors():
             if os.path.lexists(target := path_of("path", path)):
                 raise InputError(f"{target} is there already. Choose another name.")
             database.save_copy(self._path, target)
+
+
+def _from_bytes(content: bytes) -> Results:
+    with tempfile.TemporaryDirectory(prefix="spades-arena-") as folder:
+        (path := Path(folder, "results.db")).write_bytes(content)
+        return Results(path, database.hold(path))
 
 
 class Comparison(comparison.Comparison):
@@ -127,7 +139,7 @@ class Comparison(comparison.Comparison):
 
 def load(results: PathLike | None = None) -> Results:
     """A results file, an export or a tournament's name. The default is the newest in results/."""
-    with plain_errors():
+    with PlainErrors():
         given = None if results is None else str(path_of("results", results))
         return Results(paths.find_results(given).absolute())
 

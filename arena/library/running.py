@@ -1,7 +1,7 @@
 """`arena.run` and `arena.compare`. They play by the same code as the commands do."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from arena.executors.executor import Hosting
 from arena.library.results import Comparison, Results
-from arena.library.settings import Bot, PathLike, path_of, plain_errors, tournament_of, warn
+from arena.library.settings import Bot, PathLike, PlainErrors, path_of, tournament_of, warn
 from arena.results.sources import Sources
 from arena.results.store import database
 from arena.results.tables.faults import fault_groups
@@ -32,7 +32,7 @@ class _Quiet:
 
 
 def run(
-    bots: Iterable[Bot] | Mapping[str, Bot] | PathLike,
+    bots: Iterable[object] | PathLike,  # a checker takes a mixed list for one of objects
     *,
     games: int | None = None,
     rules: RulesLike | None = None,
@@ -46,7 +46,7 @@ def run(
 ) -> Results:
     """Play a tournament between `bots`, or the one in a file. A bot is a path, a sample's name or
     a function of `(request, rules)`. `options` are any other keys of a tournament file."""
-    with plain_errors():
+    with PlainErrors():
         tournament = tournament_of(
             "arena.run", bots, rules, options | {"games": games, "seed": seed}
         )
@@ -67,18 +67,19 @@ def compare(
     rules: RulesLike | None = None,
     seed: str | int | None = None,
     out: PathLike | None = None,
+    fresh: bool = False,
     jobs: int | None = None,
     cluster: str | None = None,
     **options: Any,
 ) -> Comparison:
     """Play duplicate sets until it can say whether `new` is stronger than `old`."""
-    with plain_errors():
+    with PlainErrors():
         test = comparison.test_between(elo0, elo1)
         given = tournament_of("arena.compare", [new, old], rules, options | {"seed": seed})
         tournament = comparison.as_comparison(given, max_games)
         with _results_file(out) as path:
             found, played = comparison.compare(
-                tournament, test, path, _hosting(jobs, cluster), _Quiet()
+                tournament, test, path, _hosting(jobs, cluster), _Quiet(), fresh
             )
             return Comparison(**asdict(found), results=_results(played, path, out is not None))
 

@@ -2,8 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from arena.errors import HostError, InputError
 from arena.referee.function import FunctionFailed
 from arena.spades.errors import WrongValue
-from arena.spades.rules import Rules, RulesLike
+from arena.spades.rules import OPTIONS, Rules, RulesLike
 from arena.text import printable, suggest
 from arena.tournament.config.file import KEYS, TABLES, find_tournament, tournament_from
 from arena.tournament.config.settings import Overrides, Tournament
@@ -43,22 +42,26 @@ def warn(message: str) -> None:
     _LOG.warning("%s", printable(_for_a_caller(message)))
 
 
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """A bot's function raises its own exception, and all else is one of ours."""
-    theirs = None
-    try:
-        yield
-    except FunctionFailed as failure:
-        theirs = failure.error
-    except InputError as error:
-        error.cause, error.for_host = _for_a_caller(error.cause), _for_a_caller(error.for_host)
-        raise
-    except OSError as error:
-        kind = InputError if error.filename else HostError
-        raise kind(f"Can't use {error.filename or 'the system'}: {error.strerror}.") from None
-    if theirs:
-        raise theirs
+class PlainErrors:
+    """A bot's function raises its own exception, and all else is one of ours. It is a class,
+    since a generator would not let a `StopIteration` out."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, FunctionFailed):
+            theirs = error.error
+            context = theirs.__context__
+            try:
+                raise theirs
+            finally:
+                theirs.__context__ = context  # and not our carrier
+        if isinstance(error, InputError):
+            error.cause, error.for_host = _for_a_caller(error.cause), _for_a_caller(error.for_host)
+        elif isinstance(error, OSError):
+            kind = InputError if error.filename else HostError
+            raise kind(f"Can't use {error.filename or 'the system'}: {error.strerror}.") from None
 
 
 def path_of(name: str, value: object) -> Path:
@@ -82,7 +85,10 @@ def tournament_of(
     else:
         raise WrongValue("bots", bots, "a list of bots, a dict of them by name, or a tournament")
     if rules is not None:
-        values["rules"] = {k: False if v is None else v for k, v in dict(Rules.of(rules)).items()}
+        if "preset" in options:
+            raise InputError(f"{where}: give `rules` or `preset`, and not both.")
+        rules = Rules.of(rules, **{key: options[key] for key in OPTIONS if key in options})
+        values["rules"] = {key: False if value is None else value for key, value in rules.items()}
 
     homes = {key: table for table, keys in TABLES.items() for key in keys}
     for key, value in options.items():

@@ -20,7 +20,7 @@ class Game:
     """`state` is the hand in play, or the last one."""
 
     def __init__(
-        self, rules: Rules, deals: Deals, seconds_played: Callable[[], float] = lambda: 0
+        self, rules: Rules, deals: Deals, seconds_played: Callable[[], float] = float
     ) -> None:
         self.rules = rules
         self.deals = deals

@@ -16,10 +16,10 @@ Numbers = Iterable[int] | None
 
 def uniform_from(rng: Any) -> Callable[[], float]:
     """`rng` is a `random.Random`, a numpy generator or a seed. None is seeded by the system."""
-    if rng is None or isinstance(rng, int | str):
+    if rng is None or isinstance(rng, Integral | str):
         import random  # only now, since a bot may have a random.py of its own
 
-        rng = random.Random(rng)
+        rng = random.Random(int(rng) if isinstance(rng, Integral) else rng)
     if not callable(getattr(rng, "random", None)):
         raise WrongValue("rng", rng, "a random.Random, a numpy Generator or a seed")
     uniform: Callable[[], float] = rng.random
@@ -49,7 +49,7 @@ def new_state(
 
     deal = Deal(whole("dealer", dealer, 0, rules.players - 1), bytes(cards))
     before = by_team("scores", scores, -MAX_POINTS * MAX_HANDS), by_team("bags", bags, 0)
-    return State(rules, deal, whole("hand_number", number, 1, MAX_HANDS), *before)
+    return State(rules, deal, whole("hand_number", number, 1, rules.max_hands), *before)
 
 
 def codes_of(name: str, cards: Any) -> list[int]:

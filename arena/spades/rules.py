@@ -133,6 +133,15 @@ class Rules:
     def keys(self) -> Iterable[str]:
         return OPTIONS.keys()
 
+    def values(self) -> Iterable[Any]:
+        return dict(self).values()
+
+    def items(self) -> Iterable[tuple[str, Any]]:
+        return dict(self).items()
+
+    def __len__(self) -> int:
+        return len(OPTIONS)
+
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in OPTIONS else default
 

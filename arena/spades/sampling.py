@@ -6,7 +6,7 @@ each holder gets, and a shuffle says which.
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress
 from math import comb, prod
 from typing import Any
@@ -210,6 +210,20 @@ def sampler_for(request: Any, rules: Any) -> Sampler:
     sampler = Sampler(own, Rules.of(rules))
     _last[:] = [(own, detached(rules), sampler)]
     return sampler
+
+
+def with_start(request: Any, dealer: Any, scores: Any, bags: Any) -> Any:
+    if not isinstance(request, dict):
+        return request
+    request = {"dealer": dealer} | request
+    if dealer is not None and whole("dealer", dealer, 0, 7) != request["dealer"]:
+        raise WrongValue(
+            "dealer", dealer, f"the request's, {request['dealer']}, which fixes who led"
+        )
+    for key, values in (("scores", scores), ("bags", bags)):
+        if values is not None:
+            request[key] = list(values) if isinstance(values, Iterable) else values
+    return request
 
 
 def sample(request: Any, rules: Any, rng: Any) -> State:

@@ -142,12 +142,11 @@ class State:
         scores: Iterable[int] | None = None, bags: Iterable[int] | None = None,
     ) -> "State":  # fmt: skip
         """The request's position, with the hidden cards dealt at random as they could lie.
-        `dealer`, `scores` and `bags` stand in for the request's."""
+        `scores` and `bags` stand in for the request's, and `dealer` if it has none."""
         from arena.spades import sampling
 
-        if isinstance(request, dict) and not (dealer is None and scores is bags is None):
-            given = {"dealer": dealer, "scores": scores, "bags": bags}
-            request = request | {key: value for key, value in given.items() if value is not None}
+        if not (dealer is None and scores is bags is None):
+            request = sampling.with_start(request, dealer, scores, bags)
         return sampling.sample(request, rules, rng)
 
     def copy(self) -> "State":
@@ -322,6 +321,8 @@ class State:
 
     def beats(self, cards: Iterable[str]) -> list[str]:
         """Those of `cards` that would be winning the trick, if played now."""
+        if isinstance(cards, str):
+            cards = cards.split()
         return list(filter(self._beating.__contains__, cards) if self.trick else cards)
 
     @property

@@ -79,14 +79,19 @@ def default_path(tournament: Tournament) -> Path:
 
 
 def compare(
-    tournament: Tournament, test: SequentialTest, out: Path, hosting: Hosting, progress: Progress
+    tournament: Tournament,
+    test: SequentialTest,
+    out: Path,
+    hosting: Hosting,
+    progress: Progress,
+    fresh: bool = False,
 ) -> tuple[Comparison, Run]:
     """The comparison so far, and what this run added to it."""
 
     def make_format(setup: Setup, layout: Layout) -> Compare:
         return Compare(setup.entrants, layout, setup.sets, test)
 
-    run = play_tournament(tournament, out, hosting, progress, make_format=make_format)
+    run = play_tournament(tournament, out, hosting, progress, fresh, make_format=make_format)
     with open_results(out) as results:
         make_format(results.setup, tournament.layout).is_settled(results)
 

@@ -43,6 +43,11 @@ def entrants_of(
             if all(each not in field.broken for each in names):
                 # Nothing shows whether a function has changed, since it may read any variable.
                 entrants.append(Entrant(name, store.revision(name, secrets.token_hex()), names))
+                if entrants[-1].revision > 1:
+                    warn(
+                        f"{name} is a function, and may have changed. Its earlier games in this "
+                        "file no longer count."
+                    )
         elif all(each in field.bots for each in names):
             bots = [field.bots[each] for each in names]
             fingerprint = _digest([2, [(bot.name, bot.fingerprint) for bot in bots]])

@@ -74,6 +74,8 @@ def test_a_seed_repeats_and_deals_and_random_actions_are_even():
     batch = Batch("classic", 20_000, 1)
     seen = batch.observe()
     assert (seen == Batch("classic", 20_000, 1).observe()).all()
+    batch.copy().random_actions()
+    assert (batch.random_actions() == Batch("classic", 20_000, 1).random_actions()).all()
     assert np.abs(seen[:, fields("classic")["hand"]].mean(0) - 0.25).max() < 0.015
     for _ in range(6):
         legal, chosen = batch.legal, batch.random_actions()
@@ -117,6 +119,7 @@ def test_the_observation_is_laid_out_as_trained_policies_expect():
         (lambda: Batch("classic", 2).step([55]), "2 whole numbers"),
         (lambda: Batch("classic", 2).step([55.0, 55.0]), "2 whole numbers"),
         (lambda: Batch("classic", 2).step([55, -1]), "0 to 65"),
+        (lambda: Batch("classic", 2).step([55, [1]]), "2 whole numbers"),
         (lambda: Batch.from_state({}, 2), "a State"),
         (lambda: encode({}, "classic"), "not a request"),
         (lambda: encode(State.deal("classic").request(), {"players": 3}), "3-player"),

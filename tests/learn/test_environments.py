@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import gymnasium
@@ -26,7 +27,7 @@ def test_pettingzoos_own_tests_pass(players):
 
 @pytest.mark.parametrize("bots", [at_random, "greedy"])
 def test_gymnasiums_own_check_passes(bots):
-    with learn.env("classic", bots, max_hands=1, sandbox="off") as env:
+    with learn.env("classic", bots, max_hands=1, sandbox="off", move_ms=30_000) as env:
         assert isinstance(env, gymnasium.Env)
         check_env(env, skip_render_check=True)
 
@@ -59,7 +60,8 @@ def test_an_agent_sees_its_request_and_is_rewarded_for_its_teams_lead(players):
 
 
 def test_programs_and_functions_take_seats_through_many_episodes():
-    with learn.env("classic", {0: "heuristic", 1: at_random, 3: "greedy"}, max_hands=2) as env:
+    bots = {0: "heuristic", 1: at_random, 3: "greedy"}
+    with learn.env("classic", bots, max_hands=2, target=None, move_ms=30_000) as env:
         for episode in range(4):
             _, info = env.reset(seed=episode)
             steps, is_over = 0, False
@@ -90,11 +92,27 @@ def test_an_illegal_action_raises_at_the_table_and_forfeits_alone():
 
 
 def test_a_bots_fault_is_an_error():
-    env = learn.env(bots=wayward("revokes"), sandbox="off")
+    env = learn.env(bots=wayward("revokes"), sandbox="off", move_ms=30_000)
     with env, pytest.raises(InputError, match="wayward"):
         _, info = env.reset(seed=1)
         for _ in range(100):
             *_, info = env.step(info["action_mask"].argmax())
+    with pytest.raises(InputError, match="reset"):
+        env.step(55)
+    with pytest.raises(InputError, match="can't be copied"):
+        pickle.dumps(env)
+
+
+def test_by_points_a_forfeit_is_worse_than_the_worst_play():
+    env = learn.env("standard", at_random, reward="points", max_hands=5)
+    for seed in range(5):
+        _, info = env.reset(seed=seed)
+        forfeit = pickle.loads(pickle.dumps(env)).step(0)[1]
+        total, is_over = 0, False
+        while not is_over:
+            _, reward, is_over, _, info = env.step(info["action_mask"].nonzero()[0][-1])
+            total += reward
+        assert forfeit < total
 
 
 @pytest.mark.parametrize(
@@ -104,6 +122,8 @@ def test_a_bots_fault_is_an_error():
         (lambda: learn.env(max_hand=1), "no option"),
         (lambda: learn.env(bots=[at_random] * 4), "seats 0 to 3"),
         (lambda: learn.env(bots="gredy"), "greedy"),
+        (lambda: learn.env(sandbox="no"), "`sandbox`"),
+        (lambda: learn.env().last(), "reset"),
         (lambda: learn.env().step(55), "reset"),
         (lambda: learn.env().reset(seed=-1), "`seed`"),
     ],

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import os
+import pickle
 import random
 import signal
 import tempfile
@@ -69,15 +70,22 @@ def test_programs_alone_play_from_a_file_and_go_on_where_they_stopped(arena):
     arena("verify", "a.db")
 
 
-def test_a_changed_function_is_never_credited_with_the_old_ones_games():
+def test_a_changed_function_is_never_credited_with_the_old_ones_games(caplog):
     run({"mine": modest, "other": dicer}, out="a.db", **QUICK)
     again = run({"mine": dicer, "other": dicer}, out="a.db", **QUICK)
     assert [row.margin for row in again.standings] == [0, 0]
+    assert "mine is a function" in caplog.text
+
+
+def test_an_option_means_the_same_beside_rules_as_in_them():
+    results = run([dicer, modest], rules="classic", nil=False, **QUICK)
+    assert next(results.games())["rules"] == dict(Rules.preset("classic", nil=False, max_hands=1))
 
 
 def test_nothing_is_printed_or_left_on_disk(tmp_path, monkeypatch, capfd, arena):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     results = run([dicer, modest], **QUICK)
+    results = pickle.loads(pickle.dumps(results))
     gc.collect()
     assert (list(tmp_path.iterdir()), results.path, capfd.readouterr()) == ([], None, ("", ""))
     assert pandas.DataFrame(results.games()).shape[0] == 4
@@ -108,14 +116,16 @@ def test_a_function_runs_here_with_its_own_request_and_the_rules(capsys):
     assert [row.forfeits for row in results.standings] == [0, 0, 0]
 
 
-@pytest.mark.parametrize("error", [KeyError("mine"), OSError(2, "mine", "file"), SystemExit(3)])
+@pytest.mark.parametrize(
+    "error", [KeyError("mine"), OSError(2, "mine", "file"), SystemExit(3), StopIteration()]
+)
 def test_a_functions_exception_comes_out_with_its_traceback(error):
     def broken(request, rules):
         raise error
 
     with pytest.raises(type(error)) as caught:
         run([broken, "greedy"], **QUICK)
-    assert caught.value is error
+    assert caught.value is error and error.__context__ is None
     assert traceback.extract_tb(error.__traceback__)[-1].name == "broken"
     assert '"legal"' in error.__notes__[0]
 
@@ -148,6 +158,7 @@ def test_it_plays_inside_an_event_loop_and_off_the_main_thread():
 
 def test_compare_stops_when_it_can_say():
     found = compare(modest, dicer, max_hands=1, seed=1, elo1=100)
+    found = pickle.loads(pickle.dumps(found))
     assert found.verdict == "stronger" and "modest" in repr(found)
     assert found.games <= len(list(found.results.games())) < 20_000
 
@@ -188,6 +199,7 @@ def test_a_decision_has_its_hands_points_and_the_hidden_cards_on_request():
         (lambda: run([dicer, modest], games=-2), "games"),
         (lambda: run([dicer, modest], games="many"), "games"),
         (lambda: run([dicer, modest], rules="house"), "standard"),
+        (lambda: run([dicer, modest], rules="standard", preset="classic"), "not both"),
         (lambda: run([dicer, modest], jobs=0), "`jobs`"),
         (lambda: run([dicer, modest], out=7), "`out`"),
         (lambda: run([dicer, modest], out="/dev/null/a.db"), "/dev/null"),

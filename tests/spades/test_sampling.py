@@ -115,7 +115,9 @@ def test_a_request_that_is_changed_in_place_is_read_again():
     State.sample(request, "classic")
     request["scores"][0] = 70
     assert State.sample(request, "classic").scores == [70, 0]
-    assert State.sample(request, "classic", bags=[3, 4]).bags == [3, 4]
+    assert State.sample(request, "classic", 0, 0, bags=(3, 4)).bags == [3, 4]
+    with pytest.raises(InputError, match="`dealer`"):
+        State.sample(request, "classic", dealer=2)
     request["hand"].pop()
     with pytest.raises(InputError):
         State.sample(request, "classic")

@@ -98,10 +98,14 @@ def test_a_finished_hand_gives_scores_bags_and_places(target, places):
 
 def test_rules_are_taken_in_every_form():
     rules = Rules.preset("standard", players=3)
-    for form in (rules, dict(rules), {"preset": "standard", "players": 3}):
+    for form in (rules, dict(rules), dict(rules.items()), {"preset": "standard", "players": 3}):
         assert State.deal(form, 1).rules == rules
     assert State.deal("standard", np.random.default_rng(1)).rules.bag_limit == 10
-    assert State.deal(rules, 1).hands == State.deal(rules, 1).hands != State.deal(rules, 2).hands
+    assert (
+        State.deal(rules, np.int64(1)).hands
+        == State.deal(rules, 1).hands
+        != State.deal(rules, 2).hands
+    )
 
 
 def test_two_players_start_from_their_hands_with_the_draw_made():

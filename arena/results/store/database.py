@@ -76,6 +76,11 @@ def hold(path: Path) -> object:
     return copy
 
 
+def as_bytes(path: Path) -> bytes:
+    with connect(path) as connection:
+        return connection.serialize()
+
+
 def save_copy(path: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with connect(path) as original, closing(sqlite3.connect(target)) as copy:
