@@ -90,7 +90,7 @@ def sampling():
 
 def run():
     if not find_spec("pyspiel"):
-        raise SystemExit("This one needs open-spiel, which has no wheel for every Python.")
+        return print("  Left out: it needs open-spiel, which has no wheel for this Python.")
     on_one_core()
     works = [*peer(), *ours(), *sampling()]
     times = [500, 10, 500, 20, 2, 1, 1000, 1000]
