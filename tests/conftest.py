@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+# The tests already fill the cores, and OpenBLAS's spare threads spin while they wait.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import ROOT, Arena  # noqa: E402

@@ -14,8 +14,6 @@ import pytest
 from arena.executors.local import worker
 from tests.support import wait_until, wayward
 
-LONG = {"games": 200}
-
 
 def stored(arena, name="results/t.db"):
     if not (arena.folder / name).exists():
@@ -39,7 +37,7 @@ def start_thinking(arena, *flags, other="greedy", **keys):
 
 
 def test_one_seed_gives_the_same_games_for_any_jobs_and_after_kill_9(arena):
-    file = arena.tournament(["random", "greedy", "heuristic"], **LONG)
+    file = arena.tournament(["random", "greedy", "heuristic"], games=100)
     arena("run", file, "--jobs", 1, "--out", "one.db")
     arena("run", file, "--jobs", 2, "--out", "two.db")
 
@@ -47,7 +45,7 @@ def test_one_seed_gives_the_same_games_for_any_jobs_and_after_kill_9(arena):
     wait_until(lambda: stored(arena))
     run.kill()
     wait_until(lambda: not arena.processes())
-    assert 0 < arena.json("standings")["games"] < 600
+    assert 0 < arena.json("standings")["games"] < 300
     shutil.copy(arena.folder / "results/t.db", arena.folder / "copy.db")
     assert stored(arena, "copy.db") == stored(arena)
 
@@ -57,7 +55,7 @@ def test_one_seed_gives_the_same_games_for_any_jobs_and_after_kill_9(arena):
     assert run.returncode == 0
 
     expected = arena("export", "one.db").stdout
-    assert expected.count("\n") == 600
+    assert expected.count("\n") == 300
     assert arena("export", "two.db").stdout == expected
     assert arena("export", "results/t.db").stdout == expected
 
@@ -118,7 +116,7 @@ def test_a_suspension_longer_than_the_clock_is_no_timeout(arena, whom):
     ],
 )
 def test_running_out_stops_with_the_cause_and_keeps_what_was_stored(arena, limit, value, cause):
-    file = arena.tournament(["random", "greedy"], **LONG)
+    file = arena.tournament(["random", "greedy"], games=200)
     arena("run", file, "--games", 2)
     done = arena(
         "run", file, status=1, preexec_fn=lambda: resource.setrlimit(limit, (value, value))

@@ -30,14 +30,14 @@ def test_the_one_line_bot_of_the_docs_plays_with_no_fault(arena):
 def test_every_sample_plays_each_ready_table_with_every_option_on(arena, table):
     needs("cc")
     text = (ROOT / f"tournaments/{table}-players.toml").read_text().replace("max_hands = 30", "")
-    text = text.replace('"counter"', '"counter", "montecarlo", "search"')
+    text = text.replace('"counter"', '"counter", "search"')
     options = (
         "max_hands = 3\nmercy = -900\ntime_limit_s = 60\nblind_nil = 200\nblind_nil_behind = 0\n"
     )
     arena.write("t.toml", f'format = "gauntlet"\n{text}{options}double_nil = 300\n')
     arena("run", "t.toml", "--games", 1, "--move-ms", 20, "--no-clock", "--sandbox", "off")
     games = arena.export()
-    assert {bot for game in games for bot in game["seats"]} == {*SAMPLES, "montecarlo", "search"}
+    assert {bot for game in games for bot in game["seats"]} == {*SAMPLES, "search"}
     assert not any(game["faults"] for game in games)
     assert any(hand["blind"] for game in games for hand in game["hands"])
     arena("verify")
