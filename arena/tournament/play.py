@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from arena.bots.field import Field, ready_field, refuse_broken
 from arena.errors import InputError
 from arena.executors.executor import Hosting
-from arena.executors.in_process import open_in_process
 from arena.executors.local.executor import open_local
 from arena.records.key import Entrant
 from arena.records.terms import Clock, Terms
@@ -82,6 +81,8 @@ def _executor_for(
                 f"{listing(field.functions)} can't go to a cluster, since a function plays in this "
                 "process. `arena.run_bot` makes a program of it."
             )
+        from arena.executors.in_process import open_in_process  # it loads the whole referee
+
         return partial(open_in_process, field)
     if hosting.cluster is None:
         return partial(open_local, hosting, field, warn)
