@@ -21,7 +21,7 @@ from arena.spades.positions import whole
 from arena.spades.rules import Rules, RulesLike
 from arena.spades.sampling import sampler_for
 from arena.spades.state import State
-from arena.spades.view import voids_in
+from arena.spades.view import played_in, voids_in
 
 # An observation takes about 2 kB a row.
 MAX_SIZE = 2**20
@@ -78,10 +78,7 @@ class Batch:
             return np.repeat(np.array(values, kind)[..., None], size, -1)
 
         tricks: list[Any] = [*state.tricks, {"leader": state.leader, "cards": state.trick}]
-        played: list[list[str]] = [[] for _ in range(players)]
-        for trick in tricks:
-            for seat, card in enumerate(trick["cards"], trick["leader"]):
-                played[seat % players].append(card)
+        played = played_in(tricks, players)
         decks = -(-len(self.rules.layout.deck) // DECK)
         voids = [sum(1 << suit for suit in each) for each in voids_in(tricks, players)]
         # By seat and row. The first two are by copy too: a card held twice is in both.

@@ -25,7 +25,7 @@ from arena.spades.positions import (
 )
 from arena.spades.rules import Rules
 from arena.spades.state import State
-from arena.spades.view import detached, view_of, voids_in
+from arena.spades.view import detached, played_in, view_of, voids_in
 
 Counts = tuple[int, ...]
 
@@ -135,10 +135,7 @@ class Sampler:
             )
         tricks = [*request["tricks"], request["trick"]] if "trick" in request else []
         self._plays = [card for trick in tricks for card in trick["cards"]]
-        self._played: list[list[int]] = [[] for _ in range(players)]
-        for trick in tricks:
-            for turn, code in enumerate(codes_of("tricks", trick["cards"]), trick["leader"]):
-                self._played[turn % players].append(code)
+        self._played = [codes_of("tricks", cards) for cards in played_in(tricks, players)]
         self._hand = codes_of("hand", request.get("hand", ()))
         self._discards = codes_of("discards", request.get("discards", ()))
         self._top = codes_of("card", request.get("card", ""))

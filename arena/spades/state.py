@@ -16,7 +16,7 @@ from arena.spades.errors import IllegalMove, InputError
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import Rules, RulesLike
 from arena.spades.scoring import End, Score, end_of_game, places_by_score, score_team
-from arena.spades.view import detached, view_of
+from arena.spades.view import detached, played_in, view_of
 
 Turn = tuple[Kind, int]
 
@@ -338,12 +338,9 @@ class State:
     @property
     def dealt(self) -> list[list[str]]:
         """What each seat was dealt, or has drawn."""
-        hands, players = self.hands, self.rules.players
-        tricks = [(trick["leader"], trick["cards"]) for trick in self.tricks]
-        for leader, cards in (*tricks, (self.leader, self.trick)):
-            for seat, card in enumerate(cards, leader):
-                hands[seat % players].append(card)
-        return [sorted(hand, key=CODES.__getitem__) for hand in hands]
+        tricks: list[Any] = [*self.tricks, {"leader": self.leader, "cards": self.trick}]
+        both = zip(self.held, played_in(tricks, self.rules.players), strict=True)
+        return [sorted(held + played, key=CODES.__getitem__) for held, played in both]
 
     @property
     def end(self) -> End | None:

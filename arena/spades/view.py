@@ -41,6 +41,15 @@ def view_of(state: "State") -> Request:
     return view
 
 
+def played_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[list[str]]:
+    """The cards that each seat has played."""
+    played: list[list[str]] = [[] for _ in range(players)]
+    for trick in tricks:
+        for seat, card in enumerate(trick["cards"], trick["leader"]):
+            played[seat % players].append(card)
+    return played
+
+
 def voids_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[set[int]]:
     """The suits that each seat has shown that it lacks, by their numbers."""
     voids: list[set[int]] = [set() for _ in range(players)]
