@@ -9,6 +9,7 @@ from arena.check.steps import NEW_FIELD, NEW_NOTICE
 from arena.records.messages import plain
 from arena.records.record import Timing, Trail
 from arena.referee.seat import Seat
+from arena.referee.table import settled
 from arena.spades.decisions import Kind, Move, kind_of
 from protocol.messages import Notice, Request
 
@@ -53,7 +54,7 @@ class Watched:
 
     async def ask(self, request: Request) -> Move:
         self.due = (kind := kind_of(fields := plain(request))), (step := kind.step(fields))
-        move = await self._seat.ask(request)
+        move = await settled(self._seat.ask(request))
         self.answered[step] += 1
         self.thinking_s = self._seat.thinking_s
         return move
@@ -65,10 +66,10 @@ class Watched:
         return timing, trail
 
 
-def encode_with_unknowns(messages: list[object]) -> bytes:
+def encode_with_unknowns(messages: list[Any]) -> bytes:
     """As a later release might send them, with fields and notices that no bot knows."""
     text = "A notice has no list of moves, and gets no answer."
-    *notices, last = [*map(widened, msgspec.to_builtins(messages))] or [None]
+    *notices, last = [widened(plain(each)) for each in messages] or [None]
     extra = [{"type": NEW_NOTICE, "text": text}]
     return msgspec.json.Encoder().encode_lines([*notices, *extra, last] if last else [])
 

@@ -12,7 +12,7 @@ from arena.referee.faults import BotFault
 from arena.referee.function import FunctionPlayer
 from arena.referee.monitor import Monitor
 from arena.referee.seat import Seat
-from arena.referee.table import Player
+from arena.referee.table import Player, settled
 from arena.referee.tasks import run_briefly
 from arena.spades.decisions import Move
 from arena.spades.game import Game
@@ -77,7 +77,7 @@ class Opponents:
             while not game.ending and (player := self._players.get(game.state.seat)):
                 request = self._messages.request()
                 try:
-                    apply(await player.ask(request))
+                    apply(await settled(player.ask(request)))
                 except BotFault as fault:
                     made = fault.as_fault(player.name, plain(request))
                     raise InputError(fault_text(made, AUTHOR)) from None

@@ -11,9 +11,10 @@ from arena.spades.game import Game
 from arena.spades.rules import Rules
 from arena.spades.view import view_of
 from protocol import messages
-from protocol.messages import GameEnd, GameStart, HandEnd, OpenTrick, Play, Trick
+from protocol.messages import GameEnd, GameStart, HandEnd, OpenTrick, Play
 
 _FORMS = {form.__struct_config__.tag: form for form in get_args(messages.Request)}
+_encode = msgspec.json.Encoder().encode
 _WITHOUT_TOP_BIT = bytes(range(128)) * 2
 
 
@@ -29,7 +30,7 @@ class HandMessages:
         self._players = players = game.rules.players
         self._first_seeds, each = _seed_plan(game.rules)
         self._for_cards: list[Play | None] = [None] * players
-        self._tricks: list[Trick] = []
+        self._tricks: list[Any] = []  # each as JSON, since it is sent up to fifty times
         self._trick = OpenTrick(state.leader, [])
         self._first_card_seed, self._trick_seeds = self._first_seeds[PLAY.tag], 0
         # A decision has the same seed however the hand has gone. Each fits a signed 32-bit integer.
@@ -54,17 +55,16 @@ class HandMessages:
     def _catch_up(self) -> None:
         state, tricks = self._state, self._tricks
         while len(tricks) < len(state.tricks):
-            trick = state.tricks[len(tricks)]
-            tricks.append(Trick(trick["leader"], trick["cards"], trick["winner"]))
+            tricks.append(msgspec.Raw(_encode(state.tricks[len(tricks)])))
         self._trick.leader, self._trick.cards = state.leader, state.trick
         self._trick_seeds = (self._first_card_seed + len(tricks)) * self._players
 
     def _new_request(self) -> messages.Request:
         kind, seat, view = self._state.kind, self._state.seat, view_of(self._state)
         number = self._first_seeds[kind.tag] + kind.number(view) - 1
-        view["seed"], form = self._seeds[number * self._players + seat], _FORMS[kind.tag]
+        view["seed"] = self._seeds[number * self._players + seat]
         view["id"] = view["time_ms"] = view["bank_ms"] = 0
-        request: messages.Request = form(*map(view.get, form.__struct_fields__))
+        request: messages.Request = _FORMS[view.pop("type")](**view)
         if type(request) is Play:
             request.tricks, request.trick = self._tricks, self._trick
             self._for_cards[seat] = request
@@ -103,5 +103,5 @@ def game_end(game: Game) -> GameEnd:
 
 def plain(message: messages.Message) -> dict[str, Any]:
     """A copy, as a bot's JSON reader would give it."""
-    fields: dict[str, Any] = msgspec.to_builtins(message)
+    fields: dict[str, Any] = msgspec.json.decode(_encode(message))
     return fields

@@ -12,6 +12,7 @@ from arena.records.terms import Clock
 from arena.referee.faults import BotFault
 from arena.referee.seat import Seat
 from arena.referee.seating import open_seats
+from arena.referee.table import settled
 from arena.referee.tasks import open_nursery, run_interruptibly
 from arena.referee.trace import tracer
 from arena.spades.decisions import Move, Request
@@ -56,7 +57,7 @@ def ask_again(
             nursery.start_soon(remark_on_silence, seat)
             seat.tell(opening)
             try:
-                answer.move = await seat.ask(msgspec.convert(request, messages.Request))
+                answer.move = await settled(seat.ask(msgspec.convert(request, messages.Request)))
             except BotFault as fault:
                 answer.fault = fault.as_fault(name, request)
             nursery.cancel_scope.cancel()

@@ -10,7 +10,7 @@ import msgspec
 
 from arena.records.fault import Cause
 from arena.referee.faults import Asked, BotFault
-from arena.spades.decisions import MOVE_CODES
+from arena.spades.decisions import MOVE_CODES, Move
 from arena.text import shorten
 from protocol.limits import MAX_LINE_BYTES, MAX_OUTPUT_BYTES
 from protocol.messages import Reply
@@ -25,6 +25,12 @@ _PlainReply: Any = msgspec.defstruct(
     "PlainReply", [("move", _KnownMove)], bases=(Reply,), forbid_unknown_fields=True
 )
 _decode_plain: Callable[[bytes], Reply] = msgspec.json.Decoder(_PlainReply).decode
+# All that follows the id in a reply with no note, as JSON writers spell it, and its move.
+_ENDINGS = {
+    f'{gap}"move":{gap}{json.dumps(move)}}}\n'.encode(): move
+    for move in MOVE_CODES
+    for gap in ("", " ")
+}
 
 
 class Flood(Exception):
@@ -68,6 +74,16 @@ class Lines:
     def last_words(self) -> str | None:
         """What it printed last that was no reply."""
         return _quote(self.partial.strip() or self.last_chatter) or None
+
+
+def bare_move(output: bytes, request: Asked) -> Move | None:
+    """The shortest cut, for a legal reply that is spelt in one of the two usual ways."""
+    start, _, ending = output.partition(b",")
+    if start == b'{"id":%d' % request.id or start == b'{"id": %d' % request.id:
+        move = _ENDINGS.get(ending)
+        if move in request.legal:
+            return move
+    return None
 
 
 def plain_reply(output: bytes, request: Asked) -> Reply | None:

@@ -5,7 +5,7 @@ another's start-up clock, and a restart in mid-hand is no special case.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from time import monotonic
 
 import msgspec
@@ -21,7 +21,8 @@ from arena.referee.clock import LAP_S, Stopwatch
 from arena.referee.faults import Asked, BotFault
 from arena.referee.monitor import Account, Monitor
 from arena.referee.pipes import BRIEF_MS, Pipes, Trace
-from arena.referee.replies import Flood, plain_reply, read_reply
+from arena.referee.replies import Flood, bare_move, plain_reply, read_reply
+from arena.referee.table import settled
 from arena.spades.decisions import Move
 from protocol.limits import MAX_NOTE_CHARACTERS
 from protocol.messages import HELLO, GameEnd, GameStart, Notice, Reply, Request
@@ -76,11 +77,20 @@ class Seat:
         if self._pipes:
             self._outbox.append(notice)
 
-    async def ask(self, request: Request) -> Move:
+    def ask(self, request: Request) -> Move | Awaitable[Move]:
+        """A bot that answers at once needs no coroutine, which would cost a twentieth more."""
         self._decisions += 1
         pipes = self._pipes
         if pipes is None or not pipes.at_ease:
-            pipes = await self._ready(request)
+            return self._ask_when_ready(request)
+        return self._put(pipes, request)
+
+    async def _ask_when_ready(self, request: Request) -> Move:
+        if self._pipes and self._overdue:
+            await self._catch_up(self._pipes, self._overdue)
+        return await settled(self._put(self._pipes or await self.start(), request))
+
+    def _put(self, pipes: Pipes, request: Request) -> Move | Awaitable[Move]:
         request.id = self._last_id = self._last_id + 1
         if request.bank_ms != self._bank_ms or not request.time_ms:  # it may be in use again
             request.time_ms, request.bank_ms = self._move_ms, self._bank_ms
@@ -93,16 +103,19 @@ class Seat:
         output = pipes.exchange(data)
         spent = monotonic() - started
 
-        reply = plain_reply(output, request)
-        if reply is None or spent >= self._brief_s:
-            return await self._follow_up(pipes, request, output, started)
+        if spent >= self._brief_s:
+            return self._follow_up(pipes, request, output, started)
+        if (move := bare_move(output, request)) is None:
+            if (reply := plain_reply(output, request)) is None:
+                return self._follow_up(pipes, request, output, started)
+            move = reply.move
+            if reply.note:
+                self._keep_note(reply.note)
         self.thinking_s += spent
         self._account.turns_s += spent
         if spent > self._worst_s:
             self._worst_s = spent
-        if reply.note:
-            self._keep_note(reply.note)
-        return reply.move
+        return move
 
     async def _follow_up(
         self, pipes: Pipes, request: Request, output: bytes, started: float
@@ -114,7 +127,7 @@ class Seat:
         except BotFault as fault:
             if self._decisions == 1 and request.id > 1 and await self._has_left(fault):
                 self._decisions = 0  # it left after the last game, as it may
-                return await self.ask(request)
+                return await settled(self.ask(request))
             if fault.kind == "timeout" and self._pipes:
                 self._overdue = msgspec.structs.replace(request)
                 pipes.at_ease = False
@@ -217,11 +230,6 @@ class Seat:
         else:
             fault = BotFault("timeout", cause, request, said)
         return fault.add_log(self.log, self._launch)
-
-    async def _ready(self, request: Request) -> Pipes:
-        if self._pipes and self._overdue:
-            await self._catch_up(self._pipes, self._overdue)
-        return self._pipes or await self.start()
 
     async def _catch_up(self, pipes: Pipes, overdue: Request) -> None:
         """A bot that was only late goes on. One that has hung is replaced."""

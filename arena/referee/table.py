@@ -1,6 +1,6 @@
 """One game between players. It knows no phase of Spades and no table size."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from time import monotonic
 from typing import Protocol
 
@@ -20,6 +20,7 @@ from protocol.messages import Notice, Request
 
 # Quick bots never make us wait, so other tasks get a turn between hands, at most this often.
 _PAUSE_EVERY_S = 0.01
+_MOVE_TYPES = (str, int)
 # The key of a game that belongs to no tournament.
 UNSCHEDULED = GameKey(Pairing(()), 0, 0)
 
@@ -33,11 +34,16 @@ class Player(Protocol):
 
     def tell(self, notice: Notice, /) -> None: ...
 
-    async def ask(self, request: Request, /) -> Move:
-        """One of the request's legal moves, or `BotFault`."""
+    def ask(self, request: Request, /) -> Move | Awaitable[Move]:
+        """One of the request's legal moves, now or later, or else `BotFault`."""
 
     def report(self) -> tuple[Timing, Trail]:
         """What the game that has just ended left behind."""
+
+
+async def settled(answer: Move | Awaitable[Move]) -> Move:
+    """The move that `Player.ask` gives."""
+    return answer if isinstance(answer, _MOVE_TYPES) else await answer
 
 
 async def play_game(
@@ -62,7 +68,9 @@ async def play_game(
         while not state.is_over:
             request = messages.request()
             try:
-                move = await players[state.seat].ask(request)
+                move = players[state.seat].ask(request)
+                if not isinstance(move, _MOVE_TYPES):
+                    move = await move
             except BotFault as fault:
                 due = plain(request)
                 faults.append(fault.as_fault(players[state.seat].name, due, len(moves)))

@@ -9,6 +9,7 @@ import hashlib
 import hmac
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.spades.layout import Layout
@@ -44,5 +45,12 @@ class Deals:
     def stream(self, purpose: str, hand_number: int, size: int) -> bytes:
         """Random bytes. Each purpose has a key of its own, so none betrays another."""
         message = f"{purpose}/{self.set_name}/{hand_number}"
-        key = hmac.digest(self.seed.encode(), message.encode(), "sha256")
-        return hashlib.shake_256(key).digest(size)
+        keyed = _keyed_by(self.seed).copy()
+        keyed.update(message.encode())
+        return hashlib.shake_256(keyed.digest()).digest(size)
+
+
+@lru_cache(maxsize=4)
+def _keyed_by(seed: str) -> hmac.HMAC:
+    """Copying one is quicker than keying another."""
+    return hmac.new(seed.encode(), digestmod="sha256")

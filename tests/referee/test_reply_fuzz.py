@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena.records.fault import Fault
 from arena.records.messages import HandMessages, plain
 from arena.referee.faults import BotFault
-from arena.referee.replies import Flood, Lines, plain_reply, read_reply
+from arena.referee.replies import Flood, Lines, bare_move, plain_reply, read_reply
 from arena.views.faults import AUTHOR, fault_text
 from protocol.limits import MAX_LINE_BYTES
 from tests.games import new_game
@@ -58,12 +58,16 @@ nearly_plain = st.tuples(
 
 
 def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike():
-    request, taken = HandMessages(new_game()).request(), set()
+    request, taken, bare = HandMessages(new_game()).request(), set(), set()
 
     @settings(max_examples=1500)
     @given(nearly_plain | pieces)
     @example(b'{"id":0,"m\\u006fve":1}\n')
+    @example(b'{"id": 0, "move": 1}\n')
     def compare(output):
+        if (move := bare_move(output, request)) is not None:
+            bare.add(output)
+            assert plain_reply(output, request).move == move
         if quick := plain_reply(output, request):
             taken.add(output)
             (lines := Lines(lambda _: None)).feed(output)
@@ -72,7 +76,7 @@ def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike
             assert (quick.move, type(quick.move), quick.note) == (slow.move, int, slow.note)
 
     compare()
-    assert len(taken) > 20
+    assert len(taken) > 20 and len(bare) > 1
 
 
 @given(st.lists(pieces, max_size=8).map(b"".join), st.integers(1, 9))
