@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 # Control characters, line separators, bidirectional overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -27,6 +28,11 @@ def set_in(lines: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def dated(moment: datetime) -> str:
+    """To the minute, with its zone."""
+    return f"{moment:%Y-%m-%d %H:%M %Z}"
 
 
 def listing(words: Iterable[object], last: str = "and") -> str:

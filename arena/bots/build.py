@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 import shlex
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -34,9 +33,10 @@ _CONFINED = re.compile(
 class BuildFailed(InputError):
     """`remember` spares later runs a build that will fail again, once another has worked."""
 
-    def __init__(self, message: str, mark: Path | None = None) -> None:
+    def __init__(self, message: str, mark: Path | None = None, is_late: bool = False) -> None:
         super().__init__(message)
         self._mark = mark
+        self.is_late = is_late
 
     def remember(self) -> None:
         if self._mark:
@@ -99,14 +99,14 @@ def _build(launcher: Launcher, root: Path, failed: Path) -> None:
             raise InputError(f"its build has put a link in place of {recipe.folder}.")
         if problem is None:
             continue
-        if "No space left on device" in log.text() and shutil.disk_usage(root).free < 2**26:
+        if "No space left on device" in log.text() and cache.is_full(root):
             raise HostError(f"The disk is full, so {launcher.bot.name} could not be built.")
         is_late = problem.startswith("did not finish")
         problem = f"did not finish within {BUILD_SECONDS:g} s" if is_late else problem
         advice = language.advice(log.text()) or _advice(command, log.text(), sandbox.confines)
         shown = shorten(shlex.join(command), 160)
         message = f"its build, `{shown}`, {problem}:{log.ending(25)}\n{advice}".rstrip()
-        raise BuildFailed(message, None if is_late else failed)
+        raise BuildFailed(message, None if is_late else failed, is_late)
     language.after_build(folder, recipe)
 
 

@@ -24,6 +24,8 @@ _SNAPSHOT = re.compile("[0-9a-f]{64}")
 _LABEL = "label"
 # No unpacking or fetching lasts this long, so an older scratch folder was left by a kill.
 _STALE_S = 24 * 3600
+_LEAST_FREE_BYTES = 2**26
+USUAL_DAYS = 30
 
 # One descriptor holds every claim, each as a lock on one byte. Closing any would drop them all.
 _claims: dict[Path, int] = {}
@@ -68,6 +70,19 @@ def claim(name: str) -> None:
         os.utime(folder() / name)
 
 
+def release(name: str) -> None:
+    """For a process that outlives its need of an item."""
+    _lock(name, fcntl.LOCK_UN)
+
+
+def is_full(path: Path) -> bool:
+    """Whether its disk has too little room for a build."""
+    space = os.statvfs(path)
+    return (
+        space.f_bavail * space.f_frsize < _LEAST_FREE_BYTES or space.f_files > 0 == space.f_favail
+    )
+
+
 def label(name: str, text: str) -> None:
     """Say what an item is, for `arena cache`."""
     (folder() / name / _LABEL).write_text(text, encoding="utf-8", errors="replace")
@@ -102,6 +117,15 @@ def _label_of(path: Path) -> str:
     with suppress(OSError):
         return (path / _LABEL).read_text(encoding="utf-8", errors="replace")
     return ""
+
+
+def prune(days: float) -> tuple[list[Item], list[Item], list[Item]]:
+    """Those removed, those as old that a run is using, and the newer."""
+    removed, in_use, recent = found = list[Item](), list[Item](), list[Item]()
+    for item in items():
+        is_old = item.used <= time.time() - days * 24 * 3600
+        (recent if not is_old else removed if discard(item) else in_use).append(item)
+    return found
 
 
 def discard(item: Item) -> bool:

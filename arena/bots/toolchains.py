@@ -9,7 +9,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import InputError, blaming_the_host
 
 # Stands for the Python that runs the arena, on whichever machine the bot plays.
 ARENA_PYTHON = "{python}"
@@ -67,7 +67,7 @@ def require_tool(name: str) -> Path:
     if name == "python":
         raise InputError("`python` is not on PATH. Try `python3`.")
     if name in INSTALL:
-        raise InputError(f"`{name}` is not on PATH.", f"Install {INSTALL[name]}.")
+        raise blaming_the_host(InputError(f"`{name}` is not on PATH.", f"Install {INSTALL[name]}."))
     raise InputError(f"`{name}` is not on PATH. Check the spelling.", "If it is right, install it.")
 
 

@@ -3,22 +3,25 @@
 import io
 import math
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from msgspec.structs import replace
 
 from arena.bots import cache
 from arena.bots.bot import Bot, admit, blaming_the_bot
 from arena.bots.languages.recipe import Recipe
+from arena.bots.languages.recognise import is_code
 from arena.bots.packages import venvs
 from arena.bots.sandbox.mounts import Secrets
 from arena.bots.source import archives
 from arena.bots.source.entry import Entry
 from arena.bots.source.files import Files, bot_files
 from arena.bots.source.fingerprint import named_paths
-from arena.bots.source.snapshot import keep, source_folder
+from arena.bots.source.snapshot import keep, source_folder, unwrapped
 from arena.bots.toolchains import is_system, is_too_wide, python_installation
 from arena.errors import HostError, InputError
 
@@ -52,6 +55,27 @@ def _is_run_alike(bot: Bot, folder: Path) -> bool:
         return admit(Entry(bot.name, folder)).recipes == bot.recipes
     except InputError:
         return False
+
+
+def as_upload(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
+    """A zip. Whether it is a bot is for the site to say, which may know more languages."""
+    assert entry.path
+    is_zip = entry.path.is_file() and entry.path.suffix.lower() == ".zip" and not entry.parts
+    if is_zip and entry.path.stat().st_size <= limit:
+        return entry.path.open("rb")
+    with ExitStack() as unless_done, ExitStack() as held, blaming_the_bot():
+        body = unless_done.enter_context(tempfile.TemporaryFile())
+        files, wrappers = held.enter_context(unwrapped(entry, is_code))
+        for note in files.notes:
+            say(f"{entry.name}: {note}")
+        with suppress(InputError):
+            if (bot := admit(entry)).venv:
+                files = bot_files(held.enter_context(handed_in(bot, "bot")))
+        wrapped = Files()
+        wrapped.add(files, "/".join(wrappers) or ".")
+        archives.pack(wrapped, body)
+        unless_done.pop_all()
+    return body
 
 
 def portable(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:

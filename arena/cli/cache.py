@@ -1,5 +1,3 @@
-import time
-
 import click
 
 from arena.bots import cache
@@ -9,8 +7,6 @@ from arena.text import count
 from arena.views.tables.cache import cache_text, size_text
 from arena.views.tables.table import OutputFormat
 
-_USUAL_DAYS = 30
-
 
 @click.command(epilog="\b\nExamples:\n  arena cache\n  arena cache --prune --older-than 0")
 @click.option("--prune", is_flag=True, help="Remove what has not been used lately.")
@@ -19,7 +15,7 @@ _USUAL_DAYS = 30
     "days",
     type=click.FloatRange(0, 10**6),
     metavar="DAYS",
-    help=f"What --prune removes. The default is {_USUAL_DAYS}, and 0 is everything.",
+    help=f"What --prune removes. The default is {cache.USUAL_DAYS}, and 0 is everything.",
 )
 @options.output_format
 def command(prune: bool, days: float | None, format: OutputFormat) -> None:
@@ -30,18 +26,16 @@ def command(prune: bool, days: float | None, format: OutputFormat) -> None:
     """
     if days is not None and not prune:
         raise click.UsageError("--older-than goes with --prune.")
-    items = cache.items()
     if prune:
-        days = _USUAL_DAYS if days is None else days
-        old = [item for item in items if item.used <= time.time() - days * 24 * 3600]
-        removed = [item for item in old if cache.discard(item)]
+        days = cache.USUAL_DAYS if days is None else days
+        removed, in_use, recent = cache.prune(days)
         say(f"Removed {count(len(removed), 'item')}, of {size_text(sum(i.size for i in removed))}.")
-        if in_use := len(old) - len(removed):
-            say(f"Kept {in_use:,} that a run is using.")
-        if recent := len(items) - len(old):
+        if in_use:
+            say(f"Kept {len(in_use):,} that a run is using.")
+        if recent:
             say(
-                f"Kept {recent:,} used in the last {days:g} days. --older-than 0 removes those too."
+                f"Kept {len(recent):,} used in the last {days:g} days. --older-than 0 removes "
+                "those too."
             )
-        gone = {item.path for item in removed}
-        items = [item for item in items if item.path not in gone]
+    items = [*recent, *in_use] if prune else cache.items()
     click.echo(cache_text(cache.folder(), items, format), nl=False)

@@ -4,7 +4,7 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.contest.final import warning_on_reveal
+from arena.contest.revealing import warning_on_reveal
 from arena.results.exports.writer import Repeats, exported_decisions
 from arena.results.paths import find_results
 from arena.results.store.reader import open_results
@@ -41,6 +41,6 @@ def command(
                 for decision in exported_decisions(stored.terms, record, hidden):
                     sys.stdout.write(json_line(decision))
             else:
-                sys.stdout.write(game_line(stored.terms, record, reveal))
+                sys.stdout.write(game_line(stored, record, reveal))
     if decisions and repeats.count and not distinct:
         say(f"{repeats_note(repeats)} --distinct leaves them out.")

@@ -1,27 +1,46 @@
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
-from arena.cli import options
+from arena.cli import organising
 from arena.cli.output import say
-from arena.contest.invitations import invite
-from arena.results import paths
-from arena.tournament.config.file import find_tournament, read_tournament
+from arena.contest.organiser.invitations import invite, invite_roster
+from arena.contest.organiser.roster import MAX_ROSTER_BYTES, read_roster
+from arena.views.tables.table import render
+
+_ROSTERS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 
 
-@click.command(epilog="Example: arena invite class.toml ada")
-@click.argument("tournament", type=click.Path())
-@click.argument("name")
-@click.option("--out", type=options.FILE, help="The results file, if `serve` is given one.")
-def command(tournament: str, name: str, out: Path | None) -> None:
+@click.command(
+    epilog="\b\nExamples:\n  arena invite class.toml ada\n"
+    "  arena invite class.toml roster.csv > tokens.csv"
+)
+@organising.tournament
+@click.argument("name", metavar="NAME|ROSTER")
+@click.option("--name-column", metavar="HEADING", help="The roster's column to name bots from.")
+@click.option("--new-tokens", is_flag=True, help="Replace the tokens of those invited before too.")
+@organising.out
+def command(tournament: str, name: str, out: Path | None, **flags: Any) -> None:
     """Print a token with which a contestant uploads a bot, to play as NAME.
 
-    Only its hash is kept. Inviting NAME again replaces the token. It works at once, even while
-    the site is running.
+    Only its hash is kept. Inviting NAME again replaces the token. Given a ROSTER, a CSV file, it
+    prints that with a token for each student who is new. It works at once, even while the site
+    is running.
     """
-    settings = read_tournament(find_tournament(tournament))
-    click.echo(invite(settings, out or paths.path_for(settings.name), name, say))
+    if name.lower().endswith(_ROSTERS) or flags["name_column"] or flags["new_tokens"]:
+        with open(name, "rb") as file:
+            roster = read_roster(file.read(MAX_ROSTER_BYTES + 1), name, flags["name_column"])
+        organiser = organising.organiser_of(tournament, out, may_start=True)
+        for note in roster.notes:
+            say(note)
+        settings, ledger = organiser.tournament, organiser.ledger
+        tokens = invite_roster(settings, ledger, roster, say, flags["new_tokens"])
+        click.echo(render(tokens, "csv").encode(), nl=False)
+        return
+    organiser = organising.organiser_of(tournament, out, may_start=True)
+    click.echo(invite(organiser.tournament, organiser.ledger, name, say))
     if sys.stderr.isatty():
         say(
             "Send it to them privately, with the site's address. They enter it on the page "

@@ -41,7 +41,8 @@ SECTIONS = {
     "Contests": {
         "report": "Write the standings and replays as static HTML.",
         "serve": "Host a contest site that takes uploads.",
-        "invite": "Make a contestant's token.",
+        "invite": "Make a contestant's token, or a whole roster's.",
+        "contest": "Run a contest: status, deadlines, marks, backups and more.",
     },
 }
 COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}

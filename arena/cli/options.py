@@ -42,6 +42,7 @@ extra_tables = together(
     click.option("--crosstable", is_flag=True, help="Add each entrant's games against each other."),
     click.option("--stats", is_flag=True, help="Add bids, contracts, nils and thinking times."),
     click.option("--faults", is_flag=True, help="Add the faults, with what to fix."),
+    click.option("--history", is_flag=True, help="Add a ladder's ratings over time."),
 )
 
 like_tournament = click.option(
@@ -99,4 +100,4 @@ def overrides(flags: dict[str, Any]) -> Overrides:
 
 
 def extras(flags: dict[str, Any]) -> list[str]:
-    return [name for name in ("crosstable", "stats", "faults") if flags[name]]
+    return [name for name in ("crosstable", "stats", "faults", "history") if flags[name]]

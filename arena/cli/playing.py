@@ -29,7 +29,9 @@ def hosting_of(flags: dict[str, Any]) -> Hosting:
 
 
 def tell_of_faults(sources: Sources, reader: Reader) -> None:
-    groups = [group for group in fault_groups(sources) if group.first.fault.kind != "unplayed"]
+    groups = [
+        group for group in fault_groups(sources.faults()) if group.first.fault.kind != "unplayed"
+    ]
     for group in groups[:_FAULTS_SHOWN]:
         heading = f"{count(group.count, group.first.fault.kind + ' fault')}. The first:"
         say(f"\n{heading} {fault_story(group.first, reader)}")

@@ -4,7 +4,8 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.contest.final import is_final, warning_on_reveal
+from arena.contest.final import is_final
+from arena.contest.revealing import warning_on_reveal, why_in_use
 from arena.results.paths import find_results
 from arena.text import one_line
 from arena.views.html.report import write_report
@@ -42,7 +43,7 @@ def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bo
     path = find_results(results)
     if reveal and (warning := warning_on_reveal(path)):
         say(warning)
-    report = write_report(path, out, replays, reveal, logs, is_final(path))
+    report = write_report(path, out, replays, reveal, logs, is_final(path), not why_in_use(path))
     if report.left_out:
         say(report.left_out)
     click.echo(one_line(str(report.front)))

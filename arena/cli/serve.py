@@ -1,4 +1,5 @@
 import sys
+from datetime import datetime
 from importlib.util import find_spec
 from typing import Any
 
@@ -8,13 +9,19 @@ from arena.bots.source.archives import MAX_ZIP_BYTES
 from arena.cli import options
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
+from arena.contest.location import find_site, remember_site
 from arena.errors import InputError
 from arena.executors.executor import Hosting
-from arena.results import paths
+from arena.text import printable
 from arena.tournament.config.file import find_tournament, read_tournament
 
 _EXTRA = ("starlette", "uvicorn", "python_multipart", "markdown_it")
 _MAX_UPLOAD_MB = MAX_ZIP_BYTES // 10**6
+
+
+def _log(message: str) -> None:
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    say("\n".join(f"{now} {line}" for line in printable(message).split("\n")))
 
 
 @click.command(
@@ -49,6 +56,9 @@ _MAX_UPLOAD_MB = MAX_ZIP_BYTES // 10**6
     metavar="N",
     help=f"The largest upload. The default is {_MAX_UPLOAD_MB}.",
 )
+@click.option(
+    "--new-seed", is_flag=True, help="If a results file is lost for good, start its games over."
+)
 def command(tournament: str, **flags: Any) -> None:
     """Host a contest: live standings and replays, and uploads that are checked and then play.
 
@@ -62,17 +72,25 @@ def command(tournament: str, **flags: Any) -> None:
         )
     from arena.web.server import serve
 
-    settings = read_tournament(find_tournament(tournament))
+    settings = read_tournament(file := find_tournament(tournament))
+    out = find_site(file, settings.name, flags["out"], to_serve=True)
+
+    def announce(url: str) -> None:
+        remember_site(file, out)
+        click.echo(f"The contest is at {url}")
+        _log(f"Serving {out} at {url}")
+
     for note in settings.notes:
-        say(note)
+        _log(note)
     serve(
         settings,
-        flags["out"] or paths.path_for(settings.name),
+        out,
         (flags["host"], flags["port"]),
         Hosting(flags["jobs"], pin=not flags["no_pin"]),
         flags["max_upload_mb"] * 10**6,
-        lambda url: click.echo(f"The contest is at {url}"),
-        say,
+        announce,
+        _log,
+        flags["new_seed"],
     )
-    say("Stopped. Uploads and finished games are saved. To go on, run the same command again.")
+    _log("Stopped. Uploads and finished games are saved. To go on, run the same command again.")
     sys.exit(INTERRUPTED)

@@ -1,11 +1,6 @@
-"""A contest: its tournament, its two results files, who is in it, and how far it has got.
+"""A contest that is being served: who is in it, and how far it has got."""
 
-The final's results file is made at the start, so that its seed's digest can be shown from then. It
-waits in the site's folder, and the final begins when it is moved out. So a restart needs no more
-than the files to know where it was.
-"""
-
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -13,15 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.bots.source.entry import Entry
-from arena.contest.final import final_of
+from arena.contest import seeds
+from arena.contest.deadlines import deadline, has_passed, last_deadline
+from arena.contest.final import as_tournament, final_of, new_final
 from arena.contest.ledger import Ledger
-from arena.contest.requirements import resumable_seed
+from arena.contest.ledger.contents import Contents, Finalist
+from arena.contest.ledger.database import RESTORE
 from arena.errors import InputError
-from arena.results.store import database
-from arena.results.verify import seed_digest
+from arena.results.store.reader import open_results
+from arena.text import count
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import fewest_entrants
-from arena.tournament.play import start_results
+from arena.tournament.revisions import as_known_to
 
 Phase = Literal["open", "closed", "final", "finished"]
 
@@ -35,86 +33,119 @@ class Status(Struct, frozen=True):
     entrants: int
     fewest_entrants: int
     max_bytes: int
-    seed_sha256: str
+    seed_sha256: str | None
     final_seed_sha256: str | None
+    can_join: bool
+    disqualified: tuple[str, ...]
+
+
+def phase_of(tournament: Tournament, contents: Contents) -> Phase:
+    if final := contents.facts.final:
+        return "finished" if final.is_finished else "final"
+    return "closed" if has_passed(deadline(tournament, contents)) else "open"
 
 
 class Contest:
-    """`field` is the tournament with the last good uploads in it."""
+    """`contents` are the ledger's at the last `refresh`, and `field` the tournament with those in
+    it who should be playing. `troubles` say what is wrong now, by the part that has failed."""
 
-    def __init__(self, tournament: Tournament, out: Path, ledger: Ledger, max_bytes: int) -> None:
+    def __init__(
+        self,
+        tournament: Tournament,
+        out: Path,
+        ledger: Ledger,
+        max_bytes: int,
+        new_seed: bool = False,
+    ) -> None:
         self.ledger = ledger
         self.max_bytes = max_bytes
-        self.final = final_of(out)
-        self.final_has_begun = self.final.exists()
-        self.is_finished = False
-        self._practice = out
-        self._sealed_final = ledger.folder / "final.db"
+        self.practice, self.final = out, final_of(out)
+        self.troubles: dict[str, str] = {}
+        self.arriving = 0
+        """Uploads that have come whole, and are still being looked at."""
         hidden = (path.absolute() for path in (out, self.final, ledger.folder))
         self.tournament = replace(tournament, secrets=(*tournament.secrets, *hidden))
-        if self.final_has_begun and not self._time_is_up():
-            raise InputError(
-                f"The final has begun, in {self.final}, but `closes` is no longer in the past. "
-                "To reopen the contest, move that file away: the next final gets a new seed."
+        self._refuse_if_uploads_are_lost()
+        seeds.open_files(self.tournament, ledger, new_seed)
+        with open_results(out) as results:
+            self.tournament = as_known_to(results, self.tournament)
+        self.contents = ledger.read()
+        self.field = self._gather_field()
+
+    def _refuse_if_uploads_are_lost(self) -> None:
+        contents = self.ledger.read()
+        if not (contents.facts.final and contents.facts.final.is_finished):
+            for upload in (*contents.playing.values(), *contents.awaited):
+                if not (path := self.ledger.path_of(upload)).is_file() or not path.stat().st_size:
+                    raise InputError(
+                        f"{path} is missing or empty, and it held {upload.name}'s bot. {RESTORE} "
+                        "To go on without it, use `arena contest withdraw`."
+                    )
+
+    def refresh(self) -> None:
+        if (contents := self.ledger.read()) is not self.contents:
+            self.contents = contents
+            self.field = self._gather_field()
+
+    def _gather_field(self) -> Tournament:
+        contents, field = self.contents, self.tournament
+        if final := contents.facts.final:
+            field = as_tournament(final, field, self.ledger)
+        entries = {e.name: e for e in field.entries if not contents.removal_of(e.name)}
+        for name, upload in () if final else contents.playing.items():
+            entries[name] = Entry(name, self.ledger.path_of(upload))
+        return replace(field, entries=tuple(entries.values()))
+
+    @property
+    def is_final_due(self) -> bool:
+        closes = last_deadline(self.tournament, self.contents)
+        is_waiting = self.arriving or self.contents.awaited
+        return self.phase == "closed" and has_passed(closes) and not is_waiting
+
+    def begin_final(self, house_bots: list[Finalist]) -> None:
+        """Unless the organiser has just put it off."""
+        with self.ledger.changing() as change:
+            self.contents = change.contents
+            self.field = self._gather_field()
+            if not self.is_final_due:
+                return
+            final = new_final(self.tournament, self.ledger, self.contents, house_bots)
+            change.set_facts(final=final)
+            change.log(
+                seeds.SITE, f"The final has begun, with {count(len(final.finalists), 'bot')}."
             )
-        self._open_results()
-        self.gather_field()
+        seeds.sealed_final(self.ledger).rename(self.final)
+        self.refresh()
 
-    def _open_results(self) -> None:
-        is_new = not database.has_results(self._practice)
-        if is_new:
-            with database.locked(self._practice):
-                start_results(self.tournament, self._practice)
-        self._digest = seed_digest(resumable_seed(self.tournament, self._practice))
-        self._final_digest = None
-        if is_new:  # one that was sealed for an earlier contest has that contest's terms
-            self._sealed_final.unlink(missing_ok=True)
-        if self.tournament.closes:
-            final = self.final if self.final_has_begun else self._sealed_final
-            if not final.exists():
-                start_results(self.tournament, final)
-            self._final_digest = seed_digest(resumable_seed(self.tournament, final))
-
-    def gather_field(self) -> None:
-        tournament = self.tournament
-        entries = {entry.name: entry for entry in tournament.entries}
-        for upload in self.ledger.playing():
-            entries[upload.name] = Entry(upload.name, self.ledger.path_of(upload))
-        # The anchor may be a contestant still to come.
-        self.field = replace(
-            tournament,
-            entries=tuple(entries.values()),
-            anchor=tournament.anchor if tournament.anchor in entries else None,
-        )
-
-    def _time_is_up(self) -> bool:
-        return self.tournament.closes is not None and datetime.now(UTC) >= self.tournament.closes
-
-    def begin_final(self) -> None:
-        self.gather_field()
-        self._sealed_final.rename(self.final)
-        self.final_has_begun = True
+    def end_final(self) -> None:
+        with self.ledger.changing() as change:
+            final = change.contents.facts.final
+            assert final
+            change.set_facts(final=replace(final, is_finished=True))
+            change.log(seeds.SITE, "The final is over.")
+        self.refresh()
 
     @property
     def phase(self) -> Phase:
-        if self.final_has_begun:
-            return "finished" if self.is_finished else "final"
-        return "closed" if self._time_is_up() else "open"
+        return phase_of(self.tournament, self.contents)
 
     @property
     def results(self) -> Path:
         """The file in play, which the site shows."""
-        return self.final if self.final_has_begun else self._practice
+        return self.final if self.contents.facts.final else self.practice
 
     @property
     def status(self) -> Status:
+        facts, closes = self.contents.facts, deadline(self.tournament, self.contents)
         return Status(
             name=self.tournament.name,
             phase=self.phase,
-            closes=self.tournament.closes,
+            closes=closes,
             entrants=len(self.field.entries),
-            fewest_entrants=fewest_entrants(self.tournament),
+            fewest_entrants=fewest_entrants(self.field),
             max_bytes=self.max_bytes,
-            seed_sha256=self._digest,
-            final_seed_sha256=self._final_digest,
+            seed_sha256=facts.seed_sha256,
+            final_seed_sha256=facts.final_seed_sha256 if closes else None,
+            can_join=bool(facts.join_code) and self.phase == "open",
+            disqualified=tuple(n for n, r in facts.removals.items() if r.how == "disqualified"),
         )

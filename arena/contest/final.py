@@ -1,13 +1,24 @@
-"""Whether a results file's seed still has games to deal, and so should stay secret."""
+"""The final: where its games are kept, and its field, which is fixed when it begins."""
 
+import shutil
 from pathlib import Path
 
-from arena.results.paths import site_folder_of
-from arena.results.store.database import is_locked
+from msgspec.structs import replace
+
+from arena.bots import cache
+from arena.bots.bot import admit
+from arena.bots.source.entry import Entry
+from arena.bots.transfer import handed_in
+from arena.contest.ledger import Ledger
+from arena.contest.ledger.contents import Contents, Final, Finalist
+from arena.errors import InputError
 from arena.results.store.reader import open_results
+from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import format_of
+from arena.views.html.addresses import slug
 
 _FINAL = ".final"
+_COPIES = "finalists"
 
 
 def final_of(results: Path) -> Path:
@@ -18,25 +29,69 @@ def is_final(results: Path) -> bool:
     return results.stem.endswith(_FINAL)
 
 
-def warning_on_reveal(path: Path) -> str | None:
-    if reason := _why_in_use(path):
-        return (
-            f"Warning: {reason}. The seed gives away the deals that are still to come, so "
-            "don't share this until all of them have been played."
-        )
-    return None
+def copy_house_bots(tournament: Tournament, ledger_folder: Path, practice: Path) -> list[Finalist]:
+    """Into the site's folder, so that nothing done to them later can reach the final. One that
+    has been playing must play there too."""
+    with open_results(practice) as results:
+        known = {entrant.name for entrant in results.setup.entrants}
+    cache.remove(ledger_folder / _COPIES)
+    finalists = []
+    for entry in tournament.entries:
+        finalist = Finalist(entry.name, None, entry.name in known)
+        try:
+            bot = admit(entry, tournament.secrets)
+        except InputError:
+            if not finalist.is_required:
+                continue
+        else:
+            if bot.snapshot and not (entry.is_sample or bot.venv):
+                path = Path(_COPIES, slug(entry.name), "bot")
+                with handed_in(bot, "bot") as copy:
+                    shutil.copytree(copy, ledger_folder / path, symlinks=True)
+                finalist = replace(finalist, path=str(path), args=entry.args, env=entry.env)
+        finalists.append(finalist)
+    return finalists
 
 
-def _why_in_use(path: Path) -> str | None:
-    with open_results(path) as results:
-        setup, layout, played = results.setup, results.terms.layout, results.count()
-    if is_locked(path):
-        return f"a run is writing to {path}"
-    if site_folder_of(path).is_dir() and not final_of(path).exists():
-        return f"the contest in {path} is not finished"
-    if not setup.entrants:
-        return f"play has not begun in {path}"
-    # A comparison stops when it knows its answer.
-    if setup.format != "compare" and played < (planned := format_of(setup, layout).games()):
-        return f"{path} has only {played:,} of its {planned:,} games"
-    return None
+def new_final(
+    tournament: Tournament, ledger: Ledger, contents: Contents, house_bots: list[Finalist]
+) -> Final:
+    finalists = {each.name: each for each in house_bots if not contents.removal_of(each.name)}
+    for name, upload in contents.playing.items():
+        path = ledger.path_of(upload).relative_to(ledger.folder.absolute())
+        finalists[name] = Finalist(name, str(path), True)
+    return Final(
+        tuple(finalists.values()), tournament.format, tournament.games, tournament.rounds,
+        tournament.anchor, tournament.house,
+    )  # fmt: skip
+
+
+def adopted_final(tournament: Tournament, ledger: Ledger, contents: Contents) -> Final:
+    """One that the first release began. Its file says who is in it, and whether it is over."""
+    with open_results(final_of(ledger.results)) as results:
+        setup, layout = results.setup, results.terms.layout
+        if not setup.entrants:
+            house_bots = [Finalist(entry.name, None, False) for entry in tournament.entries]
+            return new_final(tournament, ledger, contents, house_bots)
+        format = format_of(setup, layout)
+        is_tied = any(t.second and not t.points for ties in format.rounds(results) for t in ties)
+        is_finished = results.count() >= format.games() and not is_tied
+    uploads = {each.name: each for each in new_final(tournament, ledger, contents, []).finalists}
+    finalists = (uploads.get(e.name) or Finalist(e.name, None, True) for e in setup.entrants)
+    games = setup.sets * layout.teams
+    return Final(tuple(finalists), setup.format, games, setup.rounds, setup.anchor, (), is_finished)
+
+
+def as_tournament(final: Final, tournament: Tournament, ledger: Ledger) -> Tournament:
+    """A finalist that has left the tournament's file keeps a place, which nothing can fill."""
+    listed = {entry.name: entry for entry in tournament.entries}
+    entries = tuple(
+        Entry(each.name, ledger.folder.absolute() / each.path, args=each.args, env=each.env)
+        if each.path
+        else listed.get(each.name) or Entry(each.name, Path(each.name).absolute())
+        for each in final.finalists
+    )
+    return replace(
+        tournament, entries=entries, format=final.format, games=final.games, rounds=final.rounds,
+        anchor=final.anchor, house=final.house,
+    )  # fmt: skip

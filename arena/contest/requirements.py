@@ -42,5 +42,5 @@ def resumable_seed(tournament: Tournament, path: Path) -> str:
             f"{path} was played on a typed seed, which could be guessed from a replay. "
             "Move it away, or choose another --out."
         )
-    refuse_other_terms(tournament, terms, setup, path, "Move it away")
+    refuse_other_terms(tournament, terms, setup, path, "Move it away, and give --new-seed,")
     return terms.seed

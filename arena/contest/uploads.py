@@ -1,12 +1,13 @@
 """Taking an upload in. One that is refused leaves nothing behind, and none is run here."""
 
 import asyncio
+import filecmp
 import math
 import re
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
 from typing import Literal
@@ -17,8 +18,10 @@ from arena.bots.source.archive_formats import looks_like_archive
 from arena.bots.source.entry import Entry
 from arena.bots.source.names import ARCHIVE_ENDINGS, is_archive, stem_of
 from arena.contest.contest import Contest
-from arena.contest.ledger import Upload, flush
-from arena.errors import InputError
+from arena.contest.deadlines import deadline, is_barred
+from arena.contest.ledger.contents import Contents, Upload
+from arena.contest.ledger.ledger import flush
+from arena.errors import HostError, InputError
 
 # Enough to mend a slip or two at once. Each upload costs a build, and replays its pairings.
 UPLOADS_PER_WINDOW = 5
@@ -27,6 +30,7 @@ WINDOW = timedelta(minutes=5)
 _UNPACKING_AT_ONCE = 2
 _MAX_STEM_CHARACTERS = 50
 _SOON_S = 10
+_DOUBLE_CLICK = timedelta(seconds=5)
 _HOW_TO_SEND = "Zip the bot's files, and send the zip. With curl, use --data-binary @mine.zip."
 
 
@@ -53,7 +57,7 @@ class Intake:
     @contextmanager
     def turn_of(self, name: str) -> Iterator[None]:
         """Hold this while reading an upload. It refuses one that should not be read at all."""
-        self._refuse_if_closed()
+        self._refuse_if_closed(name, self._contest.ledger.read())
         if name in self._senders:
             raise _too_often("Another upload of yours is still arriving.", _SOON_S)
         self._refuse_if_frequent(name)
@@ -63,23 +67,40 @@ class Intake:
         finally:
             self._senders.remove(name)
 
-    async def take(self, name: str, filename: str, chunks: AsyncIterator[bytes]) -> Upload:
+    async def take(
+        self, name: str, filename: str, chunks: AsyncIterator[bytes], once: bool = False
+    ) -> Upload:
+        """With `once`, the same file sent again at once is not a second upload."""
+        ledger = self._contest.ledger
         with tempfile.TemporaryDirectory(dir=self._incoming) as scratch:
-            file = Path(scratch, "sent", _safe(filename))
+            file = Path(scratch, "sent", safe_name(filename))
             file.parent.mkdir()
             with file.open("wb") as stored:
                 async for chunk in chunks:
                     stored.write(chunk)
             if file.stat().st_size > self._contest.max_bytes:
                 raise too_large(self._contest.max_bytes)
-            async with self._unpacking:
-                await asyncio.to_thread(_inspect, file)
-            # Nothing is awaited from here on, so the final can't begin without this upload.
-            self._refuse_if_closed()
-            return self._contest.ledger.add(name, file)
+            began = datetime.now(UTC)
+            self._contest.arriving += 1
+            try:
+                async with self._unpacking:
+                    await asyncio.to_thread(inspect, file)
+            finally:
+                self._contest.arriving -= 1
+            with ledger.changing() as change:  # so the final can't begin without this upload
+                last = change.contents.latest.get(name)
+                is_recent = once and last and datetime.now(UTC) < last.received + _DOUBLE_CLICK
+                if last and is_recent and filecmp.cmp(ledger.path_of(last), file, shallow=False):
+                    return last
+                self._refuse_if_closed(name, change.contents, began)
+                return change.add_upload(name, file)
 
-    def _refuse_if_closed(self) -> None:
-        if self._contest.phase != "open":
+    def _refuse_if_closed(self, name: str, contents: Contents, at: datetime | None = None) -> None:
+        """One that had arrived by the deadline is on time, however long it waited to be opened."""
+        closes = deadline(self._contest.tournament, contents, name)
+        if is_barred(contents, name):
+            raise Refusal("closed", "You have been disqualified. Ask the organiser.")
+        if contents.facts.final or (closes and (at or datetime.now(UTC)) >= closes):
             raise Refusal("closed", "The contest has closed, and takes no more uploads.")
 
     def _refuse_if_frequent(self, name: str) -> None:
@@ -89,7 +110,7 @@ class Intake:
         if (wait := (latest[-1].received + WINDOW - datetime.now(UTC)).total_seconds()) > 0:
             limit = f"{UPLOADS_PER_WINDOW} uploads in {WINDOW.seconds // 60} minutes"
             raise _too_often(f"You have made {limit}, which is the limit.", wait)
-        if latest[-1].state == "queued":
+        if latest[-1].place and not latest[-1].held:
             raise _too_often(f"Your last {UPLOADS_PER_WINDOW} uploads are still queued.", _SOON_S)
 
 
@@ -102,7 +123,7 @@ def _too_often(why: str, wait_s: float) -> Refusal:
     return Refusal("too_often", f"{why} Try again in {seconds} s.", seconds)
 
 
-def _safe(filename: str) -> str:
+def safe_name(filename: str) -> str:
     """The stem is kept, since it may mark the main file. All but source is taken for an archive,
     whose kind its content tells."""
     name = PureWindowsPath(filename).name  # which splits at either kind of slash
@@ -111,14 +132,17 @@ def _safe(filename: str) -> str:
     return stem + (ending if ending.lower() in (*SOURCE_ENDINGS, *ARCHIVE_ENDINGS) else ".zip")
 
 
-def _inspect(file: Path) -> None:
+def inspect(file: Path) -> None:
     """Refuse what is plainly no bot. Whether it works is for the check to find."""
     try:
         if not file.stat().st_size:
             raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
         if is_archive(file.name) and not looks_like_archive(file):
             raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
-        refuse_if_no_bot(Entry("upload", file))
+        # If the cache has no room to look inside, the check will do so later.
+        with suppress(HostError, OSError):
+            refuse_if_no_bot(Entry("upload", file))
     except InputError as error:
-        raise Refusal("not_a_bot", f"That is not a bot: {error}") from None
+        if not error.blames_host:
+            raise Refusal("not_a_bot", f"That is not a bot: {error}") from None
     flush(file)

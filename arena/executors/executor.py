@@ -41,6 +41,7 @@ class Sitting(Struct, frozen=True):
 
     A set's other rotations go to other sittings, so no process meets a deal twice.
     `terms` has no `deals`: each fixture carries its own. `bots` are names, by seat.
+    `awaited` are those that this `table` will need again, the soonest first, and may keep warm.
     """
 
     pairing: Pairing
@@ -50,6 +51,8 @@ class Sitting(Struct, frozen=True):
     terms: Terms
     faults_allowed: int
     seconds: float
+    table: int = 0
+    awaited: tuple[str, ...] = ()
 
 
 # Bots that load slowly get a longer sitting.

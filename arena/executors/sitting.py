@@ -1,6 +1,6 @@
 """Playing one sitting's games, in whichever process has the table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from time import monotonic
 
 from arena.bots.sandbox.launch import Launch
@@ -9,9 +9,12 @@ from arena.records.fault import SLOW_FAULTS
 from arena.records.key import GameKey
 from arena.records.record import GameRecord, Trail
 from arena.referee.function import Function, FunctionPlayer
-from arena.referee.seating import open_seats
+from arena.referee.seat import Seat
+from arena.referee.seating import close_seats, watching
 from arena.referee.table import Player, play_game
 from arena.referee.trace import tracer
+from arena.referee.warm import Warm, WarmBots
+from arena.spades.dealing import Deals
 
 
 async def play_sitting(
@@ -20,37 +23,67 @@ async def play_sitting(
     functions: Mapping[str, Function],
     trace: bool,
     finish: Callable[[GameRecord], None],
+    warm: WarmBots | None = None,
 ) -> None:
-    """Each of its bots is in `launches` or else in `functions`."""
+    """Each of its bots is in `launches` or else in `functions`. With `warm`, they may come from
+    there, and be left there."""
     terms, names = sitting.terms, sitting.bots
-    programs = {seat: (name, launches[name]) for seat, name in enumerate(names) if name in launches}
+    awaited = sitting.awaited if warm and not trace else ()
+    warm = warm or WarmBots()
     sandboxed = all(name in launches and launches[name].confinement for name in names)
-    traces = [tracer(names[seat], seat) for seat in programs] if trace else None
+    games = [
+        (fixture, key, terms.deals_of(key, fixture.deal))
+        for fixture in sitting.fixtures
+        for key in [GameKey(sitting.pairing, fixture.set_number, sitting.rotation)]
+    ]
+    to_come = {mark for _, _, deals in games for mark in _marks_of(deals)}
+
+    def seat_for(number: int, name: str) -> Warm:
+        launch, clock = launches[name], terms.clock
+        return warm.take(name, launch, clock, to_come) or Warm(
+            Seat(name, launch, clock, warm.monitor, tracer(name, number) if trace else None),
+            launch,
+            clock,
+        )
 
     started = monotonic()
-    async with open_seats(list(programs.values()), terms.clock, traces) as opened:
-        seats = dict(zip(programs, opened, strict=True))
-        players: list[Player] = [
-            seats.get(seat) or FunctionPlayer(name, functions[name], terms.rules, terms.clock)
-            for seat, name in enumerate(names)
-        ]
-        for fixture in sitting.fixtures:
-            key = GameKey(sitting.pairing, fixture.set_number, sitting.rotation)
-            deals = terms.deals_of(key, fixture.deal)
-            record = await play_game(
-                fixture.id, key, terms.rules, deals, players, sitting.faults_allowed, sandboxed
-            )
-            loading_s = sum(seat.loading_s for seat in opened)
-            if (
-                fixture is sitting.fixtures[-1]
-                or monotonic() - started > max(sitting.seconds, LOADINGS_PER_SITTING * loading_s)
-                or (record.forfeit and record.forfeit.kind in SLOW_FAULTS)  # it may be benched now
-            ):
-                break
-            finish(record)
+    seated = {n: seat_for(n, name) for n, name in enumerate(names) if name in launches}
+    players: list[Player] = [
+        seated[n].seat
+        if n in seated
+        else FunctionPlayer(name, functions[name], terms.rules, terms.clock)
+        for n, name in enumerate(names)
+    ]
+    try:
+        async with watching(warm.monitor, [each.launch for each in seated.values()]):
+            for fixture, key, deals in games:
+                for each in seated.values() if awaited else ():
+                    each.deals_met.update(_marks_of(deals))
+                record = await play_game(
+                    fixture.id, key, terms.rules, deals, players, sitting.faults_allowed, sandboxed
+                )
+                loading_s = sum(each.seat.loading_s for each in seated.values())
+                if (
+                    fixture is sitting.fixtures[-1]
+                    or monotonic() - started
+                    > max(sitting.seconds, LOADINGS_PER_SITTING * loading_s)
+                    or (record.forfeit and record.forfeit.kind in SLOW_FAULTS)  # it may be benched
+                ):
+                    break
+                finish(record)
+    except BaseException:
+        awaited = ()
+        raise
+    finally:
+        await close_seats(warm.keep(seated.values(), awaited, each_bot=len(names)))
 
     # The last record waits for what the bots log as they leave.
-    for number, seat in seats.items():
-        if parting := seat.log.take():
+    for number, each in seated.items():
+        if parting := each.seat.log.take():
             record.trails.setdefault(number, Trail()).log += parting
     finish(record)
+
+
+def _marks_of(deals: Deals) -> list[Hashable]:
+    """A chosen first deal is the same in every pairing."""
+    return [(deals.seed, deals.set_name), *filter(None, [deals.first])]

@@ -22,6 +22,7 @@ from arena.results.tables.crosstable import crosstable_of
 from arena.results.tables.faults import fault_groups
 from arena.results.tables.standings import Standing, Standings, standings_of
 from arena.results.tables.statistics import statistics_of
+from arena.results.tables.totals import Totals
 from arena.text import printable
 from arena.tournament import comparison
 from arena.views.export import repeats_note
@@ -85,16 +86,16 @@ class Results:
 
     @property
     def stats(self) -> list[Row]:
-        found = statistics_of(self._sources)
+        found = statistics_of(self._sources.seats())
         return _rows([found[row.name] for row in self.standings if row.name in found])
 
     @property
     def faults(self) -> list[Row]:
-        return list(map(fault_data, fault_groups(self._sources)))
+        return list(map(fault_data, fault_groups(self._sources.faults())))
 
     @property
     def crosstable(self) -> dict[str, dict[str, Row]]:
-        table: dict[str, dict[str, Row]] = _as_json(crosstable_of(self._sources.outcomes()))
+        table: dict[str, dict[str, Row]] = _as_json(crosstable_of(Totals(self._sources.outcomes())))
         return table
 
     def games(self, distinct: bool = False) -> Iterator[Row]:
@@ -104,7 +105,9 @@ class Results:
             return
         with open_results(self._path) as stored:
             for record in Repeats(distinct).among(stored.records()):
-                yield _as_json(exported_game(stored.terms, record, detail_of))
+                yield _as_json(
+                    exported_game(stored.terms, record, detail_of, False, stored.retired)
+                )
 
     def decisions(self, hidden: bool = False, distinct: bool = False) -> Iterator[Row]:
         """As `arena export --decisions` gives them. `hidden` adds every seat's cards."""

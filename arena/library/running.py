@@ -101,7 +101,7 @@ def _results_file(out: PathLike | None) -> Iterator[Path]:
 def _results(played: Run, path: Path, is_kept: bool) -> Results:
     if not played.finished:
         raise KeyboardInterrupt
-    for group in fault_groups(Sources([path]))[:_FAULTS_TOLD]:
+    for group in fault_groups(Sources([path]).faults())[:_FAULTS_TOLD]:
         fault = group.first.fault
         warn(f"{count(group.count, f'{fault.kind} fault')}. The first: {fault_text(fault, AUTHOR)}")
     return Results(path, None if is_kept else database.hold(path))

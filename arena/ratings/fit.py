@@ -38,8 +38,11 @@ class Ratings:
         return float(self.elo[first] - self.elo[second]), spread
 
 
-def fit(size: int, contests: Contests, anchor: int | None = None) -> Ratings:
-    """Every one of the `size` entrants must be in some contest."""
+def fit(
+    size: int, contests: Contests, anchor: int | None = None, shown: Flags | None = None
+) -> Ratings:
+    """Every one of the `size` entrants must be in some contest. Only those `shown`, which by
+    default is all, count toward the average."""
     met = _who_met(size, contests)
     group = _groups(met)
     share = 1 / met.sum(axis=1)
@@ -54,7 +57,7 @@ def fit(size: int, contests: Contests, anchor: int | None = None) -> Ratings:
     covariance = inverse @ spread @ inverse * ELO_PER_UNIT**2
 
     won, lost = _ever(size, contests, 1.0), _ever(size, contests, 0.0)
-    centre = _centre(group, won & lost, anchor)
+    centre = _centre(group, won & lost, anchor, np.ones(size, bool) if shown is None else shown)
     leaning = centre @ covariance
     variance = np.diag(covariance) - 2 * np.diag(leaning) + (leaning * centre).sum(axis=1)
     sets = _sets_played(size, contests)
@@ -101,7 +104,7 @@ def _virtual_draws(weights: Floats) -> Contests:
     )
 
 
-def _chance(gaps: Floats) -> Floats:
+def chance_of(gaps: Floats) -> Floats:
     return np.asarray((1 + np.tanh(gaps / 2)) / 2)
 
 
@@ -110,7 +113,7 @@ def _newton(size: int, parts: tuple[Contests, ...], pin: Floats) -> tuple[Floats
     for _ in range(200):
         gradient, hessian = np.zeros(size), np.zeros((size, size))
         for part in parts:
-            chance, counts = _chance(part.gaps(strengths)), part.counts
+            chance, counts = chance_of(part.gaps(strengths)), part.counts
             gradient += part.sum_rows(size, counts * (part.scores - chance))
             hessian += part.sum_squares(size, counts * chance * (1 - chance))
         step = np.linalg.solve(hessian + pin, gradient).astype(np.float64)
@@ -131,7 +134,7 @@ def _by_set(size: int, contests: Contests, terms: Floats) -> tuple[Integers, Int
 
 def _spread(size: int, contests: Contests, strengths: Floats) -> Floats:
     """G/(G−1) × Σ u uᵀ over the G sets, where u is a set's pull on each of its entrants."""
-    surprise = contests.scores - _chance(contests.gaps(strengths))
+    surprise = contests.scores - chance_of(contests.gaps(strengths))
     sets, entrants, pull = _by_set(size, contests, np.outer(surprise, contests.weights))
     total = np.zeros(size * size)
     left = np.arange(len(sets))
@@ -162,10 +165,11 @@ def _ever(size: int, contests: Contests, score: float) -> Flags:
     return flags
 
 
-def _centre(group: Integers, mixed_record: Flags, anchor: int | None) -> Floats:
+def _centre(group: Integers, mixed_record: Flags, anchor: int | None, shown: Flags) -> Floats:
     """Row i has the weights of the entrants who average 1500 in i's group."""
-    enough = np.bincount(group, mixed_record)[group] >= 2
-    counted = mixed_record | ~enough
+    shown = shown | (np.bincount(group, shown)[group] == 0)
+    enough = np.bincount(group, mixed_record & shown)[group] >= 2
+    counted = shown & (mixed_record | ~enough)
     if anchor is not None:
         counted[group == group[anchor]] = False
         counted[anchor] = True

@@ -1,5 +1,6 @@
 """Which game is which. A key says who sits where and which deals they get."""
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import permutations
 
@@ -36,6 +37,11 @@ class Pairing(Struct, frozen=True, array_like=True):
     def of(cls, *sides: Side) -> "Pairing":
         return cls(tuple(sorted(tuple(sorted(side)) for side in sides)))
 
+    @classmethod
+    def against(cls, entrant: Entrant, house: Iterable[Entrant]) -> "Pairing":
+        """For a panel. The entrant comes first, so that its name does not choose its seats."""
+        return cls(((entrant,), *((each,) for each in sorted(house))))
+
     @property
     def entrants(self) -> list[Entrant]:
         return [entrant for side in self.sides for entrant in side]
@@ -61,6 +67,12 @@ class GameKey(Struct, frozen=True, array_like=True):
     @property
     def set_name(self) -> str:
         return f"{self.pairing.name}/{self.set_number}"
+
+    @property
+    def panel_set_name(self) -> str:
+        """It keys a panel's deals, which are the same for every entrant and every revision."""
+        house = (entrant.name.translate(_ESCAPES) for entrant in self.pairing.entrants[1:])
+        return f"%panel/{'/'.join(house)}/{self.set_number}"
 
     @property
     def order(self) -> tuple[int, ...]:

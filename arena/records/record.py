@@ -26,6 +26,8 @@ class Trail(Struct, omit_defaults=True):
 
 
 class GameRecord(Struct, array_like=True):
+    """Only a ladder's games have a `date`, a Unix time. Others repeat exactly from their seed."""
+
     id: int
     key: GameKey
     moves: bytes
@@ -38,6 +40,7 @@ class GameRecord(Struct, array_like=True):
     timings: list[Timing]
     trails: dict[int, Trail] = {}
     faults: list[Fault] = []
+    date: int | None = None
 
     @property
     def forfeit(self) -> Fault | None:

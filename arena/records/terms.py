@@ -16,10 +16,13 @@ class Clock(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True):
+    """In a panel, every entrant gets the same deals."""
+
     rules: Rules
     clock: Clock
     seed: str
     deals: tuple[Deal, ...] = ()
+    is_panel: bool = False
 
     @property
     def layout(self) -> Layout:
@@ -29,5 +32,5 @@ class Terms(Struct, frozen=True):
         return self.deals[set_number] if set_number < len(self.deals) else None
 
     def deals_of(self, key: GameKey, first: Deal | None = None) -> Deals:
-        number = key.set_number
-        return Deals(self.seed, key.set_name, number, first or self.first_deal(number))
+        name, number = key.panel_set_name if self.is_panel else key.set_name, key.set_number
+        return Deals(self.seed, name, number, first or self.first_deal(number))

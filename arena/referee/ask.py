@@ -1,6 +1,7 @@
-"""Putting one recorded request to a new process, with no clock."""
+"""Putting requests to a new process, away from any game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -31,6 +32,32 @@ class Answer:
     interrupted: bool = False
 
 
+def ask_each(
+    name: str,
+    launch: Launch,
+    clock: Clock,
+    opening: messages.GameStart,
+    requests: Sequence[Request],
+    seconds: float,
+) -> list[Move]:
+    """Its moves, up to its first fault or until it has thought for so long."""
+    moves: list[Move] = []
+
+    async def sit() -> None:
+        async with open_seats([(name, launch)], clock) as (seat,):
+            seat.tell(opening)
+            with suppress(BotFault):
+                for request in requests:
+                    moves.append(
+                        await settled(seat.ask(msgspec.convert(request, messages.Request)))
+                    )
+                    if seat.thinking_s > seconds:
+                        break
+
+    run_interruptibly(sit)
+    return moves
+
+
 def ask_again(
     name: str,
     launch: Launch,
@@ -39,7 +66,7 @@ def ask_again(
     warn: Callable[[str], None],
     trace: bool = False,
 ) -> Answer:
-    """The bot gets the request as it stands, but that its `id` is 1."""
+    """The bot gets the request as it stands, but that its `id` is 1. There is no clock."""
     answer = Answer()
     clock = Clock(request["time_ms"], request["bank_ms"], enforced=False)
 

@@ -18,7 +18,7 @@ import trio
 from arena.records.fault import Cause, FaultKind
 from arena.referee.pipes import Pipes
 
-_ROUND_S = 0.1
+_ROUND_S, _RESTING_ROUND_S = 0.1, 0.5
 # The kernel counts CPU time in ticks of 10 ms, so both bounds stay well above that.
 _RESTRAIN_AFTER_S = 0.05
 _FAULT_AFTER_S = 0.3
@@ -35,11 +35,13 @@ class Account:
     seen_turns_s: float = 0.0
     out_of_turn_s: float = 0.0
     stolen_s: float = 0.0
+    memory_mb: float = 0.0
 
 
 class Monitor:
     def __init__(self) -> None:
         self._accounts: dict[Pipes, Account] = {}
+        self._resting: dict[Pipes, Account] = {}
         self._thinking: Pipes | None = None
 
     def watch(self, pipes: Pipes) -> Account:
@@ -50,6 +52,30 @@ class Monitor:
 
     def release(self, pipes: Pipes) -> None:
         self._accounts.pop(pipes, None)
+        self._resting.pop(pipes, None)
+
+    def let_rest(self, pipes: Pipes) -> float:
+        """Stop a bot that waits for another pairing. Returns its memory in MB."""
+        pipes.stop()
+        if not (account := self._accounts.pop(pipes, None)):
+            return pipes.child.resident_mb()
+        self._resting[pipes] = account
+        # A short sitting is over before the first round of `keep_watch`.
+        if not account.memory_mb or monotonic() > account.looked_at + _RESTING_ROUND_S:
+            self.inspect(pipes)
+        self._inspect_a_rester()
+        return account.memory_mb
+
+    def wake(self, pipes: Pipes) -> None:
+        if account := self._resting.pop(pipes, None):
+            self._accounts[pipes] = account
+
+    def _inspect_a_rester(self) -> None:
+        for pipes, account in self._resting.items():
+            if monotonic() > account.looked_at + _RESTING_ROUND_S and not pipes.breach:
+                self._resting[pipes] = self._resting.pop(pipes)  # to the back of the queue
+                self.inspect(pipes)
+                return
 
     def give_floor(self, pipes: Pipes | None) -> None:
         """This bot is taking its time, so no other may run. None when it is done."""
@@ -64,11 +90,14 @@ class Monitor:
             await trio.sleep(_ROUND_S)
             for pipes in self._accounts:
                 self.inspect(pipes)
+            self._inspect_a_rester()
 
     def inspect(self, pipes: Pipes) -> None:
-        account, confinement = self._accounts.get(pipes), pipes.child.confinement
+        account = self._accounts.get(pipes) or self._resting.get(pipes)
+        confinement = pipes.child.confinement
         if not (account and confinement) or pipes.breach or not (usage := pipes.child.usage()):
             return
+        account.memory_mb = usage.memory_mb
         if usage.memory_mb > confinement.memory_mb:
             used_mb, limit_mb = math.ceil(usage.memory_mb), confinement.memory_mb
             _fault(pipes, "memory", "over_memory", used_mb=used_mb, limit_mb=limit_mb)

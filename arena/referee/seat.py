@@ -266,6 +266,24 @@ class Seat:
         timing = Timing(self._decisions, round(self.thinking_s * 1e6), round(self._worst_s * 1e6))
         return timing, self._trail
 
+    def rest(self) -> float | None:
+        """Stop it until `wake`. Returns its memory in MB, or None if it is unfit to keep."""
+        pipes = self._pipes
+        if not pipes or pipes.closed or pipes.unsent or pipes.child.exit_status() is not None:
+            return None
+        memory_mb = self._monitor.let_rest(pipes)
+        return None if pipes.breach else memory_mb
+
+    def wake(self) -> None:
+        """The next request continues it."""
+        self.loading_s = 0.0
+        if self._pipes:
+            self._monitor.wake(self._pipes)
+
+    @property
+    def process_ids(self) -> tuple[int, ...]:
+        return self._pipes.child.ids if self._pipes else ()
+
     def kill(self) -> None:
         if pipes := self._pipes:
             pipes.collect_log()

@@ -1,6 +1,6 @@
 """The lifetime of a table's bots. However the table ends, they all do."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 
 import trio
@@ -26,16 +26,26 @@ async def open_seats(
         for index, (name, launch) in enumerate(bots)
     ]
     try:
-        async with open_nursery() as nursery:
-            if any(launch.confinement for _, launch in bots):
-                nursery.start_soon(monitor.keep_watch)
+        async with watching(monitor, [launch for _, launch in bots]):
             yield seats
-            nursery.cancel_scope.cancel()
     finally:
-        with trio.CancelScope(shield=True):
-            async with open_nursery() as nursery:
-                for seat in seats:
-                    nursery.start_soon(seat.close)
+        await close_seats(seats)
+
+
+@asynccontextmanager
+async def watching(monitor: Monitor, launches: Iterable[Launch]) -> AsyncIterator[None]:
+    async with open_nursery() as nursery:
+        if any(launch.confinement for launch in launches):
+            nursery.start_soon(monitor.keep_watch)
+        yield
+        nursery.cancel_scope.cancel()
+
+
+async def close_seats(seats: Iterable[Seat]) -> None:
+    with trio.CancelScope(shield=True):
+        async with open_nursery() as nursery:
+            for seat in seats:
+                nursery.start_soon(seat.close)
 
 
 async def why_it_wont_start(name: str, launch: Launch, clock: Clock) -> Fault | None:

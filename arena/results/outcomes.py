@@ -1,12 +1,18 @@
 """Who beat whom, in a form whose size follows the pairings and not the games."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 FORFEIT = "F"
+OUTCOMES = ("wins", "draws", "losses")
+# Names lose the spaces round them.
+_RETIRED = " "
+# Of a point. A mean over as many as seven other teams is then a whole number of them.
+_PARTS = 420
 
 # The entrants' names, for each side of a table.
 Sides = tuple[tuple[str, ...], ...]
@@ -44,21 +50,94 @@ class SetScore(NamedTuple):
     margin: int
 
 
-@dataclass
+def retired_name(name: str, revision: int) -> str:
+    """For a ladder's old version, which is rated apart and not shown. No entrant is so named."""
+    return f"{_RETIRED}{name}@{revision}"
+
+
+def is_retired(name: str) -> bool:
+    return name.startswith(_RETIRED)
+
+
 class Outcomes:
-    sets: Counter[tuple[tuple[Sides, Result], ...]] = field(default_factory=Counter)
-    """How often each combination of games made up a set."""
-    margins: dict[Sides, list[int]] = field(default_factory=dict)
-    """Each side's total score over the games that were played out, and then their number."""
-    sandboxed: set[bool] = field(default_factory=set)
+    """Sets that went the same way are one *kind*, and are kept once. The rows are flat, so that
+    numpy can add them up. Whatever was added can be taken away again, with a negative number."""
 
-    def add_scores(self, sides: Sides, games: Sequence[Sequence[int]]) -> None:
-        totals = self.margins.get(sides) or self.margins.setdefault(sides, [0] * (len(sides) + 1))
-        for side, *scores in zip(range(len(sides)), *games, strict=False):
-            totals[side] += sum(scores)
-        totals[-1] += len(games)
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+        self.kinds: dict[tuple[tuple[Sides, Result], ...], int] = {}
+        self.repeats = array("q")
+        """By kind."""
+        self.contests = array("q")
+        """Rows of a kind, two members of one side, two of the other, and the first's score × 2."""
+        self.places = array("q")
+        """Rows of a kind, an entrant, its place in `OUTCOMES`, and whether it forfeited."""
+        self.games = 0
+        self.sandboxed: Counter[bool] = Counter()
+        self._leads: Counter[str] = Counter()
+        self._played_out: Counter[str] = Counter()
 
-    def games(self) -> Iterator[tuple[Sides, Result, int]]:
-        for games, times in self.sets.items():
+    def add_sets(self, games: tuple[tuple[Sides, Result], ...], times: int = 1) -> None:
+        if (kind := self.kinds.get(games)) is None:
+            kind = self.kinds[games] = len(self.repeats)
+            self.repeats.append(0)
             for sides, result in games:
-                yield sides, result, times
+                self._add_rows(kind, sides, result)
+        self.repeats[kind] += times
+        self.games += times * len(games)
+
+    def _add_rows(self, kind: int, sides: Sides, result: Result) -> None:
+        numbers = self.numbers
+        members = [[numbers.setdefault(name, len(numbers)) for name in side] for side in sides]
+        contests, places = _meaning(result)
+        for one, other, halves in contests:
+            ours, theirs = members[one], members[other]
+            self.contests.extend((kind, ours[0], ours[-1], theirs[0], theirs[-1], halves))
+        for side, place in zip(members, places, strict=True):
+            for entrant in side:
+                self.places.extend((kind, entrant, *place))
+
+    def add_scores(self, sides: Sides, totals: Sequence[int], games: int) -> None:
+        """Each side's total over some games that were played out."""
+        for side, total in zip(sides, totals, strict=True):
+            lead = total * _PARTS - (sum(totals) - total) * _PARTS // (len(sides) - 1)
+            for name in side:
+                self._leads[name] += lead
+                self._played_out[name] += games
+
+    def margin(self, name: str) -> float | None:
+        """The mean lead over the other teams."""
+        games = self._played_out[name]
+        return round(self._leads[name] / _PARTS / games, 1) if games else None
+
+
+@lru_cache(maxsize=4096)
+def _meaning(result: Result) -> tuple[list[tuple[int, int, int]], list[tuple[int, bool]]]:
+    return (
+        [(one, other, int(2 * score)) for one, other, score in contests_in(result)],
+        [(OUTCOMES.index(outcome_of(place, result)), place == FORFEIT) for place in result],
+    )
+
+
+class PairingOutcomes(NamedTuple):
+    """`sets` are how often each run of results made up one. `totals` are the sides' scores in the
+    games that were `played_out`. `sets_begun` is one more than the number of the last."""
+
+    sides: Sides
+    sets: dict[tuple[Result, ...], int]
+    totals: list[int]
+    played_out: int
+    sandboxed: int
+    sets_begun: int
+
+    @property
+    def has_gaps(self) -> bool:
+        games = sum(len(results) * times for results, times in self.sets.items())
+        return games < self.sets_begun * len(self.sides)
+
+    def add_to(self, outcomes: Outcomes, sign: int = 1) -> None:
+        for results, times in self.sets.items():
+            outcomes.add_sets(tuple([(self.sides, result) for result in results]), sign * times)
+        outcomes.add_scores(self.sides, [sign * n for n in self.totals], sign * self.played_out)
+        outcomes.sandboxed[True] += sign * self.sandboxed
+        outcomes.sandboxed[False] += sign * (self.played_out - self.sandboxed)

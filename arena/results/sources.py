@@ -11,9 +11,9 @@ from arena.records.record import Timing
 from arena.records.tally import Tally, add_hand
 from arena.results.exports.reader import add_exported_outcomes, read_export
 from arena.results.exports.replay import Mismatch, replay_export
-from arena.results.outcomes import Outcomes
-from arena.results.store.reader import open_results
-from arena.results.store.setup import Setup
+from arena.results.outcomes import Outcomes, is_retired
+from arena.results.store.reader import Results, open_results, rated_as
+from arena.results.store.setup import Rating, Setup
 from arena.spades.rules import Rules
 
 
@@ -34,6 +34,19 @@ def is_database(path: Path) -> bool:
         return True
     with path.open("rb") as file:
         return file.read(15) == b"SQLite format 3"
+
+
+def faults_in(results: Results) -> Iterator[FaultReport]:
+    paths = results.setup.paths
+    for game_id, entrant, fault in results.faults():
+        yield FaultReport(results.path, game_id, entrant, fault, True, paths.get(fault.bot))
+
+
+def seats_in(results: Results) -> Iterator[tuple[str, Tally, Timing]]:
+    layout, retired = results.terms.layout, results.retired
+    for key, tallies, timings in results.seats():
+        names = [rated_as(entrant, retired) for entrant, _ in key.seating(layout)]
+        yield from zip(names, tallies, timings, strict=False)
 
 
 class Sources:
@@ -57,31 +70,33 @@ class Sources:
         outcomes = Outcomes()
         for path in self.databases:
             with open_results(path) as results:
-                results.add_outcomes(outcomes)
+                for _, _, found in results.by_pairing():
+                    found.add_to(outcomes)
         for path in self.exports:
             add_exported_outcomes(path, outcomes)
         return outcomes
 
+    def history(self) -> Iterator[Rating]:
+        for path in self.databases:
+            with open_results(path) as results:
+                yield from results.history()
+
     def faults(self) -> Iterator[FaultReport]:
         for path in self.databases:
             with open_results(path) as results:
-                paths = results.setup.paths
-                for game_id, entrant, fault in results.faults():
-                    yield FaultReport(path, game_id, entrant, fault, True, paths.get(fault.bot))
+                yield from faults_in(results)
         for path in self.exports:
             for game in read_export(path):
                 for fault in game.faults:
                     number = game.typed("id", int | None)
-                    yield FaultReport(path, number, game.entrant_at(fault.seat), fault)
+                    if not is_retired(entrant := game.entrant_at(fault.seat)):
+                        yield FaultReport(path, number, entrant, fault)
 
     def seats(self) -> Iterator[tuple[str, Tally, Timing]]:
         """Each seat of each game, with its entrant. An export has no thinking times."""
         for path in self.databases:
             with open_results(path) as results:
-                layout = results.terms.layout
-                for key, tallies, timings in results.seats():
-                    names = [entrant.name for entrant, _ in key.seating(layout)]
-                    yield from zip(names, tallies, timings, strict=False)
+                yield from seats_in(results)
         for path in self.exports:
             for game in read_export(path):
                 if not game.line.values.get("hands"):

@@ -30,6 +30,10 @@ class Bench:
             entrant, bot = record.key.seating(self._terms.layout)[fault.seat]
             self._losses[entrant.name, entrant.revision, bot] += 1
 
+    def has_played(self, entrant: Entrant) -> bool:
+        """Some game, through to its end."""
+        return entrant in self._finishers
+
     def benched_seat(self, key: GameKey) -> int | None:
         seating = enumerate(key.seating(self._terms.layout))
         return next((seat for seat, sitter in seating if self._is_benched(*sitter)), None)

@@ -1,7 +1,7 @@
 """One run of a tournament, from its settings to a results file that lacks nothing."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +14,6 @@ from arena.bots.field import Field, ready_field, refuse_broken
 from arena.errors import InputError
 from arena.executors.executor import Hosting
 from arena.executors.local.executor import open_local
-from arena.records.key import Entrant
 from arena.records.terms import Clock, Terms
 from arena.results import paths
 from arena.results.store import database
@@ -24,8 +23,9 @@ from arena.results.store.writer import Store, open_store
 from arena.spades.layout import Layout
 from arena.text import listing, printable
 from arena.tournament.config.settings import Tournament
-from arena.tournament.formats import check_field, format_of
+from arena.tournament.formats import check_field, format_of, setup_of
 from arena.tournament.formats.base import Format
+from arena.tournament.formats.ladder import MAX_RETIRED
 from arena.tournament.revisions import as_known_to, entrants_of
 from arena.tournament.runner import OpenExecutor, Progress, Runner
 
@@ -47,6 +47,10 @@ def play_tournament(
     skip_broken: bool = False,
     make_format: Callable[[Setup, Layout], Format] = format_of,
 ) -> Run:
+    if tournament.format == "panel" and len(tournament.house) == len(tournament.lineups):
+        # Every bot is listed by name, so only the samples can be told for the house's.
+        samples = tuple(entry.name for entry in tournament.entries if entry.is_sample)
+        tournament = replace(tournament, house=samples * (len(samples) < len(tournament.house)))
     check_field(tournament, list(tournament.lineups))
     with database.locked(out):
         exists = database.has_results(out)
@@ -65,7 +69,9 @@ def play_tournament(
 
         with open_store(out) as store:
             entrants = entrants_of(tournament, field, store, progress.warn)
-            format = _enter(store, tournament, entrants, unranked, make_format)
+            setup = replace(setup_of(tournament, entrants), unranked=unranked)
+            enter(store, setup, make_format(setup, tournament.layout))
+            format = make_format(store.setup, tournament.layout)
             runner = Runner(store, format, tournament.limits.faults_allowed, progress)
             runner.run(open_executor)
             kept_games = store.count() - runner.played
@@ -99,7 +105,8 @@ def _executor_for(
 def start_results(tournament: Tournament, out: Path) -> None:
     """An empty results file, with the tournament's seed or else a new secret one."""
     seed = tournament.seed or secrets.token_hex(32)
-    terms = Terms(tournament.rules, tournament.clock, seed, tournament.deals)
+    is_panel = tournament.format == "panel"
+    terms = Terms(tournament.rules, tournament.clock, seed, tournament.deals, is_panel)
     database.create(out, terms, Setup(tournament.name, tournament.format))
 
 
@@ -117,7 +124,7 @@ def _ready(
     field.tell_notes(progress.warn)
 
     unranked = tuple(
-        _unranked(name, bot, field.broken[bot])
+        unranked_for(name, bot, field.broken[bot])
         for name, bots in lineups.items()
         for bot in [bot for bot in bots if bot in field.broken][:1]
     )
@@ -130,36 +137,26 @@ def _ready(
         )
     if tournament.format == "gauntlet" and able[0] != next(iter(lineups)):
         refuse_broken(entries, field, "A gauntlet can't go on without its first entrant.")
+    if left_out.intersection(tournament.house):
+        refuse_broken(entries, field, "A panel can't go on without all of its house bots.")
     check_field(tournament, able)
     return field, unranked
 
 
-def _unranked(entrant: str, bot: str, error: InputError) -> Unranked:
+def unranked_for(entrant: str, bot: str, error: InputError) -> Unranked:
     whose = "" if bot == entrant else f"{bot}: "
     return Unranked(entrant, printable(whose + error.cause), printable(error.for_host))
 
 
-def _enter(
-    store: Store,
-    tournament: Tournament,
-    entrants: tuple[Entrant, ...],
-    unranked: tuple[Unranked, ...],
-    make_format: Callable[[Setup, Layout], Format],
-) -> Format:
-    setup = Setup(
-        name=tournament.name,
-        format=tournament.format,
-        sets=tournament.sets,
-        rounds=tournament.rounds,
-        anchor=tournament.anchor,
-        entrants=entrants,
-        unranked=unranked,
-        paths={e.name: e.origin for e in tournament.entries if e.path and not (e.args or e.env)},
-    )
-    format = make_format(setup, tournament.layout)
+def enter(store: Store, setup: Setup, format: Format, struck_out: Container[str] = ()) -> None:
+    """A ladder's old versions retire, but for those of entrants who are `struck_out`."""
+    if setup.format == "ladder":
+        before, present = store.setup, set(setup.entrants)
+        known = dict.fromkeys([*before.retired, *before.entrants])
+        gone = [each for each in known if each not in present and each.name not in struck_out]
+        setup = replace(setup, retired=tuple(gone[-MAX_RETIRED:]))
     store.enter(setup, replan=not format.fixed_pairings)
     store.try_commit()
-    return format
 
 
 def refuse_other_terms(
@@ -182,7 +179,7 @@ def refuse_other_terms(
         differences.append("the seed is not the same")
     if tournament.deals != stored.deals:
         differences.append("the deals are not the same")
-    if (setup.format == "mixed") != (tournament.format == "mixed"):
+    if setup.format != tournament.format and {setup.format, tournament.format} & {"mixed", "panel"}:
         differences.append(f"the format was {setup.format} and is now {tournament.format}")
     if differences:
         raise InputError(

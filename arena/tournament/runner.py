@@ -1,7 +1,10 @@
 """Playing what the store lacks: it keeps every table busy, and commits as records come in."""
 
+import math
+import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from itertools import chain, count
 from time import monotonic
 from typing import Protocol
 
@@ -15,7 +18,8 @@ from arena.records.record import GameRecord
 from arena.referee.tasks import open_nursery, run_interruptibly
 from arena.results.store.writer import Store
 from arena.tournament.benching import Bench
-from arena.tournament.formats.base import Format
+from arena.tournament.formats.base import Format, Match
+from arena.tournament.history import History
 from arena.tournament.schedule import Lane, Schedule
 
 # A kill loses no more than this. A commit for every game would cost more than the game.
@@ -32,45 +36,62 @@ class Progress(Protocol):
     def warn(self, message: str) -> None: ...
 
 
+class Director:
+    """What steers a run from outside. This one leaves it to play its format through."""
+
+    tables = sys.maxsize
+    """The most to use now."""
+
+    def new_format(self) -> Format | None:
+        """Asked several times a second. It is for the field as it has been entered in the store."""
+        return None
+
+    def may_end(self) -> bool:
+        """Asked while there is nothing to play."""
+        return True
+
+
 class Runner:
     """`played` counts the games that this run has stored."""
 
     def __init__(
-        self,
-        store: Store,
-        format: Format,
-        faults_allowed: int,
-        progress: Progress,
+        self, store: Store, format: Format | None, faults_allowed: int, progress: Progress
     ) -> None:
         self.interrupted = False
         self.played = 0
         self._store = store
-        self._format = format
         self._faults_allowed = faults_allowed
         self._progress = progress
         self._terms = replace(store.terms, deals=())
-        self._schedule = Schedule(format.plan(store), store)
-        self._total = format.games()
+        self._history = History(store)
+        self._format = format
+        self._schedule = Schedule(format.plan(store) if format else iter(()), store)
+        self._total = format.games() if format else 0
         self._done = 0
-        self._running = 0
+        self._busy: set[int] = set()
         self._losses = 0
+        self._plan_at = 0.0 if format and format.is_adaptive else math.inf
+        """When to ask the format for more, once every table is free."""
+        self._has_rested = False
 
-    def run(self, open_executor: OpenExecutor) -> None:
+    def run(self, open_executor: OpenExecutor, director: Director | None = None) -> None:
         """Play to the end, or until Ctrl-C or SIGTERM sets `interrupted`."""
         try:
             if first := self._schedule.take(1):
                 self._schedule.give_back(first, 0, 0)
+            if first or director:
                 self._bench = Bench(self._store)
-                self._run_tables(open_executor)
+                self._run_tables(open_executor, director or Director())
         except HostError:
             self._store.commit(self._progress.warn)
             raise
+        self._history.note(is_last=True)
         self._store.commit(self._progress.warn)
 
-    def _run_tables(self, open_executor: OpenExecutor) -> None:
+    def _run_tables(self, open_executor: OpenExecutor, director: Director) -> None:
         async def play() -> None:
             async with open_executor() as executor, open_nursery() as tables:
-                await self._dispatch(executor, tables)
+                await self._dispatch(executor, tables, director)
                 tables.cancel_scope.cancel()
 
         try:
@@ -78,42 +99,68 @@ class Runner:
         except KeyboardInterrupt:
             self.interrupted = True
 
-    async def _dispatch(self, executor: Executor, tables: trio.Nursery) -> None:
-        self._done = self._store.count(below_set=self._format.sets)
+    async def _dispatch(self, executor: Executor, tables: trio.Nursery, director: Director) -> None:
+        if self._format:
+            self._done = self._store.count(below_set=self._format.sets)
         commit_at = 0.0
         while True:
             self._table_free = trio.Event()
             if trio.current_time() >= commit_at:
                 self._store.try_commit()
-                if self._format.is_settled(self._store):
+                if format := director.new_format():
+                    self._change_to(format)
+                if self._format and self._format.is_settled(self._store):
                     return
                 self._progress.update(self._done, max(self._done, self._total))
                 commit_at = trio.current_time() + COMMIT_S
 
-            if self._running < executor.capacity:
-                if lane := self._next_lane(executor.capacity):
-                    self._seat(lane, executor, tables)
-                    await trio.lowlevel.checkpoint()
+            if len(self._busy) < (capacity := min(executor.capacity, director.tables)):
+                table = next(number for number in count() if number not in self._busy)
+                if lane := self._next_lane(table, capacity):
+                    await self._seat(lane, table, executor, tables)
                     continue
-                if not self._running:
+                if not self._busy and self._plan_at == math.inf and director.may_end():
                     return
             with trio.move_on_at(commit_at):
                 await self._table_free.wait()
 
-    def _next_lane(self, tables: int) -> Lane | None:
+    def _change_to(self, format: Format) -> None:
+        """Those with no game go first, so that a latecomer soon has a rating."""
+        self._format, self._total = format, format.games()
+        self._done = self._store.count(below_set=format.sets)
+        newcomers = (each for each in format.entrants if not self._bench.has_played(each))
+        openings = [Match(p, range(1)) for each in newcomers for p in format.opening(each)]
+        # Sittings in play may leave games that this plan has passed, so another follows it.
+        self._plan_at = 0.0 if format.is_adaptive or self._busy else math.inf
+        self._has_rested = False
+        plan = iter(()) if format.is_adaptive else format.plan(self._store)
+        self._schedule.replan(chain(openings, plan))
+
+    def _next_lane(self, table: int, tables: int) -> Lane | None:
         # Towards the end, no table takes more than its share of what is left.
-        share = -(-(self._total - self._done) // tables)
-        lane = self._schedule.take(share)
-        if lane is None and not self._running:  # a round is over, and the next may now be known
-            self._schedule = Schedule(self._format.plan(self._store), self._store)
-            lane = self._schedule.take(share)
+        left = self._total - self._done
+        share = -(-left // tables) if left > 0 else sys.maxsize
+        lane = self._schedule.take(share, table)
+        if lane or self._busy or not self._format or monotonic() < self._plan_at:
+            return lane
+        if not self._has_rested:
+            self._history.note()
+            if rest_s := self._format.rest_s(self._store):
+                self._plan_at, self._has_rested = monotonic() + rest_s, True
+                return None
+        self._schedule.replan(self._format.plan(self._store))
+        lane = self._schedule.take(share, table)
+        self._plan_at = 0.0 if lane and self._format.is_adaptive else math.inf
+        self._has_rested = False
         return lane
 
-    def _seat(self, lane: Lane, executor: Executor, tables: trio.Nursery) -> None:
+    async def _seat(self, lane: Lane, table: int, executor: Executor, tables: trio.Nursery) -> None:
         first = lane.key(lane.fixtures[0])
         if (seat := self._bench.benched_seat(first)) is not None:
             forfeits = [self._bench.unplayed(f.id, lane.key(f), seat) for f in lane.fixtures]
             self._keep(lane.pairing, forfeits)
+            self._schedule.give_back(lane, len(forfeits), 1)
+            await trio.lowlevel.checkpoint()
             return
         sitting = Sitting(
             pairing=lane.pairing,
@@ -123,11 +170,16 @@ class Runner:
             terms=self._terms,
             faults_allowed=self._faults_allowed,
             seconds=sitting_seconds(executor.capacity),
+            table=table,
+            awaited=self._schedule.awaited(lane),
         )
-        self._running += 1
-        tables.start_soon(self._play, executor, sitting, lane)
+        self._busy.add(table)
+        # It must have its bots' launches before a director can change them.
+        await tables.start(self._play, executor, sitting, lane)
 
-    async def _play(self, executor: Executor, sitting: Sitting, lane: Lane) -> None:
+    async def _play(
+        self, executor: Executor, sitting: Sitting, lane: Lane, task_status: trio.TaskStatus[None]
+    ) -> None:
         played, started = 0, monotonic()
 
         def deliver(records: list[GameRecord]) -> None:
@@ -135,16 +187,17 @@ class Runner:
             played += len(records)
             self._keep(lane.pairing, records)
 
+        task_status.started()
         try:
             await executor.play(sitting, deliver)
             self._losses = 0
         except WorkerLost as loss:
             self._losses = 1 if played else self._losses + 1
-            if self._losses >= _LOSSES_IN_A_ROW + self._running:
+            if self._losses >= _LOSSES_IN_A_ROW + len(self._busy):
                 raise HostError(f"{loss} Workers keep dying, so the run has stopped.") from None
             self._progress.warn(f"{loss} Its unfinished games will be played again.")
         self._schedule.give_back(lane, played, (monotonic() - started) / sitting.seconds)
-        self._running -= 1
+        self._busy.remove(sitting.table)
         self._table_free.set()
 
     def _keep(self, pairing: Pairing, records: list[GameRecord]) -> None:

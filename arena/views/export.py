@@ -6,15 +6,15 @@ import re
 import msgspec
 
 from arena.records.record import GameRecord
-from arena.records.terms import Terms
 from arena.results.exports.writer import Repeats, exported_game
+from arena.results.store.reader import Results
 from arena.views.faults import detail_of
 
 _BEYOND_ASCII = re.compile("[\x7f-\U0010ffff]+")
 
 
-def game_line(terms: Terms, record: GameRecord, reveal: bool = False) -> str:
-    return json_line(exported_game(terms, record, detail_of, reveal))
+def game_line(results: Results, record: GameRecord, reveal: bool = False) -> str:
+    return json_line(exported_game(results.terms, record, detail_of, reveal, results.retired))
 
 
 def repeats_note(repeats: Repeats) -> str:

@@ -1,7 +1,7 @@
 """The site's routes, put together."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -19,6 +19,8 @@ from arena.views.html.pages import Pages
 from arena.views.html.templating import STATIC
 from arena.web.responses import as_http, refusal_answer
 from arena.web.routes.downloads import download_routes
+from arena.web.routes.health import HealthRoutes
+from arena.web.routes.organiser import OrganiserRoutes
 from arena.web.routes.standings import StandingsRoutes
 from arena.web.routes.uploads import UploadRoutes
 from arena.web.security import Security
@@ -28,18 +30,24 @@ _LEFT_OUT = "A game is listed soon after its deals have been played each way."
 
 def make_app(contest: Contest, say: Callable[[str], None]) -> ASGIApp:
     pages = Pages(contest.tournament.name, Reader(), live=True, left_out=_LEFT_OUT)
-    say_once = cache(say)
+    say_once = lru_cache(maxsize=1000)(say)
+    health = HealthRoutes(contest)
+
+    def in_trouble(error: Exception) -> HTTPException:
+        say_once(f"A request failed: {error}")  # that is for the organiser alone
+        return HTTPException(503, "The site is in trouble. Try again, or tell the organiser.")
 
     async def refuse(request: Request, error: Exception) -> Response:
-        if not isinstance(error, HTTPException | Refusal):  # its message is for the organiser alone
-            say_once(f"A request failed: {error}")
-            error = HTTPException(503, "The site is in trouble. Try again, or tell the organiser.")
+        if not isinstance(error, HTTPException | Refusal):
+            error = in_trouble(error)
         return refusal_answer(pages, request, as_http(error))
 
     app = Starlette(
         routes=[
             *StandingsRoutes(contest, pages).routes,
-            *UploadRoutes(contest, pages).routes,
+            *UploadRoutes(contest, pages, in_trouble).routes,
+            *OrganiserRoutes(contest, pages, health).routes,
+            *health.routes,
             *download_routes(contest.tournament, pages),
             Mount("/static", StaticFiles(directory=STATIC)),
         ],

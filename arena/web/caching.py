@@ -5,15 +5,21 @@ import gzip
 import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from dataclasses import replace
+from functools import lru_cache, partial
 from time import monotonic
 from typing import Generic, NamedTuple, TypeVar
 
-from arena.contest.contest import Status
-from arena.views.html.catalogue import catalogue_of
+from arena.contest.contest import Contest
+from arena.results.store.follower import Follower
+from arena.results.store.reader import open_results
+from arena.views.html.addresses import FINAL_GAMES
+from arena.views.html.catalogue import Catalogue, catalogue_of
 from arena.views.html.overview import Overview, overview_of
-from arena.views.html.pages import Pages
+from arena.views.html.pages import PANEL_UNDER_WAY, Pages
+from arena.views.rules import format_text
 from arena.views.tables.table import as_json
+from arena.web.markdown import from_markdown
 
 Value = TypeVar("Value")
 
@@ -21,6 +27,7 @@ Value = TypeVar("Value")
 # takes a bounded share of a core, however large the file.
 _FRESH_S = 0.5
 _FRESH_PER_COST = 8
+_CATALOGUES = 100
 
 # One thread, since closing a file drops every lock that the process has on it, SQLite's included.
 _READER = ThreadPoolExecutor(1, "reader")
@@ -32,31 +39,30 @@ async def read(work: Callable[[], Value]) -> Value:
 
 
 class Latest(Generic[Value]):
-    """The request that finds it out of date waits for the new one. Others get the old meanwhile."""
+    """It is out of date when its stamp has changed. The request that finds it so waits for the new
+    one, and others get the old meanwhile."""
 
-    def __init__(self, path: Path, make: Callable[[], Value]) -> None:
-        self._path = path
-        self._make = make
+    def __init__(self) -> None:
         self._value: Value | None = None
-        self._stamp = (0, 0)
+        self._stamp: object = None
         self._fresh_until = 0.0
         self._making = asyncio.Lock()
 
-    async def get(self) -> Value:
+    async def get(self, stamp: Callable[[], object], make: Callable[[], Value]) -> Value:
         if self._value is not None and (self._making.locked() or monotonic() < self._fresh_until):
             return self._value
         async with self._making:
             if self._value is None or monotonic() >= self._fresh_until:
-                stat = self._path.stat()
-                if self._value is None or self._stamp != (stat.st_mtime_ns, stat.st_size):
-                    self._value = await read(self._timed)
-                    self._stamp = (stat.st_mtime_ns, stat.st_size)
+                now = stamp()
+                if self._value is None or self._stamp != now:
+                    self._value, self._stamp = await read(partial(self._timed, make)), now
             return self._value
 
-    def _timed(self) -> Value:
+    def _timed(self, make: Callable[[], Value]) -> Value:
         began = monotonic()
-        value = self._make()
-        self._fresh_until = monotonic() + max(_FRESH_S, _FRESH_PER_COST * (monotonic() - began))
+        value = make()
+        cost = monotonic() - began if self._value else 0  # the first reads the whole file
+        self._fresh_until = monotonic() + max(_FRESH_S, _FRESH_PER_COST * cost)
         return value
 
 
@@ -78,16 +84,49 @@ class Front(NamedTuple):
 
 
 class Board:
-    """For one `status`, so that a finished final is never shown with unfinished standings."""
+    """For one phase, so that a finished final is never shown with unfinished standings."""
 
-    def __init__(self, path: Path, status: Status, pages: Pages) -> None:
-        def make_front() -> Front:
-            overview = overview_of(path)
-            page = pages.front(overview, contest=status)
-            data = as_json(overview.data(pages.reader))
-            return Front(overview, Document.of(page), Document.of(data))
+    def __init__(self, contest: Contest, pages: Pages) -> None:
+        self.path, self.phase = contest.results, contest.phase
+        is_final = self.path == contest.final
+        self.pages = replace(pages, games_prefix=FINAL_GAMES * is_final)
+        self.hides_games = contest.field.format == "panel" and self.phase != "finished"
+        if self.hides_games:
+            self.pages = replace(self.pages, left_out=PANEL_UNDER_WAY)
+        self._contest = contest
+        self._follower = Follower()
+        self._front: Latest[Front] = Latest()
+        self._catalogue_for = lru_cache(_CATALOGUES)(lambda _: Latest[Catalogue]())
 
-        self.path = path
-        self.status = status
-        self.front = Latest(path, make_front)
-        self.catalogue = Latest(path, lambda: catalogue_of(path))
+    async def front(self) -> Front:
+        def stamp() -> object:
+            stat = self.path.stat()
+            return stat.st_mtime_ns, stat.st_size, self._contest.status
+
+        return await self._front.get(stamp, self.make_front)
+
+    def make_front(self) -> Front:
+        field = self._contest.field
+        with open_results(self.path) as results:
+            overview = overview_of(results, self._follower)
+        page = self.pages.front(
+            overview,
+            contest=self._contest.status,
+            how=format_text(field.format, field.sets * field.layout.teams, field.house),
+            description=from_markdown(field.description),
+        )
+        data = as_json(overview.data(self.pages.reader))
+        return Front(overview, Document.of(page), Document.of(data))
+
+    async def catalogue(self, name: str, overview: Overview) -> Catalogue:
+        """Of that entrant's games alone."""
+
+        def make() -> Catalogue:
+            with open_results(self.path) as results:
+                catalogue = catalogue_of(results.only(self._follower.ids_of.get(name, ())))
+            if self.hides_games:
+                catalogue.offer([])
+            return catalogue
+
+        stamp = overview.totals.games_of(name), overview.setup.entrants
+        return await self._catalogue_for(name).get(lambda: stamp, make)

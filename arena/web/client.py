@@ -2,25 +2,19 @@
 
 import http.client
 import json
+import math
 import re
-import tempfile
 import time
 import urllib.request
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
 from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
-from arena.bots.bot import admit, blaming_the_bot
-from arena.bots.languages.recognise import is_code
-from arena.bots.source.archives import pack
 from arena.bots.source.entry import Entry
-from arena.bots.source.files import Files, bot_files
-from arena.bots.source.snapshot import unwrapped
-from arena.bots.transfer import handed_in
+from arena.bots.transfer import as_upload
 from arena.check.steps import CheckReport, Step
 from arena.errors import HostError, InputError
 from arena.text import one_line, shorten
@@ -32,6 +26,9 @@ _SILENCE_S = 120
 _POLL_S = 0.5
 # A site that is restarted in mid-check is back within this, and has kept the upload.
 _OUTAGE_S = 60
+_HELD_S = 20
+# Far back in a queue, it asks less often, so that a whole class does not slow the checks.
+_POLL_S_PER_PLACE, _SLOWEST_POLL_S = 0.1, 10
 # Far more than any report. A wrong address may serve anything.
 _MAX_ANSWER_BYTES = 2**22
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -45,7 +42,7 @@ def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None])
     try:
         # Asking first finds a wrong token or address before a large zip is sent.
         limit = site.ask("api/bots")["max_bytes"]
-        with _zipped(bot, limit, say) as body:
+        with as_upload(bot, limit, say) as body:
             if (size := body.seek(0, 2)) > limit:
                 raise InputError(f"The zip has {size:,} bytes, and the site takes {limit:,}.")
             body.seek(0)
@@ -54,36 +51,26 @@ def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None])
         say(
             f"The site has it, as upload {upload['id']} of {upload['name']}. Waiting for its check."
         )
-        return _report(_verdict(site, upload), site.url, say)
+        return _report(_verdict(site, upload, say), site.url, say)
     except (KeyError, TypeError, msgspec.ValidationError):
         raise site.stranger() from None
 
 
-def _zipped(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
-    """Whether it is a bot is for the site to say, which may know more languages."""
-    assert entry.path
-    is_zip = entry.path.is_file() and entry.path.suffix.lower() == ".zip" and not entry.parts
-    if is_zip and entry.path.stat().st_size <= limit:
-        return entry.path.open("rb")
-    with ExitStack() as unless_done, ExitStack() as held, blaming_the_bot():
-        body = unless_done.enter_context(tempfile.TemporaryFile())
-        files, wrappers = held.enter_context(unwrapped(entry, is_code))
-        for note in files.notes:
-            say(f"{entry.name}: {note}")
-        with suppress(InputError):
-            if (bot := admit(entry)).venv:
-                files = bot_files(held.enter_context(handed_in(bot, "bot")))
-        wrapped = Files()
-        wrapped.add(files, "/".join(wrappers) or ".")
-        pack(wrapped, body)
-        unless_done.pop_all()
-    return body
-
-
-def _verdict(site: "_Site", upload: Any) -> Any:
-    heard = time.monotonic()
+def _verdict(site: "_Site", upload: Any, say: Callable[[str], None]) -> Any:
+    heard = unheld = time.monotonic()
+    told = math.inf
     while upload["state"] in ("queued", "checking"):
-        time.sleep(_POLL_S)
+        place = dict(upload).get("place") or 0
+        if 1 < place <= told / 2:
+            say(f"It is number {(told := place)} in the queue.")
+        if not dict(upload).get("held"):
+            unheld = time.monotonic()
+        elif time.monotonic() > unheld + _HELD_S:
+            raise HostError(
+                "The site can't check it yet, through no fault of yours. It is kept, it counts as "
+                f"on time, and the organiser has been told. See {site.url}bot.html"
+            )
+        time.sleep(min(_SLOWEST_POLL_S, max(_POLL_S, place * _POLL_S_PER_PLACE)))
         try:
             upload, heard = site.ask(f"api/bots/{upload['id']}"), time.monotonic()
         except HostError as error:

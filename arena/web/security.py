@@ -19,6 +19,7 @@ _HEADERS = {
     # Pages differ by who is signed in, so no proxy may keep one.
     "cache-control": "private, no-cache",
 }
+_SAME_FOR_ALL = ("/", "/index.html", "/api/standings")
 # A client that is cut off in mid-send reports a broken connection, and not our refusal. So we
 # hear it out, if that is quick.
 _HEARING_OUT_S = 20
@@ -34,6 +35,9 @@ class Security:
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         is_post = scope["method"] not in ("GET", "HEAD")
+        is_signed_in = "arena_" in headers.get("cookie", "") or "authorization" in headers
+        is_shared = scope["path"] in _SAME_FOR_ALL or scope["path"].startswith("/static/")
+        is_private = is_post or (is_signed_in and not is_shared)
         is_sending = is_post and "expect" not in headers
 
         async def listen() -> Message:
@@ -45,6 +49,8 @@ class Security:
         async def answer(message: Message) -> None:
             if message["type"] == "http.response.start":
                 sent = MutableHeaders(scope=message)
+                if is_private:  # or Back would show it after its reader has signed out
+                    sent.setdefault("cache-control", "private, no-store")
                 for name, value in _HEADERS.items():
                     sent.setdefault(name, value)
                 if is_sending:

@@ -4,20 +4,21 @@ import asyncio
 import logging
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
-from msgspec.structs import replace
 
 from arena.bots.sandbox.confined import open_sandbox
 from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
 from arena.contest.requirements import as_contest
-from arena.contest.scheduler import Scheduler
+from arena.contest.running.scheduler import Scheduler
+from arena.contest.seeds import refuse_if_orphaned
 from arena.errors import HostError, InputError
 from arena.executors.executor import Hosting
-from arena.executors.local.cores import usable_cores
+from arena.executors.local.cores import choose_cores, usable_cores
+from arena.results.paths import site_folder_of
 from arena.results.store.database import locked
 from arena.tournament.config.settings import Tournament
 from arena.web.app import make_app
@@ -34,18 +35,23 @@ def serve(
     max_bytes: int,
     announce: Callable[[str], None],
     say: Callable[[str], None],
+    new_seed: bool = False,
 ) -> None:
     """`announce` gets the site's URL, once it can be reached."""
     tournament = as_contest(tournament)
     open_sandbox(tournament.limits, (), say)
-    # One table's cores are left over, for the pages and the checks.
-    jobs = hosting.jobs or max(1, usable_cores() // tournament.limits.cores - 1)
-    with _listen(*address) as listener, locked((ledger := Ledger(out)).folder):
-        contest = Contest(tournament, out, ledger, max_bytes)
-        if tournament.anchor and not contest.field.anchor:
+    with _listen(*address) as listener, locked(site_folder_of(out)), ExitStack() as claims:
+        refuse_if_orphaned(out)
+        contest = Contest(tournament, out, Ledger(out), max_bytes, new_seed)
+        if tournament.anchor and tournament.anchor not in contest.field.lineups:
             say(
                 f"The anchor, {tournament.anchor}, has not entered. Until it does, 1500 is average."
             )
+        # One table's cores are always left over, for the pages and the checks.
+        each = tournament.limits.cores
+        tables = hosting.jobs or max(1, usable_cores() // each - 1)
+        groups = max(tables + 1, usable_cores() // each)
+        cores = choose_cores(groups, each, claims) if hosting.pin else [[]] * groups
         logging.basicConfig(level=logging.ERROR, handlers=[_OneLine(say)])
         config = uvicorn.Config(
             make_app(contest, say),
@@ -56,7 +62,7 @@ def serve(
             server_header=False,
             timeout_graceful_shutdown=_LAST_REQUESTS_S,
         )
-        scheduler = Scheduler(contest, replace(hosting, jobs=jobs), say)
+        scheduler = Scheduler(contest, cores, tables, say)
         host, port = listener.getsockname()[:2]
         announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
         asyncio.run(_run(_Server(config), listener, scheduler))

@@ -5,8 +5,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from arena.contest.ledger import Ledger
+from arena.contest.ledger.ledger import digest_of
 
-COOKIE = "arena_token"
+COOKIE, ORGANISER_COOKIE = "arena_token", "arena_organiser"
 
 
 def contestant(ledger: Ledger, token: str) -> str:
@@ -18,8 +19,17 @@ def contestant(ledger: Ledger, token: str) -> str:
 
 
 def bearer(ledger: Ledger, request: Request) -> str:
+    return contestant(ledger, _bearer_token(request))
+
+
+def _bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return contestant(ledger, token if scheme.lower() == "bearer" else "")
+    return token if scheme.lower() == "bearer" else ""
+
+
+def is_organiser(ledger: Ledger, request: Request, typed: str = "") -> bool:
+    token = typed or request.cookies.get(ORGANISER_COOKIE) or _bearer_token(request)
+    return bool(token) and digest_of(token) == ledger.read().facts.organiser_sha256
 
 
 def signed_in(ledger: Ledger, request: Request) -> str | None:
@@ -27,10 +37,10 @@ def signed_in(ledger: Ledger, request: Request) -> str | None:
     return ledger.holder(token) if token else None
 
 
-def keep_token(request: Request, response: Response, token: str) -> None:
+def keep_token(request: Request, response: Response, token: str, cookie: str = COOKIE) -> None:
     """An empty token signs out. With no path, the cookie keeps to the site's own folder."""
     # Behind a proxy, only the browser is sure to know that the site has TLS.
     is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
     response.set_cookie(
-        COOKIE, token.strip(), None if token else 0, path=None, secure=is_secure, httponly=True
+        cookie, token.strip(), None if token else 0, path=None, secure=is_secure, httponly=True
     )

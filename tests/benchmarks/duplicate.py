@@ -4,11 +4,12 @@ Two games on independent deals would have twice the variance of one game. So the
 twice the variance of a game's score, over the variance of a set's total.
 """
 
+from collections import Counter
 from itertools import chain
 from pathlib import Path
 from statistics import variance
 
-from arena.results.outcomes import Outcomes, contests_in
+from arena.results.outcomes import contests_in
 from arena.results.store.reader import open_results
 from tests.benchmarks.measure import arena, report, workshop
 
@@ -17,12 +18,11 @@ GAMES = 2000
 
 def saving(new, old):
     arena("run", new, old, "--games", GAMES, "--seed", "duplicate", "--out", "d.db", "--fresh")
-    outcomes = Outcomes()
     with open_results(Path("d.db")) as results:
-        results.add_outcomes(outcomes)
+        ((_, _, found),) = results.by_pairing()
     sets = [
-        [score for _, result in games for _, _, score in contests_in(result)]
-        for games in outcomes.sets.elements()
+        [score for result in games for _, _, score in contests_in(result)]
+        for games in Counter(found.sets).elements()
     ]
     return 2 * variance(chain(*sets)) / variance(map(sum, sets))
 

@@ -38,8 +38,15 @@ def value(cell):
     return None if found is False else found
 
 
+def parameters(command):
+    """With those of its subcommands."""
+    return [
+        p for each in (command, *getattr(command, "commands", {}).values()) for p in each.params
+    ]
+
+
 def flags(command):
-    return {flag for parameter in command.params for flag in parameter.opts if flag[:2] == "--"}
+    return {flag for each in parameters(command) for flag in each.opts if flag[:2] == "--"}
 
 
 @pytest.mark.parametrize("page", ["tournaments.md", "results.md", "ratings.md"])
@@ -76,7 +83,9 @@ def test_every_command_shown_anywhere_has_the_flags_that_it_is_shown_with():
 def test_each_command_has_an_example_and_every_flag_is_explained_and_documented(name):
     command = COMMAND[name]
     assert f"arena {name}" in command.epilog and f"`arena {name}" in PAGES["commands.md"]
-    assert all(each.help for each in command.params if isinstance(each, click.Option))
+    assert all(each.help for each in parameters(command) if isinstance(each, click.Option))
+    for action in getattr(command, "commands", ()):
+        assert f"`{action}" in PAGES["contests.md"]
     assert {flag for flag in flags(command) if flag not in "".join(PAGES.values())} == set()
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from arena.ratings.sequential import SequentialTest
 from arena.results.outcomes import Outcomes
 from arena.results.tables.standings import rate
+from arena.results.tables.totals import Totals
 from arena.spades.layout import LAYOUTS
 from arena.tournament.formats.mixed import Mixed
 from arena.tournament.formats.round_robin import RoundRobin
@@ -43,8 +44,8 @@ def coverage(scene, sets, tournaments, size=6, seed=1):
             sides = tuple(tuple(each.name for each in side) for side in pairing.sides)
             elos = [sum(truth[name] for name in side) / len(side) for side in sides]
             for _ in range(sets):
-                outcomes.sets[tuple((sides, result) for result in play_set(dice, elos))] += 1
-        ratings, true = rate(names, outcomes), np.array(list(truth.values()))
+                outcomes.add_sets(tuple((sides, result) for result in play_set(dice, elos)))
+        ratings, true = rate(Totals(outcomes)), np.array(list(truth.values()))
         centre = true[~ratings.unbeaten & ~ratings.winless].mean()
         covered += (abs(ratings.elo - (1500 + true - centre)) <= ratings.error).sum()
     return covered / (tournaments * size)

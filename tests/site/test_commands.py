@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from arena.contest.contest import Contest
-from arena.contest.invitations import invite
 from arena.contest.ledger import Ledger
+from arena.contest.organiser.invitations import invite
 from arena.contest.requirements import as_contest
 from arena.errors import InputError
 from arena.tournament.config.file import read_tournament
@@ -60,7 +60,7 @@ def test_a_contest_keeps_its_seeds_and_its_terms_over_a_restart(arena):
 
 def test_a_reopened_contest_gets_a_new_final_seed(arena):
     contest = open_contest(arena, closes="2001-01-01T00:00Z")
-    contest.begin_final()
+    contest.begin_final([])
     contest.final.unlink()
     reopened = open_contest(arena, closes="2999-01-01T00:00Z").status
     assert reopened.phase == "open"
@@ -97,15 +97,15 @@ def test_invite_prints_a_token_that_works_at_once_and_replaces_the_last(site):
 @pytest.mark.parametrize("name", ["", "x" * 101, "a\nb", "\x1b[2J", "Greedy"], ids=json.dumps)
 def test_invite_refuses_a_name_that_is_unusable_or_taken(arena, name):
     with pytest.raises(InputError, match="name"):
-        invite(tournament(arena, ["greedy"]), arena.folder / "t.db", name, print)
+        invite(tournament(arena, ["greedy"]), Ledger(arena.folder / "t.db"), name, print)
 
 
 def test_invite_keeps_a_token_from_another_spelling_and_warns_once_closed(arena):
     closed, out, said = tournament(arena, closes="2001-01-01T00:00Z"), arena.folder / "t.db", []
-    token = invite(closed, out, "ada", said.append)
+    token = invite(closed, Ledger(out), "ada", said.append)
     assert "closed at 2001" in said[0]
     with pytest.raises(InputError, match="only in case"):
-        invite(closed, out, "Ada", print)
+        invite(closed, Ledger(out), "Ada", print)
     assert Ledger(out).holder(token) == "ada"
 
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from arena.contest.final import warning_on_reveal
+from arena.contest.revealing import warning_on_reveal
 from arena.errors import InputError
 from arena.results.store.database import locked
 from arena.views.html import pages

@@ -10,7 +10,7 @@ from msgspec import Struct
 from arena.bots.cache import size_of
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.running import run_to_end
-from arena.errors import InputError
+from arena.errors import InputError, blaming_the_host
 from arena.text import listing, shorten
 
 # Enough for a gigabyte on a slow line.
@@ -106,9 +106,11 @@ def run_installer(
 
 
 def unreachable(names: str) -> CannotFetch:
-    return CannotFetch(
-        f"{names} could not be fetched, since this machine can't reach its package index. That is "
-        "no fault of the bot's: try again when it can."
+    return blaming_the_host(
+        CannotFetch(
+            f"{names} could not be fetched, since this machine can't reach its package index. "
+            "That is no fault of the bot's: try again when it can."
+        )
     )
 
 

@@ -30,7 +30,7 @@ from arena.bots.packages.needs import (
     unreachable,
 )
 from arena.bots.packages.npm_manifests import DEPENDING, clean_lock, real_name
-from arena.errors import HostError, InputError
+from arena.errors import HostError, InputError, blaming_the_host
 
 MODULES = "node_modules"
 
@@ -137,8 +137,8 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         try:
             npm = toolchains.behind_shim(toolchains.require_tool("npm"))
         except InputError as error:
-            raise CannotFetch(
-                f"{self.summary()} could not be fetched: {error.cause}", error.for_host
+            raise blaming_the_host(
+                CannotFetch(f"{self.summary()} could not be fetched: {error.cause}", error.for_host)
             ) from None
         argv = [npm, "install", "--ignore-scripts", "--include=optional", "--prefix", folder]
         path = ":".join([str(self.tools()[0].parent), *toolchains.search_path()])

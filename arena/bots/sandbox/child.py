@@ -19,6 +19,7 @@ from arena.bots.sandbox.usage import Usage
 from arena.errors import HostError, cannot_start
 
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
+_GUESSED_MB = 50
 
 
 class Unstartable(Exception):
@@ -104,6 +105,20 @@ class Child:
     def usage(self) -> Usage | None:
         """Known only of a sandbox, while it stands."""
         return None
+
+    def resident_mb(self) -> float:
+        """Of its first process, where the system tells. Otherwise a guess."""
+        try:
+            with open(f"/proc/{self._process.pid}/statm", "rb") as file:
+                _, resident, shared, *_ = map(int, file.read().split())
+        except OSError:
+            return _GUESSED_MB
+        return (resident - shared) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+    @property
+    def ids(self) -> tuple[int, int]:
+        """Of the processes that we started for it."""
+        return self._lifeline.pid, self._process.pid
 
     def close_input(self) -> None:
         self._input.close()

@@ -23,6 +23,7 @@ class Entry(Struct, frozen=True):
 
     A `student`'s hand-in is only some `parts` of the folder or archive at `path`, each with its
     name in the bot. `file_names` are those that it had before it was named after its student.
+    One that `is_found` was matched by a pattern.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Entry(Struct, frozen=True):
     parts: dict[str, str] = {}
     file_names: dict[str, Path] = {}
     function: Callable[..., Any] | None = None
+    is_found: bool = False
 
     @property
     def is_sample(self) -> bool:

@@ -1,6 +1,6 @@
 """The executor for this machine: one worker process for each table."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager
 
 import trio
@@ -20,16 +20,13 @@ class LocalExecutor:
         self, workers: list[WorkerProcess], launches: Mapping[str, Launch], trace: bool
     ) -> None:
         self.capacity = len(workers)
-        self._idle = workers[::-1]
+        self._workers = workers
         self._launches = launches
         self._trace = trace
 
     async def play(self, sitting: Sitting, deliver: Deliver) -> None:
-        worker = self._idle.pop()
-        try:
-            await worker.play(Order.of(sitting, self._launches, self._trace), deliver)
-        finally:
-            self._idle.append(worker)
+        order = Order.of(sitting, self._launches, self._trace)
+        await self._workers[sitting.table].play(order, deliver)
 
 
 @asynccontextmanager
@@ -45,11 +42,20 @@ async def open_local(
         )
     with ExitStack() as claims:
         cores = choose_cores(jobs, each, claims) if hosting.pin else [[]] * jobs
-        workers = [WorkerProcess(own) for own in cores]
-        try:
-            yield LocalExecutor(workers, field.launches, hosting.trace)
-        finally:
-            with trio.CancelScope(shield=True):
-                async with open_nursery() as nursery:
-                    for worker in workers:
-                        nursery.start_soon(worker.close)
+        async with open_tables(cores, field.launches, hosting.trace) as executor:
+            yield executor
+
+
+@asynccontextmanager
+async def open_tables(
+    cores: Sequence[Sequence[int]], launches: Mapping[str, Launch], trace: bool = False
+) -> AsyncIterator[Executor]:
+    """A table for each group of cores. `launches` may change between sittings."""
+    workers = [WorkerProcess(own) for own in cores]
+    try:
+        yield LocalExecutor(workers, launches, trace)
+    finally:
+        with trio.CancelScope(shield=True):
+            async with open_nursery() as nursery:
+                for worker in workers:
+                    nursery.start_soon(worker.close)

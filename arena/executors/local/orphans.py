@@ -8,7 +8,7 @@ import ctypes
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,6 +31,16 @@ def end_strays() -> None:
             for pid in children:
                 os.kill(pid, signal.SIGKILL)
             os.wait()
+
+
+def has_strays(known: Container[int]) -> bool:
+    """Whether a child that is not `known` still runs. Those that have exited are reaped."""
+    try:
+        listed = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+    except OSError:  # the kernel keeps no such list, or it is not Linux
+        return False
+    others = [pid for pid in map(int, listed) if pid not in known]
+    return sum(bool(os.waitpid(pid, os.WNOHANG)[0]) for pid in others) < len(others)
 
 
 @contextmanager

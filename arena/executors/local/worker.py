@@ -4,6 +4,7 @@ python -P -m arena.executors.local.worker [CORE...]
 """
 
 import gc
+import math
 import os
 import sys
 from contextlib import suppress
@@ -14,14 +15,18 @@ import trio
 
 from arena.errors import HostError
 from arena.executors.local.messages import Delivery, Order, frame, receive
-from arena.executors.local.orphans import adopt_orphans, end_strays
+from arena.executors.local.orphans import adopt_orphans, end_strays, has_strays
 from arena.executors.local.timeslice import let_bots_go_first
 from arena.executors.sitting import play_sitting
 from arena.records.record import GameRecord
+from arena.referee.seating import close_seats
 from arena.referee.tasks import open_nursery
+from arena.referee.warm import WarmBots
 
 # Records go in batches, since each write wakes the parent.
 _REPORT_EVERY_S = 0.1
+# With no order for this long, the games that its bots wait for have gone to another table.
+_KEEP_WARM_S = 2
 
 
 def _send(delivery: Delivery) -> None:
@@ -45,24 +50,42 @@ async def _stop_with_input() -> NoReturn:
 
 async def _serve() -> None:
     os.set_blocking(0, False)
-    decode = msgspec.msgpack.Decoder(Order).decode
-    while True:
-        order = await receive(0, decode)
-        finished: list[GameRecord] = []
-        trouble = None
-        try:
-            async with open_nursery() as nursery:
-                nursery.start_soon(_stop_with_input)
-                nursery.start_soon(_report_regularly, finished)
-                await play_sitting(order.sitting, order.launches, {}, order.trace, finished.append)
-                nursery.cancel_scope.cancel()
-        except HostError as error:
-            trouble = str(error)
-        except OSError as error:
-            trouble = f"A table failed: {error.strerror}."
-        finally:
-            end_strays()
-        _send(Delivery(finished, True, trouble))
+    decode, warm = msgspec.msgpack.Decoder(Order).decode, WarmBots()
+    try:
+        while True:
+            with trio.move_on_after(_KEEP_WARM_S if warm.waiting else math.inf) as idle:
+                await trio.lowlevel.wait_readable(0)
+            if idle.cancelled_caught:
+                await _send_home(warm)
+            await _play(await receive(0, decode), warm)
+    finally:
+        await _send_home(warm)
+
+
+async def _play(order: Order, warm: WarmBots) -> None:
+    finished: list[GameRecord] = []
+    trouble = None
+    try:
+        async with open_nursery() as nursery:
+            nursery.start_soon(_stop_with_input)
+            nursery.start_soon(_report_regularly, finished)
+            sitting, launches = order.sitting, order.launches
+            await play_sitting(sitting, launches, {}, order.trace, finished.append, warm)
+            nursery.cancel_scope.cancel()
+    except HostError as error:
+        trouble = str(error)
+    except OSError as error:
+        trouble = f"A table failed: {error.strerror}."
+    # A stray may be the helper of a bot that waits, so the two go together. None leaves a sandbox.
+    strays = has_strays({pid for each in warm.waiting for pid in each.seat.process_ids})
+    if not warm.waiting or (strays and not all(e.launch.confinement for e in warm.waiting)):
+        await _send_home(warm)
+    _send(Delivery(finished, True, trouble))
+
+
+async def _send_home(warm: WarmBots) -> None:
+    await close_seats(warm.keep((), (), 0))
+    end_strays()
 
 
 def main() -> NoReturn:

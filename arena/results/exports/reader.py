@@ -10,7 +10,7 @@ from arena.bots.source.entry import clean_name
 from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.results.exports.writer import EXPORT_VERSION
-from arena.results.outcomes import Outcomes, Result, Sides, result_of
+from arena.results.outcomes import Outcomes, Result, Sides, result_of, retired_name
 from arena.userfiles.documents import read_json_lines
 from arena.userfiles.section import Section, as_number
 
@@ -52,6 +52,19 @@ class ExportedGame:
             line.refuse("`teams` names one entrant twice.")
         return tuple(sides)
 
+    @property
+    def rated_sides(self) -> Sides:
+        """A ladder's old versions are told from the present ones."""
+        if not (
+            retired := self.typed("retired", list[int] | None) if "retired" in self.line else ()
+        ):
+            return self.sides
+        revisions = self.numbers("revisions", "a revision for each team")
+        return tuple(
+            tuple(retired_name(name, revisions[team]) if team in retired else name for name in side)
+            for team, side in enumerate(self.sides)
+        )
+
     def numbers(self, key: str, wanted: str) -> list[int]:
         """A whole number for each team."""
         values = self.line.values.get(key)
@@ -91,7 +104,7 @@ class ExportedGame:
 
     def entrant_at(self, seat: int) -> str:
         row, team = divmod(seat, len(self.sides))
-        return self.sides[team][row % len(self.sides[team])]
+        return self.rated_sides[team][row % len(self.sides[team])]
 
 
 def read_export(path: Path) -> Iterator[ExportedGame]:
@@ -108,7 +121,7 @@ def add_exported_outcomes(path: Path, outcomes: Outcomes) -> None:
     sets: dict[str, tuple[tuple[Sides, Result], ...]] = {}
     shared: dict[Any, Any] = {}  # one copy of each of the few distinct values
     for game in read_export(path):
-        outcome = (game.sides, game.result)
+        outcome = (game.rated_sides, game.result)
         outcome = shared.setdefault(outcome, outcome)
         name = str(game.line.values["set"]).strip() if "set" in game.line else ""
         if name:
@@ -116,10 +129,12 @@ def add_exported_outcomes(path: Path, outcomes: Outcomes) -> None:
             if len(sets[name]) > 1000:
                 game.line.refuse("over 1,000 games share this `set`, which marks the same deals.")
         else:
-            outcomes.sets[outcome,] += 1
+            outcomes.add_sets((outcome,))
         if not game.is_forfeit:
             if "scores" in game.line:
-                outcomes.add_scores(game.sides, [game.numbers("scores", "a score for each team")])
+                scores = game.numbers("scores", "a score for each team")
+                outcomes.add_scores(outcome[0], scores, 1)
             if "sandboxed" in game.line:
-                outcomes.sandboxed.add(game.typed("sandboxed", bool))
-    outcomes.sets.update(sets.values())
+                outcomes.sandboxed[game.typed("sandboxed", bool)] += 1
+    for games in sets.values():
+        outcomes.add_sets(games)

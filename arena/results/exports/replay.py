@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from arena.records.key import Entrant, Pairing
+from arena.records.key import Entrant, GameKey, Pairing
 from arena.results.exports.reader import ExportedGame
 from arena.results.exports.writer import exported_hand
 from arena.spades.dealing import Deal, Deals
@@ -102,9 +102,14 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
     ]
     name = line.typed("set", str)
     pairing, _, number = name.rpartition("/")
-    if pairing != Pairing.of(*sides).name or not (number.isdecimal() and len(number) < 18):
+    met = Pairing.of(*sides)
+    if house := line.typed("house", list[str] | None):
+        entrant, *opponents = sorted(met.entrants, key=lambda each: each.name in house)
+        met = Pairing.against(entrant, opponents)
+    if pairing != met.name or not (number.isdecimal() and len(number) < 18):
         raise Mismatch("its set is not one of its teams'")
     given = hands and line.typed("given_first_deal", bool, False)
+    name = GameKey(met, int(number), 0).panel_set_name if house else name
     return Deals(seed, name, int(number), hands[0].dealt() if given else None)
 
 

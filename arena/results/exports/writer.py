@@ -1,14 +1,15 @@
 """Games as JSON lines. The fields are public: they may be added to, and never changed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
 from msgspec.structs import asdict
 
 from arena.records.fault import Fault
-from arena.records.key import side_name
+from arena.records.key import Entrant, side_name
 from arena.records.messages import rules_message
 from arena.records.record import GameRecord
 from arena.records.replay import Replay
@@ -19,7 +20,11 @@ EXPORT_VERSION = 1
 
 
 def exported_game(
-    terms: Terms, record: GameRecord, describe: Callable[[Fault], str], reveal: bool = False
+    terms: Terms,
+    record: GameRecord,
+    describe: Callable[[Fault], str],
+    reveal: bool = False,
+    retired: Container[Entrant] = (),
 ) -> dict[str, Any]:
     """`describe` words a fault."""
     key, teams = record.key, record.key.teams
@@ -47,6 +52,12 @@ def exported_game(
         line["unfinished"] = hands[-1][0]
     if terms.first_deal(key.set_number):
         line["given_first_deal"] = True
+    if terms.is_panel:
+        line["house"] = [entrant.name for entrant in key.pairing.entrants[1:]]
+    if record.date:
+        line["date"] = datetime.fromtimestamp(record.date, UTC)
+    if gone := [team for team, side in enumerate(teams) if side[0] in retired]:
+        line["retired"] = gone
     if reveal:
         line["seed"] = terms.seed
     return line

@@ -40,7 +40,9 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
         connection = sqlite3.connect(uri, timeout=_BUSY_S, uri=True, check_same_thread=False)
         with closing(connection):
             connection.execute("PRAGMA trusted_schema = OFF")
-            if version_of(connection) < FORMAT_VERSION:  # any read undoes that commit
+            version = version_of(connection)  # any read undoes that commit
+            refuse_if_cut_short(connection, path)
+            if version < FORMAT_VERSION:
                 if not to_write:
                     yield _upgraded_copy(connection, path)
                     return
@@ -48,6 +50,13 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
             yield connection
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise _explained(error, path) from None
+
+
+def refuse_if_cut_short(connection: sqlite3.Connection, path: Path) -> None:
+    """SQLite notices a missing page, but reads the missing part of one as zeros."""
+    ((page_bytes,),) = connection.execute("PRAGMA page_size")
+    if path.stat().st_size % page_bytes:
+        raise sqlite3.DatabaseError("its end is missing, as after a copy that was cut short")
 
 
 class _Copy(sqlite3.Connection):

@@ -33,8 +33,24 @@ def _faults_become_data(db: sqlite3.Connection) -> None:
                 db.execute("UPDATE plays SET checksum = ? WHERE game = ?", (mended, game))
 
 
+def _ladders_get_dates(db: sqlite3.Connection) -> None:
+    for statement in (
+        "ALTER TABLE pairings ADD COLUMN changed INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX pairings_by_change ON pairings (changed)",
+        "ALTER TABLE plays ADD COLUMN date INTEGER",
+        "CREATE TABLE history (name TEXT NOT NULL, revision INTEGER NOT NULL, "
+        "date INTEGER NOT NULL, games INTEGER NOT NULL, elo REAL NOT NULL, "
+        "elo_low REAL NOT NULL, elo_high REAL NOT NULL)",
+        "CREATE INDEX history_by_name ON history (name)",
+    ):
+        db.execute(statement)
+
+
 # By the format that each starts from.
-STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _faults_become_data}
+STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {
+    1: _faults_become_data,
+    2: _ladders_get_dates,
+}
 
 
 def version_of(db: sqlite3.Connection) -> int:

@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from itertools import groupby, islice
 from operator import itemgetter
@@ -18,11 +19,11 @@ from arena.records.key import Entrant, GameKey, Pairing
 from arena.records.record import GameRecord, Timing
 from arena.records.tally import Tally
 from arena.records.terms import Terms
-from arena.results.outcomes import Outcomes, SetScore, Sides, contests_in
+from arena.results.outcomes import PairingOutcomes, SetScore, Sides, contests_in, retired_name
 from arena.results.store import rows
 from arena.results.store.database import connect
 from arena.results.store.rows import GameRow, PlayRow
-from arena.results.store.setup import Setup
+from arena.results.store.setup import Rating, Setup
 
 _PAGE = 4000
 # A fault quotes its request and a log.
@@ -42,6 +43,7 @@ class Listing(NamedTuple):
     end: str
     hands: int
     faults: int
+    date: int | None = None
 
 
 class Results:
@@ -50,6 +52,7 @@ class Results:
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self.path = path
         self._db = connection
+        self._counts = _COUNTED
         self._pairing = lru_cache(maxsize=4096)(self._load_pairing)
 
     @cached_property
@@ -59,6 +62,15 @@ class Results:
     @property
     def setup(self) -> Setup:
         return msgspec.json.decode(self._meta("setup"), type=Setup)
+
+    @property
+    def is_ladder(self) -> bool:
+        return self.setup.format == "ladder"
+
+    @cached_property
+    def retired(self) -> frozenset[Entrant]:
+        """As they were when this was first asked."""
+        return frozenset(self.setup.retired)
 
     def _meta(self, key: str) -> str:
         return str(self._value("SELECT value FROM meta WHERE key = ?", key))
@@ -71,9 +83,11 @@ class Results:
         sides = self._value("SELECT sides FROM pairings WHERE id = ?", pairing_id)
         return msgspec.json.decode(str(sides), type=Pairing)
 
-    def _pages(self, query: str, start: tuple[int, ...], size: int = _PAGE) -> Iterator[Any]:
+    def _pages(
+        self, query: str, start: tuple[int, ...], size: int = _PAGE, more: tuple[str, ...] = ()
+    ) -> Iterator[Any]:
         """The rows of a query that is sorted by its first columns, and resumes after them."""
-        while page := self._db.execute(f"{query} LIMIT {size}", start).fetchall():
+        while page := self._db.execute(f"{query} LIMIT {size}", start + more).fetchall():
             yield from page
             start = page[-1][: len(start)]
 
@@ -84,27 +98,49 @@ class Results:
         )
         return int(self._value(query, below_set, below_set))
 
-    def add_outcomes(self, outcomes: Outcomes) -> None:
+    def by_pairing(self) -> Iterator[tuple[int, Pairing, PairingOutcomes]]:
+        """Each one that has a game, with its id."""
         played_out = "FILTER (WHERE ending != 'forfeit')"
         query = (
             f"SELECT pairing, set_number, group_concat(result), group_concat(scores) {played_out}, "
-            f"avg(sandboxed) {played_out} FROM games "
-            f"WHERE (pairing, set_number) > (?, ?) AND {_COUNTED} GROUP BY 1, 2 ORDER BY 1, 2"
+            f"total(sandboxed) {played_out} FROM games "
+            f"WHERE (pairing, set_number) > (?, ?) AND {self._counts} GROUP BY 1, 2 ORDER BY 1, 2"
         )
+        retired = frozenset(self.setup.retired)
         for pairing_id, sets in groupby(self._pages(query, (0, 0)), itemgetter(0)):
             pairing = self._pairing(pairing_id)
-            sides: Sides = tuple(tuple(each.name for each in side) for side in pairing.sides)
-            while batch := list(islice(sets, _PAGE)):
-                _, _, patterns, scores, sandboxed = zip(*batch, strict=True)
-                for pattern, times in Counter(patterns).items():
-                    results = pattern.split(",")
-                    if any(len(result) != len(sides) for result in results):
-                        raise sqlite3.DatabaseError("a result does not fit its table")
-                    outcomes.sets[tuple((sides, result) for result in results)] += times
-                if games := _decode_games(f"[{','.join(filter(None, scores))}]"):
-                    outcomes.add_scores(sides, games)
-                for share in set(sandboxed) - {None}:
-                    outcomes.sandboxed |= {share > 0, share == 1}
+            sides = tuple(tuple(rated_as(e, retired) for e in side) for side in pairing.sides)
+            yield pairing_id, pairing, _summed(sides, sets)
+
+    def last_change(self) -> int:
+        return int(self._value("SELECT max(changed) FROM pairings") or 0)
+
+    def changed_since(self, change: int) -> list[int]:
+        """The ids of pairings, counted or not."""
+        query = "SELECT id FROM pairings WHERE changed > ?"
+        return [number for (number,) in self._db.execute(query, (change,)).fetchall()]
+
+    def only(self, pairing_ids: Iterable[int]) -> "Results":
+        """The same file, as if no other pairing counted."""
+        part = Results(self._db, self.path)
+        part._counts = f"pairing IN ({','.join(map(str, pairing_ids))}) AND {_COUNTED}"
+        return part
+
+    def history(self, name: str | None = None) -> list[Rating]:
+        """Oldest first."""
+        whose = "" if name is None else "AND name = ?2"
+        query = f"SELECT rowid, * FROM history WHERE rowid > ?1 {whose} ORDER BY rowid"
+        found = self._pages(query, (0,), more=() if name is None else (name,))
+        return [
+            Rating(entrant, revision, datetime.fromtimestamp(date, UTC), *figures)
+            for _, entrant, revision, date, *figures in found
+        ]
+
+    @property
+    def site(self) -> str | None:
+        """The id of the contest site that it belongs to."""
+        found: str | None = self._value("SELECT value FROM meta WHERE key = 'site'")
+        return found
 
     def set_scores(self, pairing: Pairing, start: int = 0) -> Iterator[SetScore]:
         """The whole sets of a two-sided pairing, in order, up to the first that is not."""
@@ -119,22 +155,23 @@ class Results:
             start += 1
 
     def listings(self) -> Iterator[Listing]:
+        dated = "(SELECT date FROM plays WHERE game = id)" if self.is_ladder else "NULL"
         query = (
-            "SELECT *, (SELECT count(*) FROM faults WHERE game = id) FROM games "
-            f"WHERE id > ? AND {_COUNTED} ORDER BY id"
+            f"SELECT *, (SELECT count(*) FROM faults WHERE game = id), {dated} FROM games "
+            f"WHERE id > ? AND {self._counts} ORDER BY id"
         )
-        for *columns, faults in self._pages(query, (0,)):
+        for *columns, faults, date in self._pages(query, (0,)):
             game = GameRow(*columns)
             key = GameKey(self._pairing(game.pairing), game.set_number, game.rotation)
             scores, order = rows.decode_scores(game.scores), key.order
             result = "".join(game.result[side] for side in order)
             by_team = [scores[side] for side in order]
-            yield Listing(game.id, key, result, by_team, game.ending, game.hands, faults)
+            yield Listing(game.id, key, result, by_team, game.ending, game.hands, faults, date)
 
     def seats(self) -> Iterator[tuple[GameKey, list[Tally], list[Timing]]]:
         query = (
             "SELECT id, pairing, set_number, rotation, seats FROM games JOIN plays ON game = id "
-            f"WHERE id > ? AND {_COUNTED} ORDER BY id"
+            f"WHERE id > ? AND {self._counts} ORDER BY id"
         )
         for _, pairing, set_number, rotation, seats in self._pages(query, (0,)):
             yield GameKey(self._pairing(pairing), set_number, rotation), *rows.decode_seats(seats)
@@ -142,14 +179,16 @@ class Results:
     def faults(self) -> Iterator[tuple[int, str, Fault]]:
         """Each fault with its game and its entrant."""
         query = (
-            "SELECT game, number, entrant, fault FROM faults JOIN games ON game = id "
-            f"WHERE (game, number) > (?, ?) AND {_COUNTED} ORDER BY 1, 2"
+            "SELECT game, number, entrant, revision, fault FROM faults JOIN games ON game = id "
+            f"WHERE (game, number) > (?, ?) AND {self._counts} ORDER BY 1, 2"
         )
-        for game, _, entrant, text in self._pages(query, (0, 0), _FAULT_PAGE):
-            yield game, entrant, rows.decode_fault(text)
+        retired = {(each.name, each.revision) for each in self.retired}
+        for game, _, entrant, revision, text in self._pages(query, (0, 0), _FAULT_PAGE):
+            if (entrant, revision) not in retired:
+                yield game, entrant, rows.decode_fault(text)
 
     def ids(self, counted_only: bool = True) -> Iterator[int]:
-        counted = f"AND {_COUNTED}" if counted_only else ""
+        counted = f"AND {self._counts}" if counted_only else ""
         query = f"SELECT id FROM games WHERE id > ? {counted} ORDER BY id"
         return (game_id for (game_id,) in self._pages(query, (0,)))
 
@@ -187,6 +226,28 @@ class Results:
             "WHERE name = ? AND set_number = ? ORDER BY rotation"
         )
         return [each for (each,) in self._db.execute(query, (key.pairing.name, key.set_number))]
+
+
+def rated_as(entrant: Entrant, retired: Container[Entrant]) -> str:
+    return retired_name(entrant.name, entrant.revision) if entrant in retired else entrant.name
+
+
+def _summed(sides: Sides, sets: Iterator[Any]) -> PairingOutcomes:
+    found: dict[tuple[str, ...], int] = {}
+    totals, played_out, sandboxed, begun = [0] * len(sides), 0, 0, 0
+    while batch := list(islice(sets, _PAGE)):
+        _, numbers, patterns, scores, confined = zip(*batch, strict=True)
+        for pattern, times in Counter(patterns).items():
+            results = tuple(sorted(pattern.split(",")))
+            if any(len(result) != len(sides) for result in results):
+                raise sqlite3.DatabaseError("a result does not fit its table")
+            found[results] = found.get(results, 0) + times
+        games = _decode_games(f"[{','.join(filter(None, scores))}]")
+        for side, *each in zip(range(len(sides)), *games, strict=False):
+            totals[side] += sum(each)
+        played_out, sandboxed = played_out + len(games), sandboxed + int(sum(confined))
+        begun = numbers[-1] + 1
+    return PairingOutcomes(sides, found, totals, played_out, sandboxed, begun)
 
 
 @contextmanager

@@ -38,6 +38,7 @@ class PlayRow(NamedTuple):
     seats: bytes
     trails: bytes | None
     checksum: int
+    date: int | None
 
 
 def as_json(value: object) -> str:
@@ -70,9 +71,8 @@ def to_rows(
         faults.append((record.id, number, *blame, text))
     seats = msgspec.msgpack.encode((record.tallies, record.timings))
     trails = msgspec.msgpack.encode(record.trails) if record.trails else None
-    play = PlayRow(
-        record.id, record.moves, seats, trails, checksum(game, record.moves, seats, texts)
-    )
+    check = checksum(game, record.moves, seats, texts)
+    play = PlayRow(record.id, record.moves, seats, trails, check, record.date)
     return game, play, faults
 
 
@@ -97,6 +97,7 @@ def from_rows(game: GameRow, play: PlayRow, faults: Sequence[str], pairing: Pair
             timings=timings,
             trails=_decode_trails(play.trails) if play.trails else {},
             faults=[decode_fault(text) for text in faults],
+            date=play.date,
         )
     except (ValueError, TypeError, IndexError, msgspec.DecodeError) as error:
         raise BrokenRecord(game.id, f"it can't be read ({error})") from None

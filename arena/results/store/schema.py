@@ -1,9 +1,9 @@
 """The results file's format. A change here needs a new version, and a step in `migrations`."""
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 TABLES = """
--- `terms` and `setup`, as JSON.
+-- `terms` and `setup`, as JSON. A contest's file also has `site`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 CREATE TABLE revisions (
@@ -13,13 +13,16 @@ CREATE TABLE revisions (
     PRIMARY KEY (name, revision)
 );
 
--- A pairing stops being `counted` when one of its entrants changes or leaves.
+-- A pairing stops being `counted` when one of its entrants changes or leaves. `changed` rises
+-- above all others with each change to it or its games, so that a reader can catch up.
 CREATE TABLE pairings (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
     sides TEXT NOT NULL,
-    counted INTEGER NOT NULL
+    counted INTEGER NOT NULL,
+    changed INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX pairings_by_change ON pairings (changed);
 
 -- Ids are reserved in blocks before play, so they follow the schedule and not the finish.
 CREATE TABLE blocks (
@@ -53,7 +56,8 @@ CREATE TABLE plays (
     moves BLOB NOT NULL,
     seats BLOB NOT NULL,
     trails BLOB,
-    checksum INTEGER NOT NULL
+    checksum INTEGER NOT NULL,
+    date INTEGER
 );
 
 -- `fault` is JSON: its cause, its facts and its log.
@@ -68,4 +72,16 @@ CREATE TABLE faults (
     fault TEXT NOT NULL,
     PRIMARY KEY (game, number)
 );
+
+-- A ladder's ratings, as they stood at each `date`.
+CREATE TABLE history (
+    name TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    date INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    elo REAL NOT NULL,
+    elo_low REAL NOT NULL,
+    elo_high REAL NOT NULL
+);
+CREATE INDEX history_by_name ON history (name);
 """

@@ -1,12 +1,15 @@
 """How the tournament was last run. Unlike the terms, this may change from run to run."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
 from arena.records.key import Entrant
 
-FormatName = Literal["round-robin", "gauntlet", "swiss", "knockout", "mixed", "compare"]
+FormatName = Literal[
+    "round-robin", "gauntlet", "swiss", "knockout", "mixed", "ladder", "panel", "compare"
+]
 
 
 class Unranked(Struct, frozen=True, omit_defaults=True):
@@ -19,7 +22,11 @@ class Unranked(Struct, frozen=True, omit_defaults=True):
 
 class Setup(Struct, frozen=True):
     """`entrants` are in the order of entry. `sets` is per pairing. `paths` says, for each bot
-    that has one, the BOT argument that names it from where the run was started."""
+    that has one, the BOT argument that names it from where the run was started.
+
+    `house` are a panel's opponents. In a ladder, `sets` is per entrant, and the games of those who
+    have `retired`, the latest last, still inform the ratings.
+    """
 
     name: str
     format: FormatName = "round-robin"
@@ -29,3 +36,18 @@ class Setup(Struct, frozen=True):
     entrants: tuple[Entrant, ...] = ()
     unranked: tuple[Unranked, ...] = ()
     paths: dict[str, str] = {}
+    house: tuple[str, ...] = ()
+    retired: tuple[Entrant, ...] = ()
+    is_endless: bool = False
+
+
+class Rating(Struct, frozen=True):
+    """A point of an entrant's history. The fields are the public JSON."""
+
+    name: str
+    revision: int
+    date: datetime
+    games: int
+    elo: float
+    elo_low: float
+    elo_high: float

@@ -5,21 +5,25 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 
 import msgspec
+from msgspec.structs import astuple
 
 from arena.records.fault import SLOW_FAULTS
 from arena.records.key import Pairing
 from arena.records.record import GameRecord
 from arena.results.store import rows
 from arena.results.store.database import connect
+from arena.results.store.follower import Follower
 from arena.results.store.reader import Results
-from arena.results.store.setup import Setup
+from arena.results.store.setup import Rating, Setup
 
 _COMMIT_PATIENCE_MS = 200
 # While a reader holds commits up, trying again takes no more than a quarter of the time.
 _PAUSE_PER_COST = 3
+_FEW_ENTRANTS = 20
+_TOUCH = "changed = (SELECT max(changed) + 1 FROM pairings)"
 
 
 class Store(Results):
@@ -29,6 +33,10 @@ class Store(Results):
         super().__init__(connection, path)
         self._uncommitted: list[tuple[str, Sequence[object]]] = []
         self._retry_at = 0.0
+        self.is_held_up = False
+        """Whether the last commit had to give way to a reader."""
+        self._follower = Follower()
+        self._is_dated = self.is_ladder
         # Writing pages early would also take the lock that shuts readers out.
         connection.execute("PRAGMA cache_spill = OFF")
 
@@ -52,28 +60,53 @@ class Store(Results):
     def enter(self, setup: Setup, replan: bool) -> None:
         """Count the pairings among these entrants. With `replan`, count none until it is
         reserved again, for formats in which a changed field changes who meets."""
-        if setup == self.setup:
+        if setup == (before := self.setup):
             return
         self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
-        current = set(setup.entrants)
-        for number, sides in self._pages(
-            "SELECT id, sides FROM pairings WHERE id > ? ORDER BY id", (0,)
-        ):
-            pairing = msgspec.json.decode(sides, type=Pairing)
-            counted = not replan and current.issuperset(pairing.entrants)
-            self._change("UPDATE pairings SET counted = ? WHERE id = ?", (counted, number))
+        self._is_dated = setup.format == "ladder"
+        if replan:
+            self._change(f"UPDATE pairings SET counted = 0, {_TOUCH} WHERE counted", ())
+            return
+        moved = {*setup.entrants} ^ {*before.entrants} | {*setup.retired} ^ {*before.retired}
+        # A long-lived run changes a few at a time, and must not pay for every pairing.
+        is_few = setup.format == before.format and len(moved) <= _FEW_ENTRANTS
+        among = tuple(map(rows.as_json, moved)) if is_few else ("",)
+        has_one = " OR ".join(["0", *["instr(sides, ?)"] * len(among)])
+        query = f"SELECT id, sides FROM pairings WHERE id > ? AND ({has_one}) ORDER BY id"
+        counting = {*setup.entrants, *setup.retired}
+        for number, sides in self._pages(query, (0,), more=among):
+            counted = counting.issuperset(msgspec.json.decode(sides, type=Pairing).entrants)
+            self._change(
+                f"UPDATE pairings SET counted = ?, {_TOUCH} WHERE id = ?", (counted, number)
+            )
+
+    def mark_as_a_sites(self, site: str) -> None:
+        self._change("INSERT OR REPLACE INTO meta VALUES ('site', ?)", (site,))
+
+    def so_far(self) -> Follower:
+        self._follower.catch_up(self)
+        return self._follower
+
+    def add_rating(self, rating: Rating) -> None:
+        name, revision, date, *figures = astuple(rating)
+        row = (name, revision, int(date.timestamp()), *figures)
+        self._change("INSERT INTO history VALUES (?,?,?,?,?,?,?)", row)
 
     def reserve(self, pairing: Pairing, sets: range) -> list[tuple[int, int, int]]:
         """Give these sets' games their ids. Returns the id, set and rotation of each unplayed."""
-        sides = len(pairing.sides)
+        sides, name = len(pairing.sides), pairing.name
+        stored = "FROM games WHERE pairing = ? AND set_number >= ? AND set_number < ?"
         query = "SELECT id FROM pairings WHERE name = ? AND counted"
-        if not (number := self._value(query, pairing.name)):
+        if not (number := self._value(query, name)):
             self._change(
                 "INSERT INTO pairings (name, sides, counted) VALUES (?, ?, 1) "
-                "ON CONFLICT (name) DO UPDATE SET counted = 1",
-                (pairing.name, rows.as_json(pairing)),
+                f"ON CONFLICT (name) DO UPDATE SET counted = 1, {_TOUCH}",
+                (name, rows.as_json(pairing)),
             )
-            number = self._value(query, pairing.name)
+            number = self._value(query, name)
+        within = (number, sets.start, sets.stop)
+        if self._value(f"SELECT count(*) {stored}", *within) == len(sets) * sides:
+            return []
 
         reserved = self._value("SELECT max(end_set) FROM blocks WHERE pairing = ?", number) or 0
         if reserved < sets.stop:
@@ -87,10 +120,6 @@ class Store(Results):
             )
             self._change("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", block)
 
-        within = (number, sets.start, sets.stop)
-        stored = "FROM games WHERE pairing = ? AND set_number >= ? AND set_number < ?"
-        if self._value(f"SELECT count(*) {stored}", *within) == len(sets) * sides:
-            return []
         played = set(self._db.execute(f"SELECT set_number, rotation {stored}", within))
         blocks = self._db.execute(
             "SELECT first_set, end_set, first_id FROM blocks "
@@ -109,10 +138,13 @@ class Store(Results):
         """Storing a game again changes nothing."""
         number = self._value("SELECT id FROM pairings WHERE name = ?", pairing.name)
         layout, execute = self.terms.layout, self._change
+        execute(f"UPDATE pairings SET {_TOUCH} WHERE id = ?", (number,))
         for record in records:
+            if self._is_dated:
+                record.date = record.date or int(time())
             game, play, faults = rows.to_rows(record, number, layout)
             if execute("INSERT OR IGNORE INTO games VALUES (?,?,?,?,?,?,?,?,?)", game):
-                execute("INSERT INTO plays VALUES (?,?,?,?,?)", play)
+                execute("INSERT INTO plays VALUES (?,?,?,?,?,?)", play)
                 for fault in faults:
                     execute("INSERT INTO faults VALUES (?,?,?,?,?,?,?,?)", fault)
 
@@ -135,6 +167,7 @@ class Store(Results):
             # A commit that has failed keeps its PENDING lock, which shuts every new reader out.
             # Only a rollback lets go of it, so the changes are then made again.
             self._db.rollback()
+            self.is_held_up = True
             for change in self._uncommitted:
                 self._db.execute(*change)
             self._retry_at = monotonic() + _PAUSE_PER_COST * (monotonic() - began)
@@ -142,6 +175,7 @@ class Store(Results):
         finally:
             self._db.execute(f"PRAGMA busy_timeout = {patience}")
         self._uncommitted.clear()
+        self.is_held_up = False
         return True
 
     def commit(self, warn: Callable[[str], None] = lambda _: None) -> None:

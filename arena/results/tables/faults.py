@@ -1,8 +1,9 @@
 """Faults, gathered by bot and kind. A broken bot fails one way a thousand times."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arena.results.sources import FaultReport, Sources
+from arena.results.sources import FaultReport
 
 
 @dataclass
@@ -11,9 +12,9 @@ class FaultGroup:
     count: int = 0
 
 
-def fault_groups(sources: Sources) -> list[FaultGroup]:
+def fault_groups(reports: Iterable[FaultReport]) -> list[FaultGroup]:
     groups: dict[tuple[str, str, str], FaultGroup] = {}
-    for report in sources.faults():
+    for report in reports:
         key = (report.entrant, report.fault.bot, report.fault.kind)
         groups.setdefault(key, FaultGroup(report)).count += 1
     return [group for _, group in sorted(groups.items())]

@@ -1,18 +1,18 @@
 """The standings. Their fields are the public JSON."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 
 from arena.errors import InputError
-from arena.ratings.contests import Contests
 from arena.ratings.fit import Ratings, fit
-from arena.results.outcomes import FORFEIT, Outcomes, contests_in, outcome_of
+from arena.results.outcomes import Outcomes, is_retired
 from arena.results.sources import Sources
 from arena.results.store.setup import Setup, Unranked
+from arena.results.tables.totals import Totals
 from arena.text import suggest
 
 # The fit's memory is quadratic in the entrants. This is two full tournaments read together.
@@ -53,76 +53,53 @@ class Standings(Struct):
     waiting: list[str]
 
 
-def standings_of(
-    sources: Sources, outcomes: Outcomes | None = None, anchor: str | None = None
+def standings_of(sources: Sources, anchor: str | None = None) -> Standings:
+    outcomes = sources.outcomes()
+    return standings_from(outcomes, Totals(outcomes), sources.setups, sources.name, anchor)
+
+
+def standings_from(
+    outcomes: Outcomes,
+    totals: Totals,
+    setups: Sequence[Setup],
+    tournament: str,
+    anchor: str | None = None,
 ) -> Standings:
     """`anchor` overrides the tournament's own."""
-    outcomes = outcomes or sources.outcomes()
-    counts = _count_games(outcomes)
-    names = sorted(counts)
-    if len(names) > MAX_RATED:
+    played = set(totals.current)
+    if len(totals.names) > MAX_RATED:
         raise InputError(f"There are over {MAX_RATED:,} entrants, which is the limit.")
-    if anchor is not None and anchor not in counts:
-        raise InputError(f"The anchor, {anchor}, has played no game. {suggest(anchor, names)}")
-    anchor = anchor or next((s.anchor for s in sources.setups if s.anchor in counts), None)
-    rows = _rows(names, counts, outcomes, anchor) if names else []
+    if anchor is not None and anchor not in played:
+        hint = suggest(anchor, totals.current)
+        raise InputError(f"The anchor, {anchor}, has played no game. {hint}")
+    anchor = anchor or next((setup.anchor for setup in setups if setup.anchor in played), None)
+    rows = _rows(outcomes, totals, anchor) if played else []
+    entered = dict.fromkeys(entrant.name for setup in setups for entrant in setup.entrants)
     return Standings(
-        tournament=sources.name,
-        games=sum(times for _, _, times in outcomes.games()),
+        tournament=tournament,
+        games=outcomes.games,
         standings=rows,
         groups=len({row.group for row in rows}),
         anchor=anchor,
-        sandbox=_sandbox(outcomes.sandboxed),
-        unranked=[each for s in sources.setups for each in s.unranked if each.name not in counts],
-        waiting=_waiting(sources.setups, counts),
+        sandbox=_sandbox(set(+outcomes.sandboxed)),
+        unranked=[each for setup in setups for each in setup.unranked if each.name not in played],
+        waiting=[name for name in entered if name not in played],
     )
 
 
-def rate(names: Sequence[str], outcomes: Outcomes, anchor: str | None = None) -> Ratings:
-    index = {name: number for number, name in enumerate(names)}
-    contests = Contests.of(
-        (
-            [
-                ([index[n] for n in sides[one]], [index[n] for n in sides[other]], score)
-                for sides, result in games
-                for one, other, score in contests_in(result)
-            ],
-            times,
-        )
-        for games, times in outcomes.sets.items()
-    )
-    return fit(len(names), contests, index[anchor] if anchor else None)
+def rate(totals: Totals, anchor: str | None = None) -> Ratings:
+    is_current = np.array([not is_retired(name) for name in totals.names])
+    number = totals.numbers[anchor] if anchor else None
+    return fit(len(totals.names), totals.contests, number, is_current)
 
 
-def _count_games(outcomes: Outcomes) -> dict[str, Counter[str]]:
-    """A win is first place alone, and a draw is a share of it."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for sides, result, times in outcomes.games():
-        for side, place in zip(sides, result, strict=True):
-            outcome = outcome_of(place, result)
-            for name in side:
-                counts[name][outcome] += times
-                counts[name]["forfeits"] += times * (place == FORFEIT)
-    return dict(counts)
-
-
-def _margins(outcomes: Outcomes) -> dict[str, float]:
-    leads: dict[str, float] = defaultdict(float)
-    played: Counter[str] = Counter()
-    for sides, (*totals, games) in outcomes.margins.items():
-        for side, total in zip(sides, totals, strict=True):
-            for name in side:
-                leads[name] += total - (sum(totals) - total) / (len(sides) - 1)
-                played[name] += games
-    return {name: round(lead / played[name], 1) for name, lead in leads.items()}
-
-
-def _rows(
-    names: list[str], counts: dict[str, Counter[str]], outcomes: Outcomes, anchor: str | None
-) -> list[Standing]:
-    ratings, margins = rate(names, outcomes, anchor), _margins(outcomes)
-    group = ratings.group.tolist()
-    order = sorted(range(len(names)), key=lambda n: (group[n], -round(float(ratings.elo[n]), 4)))
+def _rows(outcomes: Outcomes, totals: Totals, anchor: str | None) -> list[Standing]:
+    ratings = rate(totals, anchor)
+    shown = [totals.numbers[name] for name in totals.current]
+    labels = ratings.group.tolist()
+    groups = {label: n for n, label in enumerate(dict.fromkeys(labels[n] for n in shown), 1)}
+    group = {number: groups[labels[number]] for number in shown}
+    order = sorted(shown, key=lambda n: (group[n], -round(float(ratings.elo[n]), 4)))
     rows: list[Standing] = []
     place = 0
     for number, previous, following in zip(order, [None, *order], [*order[1:], None], strict=False):
@@ -134,22 +111,22 @@ def _rows(
             gap, spread = ratings.gap(number, following)
             separated = gap > spread
         elo, error = float(ratings.elo[number]), float(ratings.error[number])
-        count = counts[names[number]]
+        wins, draws, losses, forfeits = totals.counts[number].tolist()
         rows.append(
             Standing(
                 rank=rows[-1].rank if tied and not first_in_group else place,
-                name=names[number],
+                name=totals.names[number],
                 elo=round(elo, 1),
                 elo_low=round(elo - error, 1),
                 elo_high=round(elo + error, 1),
-                games=count["wins"] + count["draws"] + count["losses"],
-                wins=count["wins"],
-                draws=count["draws"],
-                losses=count["losses"],
-                forfeits=count["forfeits"],
-                margin=margins.get(names[number]),
+                games=wins + draws + losses,
+                wins=wins,
+                draws=draws,
+                losses=losses,
+                forfeits=forfeits,
+                margin=outcomes.margin(totals.names[number]),
                 record=_record(ratings, number),
-                group=group[number] + 1,
+                group=group[number],
                 separated_from_next=separated,
             )
         )
@@ -164,8 +141,3 @@ def _record(ratings: Ratings, number: int) -> Literal["unbeaten", "winless"] | N
 
 def _sandbox(modes: set[bool]) -> Literal["on", "off", "partly"] | None:
     return None if not modes else "partly" if len(modes) > 1 else "on" if True in modes else "off"
-
-
-def _waiting(setups: Sequence[Setup], counts: dict[str, Counter[str]]) -> list[str]:
-    names = dict.fromkeys(entrant.name for setup in setups for entrant in setup.entrants)
-    return [name for name in names if name not in counts]

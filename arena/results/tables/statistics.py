@@ -1,6 +1,7 @@
 """How each entrant plays. The fields are the public JSON; null means that there was no case."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from operator import add
 
 from msgspec import Struct
@@ -8,7 +9,6 @@ from msgspec.structs import astuple
 
 from arena.records.record import Timing
 from arena.records.tally import Tally
-from arena.results.sources import Sources
 
 
 class Statistics(Struct):
@@ -27,10 +27,10 @@ class Statistics(Struct):
     worst_think_ms: float | None
 
 
-def statistics_of(sources: Sources) -> dict[str, Statistics]:
+def statistics_of(seats: Iterable[tuple[str, Tally, Timing]]) -> dict[str, Statistics]:
     tallies: dict[str, tuple[int, ...]] = defaultdict(lambda: astuple(Tally()))
     timings: dict[str, Timing] = defaultdict(Timing)
-    for name, tally, timing in sources.seats():
+    for name, tally, timing in seats:
         tallies[name] = tuple(map(add, tallies[name], astuple(tally)))
         total = timings[name]
         total.decisions += timing.decisions

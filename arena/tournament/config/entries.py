@@ -89,7 +89,7 @@ def read_entries(
     for entry, matched in listed:
         if not (matched and entry.address in claimed):
             claimed.add(entry.address)
-            found.append(entry)
+            found.append(replace(entry, is_found=matched))
     if is_loose:
         found = list(_told_apart(found, note, {}))
     # A student's name is only offered. Where it is taken, or the file uses another, that holds.

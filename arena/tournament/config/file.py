@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -21,6 +22,7 @@ from arena.tournament.config.deals_file import read_deals
 from arena.tournament.config.entries import loose_entries, read_entries, read_teams
 from arena.tournament.config.settings import (
     DEFAULT_GAMES,
+    DEFAULT_LADDER_GAMES,
     MAX_ENTRANTS,
     MAX_GAMES,
     MAX_MILLISECONDS,
@@ -30,10 +32,15 @@ from arena.tournament.config.settings import (
 from arena.userfiles.documents import read_toml
 from arena.userfiles.section import Section, plain
 
-FORMATS: tuple[FormatName, ...] = ("round-robin", "gauntlet", "swiss", "knockout", "mixed")
+FORMATS: tuple[FormatName, ...] = (
+    "round-robin", "gauntlet", "swiss", "knockout", "mixed", "ladder", "panel",
+)  # fmt: skip
 
 _PACKAGE = re.compile(r"(@[\w.-]+/)?[\w.-]+")
-_PLAIN_KEYS = ("name", "format", "games", "rounds", "seed", "anchor", "bots", "deals", "closes")
+_PLAIN_KEYS = (
+    "name", "format", "games", "rounds", "seed", "anchor", "bots", "deals", "closes", "house",
+    "description",
+)  # fmt: skip
 TABLES = {
     "rules": rules_table.KEYS,
     "clock": ("move_ms", "bank_ms", "startup_ms"),
@@ -100,17 +107,20 @@ def tournament_from(
     deals = resolve(text, base) if (text := file.text("deals")) else None
     notes: list[str] = []
     entries = read_entries(file, base, notes.append, is_loose=path is None)
+    format = file.choice("format", "round-robin", FORMATS)
+    usual_games = DEFAULT_LADDER_GAMES if format == "ladder" else DEFAULT_GAMES
     tournament = Tournament(
         name=clean_name(file.text("name") or (path.stem if path else _name_for(entries)[:60])),
         source=where,
         entries=entries,
         notes=tuple(notes),
-        format=file.choice("format", "round-robin", FORMATS),
-        games=file.integer("games", DEFAULT_GAMES, 1, MAX_GAMES),
+        format=format,
+        games=file.integer("games", usual_games, 1, MAX_GAMES),
         rounds=file.integer("rounds", 0, 1, MAX_ENTRANTS) or None,
         seed=_encodable(file.text("seed")),
         anchor=file.text("anchor"),
         closes=_closes(file),
+        description=_description(file),
         rules=rules_table.read_rules(rules_keys),
         clock=_clock(clock_keys, enforced=not flags.no_clock),
         limits=_limits(limit_keys, base),
@@ -123,6 +133,10 @@ def tournament_from(
         teams=read_teams(file, tournament.entries, tournament.layout),
         deals=read_deals(deals, tournament.layout) if deals else (),
     )
+    if format == "panel":
+        tournament = replace(tournament, house=_house(file, tournament))
+    elif "house" in file:
+        file.refuse('`house` is only for format = "panel".')
     if anchor := tournament.anchor:
         alike = names_meant(anchor, tournament.lineups)
         tournament = replace(tournament, anchor=alike[0] if len(alike) == 1 else anchor)
@@ -156,18 +170,39 @@ def _encodable(text: str | None) -> str | None:
     return text and text.encode(errors="backslashreplace").decode()
 
 
-def _closes(file: Section) -> datetime | None:
+def _house(file: Section, tournament: Tournament) -> tuple[str, ...]:
+    """By default, the bots that are listed one by one, and not found by a pattern."""
+    names = list(tournament.lineups)
+    if "house" not in file:
+        return tuple(e.name for e in tournament.entries if not e.is_found and e.name in names)
+    for name in (given := [name.strip() for name in file.texts("house")]):
+        if len(names_meant(name, names)) != 1:
+            file.refuse(f"`house` names {name}, which is not in `bots`. {suggest(name, names)}")
+    return tuple(dict.fromkeys(names_meant(name, names)[0] for name in given))
+
+
+def _description(file: Section) -> str:
+    if not isinstance(text := file.values.get("description", ""), str):
+        file.wrong("description", "text, in Markdown")
+    return text
+
+
+def as_moment(value: object) -> datetime | None:
     """A time with no offset is this machine's local time."""
+    with suppress(ValueError, OverflowError):
+        if isinstance(value, str) and ":" in value:
+            value = datetime.fromisoformat(value.strip().upper().replace(" UTC", "Z"))
+        if isinstance(value, datetime):
+            return value if value.tzinfo else value.astimezone()
+    return None
+
+
+def _closes(file: Section) -> datetime | None:
     value = file.values.get("closes")
     if value is None:
         return None
-    try:
-        if isinstance(value, str) and ":" in value:
-            value = datetime.fromisoformat(value.strip())
-        if isinstance(value, datetime):
-            return value if value.tzinfo else value.astimezone()
-    except (ValueError, OverflowError):
-        pass
+    if moment := as_moment(value):
+        return moment
     file.values["closes"] = str(value) if isinstance(value, date) else value
     file.wrong("closes", "a date and a time, such as 2030-06-30T18:00:00Z")
 

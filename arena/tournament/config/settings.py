@@ -14,6 +14,8 @@ from arena.spades.layout import Layout
 from arena.spades.rules import CLASSIC, Rules
 
 DEFAULT_GAMES = 40
+# For each version. They place it to about 50 Elo either way.
+DEFAULT_LADDER_GAMES = 200
 
 # The fit is cubic in the entrants, and the pairings at least quadratic.
 MAX_ENTRANTS = 1000
@@ -24,7 +26,7 @@ MAX_MILLISECONDS = 24 * 3600 * 1000
 
 class Tournament(Struct, frozen=True):
     """`source` names it in messages. `secrets` are its files, which no bot may see.
-    `notes` say what was passed over in finding its bots."""
+    `notes` say what was passed over in finding its bots. `house` are a panel's opponents."""
 
     name: str
     source: str
@@ -37,6 +39,8 @@ class Tournament(Struct, frozen=True):
     anchor: str | None = None
     deals: tuple[Deal, ...] = ()
     closes: datetime | None = None
+    description: str = ""
+    house: tuple[str, ...] = ()
     rules: Rules = CLASSIC
     clock: Clock = Clock()
     limits: Limits = Limits()

@@ -11,7 +11,9 @@ from arena.tournament.config.settings import MAX_GAMES, Tournament
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.gauntlet import Gauntlet
 from arena.tournament.formats.knockout import Knockout
+from arena.tournament.formats.ladder import Ladder
 from arena.tournament.formats.mixed import Mixed
+from arena.tournament.formats.panel import Panel
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.swiss import Swiss, most_rounds
 
@@ -26,13 +28,40 @@ def format_of(setup: Setup, layout: Layout) -> Format:
             return Gauntlet(setup.entrants, layout, setup.sets)
         case "mixed":
             return Mixed(setup.entrants, layout, setup.sets)
+        case "ladder":
+            return Ladder(setup, layout)
+        case "panel":
+            return Panel(setup, layout)
         case "round-robin" | "compare":
             return RoundRobin(setup.entrants, layout, setup.sets)
 
 
+def setup_of(tournament: Tournament, entrants: tuple[Entrant, ...]) -> Setup:
+    entries = tournament.entries
+    return Setup(
+        name=tournament.name,
+        format=tournament.format,
+        sets=tournament.sets,
+        rounds=tournament.rounds,
+        anchor=tournament.anchor,
+        entrants=entrants,
+        paths={e.name: e.origin for e in entries if e.path and not (e.args or e.env)},
+        house=tournament.house,
+    )
+
+
 def fewest_entrants(tournament: Tournament) -> int:
     layout = tournament.layout
+    if tournament.format == "panel":
+        return max(layout.teams, len(tournament.house) + 1)
     return layout.players if tournament.format == "mixed" else layout.teams
+
+
+def can_play(setup: Setup, layout: Layout) -> bool:
+    """Whether it has entrants enough."""
+    if setup.format == "panel":
+        return Panel(setup, layout).meetings() > 0
+    return len(setup.entrants) >= (layout.players if setup.format == "mixed" else layout.teams)
 
 
 def check_table(tournament: Tournament) -> None:
@@ -50,6 +79,11 @@ def check_table(tournament: Tournament) -> None:
         )
     if name == "mixed" and tournament.teams:
         raise InputError(f"{where}: `mixed` chooses the partners itself. Remove [teams].")
+    if name == "panel" and len(tournament.house) < layout.teams - 1:
+        raise InputError(
+            f"{where}: a panel with {layout.players} players needs at least "
+            f"{count(layout.teams - 1, 'house bot')}. List them in `bots` and in `house`."
+        )
 
 
 def check_field(tournament: Tournament, names: Sequence[str]) -> None:
@@ -72,10 +106,7 @@ def check_field(tournament: Tournament, names: Sequence[str]) -> None:
             f"{where}: `anchor` is {tournament.anchor}, which is not an entrant. "
             + suggest(tournament.anchor, tournament.lineups)
         )
-    entrants = tuple(Entrant(name, 1, ()) for name in names)
-    setup = Setup(
-        tournament.name, tournament.format, tournament.sets, tournament.rounds, None, entrants
-    )
+    setup = setup_of(tournament, tuple(Entrant(name, 1, ()) for name in names))
     if (games := format_of(setup, tournament.layout).games()) > MAX_GAMES:
         raise InputError(
             f"{where}: this makes {games:,} games, over the limit of {MAX_GAMES:,}. "

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from arena.records.key import Entrant, Pairing
 from arena.results.outcomes import SetScore
+from arena.results.store.follower import Follower
 from arena.spades.layout import Layout
 
 # A long pairing is played in blocks, turn about with the others, so that the standings of a run
@@ -15,6 +16,12 @@ BLOCK_SETS = 1000
 
 class Scoreboard(Protocol):
     def set_scores(self, pairing: Pairing, start: int = 0) -> Iterator[SetScore]: ...
+
+
+class Planner(Scoreboard, Protocol):
+    """What the one who writes the results knows of them."""
+
+    def so_far(self) -> Follower: ...
 
 
 class Match(NamedTuple):
@@ -38,6 +45,8 @@ class Format(ABC):
 
     fixed_pairings = True
     """Whether who meets whom stays the same when others join, leave or change."""
+    is_adaptive = False
+    """Whether more may fall due once a plan has been played."""
 
     def __init__(self, entrants: Sequence[Entrant], layout: Layout, sets: int) -> None:
         self.entrants = entrants
@@ -49,8 +58,16 @@ class Format(ABC):
         """How many pairings there will be."""
 
     @abstractmethod
-    def plan(self, scores: Scoreboard) -> Iterator[Match]:
+    def plan(self, scores: Planner) -> Iterator[Match]:
         """Every set that is due so far, played or not, always in the same order."""
+
+    def opening(self, entrant: Entrant) -> Iterator[Pairing]:
+        """What a latecomer may play ahead of the plan, to get a first rating."""
+        return iter(())
+
+    def rest_s(self, scores: Planner) -> float:
+        """How long to wait before the next plan."""
+        return 0
 
     def is_settled(self, scores: Scoreboard) -> bool:
         """Whether play may stop before the plan is through."""
@@ -79,7 +96,7 @@ class FixedFormat(Format):
 class RoundsFormat(Format):
     """A format of two-sided ties, in which each round follows from the last."""
 
-    fixed_pairings = False
+    fixed_pairings, is_adaptive = False, True
 
     def plan(self, scores: Scoreboard) -> Iterator[Match]:
         # Decided before any is played, so that ids don't depend on which tie ends first.

@@ -1,10 +1,10 @@
 """The first entrant against each other, or at a larger table each combination of others."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 from math import comb
 
-from arena.records.key import Pairing
+from arena.records.key import Entrant, Pairing
 from arena.tournament.formats.base import FixedFormat
 
 
@@ -16,3 +16,9 @@ class Gauntlet(FixedFormat):
         first, *others = self.entrants
         for opponents in combinations(others, self.layout.teams - 1):
             yield Pairing.of((first,), *((opponent,) for opponent in opponents))
+
+    def opening(self, entrant: Entrant) -> Iterator[Pairing]:
+        table = islice(
+            dict.fromkeys([self.entrants[0], entrant, *self.entrants]), self.layout.teams
+        )
+        yield Pairing.of(*((each,) for each in table))

@@ -6,6 +6,9 @@ from functools import lru_cache
 
 _PLAIN_NAME = re.compile("[a-z0-9][a-z0-9_-]{0,39}")
 
+# A site's final numbers its games afresh, and a link to an earlier game must keep its meaning.
+FINAL_GAMES = "final-"
+
 
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
@@ -20,5 +23,5 @@ def entrant_address(name: str, page: int = 1) -> str:
     return f"entrants/{slug(name)}{f'~{page}' if page > 1 else ''}.html"
 
 
-def game_address(game_id: int) -> str:
-    return f"games/{game_id}.html"
+def game_address(game_id: int, prefix: str = "") -> str:
+    return f"games/{prefix}{game_id}.html"

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
-from arena.records.key import Pairing
-from arena.results.sources import Sources
-from arena.results.store.reader import Results, open_results
+from arena.records.key import Entrant, Pairing
+from arena.results.sources import faults_in, seats_in
+from arena.results.store.reader import Results, rated_as
 from arena.results.tables.faults import FaultGroup, fault_groups
 from arena.results.tables.statistics import Statistics, statistics_of
 
@@ -29,6 +28,7 @@ class Catalogue:
     statistics: dict[str, Statistics]
     faults: list[FaultGroup]
     sets: list[WholeSet]
+    retired: frozenset[Entrant]
     games: dict[str, list[int]] = field(default_factory=dict)
 
     def offer(self, sets: Iterable[WholeSet]) -> None:
@@ -36,16 +36,14 @@ class Catalogue:
         games: dict[str, list[int]] = defaultdict(list)
         for each in sets:
             for entrant in each.pairing.entrants:
-                games[entrant.name] += each.games
+                games[rated_as(entrant, self.retired)] += each.games
         self.games = {name: sorted(ids) for name, ids in games.items()}
 
 
-def catalogue_of(path: Path) -> Catalogue:
-    with open_results(path) as results:
-        sets = _whole_sets(results)
-    sources = Sources([path])
-    catalogue = Catalogue(statistics_of(sources), fault_groups(sources), sets)
-    catalogue.offer(sets)
+def catalogue_of(results: Results) -> Catalogue:
+    statistics, faults = statistics_of(seats_in(results)), fault_groups(faults_in(results))
+    catalogue = Catalogue(statistics, faults, _whole_sets(results), results.retired)
+    catalogue.offer(catalogue.sets)
     return catalogue
 
 

@@ -1,15 +1,19 @@
-"""Where the interval bars lie, in per cent of the chart's width."""
+"""Where the interval bars and the points of a history lie, in per cent of their chart."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.results.store.setup import Rating
 from arena.results.tables.standings import Standing
 
 # The axis takes the smallest of these steps that gives few enough labels to fit a phone.
 _STEPS_ELO = (10, 25, 50, 100, 200, 250, 500, 1000, 2500, 10_000)
 _MOST_TICKS = 5
 _MARGIN = 0.06
+_MOST_POINTS = 200
+# Room round a history's line. The first intervals are far wider, and are cut off.
+_AROUND_ELO = 120
 
 
 class Chart(NamedTuple):
@@ -38,3 +42,30 @@ def chart_of(rows: Sequence[Standing]) -> Chart:
     low, high = min(lows, default=1500), max(highs, default=1500)
     margin = max(_STEPS_ELO[0], (high - low) * _MARGIN)
     return Chart(low - margin, high + margin)
+
+
+class HistoryChart(NamedTuple):
+    """`points` have each rating's place across, and those of its Elo and its bounds up. They are
+    evenly spaced, since a new version's come within minutes and the rest a day apart."""
+
+    points: list[tuple[Rating, float, float, float, float]]
+    ticks: list[tuple[int, float]]
+
+
+def history_chart(history: Sequence[Rating]) -> HistoryChart | None:
+    if len(history) < 2:
+        return None
+    shown = history[:: -(1 + len(history) // _MOST_POINTS)][::-1]
+    elos = [each.elo for each in shown]
+    scale = Chart(min(elos) - _AROUND_ELO, max(elos) + _AROUND_ELO)
+    points = [
+        (
+            r,
+            round(100 * n / (len(shown) - 1), 1),
+            scale.at(r.elo),
+            scale.at(r.elo_low),
+            scale.at(r.elo_high),
+        )
+        for n, r in enumerate(shown)
+    ]
+    return HistoryChart(points, [(tick, scale.at(tick)) for tick in scale.ticks()])

@@ -1,22 +1,21 @@
 """What the front page shows. It reads only the games' outcomes, so it is quick to make again."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from arena.records.terms import Terms
-from arena.results.sources import Sources
-from arena.results.store.reader import open_results
+from arena.results.store.follower import Follower
+from arena.results.store.reader import Results
 from arena.results.store.setup import Setup
-from arena.results.tables.crosstable import Crosstable, crosstable_of
-from arena.results.tables.standings import Standings, standings_of
+from arena.results.tables.standings import Standings, standings_from
+from arena.results.tables.totals import Totals
 from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
 from arena.views.faults import Reader, reason_text
 from arena.views.tables.details import rounds_data
-from arena.views.tables.summary import rounds_of
+from arena.views.tables.summary import rounds_in
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Overview:
     setup: Setup
     terms: Terms
     standings: Standings
-    crosstable: Crosstable
+    totals: Totals
     rounds: list[list[Tie]]
     planned: int
 
@@ -51,19 +50,18 @@ class Overview:
         return data | (rounds_data(self.rounds, self.is_knockout) if self.rounds else {})
 
 
-def overview_of(path: Path) -> Overview:
-    with open_results(path) as results:
-        terms = results.terms
-    sources = Sources([path])
-    (setup,) = sources.setups
-    outcomes = sources.outcomes()
+def overview_of(results: Results, follower: Follower | None = None) -> Overview:
+    """A `follower` that has read the file before reads only what has changed."""
+    follower = follower or Follower()
+    follower.catch_up(results)
+    setup, terms, totals = results.setup, results.terms, Totals(follower.outcomes)
     # A comparison stops when it knows its answer, so it has no plan to fall short of.
     has_plan = setup.entrants and setup.format != "compare"
     return Overview(
         setup=setup,
         terms=terms,
-        standings=standings_of(sources, outcomes),
-        crosstable=crosstable_of(outcomes),
-        rounds=rounds_of(sources),
+        standings=standings_from(follower.outcomes, totals, [setup], setup.name),
+        totals=totals,
+        rounds=rounds_in(results),
         planned=format_of(setup, terms.layout).games() if has_plan else 0,
     )

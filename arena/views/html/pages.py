@@ -7,15 +7,18 @@ from typing import Any
 from arena.records.record import GameRecord
 from arena.results.outcomes import outcome_of, result_of
 from arena.results.store.reader import Results
+from arena.results.tables.crosstable import crosstable_of
 from arena.results.verify import seed_digest
 from arena.views.faults import Reader
+from arena.views.html.addresses import game_address
 from arena.views.html.catalogue import Catalogue
-from arena.views.html.chart import chart_of
+from arena.views.html.chart import chart_of, history_chart
 from arena.views.html.overview import Overview
 from arena.views.html.templating import environment
 from arena.views.html.viewer import viewer_data
 from arena.views.tables import details, standings
 
+PANEL_UNDER_WAY = "Every entrant gets the same deals, so no game is shown until the panel is over."
 GAMES_PER_PAGE = 50
 # A wider crosstable can't be read, and grows with the square of the field.
 CROSSTABLE_ENTRANTS = 40
@@ -35,6 +38,10 @@ class Pages:
     home: str = "index.html"
     left_out: str = ""
     is_final: bool = False
+    games_prefix: str = ""
+
+    def game_address(self, game_id: int) -> str:
+        return game_address(game_id, self.games_prefix)
 
     def render(self, template: str, root: str = "", **values: Any) -> str:
         """`root` leads from the page to the top of the report or site."""
@@ -43,13 +50,15 @@ class Pages:
     def front(self, overview: Overview, reveal: bool = False, root: str = "", **live: Any) -> str:
         rows, seed = overview.standings.standings, overview.terms.seed
         anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
+        crossed = [row.name for row in rows[:CROSSTABLE_ENTRANTS]]
         return self.render(
             "live_standings.html" if live else "standings.html",
             root,
             overview=overview,
             chart=chart_of(rows),
             words=standings,
-            crossed=[row.name for row in rows[:CROSSTABLE_ENTRANTS]],
+            crossed=crossed,
+            crosstable=crosstable_of(overview.totals, crossed, crossed),
             rounds=details.rounds_table(overview.rounds, overview.is_knockout),
             digest=seed_digest(seed),
             seed=seed if reveal else None,
@@ -63,7 +72,7 @@ class Pages:
         """On a live site the newest games come first."""
         ids = catalogue.games.get(name, [])[:: -1 if self.live else 1]
         shown = ids[(page - 1) * GAMES_PER_PAGE : page * GAMES_PER_PAGE]
-        met = overview.crosstable.get(name, {})
+        met = crosstable_of(overview.totals, [name]).get(name, {})
         statistics = catalogue.statistics.get(name)
         return self.render(
             "entrant.html",
@@ -78,11 +87,12 @@ class Pages:
             faults=[group for group in catalogue.faults if group.first.entrant == name],
             replayable=set(ids),
             games=[_from_side_of(name, game) for game in map(results.record, shown)],
+            history=history_chart(results.history(name)),
             page=page,
             last_page=games_pages(catalogue, name)[-1],
         )
 
-    def game(self, results: Results, record: GameRecord) -> str:
+    def game(self, results: Results, record: GameRecord, stage: str = "") -> str:
         terms = results.terms
         seats = record.key.seats(terms.layout)
         return self.render(
@@ -90,6 +100,8 @@ class Pages:
             "../",
             game=record,
             seats=seats,
+            stage=stage,
+            present=results.setup.entrants,
             data=viewer_data(terms, record, self.reader),
             others=[each for each in results.same_deals(record.key) if each != record.id],
             logs=[

@@ -12,8 +12,8 @@ from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
 from arena.views.html.folder import ReportFolder
 from arena.views.html.overview import overview_of
-from arena.views.html.pages import Pages, games_pages
-from arena.views.html.selection import select_replays
+from arena.views.html.pages import PANEL_UNDER_WAY, Pages, games_pages
+from arena.views.html.selection import Selection, select_replays
 from arena.views.html.templating import STATIC
 
 
@@ -23,10 +23,19 @@ class WrittenReport(NamedTuple):
 
 
 def write_report(
-    path: Path, out: Path, replays: int, reveal: bool, logs: bool, is_final: bool = False
+    path: Path,
+    out: Path,
+    replays: int,
+    reveal: bool,
+    logs: bool,
+    is_final: bool = False,
+    is_over: bool = True,
 ) -> WrittenReport:
-    overview, catalogue = overview_of(path), catalogue_of(path)
+    with open_results(path) as results:
+        overview, catalogue = overview_of(results), catalogue_of(results)
     selection = select_replays(catalogue, overview.standings.games, replays)
+    if overview.terms.is_panel and not (is_over or reveal):
+        selection = Selection([], PANEL_UNDER_WAY)
     catalogue.offer(selection.sets)
     report = ReportFolder(out)
     folder, front = report.folder, report.front
@@ -56,9 +65,7 @@ def write_report(
         for target, (name, page) in entrants.items():
             report.write(target, pages.entrant(results, overview, catalogue, name, page))
         if reveal:
-            report.write_export(
-                game_line(results.terms, each, reveal) for each in results.records()
-            )
+            report.write_export(game_line(results, each, reveal) for each in results.records())
     report.write(front, pages.front(overview, reveal, f"{_link(folder, front.parent)}/"))
     return WrittenReport(front, selection.note)
 

@@ -1,6 +1,7 @@
 """The Jinja2 environment. Every value is escaped, and control characters are spelt out."""
 
 import re
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from markupsafe import Markup, escape
 from arena import text
 from arena.records.key import side_name
 from arena.views.faults import fault_text, reason_text
-from arena.views.html.addresses import entrant_address, game_address
+from arena.views.html.addresses import entrant_address
+from arena.views.rules import rules_in_brief, rules_in_force
 
 STATIC = Path(__file__).with_name("static")
 
@@ -32,9 +34,12 @@ def environment() -> jinja2.Environment:
         "share": "{:.0%}".format,
         "prose": _prose,
         "side": side_name,
+        "dated": text.dated,
+        "from_unix": lambda seconds: datetime.fromtimestamp(seconds, UTC),
     }
-    made.globals |= {"entrant_address": entrant_address, "game_address": game_address}
+    made.globals |= {"entrant_address": entrant_address}
     made.globals |= {"fault_text": fault_text, "reason_text": reason_text}
+    made.globals |= {"rules_in_force": rules_in_force, "rules_in_brief": rules_in_brief}
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return made
 

@@ -1,16 +1,19 @@
-"""The tables that may follow the standings: crosstable, statistics, faults and rounds."""
+"""The tables that may follow the standings: crosstable, statistics, faults, history and rounds."""
 
 import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import astuple
 
 from arena.results.sources import FaultReport
+from arena.results.store.setup import Rating
 from arena.results.tables.crosstable import Crosstable
 from arena.results.tables.faults import FaultGroup
 from arena.results.tables.statistics import Statistics
 from arena.spades.decisions import KINDS
+from arena.text import dated
 from arena.tournament.formats.base import Tie
 from arena.views.faults import ORGANISER, Reader, detail_of, fault_text
 from arena.views.tables.table import Cell, Table
@@ -92,6 +95,18 @@ def fault_story(report: FaultReport, reader: Reader) -> str:
     words += [str(kind.number(request))] * kind.is_numbered
     words += ["--seat", str(fault.seat), "--ask", report.bot_path or "BOT"]
     return f"{text}\nSee it again: {shlex.join(words)}"
+
+
+def history_table(history: Sequence[Rating], plain: bool) -> Table:
+    history = sorted(history, key=lambda each: each.name)
+    if plain:
+        return Table(Rating.__struct_fields__, [list(to_builtins(r).values()) for r in history])
+    rows: list[list[Cell]] = [
+        [r.name, r.revision, dated(r.date), r.games, *(round(elo) for elo in astuple(r)[-3:])]
+        for r in history
+    ]
+    headers = ["Name", "Version", "Date", "Games", "Elo", "Low", "High"]
+    return Table(headers, rows, (0, 2), "History", [] if rows else ["Only a ladder keeps one."])
 
 
 def round_name(number: int, ties: Sequence[Tie], is_knockout: bool) -> str:

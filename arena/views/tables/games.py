@@ -1,6 +1,7 @@
 """The list of stored games, and its filters."""
 
 from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from arena.errors import InputError
@@ -8,7 +9,7 @@ from arena.records.key import side_name
 from arena.results.outcomes import outcome_of, places_of
 from arena.results.store.reader import Listing
 from arena.results.store.setup import Setup
-from arena.text import count, names_meant, shorten, suggest
+from arena.text import count, dated, names_meant, shorten, suggest
 from arena.views.faults import ORGANISER, reason_text
 from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
 
@@ -72,11 +73,13 @@ def games_text(
     """`matches` also counts the games that a limit has cut off."""
     if format == "json":
         return as_json({"tournament": tournament, "games": [_data(game) for game in games]})
+    is_dated = any(game.date for game in games)
     if format == "csv":
         sides = [f"{key}{n}" for n in range(teams) for key in ("team", "score", "place")]
-        headers = ["id", "set", *sides, "end", "hands", "faults"]
+        headers = ["id", "set", *sides, "end", "hands", "faults", *["date"] * is_dated]
         return render(Table(headers, [_plain_row(_data(game)) for game in games]), format)
     headers = ["Game", *["Team", "Score"] * teams, "Winner", "End", "Hands", "Faults"]
+    headers += ["Date"] * is_dated
     left = [n for n, header in enumerate(headers) if header in ("Team", "Winner", "End")]
     part = f"{len(games):,} of " if len(games) < matches else ""
     note = f"{part}{count(matches, 'game')} of {tournament}." if games else "No games match."
@@ -93,13 +96,14 @@ def _data(game: Listing) -> dict[str, Any]:
         "end": game.end,
         "hands": game.hands,
         "faults": game.faults,
-    }
+    } | ({"date": datetime.fromtimestamp(game.date, UTC).isoformat()} if game.date else {})
 
 
 def _plain_row(data: dict[str, Any]) -> list[Cell]:
     sides = zip(data["teams"], data["scores"], data["places"], strict=True)
     cells = [cell for side in sides for cell in side]
-    return [data["id"], data["set"], *cells, data["end"], data["hands"], data["faults"]]
+    rest = [data[key] for key in ("end", "hands", "faults", "date") if key in data]
+    return [data["id"], data["set"], *cells, *rest]
 
 
 def _row(game: Listing) -> list[Cell]:
@@ -107,4 +111,9 @@ def _row(game: Listing) -> list[Cell]:
     cells: list[Cell] = [c for team, name in enumerate(names) for c in (name, game.scores[team])]
     winners = [name for name, place in zip(names, game.result, strict=True) if place == "1"]
     winner = winners[0] if len(winners) == 1 else "(drawn)"
-    return [game.id, *cells, winner, game.end.replace("_", " "), game.hands, game.faults or None]
+    cells += [winner, game.end.replace("_", " "), game.hands, game.faults or None]
+    return [
+        game.id,
+        *cells,
+        *([dated(datetime.fromtimestamp(game.date, UTC))] if game.date else []),
+    ]

@@ -6,11 +6,12 @@ from typing import Any
 import msgspec
 
 from arena.results.sources import Sources
-from arena.results.store.reader import open_results
+from arena.results.store.reader import Results, open_results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.tables.faults import fault_groups
-from arena.results.tables.standings import standings_of
+from arena.results.tables.standings import standings_from
 from arena.results.tables.statistics import statistics_of
+from arena.results.tables.totals import Totals
 from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
 from arena.views.tables import details
@@ -21,10 +22,11 @@ from arena.views.tables.table import OutputFormat, as_json, render
 def summary(
     sources: Sources, format: OutputFormat, extras: Collection[str] = (), anchor: str | None = None
 ) -> str:
-    """`extras` are any of `crosstable`, `stats` and `faults`."""
+    """`extras` are any of `crosstable`, `stats`, `faults` and `history`."""
     plain = format == "csv"
     outcomes = sources.outcomes()
-    standings = standings_of(sources, outcomes, anchor)
+    totals = Totals(outcomes)
+    standings = standings_from(outcomes, totals, sources.setups, sources.name, anchor)
     names = [row.name for row in standings.standings]
     data: dict[str, Any] = msgspec.to_builtins(standings)
     tables = [standings_data(standings) if plain else standings_table(standings)]
@@ -34,16 +36,19 @@ def summary(
         data |= details.rounds_data(rounds, is_knockout)
         tables.append(details.rounds_table(rounds, is_knockout))
     if "crosstable" in extras:
-        data["crosstable"] = crosstable = crosstable_of(outcomes)
+        data["crosstable"] = crosstable = crosstable_of(totals)
         tables.append(details.crosstable_table(crosstable, names, plain))
     if "stats" in extras:
-        found = statistics_of(sources)
+        found = statistics_of(sources.seats())
         data["stats"] = statistics = [found[name] for name in names if name in found]
         tables.append(details.statistics_table(statistics, plain))
     if "faults" in extras:
-        groups = fault_groups(sources)
+        groups = fault_groups(sources.faults())
         data["faults"] = [details.fault_data(group) for group in groups]
         tables.append(details.faults_table(groups, plain))
+    if "history" in extras:
+        data["history"] = history = list(sources.history())
+        tables.append(details.history_table(history, plain))
 
     return as_json(data) if format == "json" else "\n".join(render(t, format) for t in tables)
 
@@ -53,7 +58,9 @@ def rounds_of(sources: Sources) -> list[list[Tie]]:
     if len(sources.databases) != 1 or sources.exports:
         return []
     with open_results(sources.databases[0]) as results:
-        setup = results.setup
-        return (
-            list(format_of(setup, results.terms.layout).rounds(results)) if setup.entrants else []
-        )
+        return rounds_in(results)
+
+
+def rounds_in(results: Results) -> list[list[Tie]]:
+    setup = results.setup
+    return list(format_of(setup, results.terms.layout).rounds(results)) if setup.entrants else []

@@ -2,10 +2,8 @@
 
 import io
 import re
-from collections.abc import Container
-from itertools import pairwise
+from typing import Any
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from msgspec.structs import asdict
 from starlette.responses import HTMLResponse, Response
@@ -18,6 +16,8 @@ from arena.bots.source.files import Files
 from arena.records.messages import rules_message
 from arena.tournament.config.settings import Tournament
 from arena.views.html.pages import Pages
+from arena.views.rules import format_text
+from arena.web.markdown import from_markdown
 
 _SPELLINGS = {"javascript": "JavaScript", "typescript": "TypeScript", "cpp": "C++"}
 KIT_LABELS = {each: _SPELLINGS.get(each, each.capitalize()) for each in shipped.LANGUAGES}
@@ -25,20 +25,26 @@ KIT_LABELS = {each: _SPELLINGS.get(each, each.capitalize()) for each in shipped.
 
 def download_routes(tournament: Tournament, pages: Pages) -> list[Route]:
     clock, limits = asdict(tournament.clock), asdict(tournament.limits)
-    games = {"format": tournament.format, "games": tournament.sets * tournament.layout.teams}
-    settings = {
-        "rules": games | asdict(rules_message(tournament.rules)),
-        "protocol": {key: clock[key] for key in ("move_ms", "bank_ms", "startup_ms")}
+    games: dict[str, Any] = {"format": tournament.format}
+    games["games"] = tournament.sets * tournament.layout.teams
+    rules = pages.render(
+        "rules.html",
+        title="Rules",
+        rules=tournament.rules,
+        how=format_text(tournament.format, games["games"], tournament.house),
+        settings=games | asdict(rules_message(tournament.rules)),
+    )
+    protocol = pages.render(
+        "manual.html",
+        title="Protocol",
+        page=_protocol_page(),
+        settings={key: clock[key] for key in ("move_ms", "bank_ms", "startup_ms")}
         | {key: limits[key] for key in ("faults_allowed", "memory_mb", "cores")},
-    }
-    routes = []
-    for name, values in settings.items():
-        text = _manual_page(name, settings)
-        page = pages.render("manual.html", title=name.capitalize(), page=text, settings=values)
-        routes.append(_fixed(f"/{name}.html", page.encode(), HTMLResponse.media_type))
-    return routes + [
-        _fixed(f"/kits/{language}.zip", _kit(language), "application/zip")
-        for language in shipped.LANGUAGES
+    )
+    return [
+        _fixed("/rules.html", rules.encode(), HTMLResponse.media_type),
+        _fixed("/protocol.html", protocol.encode(), HTMLResponse.media_type),
+        *(_fixed(f"/kits/{each}.zip", _kit(each), "application/zip") for each in shipped.LANGUAGES),
     ]
 
 
@@ -52,18 +58,12 @@ def _kit(language: str) -> bytes:
     return zipped.getvalue()
 
 
-def _manual_page(name: str, served: Container[str]) -> Markup:
-    """A page of docs/. A link to one that the site does not serve is left as its words."""
+def _protocol_page() -> Markup:
+    """A link to a page of the docs that the site does not serve is left as its words."""
 
     def relink(link: re.Match[str]) -> str:
         words, page, fragment = link.groups("")
-        return f"[{words}]({page}.html{fragment})" if page in served else words
+        return f"[{words}](rules.html{fragment})" if page == "rules" else words
 
-    text = (shipped.DOCS / f"{name}.md").read_text(encoding="utf-8")
-    text = re.sub(r"\[([^\]]+)\]\(([\w./-]+)\.md(#[\w-]+)?\)", relink, text)
-    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(text)
-    for token, following in pairwise(tokens):
-        if token.type == "heading_open":  # the ids that GitHub gives, which the links rely on
-            token.attrSet("id", re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-"))
-    return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+    text = (shipped.DOCS / "protocol.md").read_text(encoding="utf-8")
+    return from_markdown(re.sub(r"\[([^\]]+)\]\(([\w./-]+)\.md(#[\w-]+)?\)", relink, text), True)

@@ -11,54 +11,69 @@ from starlette.routing import Route
 from arena.contest.contest import Contest
 from arena.errors import InputError
 from arena.results.store.reader import open_results
+from arena.results.store.setup import Rating
 from arena.views.faults import Reader
-from arena.views.html.addresses import slug
-from arena.views.html.pages import Pages, games_pages
+from arena.views.html.addresses import FINAL_GAMES, slug
+from arena.views.html.pages import PANEL_UNDER_WAY, Pages, games_pages
 from arena.web.caching import Board, Document, read
 from arena.web.responses import json_answer, number_in
-from arena.web.sign_in import signed_in
+from arena.web.sign_in import is_organiser, signed_in
 
 
 class StandingsRoutes:
     def __init__(self, contest: Contest, pages: Pages) -> None:
         self._contest = contest
         self._pages = pages
-        self._latest = Board(contest.results, contest.status, pages)
+        self._latest = Board(contest, pages)
         self.routes = [
             Route("/", self._front),
             Route("/index.html", self._front),
             Route("/api/standings", self._standings),
+            Route("/api/history", self._history),
             Route("/api/contest", self._status),
             Route("/entrants/{entrant}.html", self._entrant),
             Route("/games/{id}.html", self._game),
         ]
 
     def _board(self) -> Board:
-        if (status := self._contest.status) != self._latest.status:
-            self._latest = Board(self._contest.results, status, self._pages)
+        if self._contest.phase != self._latest.phase:
+            self._latest = Board(self._contest, self._pages)
         return self._latest
 
-    def _pages_for(self, request: Request) -> Pages:
-        own = signed_in(self._contest.ledger, request)
-        return replace(self._pages, reader=Reader(own))
+    def _reader(self, request: Request) -> Reader:
+        ledger = self._contest.ledger
+        return Reader(signed_in(ledger, request), is_organiser(ledger, request))
 
     async def _front(self, request: Request) -> Response:
-        return _send(request, (await self._board().front.get()).page, "text/html")
+        return _send(request, (await self._board().front()).page, "text/html")
 
     async def _standings(self, request: Request) -> Response:
-        return _send(request, (await self._board().front.get()).json, "application/json")
+        return _send(request, (await self._board().front()).json, "application/json")
+
+    async def _history(self, request: Request) -> Response:
+        if (name := request.query_params.get("name")) is None:
+            raise HTTPException(400, "Say whose, as in api/history?name=ada.")
+
+        def history() -> list[Rating]:
+            with open_results(self._contest.results) as results:
+                return results.history(name)
+
+        return json_answer({"history": await read(history)})
 
     async def _status(self, request: Request) -> Response:
+        self._contest.refresh()
         return json_answer(self._contest.status)
 
     async def _entrant(self, request: Request) -> Response:
-        board, pages = self._board(), self._pages_for(request)
-        overview = (await board.front.get()).overview
+        board = self._board()
+        pages = replace(board.pages, reader=self._reader(request))
+        overview = (await board.front()).overview
         wanted, _, page = request.path_params["entrant"].partition("~")
-        name = next((name for name in overview.names if slug(name) == wanted), None)
+        names = [*overview.names, *self._contest.field.lineups]
+        name = next((name for name in names if slug(name) == wanted), None)
         if name is None:
-            raise HTTPException(404, "No entrant of that name has begun to play.")
-        catalogue = await board.catalogue.get()
+            raise HTTPException(404, "No entrant of that name is playing.")
+        catalogue = await board.catalogue(name, overview)
         number = min(number_in(page or "1"), games_pages(catalogue, name)[-1])
 
         def render() -> str:
@@ -68,11 +83,19 @@ class StandingsRoutes:
         return HTMLResponse(await read(render))
 
     async def _game(self, request: Request) -> Response:
-        path, pages = self._contest.results, self._pages_for(request)
-        game_id = number_in(request.path_params["id"])
+        contest, board, reader = self._contest, self._board(), self._reader(request)
+        prefix = FINAL_GAMES * request.path_params["id"].startswith(FINAL_GAMES)
+        game_id = number_in(request.path_params["id"].removeprefix(prefix))
+        has_final = board.path == contest.final
+        if prefix and not has_final:
+            raise HTTPException(404, "The final has not begun.")
+        if board.hides_games and not reader.sees_all:
+            raise HTTPException(404, PANEL_UNDER_WAY)
+        pages = replace(board.pages, reader=reader, games_prefix=prefix)
+        stage = "in the final" if prefix else "before the final" * has_final
 
         def render() -> str:
-            with open_results(path) as results:
+            with open_results(contest.final if prefix else contest.practice) as results:
                 try:
                     record = results.record(game_id)
                 except InputError:
@@ -81,7 +104,7 @@ class StandingsRoutes:
                     raise HTTPException(
                         404, f"Game {game_id} is hidden until its deals have been played each way."
                     )
-                return pages.game(results, record)
+                return pages.game(results, record, stage)
 
         return HTMLResponse(await read(render))
 

@@ -1,7 +1,7 @@
 """The routes for contestants: uploads by API and by form, and what became of them."""
 
+from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
-from urllib.parse import parse_qs
 
 from msgspec.structs import asdict
 from starlette.exceptions import HTTPException
@@ -10,10 +10,13 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from arena.contest.contest import Contest
+from arena.contest.deadlines import deadline, has_passed, is_barred
+from arena.contest.organiser.invitations import WrongCode, join
 from arena.contest.uploads import Intake, Refusal
+from arena.errors import HostError, InputError
 from arena.views.html.pages import Pages
 from arena.web import sign_in
-from arena.web.bodies import FORM_BYTES, UploadForm, body_of, chunks_of
+from arena.web.bodies import UploadForm, body_of, chunks_of, fields_of
 from arena.web.responses import as_http, json_answer, number_in
 from arena.web.routes.downloads import KIT_LABELS
 
@@ -22,7 +25,10 @@ _UPLOADS_SHOWN = 20
 
 
 class UploadRoutes:
-    def __init__(self, contest: Contest, pages: Pages) -> None:
+    def __init__(
+        self, contest: Contest, pages: Pages, in_trouble: Callable[[Exception], HTTPException]
+    ) -> None:
+        self._in_trouble = in_trouble
         self._contest = contest
         self._ledger = contest.ledger
         self._pages = pages
@@ -31,10 +37,13 @@ class UploadRoutes:
             Route("/api/bots", self._post_zip, methods=["POST"]),
             Route("/api/bots", self._list_uploads),
             Route("/api/bots/{id}", self._show_upload),
-            Route("/bot.html", self._page),
+            Route("/bot.html", self._show_page),
             Route("/upload", self._post_form, methods=["POST"]),
             Route("/sign-in", self._sign_in, methods=["POST"]),
             Route("/sign-out", self._sign_out, methods=["POST"]),
+            Route("/join", self._join, methods=["POST"]),
+            Route("/api/join", self._join, methods=["POST"]),
+            *(Route(f"/{form}", _to_page) for form in ("upload", "sign-in", "sign-out", "join")),
         ]
 
     async def _post_zip(self, request: Request) -> Response:
@@ -43,6 +52,7 @@ class UploadRoutes:
         with self._intake.turn_of(name):
             body = body_of(request, self._contest.max_bytes)
             upload = await self._intake.take(name, filename, body)
+        (upload,) = self._ledger.in_full([upload])
         answer = asdict(upload) | {"message": "It is queued to be built and checked."}
         return json_answer(answer, 202, {"Location": f"bots/{upload.id}"})
 
@@ -57,26 +67,48 @@ class UploadRoutes:
             return json_answer(upload)
         raise HTTPException(404, "You have no upload with that id.")
 
-    async def _page(self, request: Request, refusal: HTTPException | None = None) -> Response:
-        name = sign_in.signed_in(self._ledger, request)
+    async def _show_page(self, request: Request) -> Response:
+        return self._page(request, request.cookies.get(sign_in.COOKIE, ""))
+
+    def _page(
+        self,
+        request: Request,
+        token: str,
+        refusal: HTTPException | None = None,
+        typed: Mapping[str, str] | None = None,
+        is_new: bool = False,
+    ) -> Response:
+        """For whoever holds `token`, who is then signed in. `typed` goes back into its fields."""
+        contest = self._contest
+        contest.refresh()
+        contents, name = contest.contents, self._ledger.holder(token) if token else None
+        closes, status = deadline(contest.tournament, contents, name), contest.status
+        is_open = not (contents.facts.final or has_passed(closes))
         page = self._pages.render(
             "bot.html",
-            contest=self._contest.status,
+            contest=status,
             name=name,
+            may_upload=is_open and not (name and is_barred(contents, name)),
+            extension=closes if closes != status.closes else None,
+            removal=name and contents.removal_of(name),
             uploads=self._ledger.uploads_of(name, _UPLOADS_SHOWN) if name else [],
             kits=KIT_LABELS,
             problem=refusal and refusal.detail,
+            typed=typed,
+            fresh_token=token if is_new else None,
         )
-        if refusal:
-            return HTMLResponse(page, refusal.status_code, refusal.headers)
-        return HTMLResponse(page, headers={"cache-control": "no-store"})
+        headers = {**((refusal and refusal.headers) or {}), "cache-control": "private, no-store"}
+        response = HTMLResponse(page, refusal.status_code if refusal else 200, headers)
+        if name and request.method == "POST":
+            sign_in.keep_token(request, response, token)
+        return response
 
     async def _post_form(self, request: Request) -> Response:
-        name = token = ""
+        name, token = "", request.cookies.get(sign_in.COOKIE, "")
 
         def admit(typed: str) -> None:
             nonlocal name, token
-            token = typed or request.cookies.get(sign_in.COOKIE, "")
+            token = typed or token
             name = sign_in.contestant(self._ledger, token)
             held.enter_context(self._intake.turn_of(name))
 
@@ -84,28 +116,46 @@ class UploadRoutes:
             async with AsyncExitStack() as held:
                 file = await UploadForm(request, self._contest.max_bytes, admit).file()
                 held.push_async_callback(file.close)
-                await self._intake.take(name, file.filename or "", chunks_of(file))
+                await self._intake.take(name, file.filename or "", chunks_of(file), once=True)
         except (HTTPException, Refusal) as refusal:
-            return await self._page(request, as_http(refusal))
+            return self._page(request, token, as_http(refusal), None if name else {"token": token})
+        except (HostError, OSError) as error:
+            return self._page(request, token, self._in_trouble(error))
         return _back_to_page(request, token)
 
     async def _sign_in(self, request: Request) -> Response:
-        try:
-            form = b"".join([chunk async for chunk in body_of(request, FORM_BYTES)])
-        except (HTTPException, Refusal):  # no token is so long
-            form = b""
-        token = parse_qs(form.decode(errors="replace")).get("token", [""])[0]
+        token = (await fields_of(request)).get("token", "")
         try:
             sign_in.contestant(self._ledger, token)
         except HTTPException as refusal:
-            return await self._page(request, refusal)
+            return self._page(request, "", refusal, {"token": token})
         return _back_to_page(request, token)
 
     async def _sign_out(self, request: Request) -> Response:
         return _back_to_page(request, "")
 
+    async def _join(self, request: Request) -> Response:
+        fields = await fields_of(request)
+        typed = {key: fields.get(key, "") for key in ("name", "code")}
+        is_api = request.scope["path"].startswith("/api/")
+        try:
+            name, token = join(self._contest.tournament, self._ledger, *typed.values())
+        except InputError as error:
+            if error.blames_host:
+                raise
+            refusal = HTTPException(403 if isinstance(error, WrongCode) else 400, str(error))
+            if is_api:
+                raise refusal from None
+            return self._page(request, "", refusal, typed)
+        if is_api:
+            return json_answer({"name": name, "token": token}, 201)
+        return self._page(request, token, is_new=True)
+
+
+def _to_page(_: Request) -> Response:
+    return RedirectResponse("bot.html", 303)
+
 
 def _back_to_page(request: Request, token: str) -> Response:
-    response = RedirectResponse("bot.html", 303)
-    sign_in.keep_token(request, response, token)
+    sign_in.keep_token(request, response := _to_page(request), token)
     return response

@@ -1,41 +1,53 @@
-// Keeps the parts of a page that are marked `data-live` up to date, without losing the reader's place.
+// What a site's pages do beyond a report's. Parts that are marked `data-live` are kept up to date,
+// without losing the reader's place, and forms are sent once.
 "use strict";
 
 {
-  const REFRESH_MS = 2000;
+  const REFRESH_MS = 2000, SLOW_REFRESH_MS = 5000, DOWNLOAD_MS = 3000;
   const top = new URL("..", document.currentScript.src);
-  // A refused form is shown at the form's address, which can't be fetched.
-  const source = new URL(document.getElementById("uploads") ? "bot.html" : "index.html", top);
+  // The answer to a form is shown at the form's address, where a reload would send it again.
+  if (document.body.dataset.address) history.replaceState(null, "", new URL(document.body.dataset.address, top));
   const parts = [...document.querySelectorAll("[data-live]")];
+  const pause = parts.every((part) => part.dataset.live) ? SLOW_REFRESH_MS : REFRESH_MS;
   const shown = new Map(parts.map((part) => [part, part.innerHTML]));
-  const FOCUSABLE = "a, summary, [tabindex]";
+  const FOCUSABLE = "a, summary, input, button, [tabindex]";
 
   const localiseTimes = () => {
+    const style = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+    const format = new Intl.DateTimeFormat([], style);
     for (const time of document.querySelectorAll("time")) {
-      const style = { dateStyle: "medium", timeStyle: "short" };
-      time.textContent = new Date(time.dateTime).toLocaleString([], style);
+      time.textContent = format.format(new Date(time.dateTime));
       time.title = time.dateTime;
     }
   };
 
+  // Rows move, so an element is known by what it is and where, not by its turn.
+  const identity = (element) =>
+    [element.tagName, element.closest("[id]").id, element.getAttribute("href") ?? (element.matches("button") && element.textContent)].join();
+
   const replace = (part, fresh) => {
-    const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
-    const before = [...part.querySelectorAll("[id]")].map((old) => [old.id, old.scrollLeft, old.open]);
+    const focused = part.contains(document.activeElement) && identity(document.activeElement);
+    const before = [...part.querySelectorAll("[id]")];
+    const scrolled = before.map((old) => old.scrollLeft);
     part.replaceChildren(...fresh.childNodes);
-    for (const [id, scrollLeft, open] of before) {
-      Object.assign(document.getElementById(id) ?? {}, { scrollLeft, open });
-    }
-    part.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
+    before.forEach((old, number) => {
+      const now = document.getElementById(old.id);
+      if (old.matches("input")) now?.replaceWith(old); // with what has been typed or chosen
+      else Object.assign(now ?? {}, { scrollLeft: scrolled[number], open: old.open });
+    });
+    [...part.querySelectorAll(FOCUSABLE)].find((each) => identity(each) === focused)?.focus({ preventScroll: true });
     localiseTimes();
   };
 
   const refresh = async () => {
-    const response = await fetch(source);
-    if (!response.ok) throw new Error(response.statusText);
+    const response = await fetch(location.href);
+    if (response.status >= 500) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // It has become another page, as when its reader has signed out in another tab.
+    if (parts.some((part) => !page.getElementById(part.id))) return location.reload();
     for (const part of parts) {
       const fresh = page.getElementById(part.id);
-      if (fresh.innerHTML === shown.get(part)) continue;
+      if (fresh.innerHTML === shown.get(part) || part.querySelector("form[aria-busy]")) continue;
       shown.set(part, fresh.innerHTML);
       replace(part, fresh);
     }
@@ -46,10 +58,27 @@
       const reached = await refresh().then(() => true, () => false);
       document.body.classList.toggle("offline", !reached);
     }
-    setTimeout(poll, REFRESH_MS);
+    setTimeout(poll, pause);
   };
 
+  addEventListener("submit", (event) => {
+    const form = event.target;
+    if (form.hasAttribute("aria-busy")) return event.preventDefault();
+    form.setAttribute("aria-busy", "true");
+    if ("downloads" in form.dataset) setTimeout(() => form.removeAttribute("aria-busy"), DOWNLOAD_MS);
+  });
+  // Escape stops a page that is loading, and the form must then work again.
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy");
+  });
+  // Back must not show what was private to someone who has since signed out.
+  addEventListener("pagehide", ({ persisted }) => (document.body.hidden = persisted));
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+  for (const [id, value] of Object.entries(JSON.parse(document.getElementById("typed")?.textContent ?? "{}"))) {
+    Object.assign(document.getElementById(id) ?? {}, { value });
+  }
   document.getElementById("address")?.replaceChildren(top.href);
   localiseTimes();
-  setTimeout(poll, REFRESH_MS);
+  if (parts.length) setTimeout(poll, pause);
 }

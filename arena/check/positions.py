@@ -1,0 +1,23 @@
+"""One set of positions that any bot can be asked, to compare its moves with another's."""
+
+from arena.records.messages import HandMessages, plain
+from arena.spades.dealing import Deals
+from arena.spades.decisions import Request, kind_of
+from arena.spades.game import Game
+from arena.spades.rules import Rules
+
+_HANDS = 30
+
+
+def common_positions(rules: Rules) -> list[Request]:
+    """Those in which seat 0 has a choice, in first hands that are played casually."""
+    positions = []
+    for number in range(_HANDS):
+        game = Game(rules, Deals("common positions", str(number), number))
+        state, messages = game.state, HandMessages(game)
+        while not state.is_over:
+            request = plain(messages.request())
+            if state.seat == 0 and len(request["legal"]) > 1:
+                positions.append(request)
+            state.apply(kind_of(request).casual(request))
+    return positions

@@ -1,0 +1,98 @@
+"""The ledger's file: its tables, their migrations, and the refusal to start over a lost one."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from arena.errors import HostError, InputError
+from arena.results.store.database import refuse_if_cut_short
+from arena.results.store.migrations import version_of
+
+FILE = "ledger.db"
+RESTORE = "Restore it from a backup. Nothing has been changed."
+_BUSY_S = 30
+
+# From each format to the next, starting with none. A step never changes once it is released.
+_STEPS = (
+    (
+        "CREATE TABLE contestants (name TEXT PRIMARY KEY, token_sha256 TEXT NOT NULL UNIQUE)",
+        "CREATE TABLE uploads (id INTEGER PRIMARY KEY, name TEXT NOT NULL REFERENCES contestants, "
+        "file TEXT NOT NULL, received REAL NOT NULL, state TEXT NOT NULL DEFAULT 'queued', "
+        "steps TEXT NOT NULL DEFAULT '[]', checked REAL)",
+        "CREATE INDEX uploads_by_name ON uploads (name, state)",
+    ),
+    (
+        "ALTER TABLE contestants ADD COLUMN roster TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE contestants ADD COLUMN closes REAL",
+        "ALTER TABLE uploads ADD COLUMN trouble TEXT",
+        "ALTER TABLE uploads ADD COLUMN pruned INTEGER NOT NULL DEFAULT 0",
+        "CREATE TABLE site (changes INTEGER NOT NULL, facts TEXT NOT NULL)",
+        "INSERT INTO site VALUES (0, '{}')",
+        "CREATE TABLE log (id INTEGER PRIMARY KEY, time REAL NOT NULL, who TEXT NOT NULL, "
+        "what TEXT NOT NULL)",
+    ),
+)
+
+
+def make_ready(folder: Path) -> None:
+    """Create the ledger, or bring it up to today's format."""
+    path = folder / FILE
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, exist_ok=True)
+    if not path.exists():
+        if any((folder / name).exists() for name in ("uploads", "incoming", "final.db")):
+            raise InputError(
+                f"{path} is missing, and it held the tokens and the uploads. {RESTORE}"
+            )
+        _create(path)
+    with transaction(path) as db:
+        version = version_of(db)
+        if version > len(_STEPS):
+            raise InputError(f"{folder} is from a newer release. Upgrade spades-arena.")
+        if not version:
+            raise InputError(f"{path} is empty, and it held the tokens and the uploads. {RESTORE}")
+        refuse_if_cut_short(db, path)
+        if (verdict := db.execute("PRAGMA quick_check(1)").fetchall()[0][0]) != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+    if version < len(_STEPS):
+        with transaction(path, to_write=True) as db:
+            _upgrade(db)
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    for step in _STEPS[version_of(db) :]:
+        for statement in step:
+            db.execute(statement)
+    db.execute(f"PRAGMA user_version = {len(_STEPS)}")
+
+
+def _create(path: Path) -> None:
+    """It appears whole, so an empty file always means a loss."""
+    draft = path.with_name(f".{FILE}.{os.getpid()}")
+    try:
+        draft.write_bytes(b"")
+        with transaction(draft, to_write=True) as db:
+            _upgrade(db)
+        if not path.exists():
+            draft.rename(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def transaction(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
+    try:
+        uri = f"{path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(uri, _BUSY_S, uri=True)) as db, db:
+            db.execute("BEGIN IMMEDIATE" if to_write else "BEGIN")
+            yield db
+    except sqlite3.OperationalError as error:
+        raise HostError(f"Can't use {path}: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise LedgerDamaged(f"{path} is damaged: {error}. {RESTORE}") from None
+
+
+class LedgerDamaged(InputError):
+    blames_host = True

@@ -1,0 +1,234 @@
+"""Reading and changing a ledger. The site and the organiser's commands may do so at once.
+
+An upload is accepted once its row is committed, and its file is on the disk before that.
+"""
+
+import hashlib
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.check.steps import Step
+from arena.contest.ledger.contents import Contents, Contestant, Facts, Upload
+from arena.contest.ledger.database import FILE, RESTORE, make_ready, transaction
+from arena.errors import InputError
+from arena.results.paths import site_folder_of
+from arena.results.store.rows import as_json
+from arena.views.html.addresses import slug
+
+
+class Deed(NamedTuple):
+    time: datetime
+    who: str
+    what: str
+
+
+class Ledger:
+    def __init__(self, results: Path) -> None:
+        self.results = results
+        self.folder = site_folder_of(results)
+        self.path = self.folder / FILE
+        self._contents: Contents | None = None
+        make_ready(self.folder)
+        self._refuse_if_behind(self.read())
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_contents": None}
+
+    def _refuse_if_behind(self, contents: Contents) -> None:
+        # A kill between storing a file and its row leaves one such folder.
+        last = max((each.id for each in contents.uploads), default=0)
+        unknown = [number for number in _stored_ids(self.folder) if number > last]
+        if len(unknown) > bool(contents.contestants):
+            raise InputError(
+                f"{self.path} knows nothing of upload {min(unknown)}, which is in "
+                f"{self.folder / 'uploads'}. It has been emptied, or is an older copy. {RESTORE}"
+            )
+
+    def read(self) -> Contents:
+        with transaction(self.path) as db:
+            return self._read(db)
+
+    def _read(self, db: sqlite3.Connection) -> Contents:
+        if not (found := db.execute("SELECT changes FROM site").fetchall()):
+            raise sqlite3.DatabaseError("it has been emptied")
+        if (contents := self._contents) is None or contents.changes != found[0][0]:
+            self._contents = contents = _load(db)
+        return contents
+
+    @contextmanager
+    def changing(self) -> Iterator["Change"]:
+        """All of it or none, with nobody else's change between."""
+        with transaction(self.path, to_write=True) as db:
+            yield Change(db, self.folder, self._read(db))
+            db.execute("UPDATE site SET changes = changes + 1")
+
+    def invite(self, name: str) -> str:
+        with self.changing() as change:
+            return change.invite(name)
+
+    def holder(self, token: str) -> str | None:
+        return self.read().holders.get(digest_of(token))
+
+    def path_of(self, upload: Upload) -> Path:
+        return _folder_of(self.folder.absolute(), upload.id, upload.name) / upload.file
+
+    def uploads_of(self, name: str, most: int) -> list[Upload]:
+        """The newest first."""
+        return self.in_full([u for u in reversed(self.read().uploads) if u.name == name][:most])
+
+    def upload_of(self, name: str, upload_id: int) -> Upload | None:
+        found = [u for u in self.read().uploads if u.id == upload_id and u.name == name]
+        return next(iter(self.in_full(found)), None)
+
+    def in_full(self, uploads: Sequence[Upload]) -> list[Upload]:
+        """With their check reports, and how they stand now."""
+        full = []
+        with transaction(self.path) as db:
+            contents = self._read(db)
+            for each in uploads:
+                query = "SELECT state, steps FROM uploads WHERE id = ?"
+                ((state, steps),) = db.execute(query, (each.id,))
+                playing = contents.playing.get(each.name)
+                full.append(
+                    replace(
+                        each,
+                        state=state,
+                        steps=msgspec.json.decode(steps, type=list[Step]),
+                        playing=bool(playing and playing.id == each.id),
+                        place=contents.places.get(each.id),
+                        held=each.id in contents.troubles,
+                    )
+                )
+        return full
+
+    def deeds(self, most: int = -1, after: int = 0) -> list[Deed]:
+        """The log, newest first, less its first `after` lines."""
+        query = "SELECT time, who, what FROM log WHERE id > ? ORDER BY id DESC LIMIT ?"
+        with transaction(self.path) as db:
+            rows = db.execute(query, (after, most))
+            return [Deed(_moment(time), who, what) for time, who, what in rows]
+
+
+class Change:
+    """`contents` are as they were before it."""
+
+    def __init__(self, db: sqlite3.Connection, folder: Path, contents: Contents) -> None:
+        self.contents = contents
+        self._facts = contents.facts
+        self._db = db
+        self._folder = folder
+
+    def log(self, who: str, what: str) -> str:
+        self._db.execute("INSERT INTO log VALUES (NULL, ?, ?, ?)", (_now(), who, what))
+        return what
+
+    def set_facts(self, **facts: Any) -> None:
+        self._facts = replace(self._facts, **facts)
+        self._db.execute("UPDATE site SET facts = ?", (as_json(self._facts),))
+
+    def invite(self, name: str) -> str:
+        """A new token, which replaces any that this contestant had."""
+        self._db.execute(
+            "INSERT INTO contestants (name, token_sha256) VALUES (?, ?) "
+            "ON CONFLICT (name) DO UPDATE SET token_sha256 = excluded.token_sha256",
+            (name, digest_of(token := new_token())),
+        )
+        return token
+
+    def set_roster(self, name: str, row: Mapping[str, str]) -> None:
+        self._db.execute("UPDATE contestants SET roster = ? WHERE name = ?", (as_json(row), name))
+
+    def set_deadline(self, name: str, closes: datetime) -> None:
+        query = "UPDATE contestants SET closes = ? WHERE name = ?"
+        self._db.execute(query, (closes.timestamp(), name))
+
+    def add_upload(self, name: str, file: Path) -> Upload:
+        """Take the file over. It must have been flushed to the disk. No folder is used twice."""
+        number = 1 + max([0, *(u.id for u in self.contents.uploads), *_stored_ids(self._folder)])
+        query = "INSERT INTO uploads (id, name, file, received) VALUES (?, ?, ?, ?)"
+        self._db.execute(query, (number, name, file.name, received := _now()))
+        (folder := _folder_of(self._folder, number, name)).mkdir(parents=True)
+        file.rename(folder / file.name)
+        for each in (folder, folder.parent):
+            flush(each)
+        return Upload(number, name, file.name, _moment(received), "queued")
+
+    def begin_check(self, upload: Upload) -> None:
+        self._db.execute("UPDATE uploads SET state = 'checking' WHERE id = ?", (upload.id,))
+
+    def end_check(self, upload: Upload, steps: Sequence[Step]) -> None:
+        state = "failed" if any(step.status == "failed" for step in steps) else "passed"
+        query = "UPDATE uploads SET state = ?, steps = ?, checked = ?, trouble = NULL WHERE id = ?"
+        self._db.execute(query, (state, as_json(steps), _now(), upload.id))
+
+    def queue_again(self, upload: Upload, trouble: str | None = None) -> None:
+        query = "UPDATE uploads SET state = 'queued', steps = '[]', trouble = ? WHERE id = ?"
+        self._db.execute(query, (trouble, upload.id))
+
+    def mark_pruned(self, upload: Upload) -> None:
+        self._db.execute("UPDATE uploads SET pruned = 1 WHERE id = ?", (upload.id,))
+
+
+def _load(db: sqlite3.Connection) -> Contents:
+    ((changes, facts),) = db.execute("SELECT changes, facts FROM site")
+    people = db.execute("SELECT name, token_sha256, roster, closes FROM contestants ORDER BY rowid")
+    contestants = {
+        name: Contestant(name, digest, msgspec.json.decode(roster), closes and _moment(closes))
+        for name, digest, roster, closes in people
+    }
+    rows = db.execute("SELECT id, name, file, received, state FROM uploads ORDER BY id")
+    checked = "SELECT name, max(checked) FROM uploads WHERE checked GROUP BY name"
+    return Contents(
+        changes=changes,
+        facts=msgspec.json.decode(facts, type=Facts),
+        contestants=contestants,
+        uploads=[
+            Upload(n, name, file, _moment(time), state) for n, name, file, time, state in rows
+        ],
+        troubles=dict(db.execute("SELECT id, trouble FROM uploads WHERE trouble NOT NULL")),
+        turns=dict(db.execute(checked)),
+        pruned={number for (number,) in db.execute("SELECT id FROM uploads WHERE pruned")},
+    )
+
+
+def _folder_of(site: Path, upload_id: int, name: str) -> Path:
+    return site / "uploads" / f"{upload_id}-{slug(name)}"
+
+
+def _stored_ids(site: Path) -> list[int]:
+    names = os.listdir(site / "uploads") if (site / "uploads").is_dir() else []
+    return [int(number) for name in names if (number := name.partition("-")[0]).isdecimal()]
+
+
+def flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _now() -> float:
+    return datetime.now(UTC).timestamp()
+
+
+def _moment(time: float) -> datetime:
+    return datetime.fromtimestamp(time, UTC)
+
+
+def new_token() -> str:
+    return f"arena_{secrets.token_hex(24)}"
+
+
+def digest_of(token: str) -> str:
+    """A token has 192 random bits, so a slow or salted hash would add nothing."""
+    return hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()

@@ -1,0 +1,175 @@
+"""What an organiser may change. Each is logged, and a running site acts on it within a second."""
+
+import secrets
+import shutil
+import tempfile
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Literal
+
+from arena.check.steps import Step
+from arena.contest.deadlines import deadline, has_passed, is_barred
+from arena.contest.ledger import Ledger
+from arena.contest.ledger.contents import Contents, Removal, Upload
+from arena.contest.ledger.ledger import digest_of, new_token
+from arena.contest.organiser.invitations import COMMAND
+from arena.contest.uploads import Refusal, inspect, safe_name
+from arena.errors import InputError
+from arena.text import dated, names_meant, one_line, shorten, suggest
+from arena.tournament.config.file import as_moment
+from arena.tournament.config.settings import Tournament
+
+# No letter or digit that is easily taken for another.
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+_MAX_REASON_CHARACTERS = 500
+
+
+@dataclass(frozen=True)
+class Organiser:
+    """Its methods return what they have logged. `who` is for the log."""
+
+    tournament: Tournament
+    ledger: Ledger
+    who: str = COMMAND
+
+    def new_token(self) -> str:
+        """The token itself."""
+        with self.ledger.changing() as change:
+            change.set_facts(organiser_sha256=digest_of(token := new_token()))
+            change.log(self.who, "Made a new organiser's token.")
+        return token
+
+    def new_join_code(self) -> str:
+        """The code itself. Its 59 bits are too many to guess over the web."""
+        code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
+        with self.ledger.changing() as change:
+            change.set_facts(join_code=code)
+            change.log(self.who, "Made a new join code.")
+        return code
+
+    def end_joining(self) -> str:
+        with self.ledger.changing() as change:
+            change.set_facts(join_code=None)
+            return change.log(self.who, "Nobody can join by a code now.")
+
+    def remove(self, name: str, how: Literal["withdrawn", "disqualified"], reason: str = "") -> str:
+        reason = shorten(one_line(reason.strip()), _MAX_REASON_CHARACTERS)
+        with self.ledger.changing() as change:
+            contents = change.contents
+            name = self._named(name, contents, or_house=True)
+            is_over = bool(contents.facts.final and contents.facts.final.is_finished)
+            if how == "withdrawn" and is_over:
+                raise InputError(
+                    "The final is over, so its results stand. You can still disqualify."
+                )
+            if how == "withdrawn" and is_barred(contents, name):
+                raise InputError(f"{name} is disqualified. Reinstate them first.")
+            last = contents.latest[name].id if name in contents.latest else 0
+            change.set_facts(removals=contents.facts.removals | {name: Removal(how, reason, last)})
+            sentence = f"{name} is {how}{f': {reason}' if reason else ''}".rstrip(".") + "."
+            return change.log(self.who, sentence + " The final's games stand." * is_over)
+
+    def reinstate(self, name: str) -> str:
+        with self.ledger.changing() as change:
+            contents = change.contents
+            removals, final = dict(contents.facts.removals), contents.facts.final
+            if not removals.pop(name := self._named(name, contents, or_house=True), None):
+                raise InputError(f"{name} is neither withdrawn nor disqualified.")
+            change.set_facts(removals=removals)
+            is_out = final is not None and all(each.name != name for each in final.finalists)
+            late = " The final began without them, and stays so." * is_out
+            return change.log(self.who, f"{name} is reinstated.{late}")
+
+    def move_deadline(self, when: str, name: str | None = None) -> str:
+        moment = datetime.now(UTC) if when.strip().lower() == "now" else as_moment(when)
+        if not moment or not 2000 <= moment.year < 9000:
+            raise InputError(
+                f"`{shorten(when, 60)}` is not a date and a time. Write 2030-06-30T18:00Z, or now. "
+                "With no Z or offset, it is this machine's local time."
+            )
+        with self.ledger.changing() as change:
+            contents = change.contents
+            _refuse_in_the_final(contents, "the deadline can't be moved")
+            if name is None:
+                change.set_facts(moved_to=moment, moved_from=self.tournament.closes)
+                closed = " That has passed, so uploads have closed." * has_passed(moment)
+                return change.log(self.who, f"The deadline is now {dated(moment)}.{closed}")
+            name = self._named(name, contents)
+            if not (closes := deadline(self.tournament, contents)):
+                raise InputError("The contest has no deadline. Set one for everyone first.")
+            change.set_deadline(name, moment)
+            if moment <= closes:
+                return change.log(self.who, f"{name}'s deadline is everyone's, {dated(closes)}.")
+            return change.log(
+                self.who, f"{name} may upload until {dated(moment)}. The final waits for that."
+            )
+
+    def enter(self, name: str, filename: str, content: IO[bytes]) -> str:
+        """As their upload, whatever the deadline. It is checked like any other."""
+        name = self._named(name, self.ledger.read())
+        with tempfile.TemporaryDirectory(prefix=".entering-", dir=self.ledger.folder) as scratch:
+            with (file := Path(scratch, safe_name(filename))).open("wb") as stored:
+                shutil.copyfileobj(content, stored)
+            try:
+                inspect(file)
+            except Refusal as refusal:
+                raise InputError(str(refusal)) from None
+            with self.ledger.changing() as change:
+                _refuse_in_the_final(change.contents, "no bot can be entered")
+                if is_barred(change.contents, name):
+                    raise InputError(f"{name} is disqualified. Reinstate them first.")
+                upload = change.add_upload(name, file)
+                return change.log(
+                    self.who,
+                    f"Entered {upload.file} for {name}. It is queued as upload {upload.id}.",
+                )
+
+    def reject(self, upload_id: int, reason: str = "") -> str:
+        """For one that can't be checked, and that the final should not wait for."""
+        reason = shorten(reason.strip(), _MAX_REASON_CHARACTERS)
+        with self.ledger.changing() as change:
+            upload = _upload(change.contents, upload_id)
+            if not upload.is_waiting:
+                raise InputError(f"Upload {upload.id} has {upload.state} its check already.")
+            detail = f"The organiser has rejected it. {reason}".strip()
+            change.end_check(upload, [Step("is checked", "failed", detail)])
+            return change.log(
+                self.who, f"Rejected upload {upload.id}, from {upload.name}. {reason}"
+            )
+
+    def check_again(self, upload_id: int) -> str:
+        with self.ledger.changing() as change:
+            upload = _upload(change.contents, upload_id)
+            _refuse_in_the_final(change.contents, "no upload is checked")
+            if upload.state != "failed":
+                raise InputError(f"Upload {upload.id} has not failed. It is {upload.state}.")
+            if upload.id in change.contents.pruned:
+                raise InputError(f"The file of upload {upload.id} has been pruned.")
+            change.queue_again(upload)
+            return change.log(self.who, f"Queued upload {upload.id}, from {upload.name}, again.")
+
+    def note(self, what: str) -> str:
+        with self.ledger.changing() as change:
+            return change.log(self.who, what)
+
+    def _named(self, spelling: str, contents: Contents, or_house: bool = False) -> str:
+        finalists = contents.facts.final.finalists if contents.facts.final else ()
+        others = [*self.tournament.lineups, *(f.name for f in finalists), *contents.facts.removals]
+        names = dict.fromkeys([*contents.contestants, *others * or_house])
+        if len(meant := names_meant(spelling.strip(), names)) != 1:
+            hint = suggest(spelling, names) or "Nobody has been invited."
+            raise InputError(f"There is no contestant {shorten(spelling, 100)}. {hint}")
+        return meant[0]
+
+
+def _upload(contents: Contents, upload_id: int) -> Upload:
+    for upload in contents.uploads:
+        if upload.id == upload_id:
+            return upload
+    raise InputError(f"There is no upload {upload_id}.")
+
+
+def _refuse_in_the_final(contents: Contents, consequence: str) -> None:
+    if contents.facts.final:
+        raise InputError(f"The final has begun, so {consequence}.")

@@ -1,0 +1,1 @@
+"""What a served contest does by itself: it checks uploads, plays, and calls the final."""

@@ -1,0 +1,140 @@
+"""The work that a contest does in processes of its own. Jobs are sent pickled, and news of them
+comes back as JSON lines."""
+
+import asyncio
+import pickle
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+
+from arena.bots.sandbox.child import describe_exit
+from arena.bots.source.entry import Entry
+from arena.check.steps import Step
+from arena.errors import HostError
+from arena.tournament.config.settings import Tournament
+
+# A warning may quote the build logs of a whole field.
+_MAX_LINE_BYTES = 2**26
+
+
+class CheckJob(Struct, frozen=True):
+    tournament: Tournament
+    entry: Entry
+    cores: list[int]
+
+
+class PlayJob(Struct, frozen=True):
+    """A later one, sent to the same process, changes the field while it plays.
+
+    An entrant that is `required` keeps its games while it can't be made ready. The games of the
+    `struck_out` count for nothing, even in a ladder. Of the `cores`, the first `tables` are used.
+    """
+
+    tournament: Tournament
+    out: Path
+    is_final: bool
+    required: frozenset[str]
+    struck_out: frozenset[str]
+    has_removals: bool
+    cores: list[list[int]]
+    tables: int
+
+
+class CallJob(Struct, frozen=True):
+    """Any function that is too slow for the site's own process, or that opens its files."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+Job = CheckJob | PlayJob | CallJob
+
+
+class News(Struct, frozen=True, omit_defaults=True):
+    """Any number of warnings and pulses, and then how the job ended. A `pulse` says what play is
+    waiting for, if anything. A check that is done has its `steps`, and may have failed for being
+    `slow`. A call has its `value`."""
+
+    warning: str | None = None
+    pulse: str | None = None
+    trouble: str | None = None
+    done: bool = False
+    steps: list[Step] = []
+    slow: bool = False
+    value: Any = None
+
+
+class JobProcess:
+    """It starts with its first job, and again after any trouble."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def run(self, job: Job, on_pulse: Callable[[str], None] | None = None) -> News:
+        """How it ended: `done`, or else with `trouble`."""
+        try:
+            # As for a worker: -P imports nothing from the working folder, and in a session of its
+            # own it gets no Ctrl-C.
+            self._process = process = self._process or await asyncio.create_subprocess_exec(
+                sys.executable, "-P", "-m", "arena.contest.running.worker",
+                stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
+            )  # fmt: skip
+        except OSError as error:
+            return News(trouble=f"Can't start a process: {error.strerror}.")
+        assert process.stdout
+        self.send(job)
+        while (line := await process.stdout.readline()).endswith(b"\n"):
+            news = msgspec.json.decode(line, type=News)
+            if news.warning:
+                self._warn(news.warning)
+            elif news.pulse is None:
+                if news.trouble:
+                    await self.close()
+                return news
+            elif on_pulse:
+                on_pulse(news.pulse)
+        await self.close()
+        return News(trouble=f"Its process {describe_exit(process.returncode or 0)} too soon.")
+
+    def send(self, job: Job) -> bool:
+        """False if there is no process to hear it."""
+        if not (self._process and self._process.stdin) or self._process.stdin.is_closing():
+            return False
+        self._process.stdin.write(pickle.dumps(job))
+        return True
+
+    async def close(self) -> None:
+        """Any job stops in good order."""
+        process, self._process = self._process, None
+        if process and process.stdin:
+            process.stdin.close()
+            await process.communicate()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+
+async def call(function: Callable[..., Any], *arguments: object) -> Any:
+    """Its value, as JSON gives it."""
+    async with JobProcess(lambda _: None) as process:
+        news = await process.run(CallJob(function, arguments))
+    if not news.done:
+        raise HostError(news.trouble)
+    return news.value
+
+
+_RETRY_S = (1, 2, 5, 15, 60)
+
+
+def pause_after(failures: int) -> float:
+    """Trouble is often brief, as when a killed site's run has yet to let go of the results file."""
+    return _RETRY_S[min(failures, len(_RETRY_S)) - 1]

@@ -1,0 +1,206 @@
+"""The one long run of a contest. Entrants join and leave while its tables play on.
+
+A thread gets bots ready, since a build may take minutes. The run then takes them in between two
+commits.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace as changed
+from functools import partial
+from queue import Empty, SimpleQueue
+from time import monotonic
+
+from msgspec.structs import replace
+
+from arena.bots import cache
+from arena.bots.field import Field, ready_field
+from arena.bots.sandbox.launch import Launch
+from arena.bots.source.entry import Entry
+from arena.contest.running.jobs import Job, News, PlayJob
+from arena.errors import HostError, InputError, blaming_the_host
+from arena.executors.local.executor import open_tables
+from arena.records.key import Entrant
+from arena.results.store import database
+from arena.results.store.setup import Setup
+from arena.results.store.writer import Store, open_store
+from arena.text import listing, printable, shorten
+from arena.tournament.formats import can_play, format_of, setup_of
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.swiss import most_rounds
+from arena.tournament.play import enter, unranked_for
+from arena.tournament.revisions import entrants_of
+from arena.tournament.runner import Director, Runner
+
+_PULSE_S = 1
+# For bots that the host could not get ready.
+_RETRY_S = 15
+# Each change of field costs a new plan, so arrivals are taken together.
+_GATHER_S = 1
+
+
+def play(job: PlayJob, later: "SimpleQueue[Job]", tell: Callable[[News], None]) -> News:
+    """A final ends when it has been played. Anything else ends only with the process."""
+    with database.locked(job.out), open_store(job.out) as store:
+        director = _Director(job, store, tell)
+        threading.Thread(target=director.readier.run, args=[later], daemon=True).start()
+        runner = Runner(store, None, job.tournament.limits.faults_allowed, director)
+        runner.run(partial(open_tables, job.cores, director.launches), director)
+    if runner.interrupted:
+        raise KeyboardInterrupt
+    return News(done=True)
+
+
+class _Readier:
+    """`latest` is the newest job whose bots have all been tried, with what came of each."""
+
+    def __init__(self, job: PlayJob, warn: Callable[[str], None]) -> None:
+        self.job = job
+        self.latest: tuple[PlayJob, Field] | Exception | None = None
+        self._warn = warn
+        self._field = Field(job.tournament.limits)
+        self._tried: dict[str, Entry] = {}
+
+    def run(self, later: "SimpleQueue[Job]") -> None:
+        try:
+            while True:
+                self._get_ready(self.job)
+                try:
+                    job = later.get(timeout=_RETRY_S)
+                    while not later.empty():
+                        job = later.get()
+                except Empty:
+                    self._tried = {n: e for n, e in self._tried.items() if n in self._field.bots}
+                else:
+                    assert isinstance(job, PlayJob)
+                    self.job = job
+        except Exception as error:
+            self.latest = error
+
+    def _get_ready(self, job: PlayJob) -> None:
+        tournament, old = job.tournament, self._field
+        wanted = {entry.name: entry for entry in tournament.entries}
+        same = {name for name, entry in wanted.items() if self._tried.get(name) == entry}
+        # A bot that is broken by its own fault stays so.
+        same |= {
+            name
+            for name, error in old.broken.items()
+            if name in wanted and not (error.blames_host or name in job.required)
+        }
+        field = changed(
+            old,
+            bots={name: bot for name, bot in old.bots.items() if name in same},
+            prepared={name: each for name, each in old.prepared.items() if name in same},
+            broken={name: error for name, error in old.broken.items() if name in same},
+        )
+        self._add(field, job, [entry for name, entry in wanted.items() if name not in same])
+        in_use = {bot.snapshot for bot in field.bots.values()}
+        for snapshot in {bot.snapshot for bot in old.bots.values()} - in_use:
+            if snapshot:
+                cache.release(snapshot)
+        self._field, self._tried, self.latest = field, wanted, (job, field)
+
+    def _add(self, field: Field, job: PlayJob, entries: list[Entry]) -> None:
+        if not entries:
+            return
+        tournament = job.tournament
+        rivals = [
+            path
+            for entry in tournament.entries
+            if not (entry.is_sample or entry in entries)
+            for path in entry.own_paths
+            if not any(map(path.is_relative_to, tournament.secrets))
+        ]
+        try:
+            added = ready_field(entries, field.limits, [*tournament.secrets, *rivals], self._warn)
+        except (HostError, OSError) as error:  # those that are ready play on
+            lack = blaming_the_host(InputError("the site could not get it ready.", str(error)))
+            field.broken |= {entry.name: lack for entry in entries}
+        else:
+            field.bots |= added.bots
+            field.prepared |= added.prepared
+            field.broken |= added.broken
+
+
+class _Director(Director):
+    def __init__(self, job: PlayJob, store: Store, tell: Callable[[News], None]) -> None:
+        self.readier = _Readier(job, self.warn)
+        self.launches: dict[str, Launch] = {}
+        self.tables = job.tables
+        self._store = store
+        self._tell = tell
+        self._taken: object = None
+        self._playing: Setup | None = None
+        self._awaited: dict[str, str] = {}
+        self._pulse_at = self._gather_at = 0.0
+
+    def warn(self, message: str) -> None:
+        self._tell(News(warning=printable(message)))
+
+    def update(self, done: int, total: int) -> None:
+        if monotonic() < self._pulse_at:
+            return
+        self._pulse_at, stalled = monotonic() + _PULSE_S, ""
+        if self._store.is_held_up:
+            stalled = f"Another program is reading {self._store.path}, so games can't be saved."
+        elif self._awaited:
+            name, why = next(iter(self._awaited.items()))
+            stalled = (
+                f"The games of {shorten(listing(self._awaited), 300)} are kept, and the rest of "
+                f"them are waiting. Mend this, or use `arena contest withdraw`. {name}: {why}"
+            )
+        self._tell(News(pulse=printable(stalled)))
+
+    def may_end(self) -> bool:
+        return self.readier.job.is_final and bool(self._taken) and not self._awaited
+
+    def new_format(self) -> Format | None:
+        self.tables, latest = self.readier.job.tables, self.readier.latest
+        if isinstance(latest, Exception):
+            raise latest
+        if not latest or latest is self._taken or monotonic() < self._gather_at:
+            return None
+        self._taken, (job, field) = latest, latest
+        setup, layout = self._setup_for(job, field), job.tournament.layout
+        # A field that is too small to play leaves the standings as they were.
+        if can_play(setup, layout) or job.has_removals or job.is_final:
+            enter(self._store, setup, format_of(setup, layout), job.struck_out)
+        present = tuple(each for each in setup.entrants if each.name not in self._awaited)
+        setup = replace(self._store.setup, entrants=present)
+        is_whole = format_of(setup, layout).fixed_pairings or not self._awaited
+        if not (is_whole and can_play(setup, layout)):
+            setup = replace(setup, format="round-robin", entrants=())
+        if setup == self._playing:
+            return None
+        self._playing, self._gather_at = setup, monotonic() + _GATHER_S
+        self.launches |= {each.name: field.prepared[each.name].launch for each in setup.entrants}
+        return format_of(setup, layout)
+
+    def _setup_for(self, job: PlayJob, field: Field) -> Setup:
+        tournament = job.tournament
+        stored = {each.name: each for each in self._store.setup.entrants}
+        ready = {each.name: each for each in entrants_of(tournament, field, self._store, self.warn)}
+        is_fixed = job.is_final and bool(stored)
+        entrants: list[Entrant] = []
+        unranked, self._awaited = [], {}
+        for name in tournament.lineups:
+            error, known = field.broken.get(name), stored.get(name)
+            is_required = name in job.required or bool(known and job.is_final)
+            if is_fixed and known and not error and ready[name] != known:
+                error = InputError("it has changed since the final began. Put it back as it was.")
+            if not error and (known or is_required or not is_fixed):
+                entrants.append(ready[name])
+            elif error and (is_required or (known and error.blames_host)):
+                self._awaited[name] = str(error)
+                # One that has yet to be ready holds its place, so that the pairings stand.
+                entrants.append(known or Entrant(name, 1, (name,)))
+            elif error:
+                unranked.append(unranked_for(name, name, error))
+                self.warn(f"Not ranked: {name}: {error}")
+        return replace(
+            setup_of(tournament, tuple(entrants)),
+            # A field that is still small has room for fewer.
+            rounds=tournament.rounds and min(tournament.rounds, max(1, most_rounds(len(entrants)))),
+            unranked=tuple(unranked),
+            is_endless=tournament.format == "ladder" and not job.is_final,
+        )

@@ -1,0 +1,142 @@
+"""Follows the ledger, tells the run of each change, and calls the final."""
+
+import asyncio
+import shlex
+from collections.abc import Callable
+from functools import lru_cache
+from time import monotonic
+
+import msgspec
+
+from arena.contest.contest import Contest
+from arena.contest.deadlines import deadline
+from arena.contest.final import copy_house_bots
+from arena.contest.ledger.contents import Finalist
+from arena.contest.running.checks import Checks
+from arena.contest.running.jobs import JobProcess, PlayJob, call, pause_after
+from arena.contest.seeds import seal_final
+from arena.errors import ArenaError
+
+_LOOK_S = 0.2
+# The run sends a pulse every second, but its plan for a large field may take several.
+_SILENCE_S = 60
+# A run that has lasted this long was not stopped by the trouble before.
+_STEADY_S = 10
+
+
+class Scheduler:
+    """`cores` has a group for each of the `tables`, and at least one more."""
+
+    def __init__(
+        self, contest: Contest, cores: list[list[int]], tables: int, say: Callable[[str], None]
+    ) -> None:
+        self._contest = contest
+        self._cores, self._tables = cores, tables
+        self._say = say
+        self._warn = lru_cache(maxsize=1000)(say)  # each new attempt would repeat the last one's
+        self._checks = Checks(contest, cores, say, self._warn)
+        self._heard_at = monotonic()
+        self._started_at = 0.0
+        self._failures = 0
+        self._last_logged = len(contest.ledger.deeds())
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._checks.run())
+            tasks.create_task(self._follow_ledger())
+            tasks.create_task(self._keep_playing())
+
+    async def _follow_ledger(self) -> None:
+        contest, seen = self._contest, None
+        while True:
+            try:
+                contest.refresh()
+                if contest.contents is not seen:
+                    self._repeat_the_log()
+                    seen = contest.contents
+                await self._see_to_the_final()
+                contest.troubles.pop("storage", None)
+            except (ArenaError, OSError) as error:
+                self._report("storage", str(error))
+                await asyncio.sleep(pause_after(1))
+            await asyncio.sleep(_LOOK_S)
+
+    def _repeat_the_log(self) -> None:
+        deeds = self._contest.ledger.deeds(after=self._last_logged)
+        self._last_logged += len(deeds)
+        for deed in reversed(deeds):
+            self._say(f"{deed.what} (By {deed.who}.)")
+
+    async def _see_to_the_final(self) -> None:
+        contest = self._contest
+        facts, ledger = contest.contents.facts, contest.ledger
+        if deadline(contest.tournament, contest.contents) and not facts.final_seed_sha256:
+            seal_final(contest.tournament, ledger)
+        elif contest.is_final_due:
+            copies = await call(
+                copy_house_bots, contest.tournament, ledger.folder, contest.practice
+            )
+            contest.begin_final(msgspec.convert(copies, list[Finalist]))
+
+    def _report(self, part: str, trouble: str) -> None:
+        if self._contest.troubles.get(part) != trouble:
+            self._say(trouble)
+        self._contest.troubles[part] = trouble
+
+    def _due(self) -> PlayJob:
+        contest = self._contest
+        final, removals = contest.contents.facts.final, contest.contents.facts.removals
+        required = [f.name for f in final.finalists if f.is_required] if final else []
+        return PlayJob(
+            tournament=contest.field,
+            out=contest.results,
+            is_final=bool(final),
+            required=frozenset(required if final else contest.contents.playing),
+            struck_out=frozenset(contest.status.disqualified),
+            has_removals=bool(removals),
+            cores=self._cores[: self._tables],
+            tables=self._checks.free_groups,
+        )
+
+    async def _keep_playing(self) -> None:
+        contest = self._contest
+        while contest.phase != "finished":
+            try:
+                await self._play()
+            except (ArenaError, OSError) as error:
+                self._failures += 1
+                self._report("play", f"Play has stopped, and will be tried again. {error}")
+                await asyncio.sleep(pause_after(self._failures))
+        contest.troubles.pop("play", None)
+        command = shlex.join(["arena", "report", str(contest.final), "--out", "public", "--reveal"])
+        self._say(f"To publish the final, with its seed and games: {command}")
+
+    async def _play(self) -> None:
+        """Until the final is over, or begins."""
+        job = self._due()
+        self._heard_at = self._started_at = monotonic()
+        async with JobProcess(self._warn) as process:
+            playing = asyncio.create_task(process.run(job, self._hear))
+            try:
+                while not (await asyncio.wait([playing], timeout=_LOOK_S))[0]:
+                    if (due := self._due()).out != job.out:
+                        return
+                    if due != job and process.send(due):
+                        job = due
+                    if monotonic() > self._heard_at + _SILENCE_S:
+                        self._report("play", f"Play has not answered for {_SILENCE_S} s.")
+            finally:
+                playing.cancel()
+                await asyncio.wait([playing])
+        if not (news := playing.result()).done:
+            raise ArenaError(news.trouble)
+        self._contest.end_final()
+
+    def _hear(self, stalled: str) -> None:
+        self._heard_at = monotonic()
+        if stalled:
+            self._report("play", stalled)
+        elif not self._failures or self._heard_at > self._started_at + _STEADY_S:
+            self._failures = 0
+            if self._contest.troubles.pop("play", None):
+                self._say("Play is going on again.")

@@ -1,0 +1,113 @@
+"""A process that does the site's jobs, one after another.
+
+It stops when its input ends, which it does however the site ends, `kill -9` included.
+"""
+
+import os
+import pickle
+import signal
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.bots import cache
+from arena.bots.build import BuildFailed
+from arena.check.steps import CheckReport
+from arena.contest.running.jobs import CheckJob, Job, News, PlayJob
+from arena.errors import HostError, InputError
+from arena.records.fault import Fault
+from arena.text import printable
+from arena.tournament.submission import check_under
+from arena.views.check import worded
+from arena.views.faults import Reader
+
+# A run stops within 2 s of a signal. After this, bots and workers are left to their own lifelines.
+_GRACE_S = 5
+_telling = threading.Lock()
+
+
+def _tell(news: News) -> None:
+    with _telling, suppress(BrokenPipeError), open(1, "wb", closefd=False) as site:
+        site.write(msgspec.json.encode(news) + b"\n")
+
+
+def _warn(message: str) -> None:
+    _tell(News(warning=printable(message)))
+
+
+def _check(job: CheckJob) -> News:
+    contest = job.tournament
+    if job.cores:  # off the tables' cores, so that a build makes no bot late
+        with suppress(OSError):
+            os.sched_setaffinity(0, job.cores)
+    rivals = (path for entry in contest.entries for path in entry.own_paths)
+    report = check_under(replace(contest, secrets=(*contest.secrets, *rivals)), job.entry, _warn)
+    if not report.passed:
+        _refuse_to_blame_the_bot(report, job)
+    steps = worded(report, Reader(report.bot)).steps
+    return News(done=True, steps=steps, slow=not report.passed and _was_slow(report))
+
+
+def _refuse_to_blame_the_bot(report: CheckReport, job: CheckJob) -> None:
+    """A tool that finds no room fails in its own words, so the disks are looked at too."""
+    failure, path = report.failure, job.entry.path
+    if isinstance(failure, InputError) and failure.blames_host:
+        raise failure
+    if not (path and os.access(path, os.R_OK) and path.stat().st_size):
+        raise HostError(f"{path} is missing, empty or closed to the site.")
+    for folder in (cache.folder(), Path(tempfile.gettempdir())):
+        if folder.is_dir() and cache.is_full(folder):
+            raise HostError(f"The disk of {folder} is full.")
+    if isinstance(failure, InputError) and failure.for_host:
+        _warn(f"{report.bot}: {failure}")
+
+
+def _was_slow(report: CheckReport) -> bool:
+    failure = report.failure
+    if isinstance(failure, Fault):
+        return failure.kind == "timeout" or bool(failure.facts.limit_ms)
+    return failure is None or (isinstance(failure, BuildFailed) and failure.is_late)
+
+
+def _carry_out(job: Job, later: "SimpleQueue[Job]") -> News:
+    if isinstance(job, CheckJob):
+        return _check(job)
+    if isinstance(job, PlayJob):
+        from arena.contest.running.player import play  # a check has no need of the ratings
+
+        return play(job, later, _tell)
+    os.nice(10)
+    return News(done=True, value=job.function(*job.arguments))
+
+
+def _listen(jobs: "SimpleQueue[Job]") -> None:
+    with suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as site:
+        while True:
+            jobs.put(pickle.load(site))
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    time.sleep(_GRACE_S)
+    os._exit(1)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    with suppress(KeyboardInterrupt):
+        threading.Thread(target=_listen, args=[jobs], daemon=True).start()
+        while True:
+            try:
+                news = _carry_out(jobs.get(), jobs)
+            except (InputError, HostError, OSError) as error:
+                news = News(trouble=printable(str(error)))
+            _tell(news)
+    os._exit(0)  # a thread may be in the middle of a read or a build
+
+
+if __name__ == "__main__":
+    main()

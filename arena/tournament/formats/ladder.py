@@ -1,0 +1,98 @@
+"""Batch after batch of the games that teach the most.
+
+Each version gets its `sets` as fast as they can be played. A ladder without end then goes on
+with whoever is least certain, ever more slowly, so that a year of it still fits on a disk.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from arena.ratings.matchmaking import Matchmaker
+from arena.records.key import Pairing
+from arena.results.outcomes import retired_name
+from arena.results.store.follower import Follower
+from arena.results.store.setup import Setup
+from arena.results.tables.totals import Totals
+from arena.spades.layout import Layout
+from arena.tournament.formats.base import Format, Match, Planner
+
+# The fit is cubic in the versions, so only the latest of the old ones stay in it.
+MAX_RETIRED = 500
+# In one batch. More would choose better, but each match starts processes.
+_MATCHES_EACH, _MOST_MATCHES = 4, 400
+# Once every version has had its sets.
+_IDLE_MATCHES, _IDLE_SETS = 8, 2
+# The pause for each set is then a second for this many stored games.
+_GAMES_PER_SECOND_OF_REST = 5000
+
+
+class Ladder(Format):
+    is_adaptive = True
+
+    def __init__(self, setup: Setup, layout: Layout) -> None:
+        super().__init__(setup.entrants, layout, setup.sets)
+        self._is_endless = setup.is_endless
+        self._last_versions = {e.name: retired_name(e.name, e.revision) for e in setup.retired}
+
+    def meetings(self) -> int:
+        return 0 if self._is_endless else len(self.entrants) // self.layout.teams
+
+    def rest_s(self, scores: Planner) -> float:
+        outcomes = scores.so_far().outcomes
+        if not self._is_endless or min(self._sets_played(Totals(outcomes))) < self.sets:
+            return 0
+        return self._idle_matches() * _IDLE_SETS * outcomes.games / _GAMES_PER_SECOND_OF_REST
+
+    def plan(self, scores: Planner) -> Iterator[Match]:
+        so_far, present = scores.so_far(), set(self.entrants)
+        # A batch that was cut short is finished first, or its replays would stay hidden.
+        unfinished = [each for each in so_far.unfinished if present.issuperset(each.entrants)]
+        due = Counter(dict.fromkeys(sorted(unfinished, key=lambda each: each.name), 0))
+        return iter([_match(so_far, *each) for each in (due or self._batch(so_far)).items()])
+
+    def _sets_played(self, totals: Totals) -> list[int]:
+        return [totals.games_of(each.name) // self.layout.teams for each in self.entrants]
+
+    def _idle_matches(self) -> int:
+        return min(_IDLE_MATCHES, len(self.entrants) // self.layout.teams)
+
+    def _batch(self, so_far: Follower) -> Counter[Pairing]:
+        totals = Totals(so_far.outcomes)
+        # Half as many again each time, so that opponents are chosen anew as an entrant is placed.
+        wanted = [min(self.sets - sets, max(1, sets // 2)) for sets in self._sets_played(totals)]
+        batch: Counter[Pairing] = Counter()
+        if max(wanted) <= 0 and not self._is_endless:
+            return batch
+        matchmaker, teams = self._matchmaker(totals), self.layout.teams
+        sizes = [-(-sets // _MATCHES_EACH) for sets in wanted]
+
+        def seat(entrant: int, sets: int) -> None:
+            table = [entrant, *matchmaker.choose(entrant, teams - 1, sets * teams)]
+            batch[Pairing.of(*((self.entrants[each],) for each in table))] += sets
+            for each in table:
+                wanted[each] -= sets
+
+        if max(wanted) <= 0:
+            for _ in range(self._idle_matches()):
+                seat(int(matchmaker.doubts().argmax()), _IDLE_SETS)
+        while max(wanted) > 0 and len(batch) < _MOST_MATCHES:
+            doubts = matchmaker.doubts().tolist()
+            entrant = max((n for n, sets in enumerate(wanted) if sets > 0), key=doubts.__getitem__)
+            seat(entrant, min(sizes[entrant], wanted[entrant]))
+        return batch
+
+    def _matchmaker(self, totals: Totals) -> Matchmaker:
+        numbers = dict(totals.numbers)
+        playing = [numbers.setdefault(each.name, len(numbers)) for each in self.entrants]
+        versions = [
+            (numbers[name], numbers[last])
+            for name, last in self._last_versions.items()
+            if name in numbers and last in numbers
+        ]
+        return Matchmaker(len(numbers), totals.contests, playing, versions)
+
+
+def _match(so_far: Follower, pairing: Pairing, more: int) -> Match:
+    found = so_far.pairings.get(pairing)
+    begun = found.sets_begun if found else 0
+    return Match(pairing, range(begun if more else 0, begun + more))

@@ -1,0 +1,150 @@
+"""The rules in force, as plain sentences. No other preset's alternatives are mentioned."""
+
+from arena.results.store.setup import FormatName
+from arena.spades.rules import Rules
+from arena.text import count, listing
+
+_TABLES = {
+    2: "Two players each play for themselves, with 52 cards.",
+    3: "Three players each play for themselves. The 2 of clubs is taken out, and each gets 17 "
+    "cards.",
+    4: "Four players sit in two partnerships, with partners opposite. Each gets 13 cards.",
+    6: "Six players sit in three partnerships, with partners opposite. There are two decks, less "
+    "both 2s of clubs, and each gets 17 cards.",
+    8: "Eight players sit in four partnerships, with partners opposite. There are two decks, and "
+    "each gets 13 cards.",
+}
+_DRAWING = (
+    "They draw 13 cards each, in turn, the non-dealer first. A player sees the top card of the "
+    "stock. They either keep it, and then see and discard the next; or discard it, and must keep "
+    "the next."
+)
+
+
+def rules_in_force(rules: Rules) -> dict[str, list[str]]:
+    """By heading."""
+    parts = {
+        "A hand": _hand(rules),
+        "Scoring": _scoring(rules),
+        "The end of a game": _ending(rules),
+    }
+    return {heading: list(filter(None, sentences)) for heading, sentences in parts.items()}
+
+
+def rules_in_brief(rules: Rules) -> str:
+    parts = [
+        f"{rules.players} players",
+        f"to {rules.target:,} points" if rules.target else f"{count(rules.max_hands, 'hand')}",
+        f"nil {rules.nil}" * bool(rules.nil),
+        f"blind nil {rules.blind_nil}" * bool(rules.blind_nil),
+        f"{rules.bag_limit} bags cost {rules.bag_penalty}" * _has_bag_penalty(rules),
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _has_bag_penalty(rules: Rules) -> bool:
+    return bool(rules.bag_limit and rules.bag_penalty)
+
+
+def _hand(rules: Rules) -> list[str]:
+    layout = rules.layout
+    return [
+        _TABLES[rules.players],
+        _DRAWING * layout.drawn,
+        "Aces are high, and spades are trumps.",
+        "The player on the dealer's left bids first, and leads to the first trick.",
+        f"Each player bids once, from 0 to {layout.cards_each}. A bid of 0 is nil.",
+        "Partners' bids add up to their contract."
+        if layout.team_size > 1
+        else "A player's bid is their contract.",
+        "A player must follow suit if they can. If not, they may play any card.",
+        "The highest spade wins the trick. With no spade, the highest card of the suit led wins.",
+        "Of two identical cards, the later one wins." * (rules.players > 4),
+        "The winner of a trick leads to the next.",
+        "No one may lead a spade until a spade has been played, unless they hold nothing else.",
+        "The deal passes to the left after each hand.",
+    ]
+
+
+def _scoring(rules: Rules) -> list[str]:
+    has_partner = rules.layout.team_size > 1
+    side = "team" if has_partner else "player"
+    counts = has_partner and rules.failed_nil_tricks == "count"
+    return [
+        f"A {side} that makes the contract scores 10 for each trick bid, and 1 for each trick "
+        "over. Those extra tricks are bags.",
+        f"A {side} that falls short loses 10 for each trick bid.",
+        f"A nil wins {rules.nil:,} if its bidder takes no trick, or else loses {rules.nil:,}."
+        if rules.nil
+        else "A nil neither wins nor loses anything of its own.",
+        "The tricks of a failed nil count toward the partner's contract."
+        if counts
+        else "The tricks of a failed nil are bags"
+        + ", and don't count toward the partner's contract" * has_partner
+        + ".",
+        f"When both partners bid nil, they win {rules.double_nil:,} in all if neither takes a "
+        "trick, and otherwise neither win nor lose for it."
+        if has_partner and rules.double_nil is not None
+        else "",
+        _blind_nil(rules, side),
+        f"Each time a {side}'s bags reach {rules.bag_limit}, that costs {rules.bag_penalty:,} "
+        f"points, and {rules.bag_limit} bags are taken off."
+        if _has_bag_penalty(rules)
+        else "Bags cost nothing.",
+    ]
+
+
+def _blind_nil(rules: Rules, side: str) -> str:
+    if not rules.blind_nil:
+        return ""
+    behind = rules.blind_nil_behind
+    when = f"When a {side} is {behind:,} or more behind the leader, a" if behind else "A"
+    return (
+        f"{when} player may bid nil without seeing their cards"
+        f"{', before the draw' * rules.layout.drawn}. Such a blind nil wins or loses "
+        f"{rules.blind_nil:,}."
+    )
+
+
+def _ending(rules: Rules) -> list[str]:
+    side = "team" if rules.layout.team_size > 1 else "player"
+    return [
+        f"A game ends when a {side} is first alone after a hand, with {rules.target:,} or more."
+        if rules.target
+        else "",
+        f"It {'also ' * bool(rules.target)}ends when a {side} has {rules.mercy:,} or less, and is "
+        "last alone."
+        if rules.mercy is not None
+        else "",
+        f"A game has {'at most ' * bool(rules.target)}{count(rules.max_hands, 'hand')}.",
+        f"No hand is begun once the players have thought for {rules.time_limit_s:g} seconds in all."
+        if rules.time_limit_s
+        else "",
+        f"The highest score wins. A {side} whose bot forfeits is last.",
+    ]
+
+
+def format_text(format: FormatName, games: int, house: tuple[str, ...] = ()) -> str:
+    """Who meets whom."""
+    each = count(games, "game")
+    match format:
+        case "ladder":
+            return (
+                f"It is a ladder: each new version plays {each} at once, against the opponents "
+                "that best show its strength, and play then goes on for all."
+            )
+        case "panel":
+            return (
+                f"Every bot plays the house {'bots' if len(house) > 1 else 'bot'}, "
+                f"{listing(house)}, for {each} each, on the same deals."
+            )
+        case "gauntlet":
+            return f"Every bot plays {each} against the first entrant."
+        case "swiss":
+            return f"It is a Swiss: in each round, bots with like results meet for {each}."
+        case "knockout":
+            return f"It is a knockout, with {each} to a tie."
+        case "mixed":
+            return f"Every bot partners every other, for {each} at each table."
+        case "round-robin" | "compare":
+            return f"Every bot meets every other for {each}."

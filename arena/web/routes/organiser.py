@@ -1,0 +1,198 @@
+"""The organiser's page, with the same tools as `arena contest`."""
+
+import asyncio
+import shutil
+import tempfile
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from starlette.background import BackgroundTask
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from arena.contest.contest import Contest
+from arena.contest.organiser import files
+from arena.contest.organiser.actions import Organiser
+from arena.contest.organiser.copies import Copies, copies_table, find_copies
+from arena.contest.organiser.invitations import PAGE, invite, invite_roster
+from arena.contest.organiser.marks import marks_table
+from arena.contest.organiser.progress import NOTHING, progress_of, tally
+from arena.contest.organiser.roster import MAX_ROSTER_BYTES, read_roster
+from arena.contest.running.jobs import call
+from arena.contest.uploads import Refusal
+from arena.errors import ArenaError, InputError
+from arena.views.html.pages import Pages
+from arena.views.tables.table import Table, render
+from arena.web import sign_in
+from arena.web.bodies import fields_of, form_of
+from arena.web.caching import read
+from arena.web.responses import as_http
+from arena.web.routes.health import HealthRoutes
+
+_DEEDS_SHOWN = 100
+# Those who need looking at come first.
+_ORDER = ("held", "failed", "checking", "queued", NOTHING)
+_DOWNLOADS: dict[str, Callable[[Organiser, Path], str]] = {
+    "bots.zip": files.collect,
+    "backup.tar.gz": files.back_up,
+}
+
+
+class OrganiserRoutes:
+    def __init__(self, contest: Contest, pages: Pages, health: HealthRoutes) -> None:
+        self._contest, self._ledger = contest, contest.ledger
+        self._pages, self._health = pages, health
+        self._organiser = Organiser(contest.tournament, contest.ledger, PAGE)
+        self._copies: asyncio.Task[Table | str] | None = None
+        self.routes = [
+            Route("/organiser", lambda _: RedirectResponse("organiser.html")),
+            Route("/organiser.html", self._post, methods=["POST"]),
+            Route("/organiser.html", self._page),
+            Route("/organiser/{file}", self._download),
+        ]
+
+    async def _page(
+        self,
+        request: Request,
+        refusal: HTTPException | None = None,
+        done: str = "",
+        secret: str = "",
+    ) -> Response:
+        values: dict[str, Any] = {"progress": None}
+        if sign_in.is_organiser(self._ledger, request):
+            self._contest.refresh()
+            progress, looking = progress_of(self._contest.tournament, self._ledger), self._copies
+            values = {
+                "progress": progress,
+                "people": sorted(
+                    progress.contestants,
+                    key=lambda p: ((*_ORDER, p.state).index(p.state), p.place or 0),
+                ),
+                "tally": tally(progress),
+                "contest": self._contest.status,
+                "troubles": await self._health.troubles(),
+                "join_code": self._contest.contents.facts.join_code,
+                "zone": datetime.now().astimezone().tzname(),
+                "is_looking": looking and not looking.done(),
+                "copies": looking and looking.done() and looking.result(),
+                "deeds": self._ledger.deeds(_DEEDS_SHOWN),
+            }
+        problem = refusal and refusal.detail
+        page = self._pages.render(
+            "organiser.html", problem=problem, done=done, secret=secret, **values
+        )
+        status = refusal.status_code if refusal else 200 if values["progress"] else 401
+        return HTMLResponse(page, status)
+
+    async def _post(self, request: Request) -> Response:
+        if not sign_in.is_organiser(self._ledger, request):
+            token = (await fields_of(request)).get("token", "")
+            if not (token and sign_in.is_organiser(self._ledger, request, token)):
+                wrong = "That is not the organiser's token." if token else "Sign in first."
+                return await self._page(request, HTTPException(401, wrong))
+            return _signed_in(request, token)
+        form = FormData()
+        try:
+            form = await form_of(request, max(self._contest.max_bytes, MAX_ROSTER_BYTES))
+            return await self._act(request, form)
+        except (HTTPException, Refusal) as refusal:
+            return await self._page(request, as_http(refusal))
+        except (ArenaError, OSError) as error:
+            status = 400 if isinstance(error, InputError) else 503
+            return await self._page(request, HTTPException(status, str(error)))
+        finally:
+            await form.close()
+
+    async def _act(self, request: Request, form: FormData) -> Response:
+        def text(key: str) -> str:
+            return value.strip() if isinstance(value := form.get(key), str) else ""
+
+        organiser, tournament, ledger = self._organiser, self._contest.tournament, self._ledger
+        said: list[str] = []
+        name, secret = text("name"), ""
+        match text("do"), text("how"), form.get("file"):
+            case "sign-out", _, _:
+                return _signed_in(request, "")
+            case "roster", _, UploadFile() as file:
+                content = await file.read(MAX_ROSTER_BYTES + 1)
+                roster = read_roster(content, file.filename or "The roster", text("column") or None)
+                tokens = invite_roster(tournament, ledger, roster, said.append, who=PAGE)
+                organiser.note(" ".join(roster.notes))
+                return _spreadsheet(tokens, "tokens.csv")
+            case "invite", _, _:
+                secret = invite(tournament, ledger, name, said.append, PAGE)
+                said.append(f"This is {name}'s token. It is shown only now.")
+            case "join-code", _, _ if text("off"):
+                said.append(organiser.end_joining())
+            case "join-code", _, _:
+                secret = organiser.new_join_code()
+                said.append("Anyone with this code can join.")
+            case "deadline", _, _:
+                said.append(organiser.move_deadline(text("when"), name or None))
+            case "remove", "withdraw", _:
+                said.append(organiser.remove(name, "withdrawn", text("reason")))
+            case "remove", "disqualify", _:
+                said.append(organiser.remove(name, "disqualified", text("reason")))
+            case "remove", "reinstate", _:
+                said.append(organiser.reinstate(name))
+            case "enter", _, UploadFile() as file:
+                filename = file.filename or ""
+                said.append(await asyncio.to_thread(organiser.enter, name, filename, file.file))
+            case "upload", "reject", _:
+                said.append(organiser.reject(_number(text("id"))))
+            case "upload", "recheck", _:
+                said.append(organiser.check_again(_number(text("id"))))
+            case "prune", _, _:
+                said.append(await call(files.prune, organiser, _number(text("days"))))
+            case "copies", _, _:
+                if not self._copies or self._copies.done():
+                    self._copies = asyncio.create_task(self._look_for_copies())
+            case _:
+                raise InputError("That form is not complete. Reload the page, and try again.")
+        return await self._page(request, done=" ".join(said), secret=secret)
+
+    async def _look_for_copies(self) -> Table | str:
+        try:
+            return copies_table(msgspec.convert(await call(find_copies, self._organiser), Copies))
+        except ArenaError as error:
+            return str(error)
+
+    async def _download(self, request: Request) -> Response:
+        if not sign_in.is_organiser(self._ledger, request):
+            raise HTTPException(401, "This is for the organiser. Sign in at organiser.html.")
+        if (name := request.path_params["file"]) == "marks.csv":
+            return _spreadsheet(await read(lambda: marks_table(self._organiser)), name)
+        if name not in _DOWNLOADS:
+            raise HTTPException(404)
+        folder = Path(tempfile.mkdtemp(dir=self._ledger.folder / "incoming"))
+        try:
+            await call(_DOWNLOADS[name], self._organiser, folder / name)
+        except BaseException:
+            shutil.rmtree(folder)
+            raise
+        tidy = BackgroundTask(shutil.rmtree, folder)
+        return FileResponse(folder / name, filename=name, background=tidy)
+
+
+def _signed_in(request: Request, token: str) -> Response:
+    response = RedirectResponse("organiser.html", 303)
+    sign_in.keep_token(request, response, token, sign_in.ORGANISER_COOKIE)
+    return response
+
+
+def _spreadsheet(table: Table, name: str) -> Response:
+    """Excel takes a file without the byte-order mark for an old code page."""
+    headers = {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(render(table, "csv").encode("utf-8-sig"), 200, headers, "text/csv")
+
+
+def _number(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) < 6):
+        raise InputError(f"`{text[:20]}` is not a whole number from 0 to 99,999.")
+    return int(text)
