@@ -3,7 +3,8 @@
 import subprocess
 import sys
 
-NAMES = ("speed", "library", "startup", "storage", "fit", "cluster", "site", "trust", "duplicate")
+NAMES = ("speed", "library", "startup", "storage", "fit", "cluster", "site", "course", "trust",
+         "matchmaking", "duplicate")  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
