@@ -31,6 +31,17 @@ def test_a_process_plays_several_games_but_never_the_same_deals_twice(arena):
     assert {len(cores) for _, cores in processes} == {1}
 
 
+def test_a_process_stays_warm_from_one_short_pairing_to_the_next(arena):
+    bots = [wayward("notes_its_process", name=f"bot{n}") for n in range(4)]
+    games = {game["id"]: game for game in arena.play(bots)}
+    sets = defaultdict(list)
+    for decision in arena.export("--decisions"):
+        if decision["note"]:
+            sets[json.loads(decision["note"])[0]].append(games[decision["game"]]["set"])
+    assert all(len(set(each)) == len(each) for each in sets.values())
+    assert len(sets) <= 4 * len(games) / 2
+
+
 def test_no_pin_leaves_the_bots_every_core(arena):
     everything = tuple(sorted(os.sched_getaffinity(0)))
     assert {cores for _, cores in bids_by_process(arena, "--no-pin")} == {everything}

@@ -56,6 +56,13 @@ def test_a_reader_that_holds_up_a_commit_holds_up_no_other_reader_and_loses_no_g
         assert list(results.records()) == [first, *later]
 
 
+@pytest.mark.parametrize("command", ["export", "games", "standings", "verify"])
+def test_a_file_that_is_cut_short_is_refused_and_not_read_in_part(arena, save, command):
+    path = save(TERMS, [record_of(TERMS, n + 1, n) for n in range(30)])
+    path.write_bytes(path.read_bytes()[:-100])
+    assert "cut short" in arena.refuses(command, path)
+
+
 def foreign(path):
     path.unlink()
     with closing(sqlite3.connect(path)) as database:

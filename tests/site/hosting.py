@@ -9,6 +9,8 @@ from contextlib import closing
 from typing import NamedTuple
 
 from arena.contest.ledger import Ledger
+from arena.contest.organiser.actions import Organiser
+from arena.tournament.config.file import read_tournament
 from tests.support import PATIENCE_S, needs_sandbox, wait_until
 
 BOT = """\
@@ -63,6 +65,12 @@ def contest_file(arena, bots=(), limits=None, **keys):
     arena.tournament(list(bots), limits={"sandbox": "auto"} | (limits or {}), **keys)
     text = (arena.folder / "t.toml").read_text()
     return arena.write("t.toml", text.replace('seed = "test"\n', "")).name
+
+
+def organiser_in(arena, bots=(), **keys):
+    """The tools that `arena contest` calls, without the cost of starting it."""
+    tournament = read_tournament(arena.folder / contest_file(arena, bots, **keys))
+    return Organiser(tournament, Ledger(arena.folder / "results" / "t.db"))
 
 
 class Site:
@@ -133,6 +141,15 @@ class Site:
 
     def after_games(self, games):
         return wait_until(lambda: (now := self.standings())["games"] == games and now)
+
+    def reach(self, phase):
+        wait_until(lambda: self.ask("/api/contest").json["phase"] == phase)
+
+    def names(self):
+        return {row["name"] for row in self.standings()["standings"]}
+
+    def organiser(self):
+        return Organiser(read_tournament(self.arena.folder / "t.toml"), Ledger(self.results))
 
     def games_of(self, name):
         rows = self.standings()["standings"]
