@@ -57,7 +57,10 @@ def invited(organiser, text, **options):
 def test_the_command_prints_the_roster_with_tokens_that_work(arena):
     arena.write("Class list.CSV", 'Who;Note\n"Ruiz; Ana";=1+1\nBo;\n')
     done = arena("invite", contest_file(arena), "Class list.CSV", "--name-column", "who")
-    rows, ledger = list(csv.DictReader(io.StringIO(done.stdout))), Ledger(arena.folder / "results/t.db")
+    rows, ledger = (
+        list(csv.DictReader(io.StringIO(done.stdout))),
+        Ledger(arena.folder / "results/t.db"),
+    )
     assert [ledger.holder(row["token"]) for row in rows] == ["Ruiz; Ana", "Bo"]
     assert rows[0]["Note"] == "'=1+1"
     assert "absent.csv" in arena("invite", "t.toml", "absent.csv", status=2).stderr

@@ -33,7 +33,9 @@ class Proxied(Site):
 
 def test_the_site_works_under_a_path_behind_nginx(site, token, tmp_path):
     needs("openssl", nginx := shutil.which("nginx") or "/usr/sbin/nginx")
-    certify = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+    certify = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+    )
     certify += " -addext subjectAltName=DNS:localhost -keyout privkey.pem -out fullchain.pem"
     subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -5,7 +5,9 @@ from tests.site.hosting import BOT
 from tests.support import wayward
 
 
-def test_every_entrant_meets_only_the_house_on_the_same_deals_and_no_process_meets_them_twice(arena):
+def test_every_entrant_meets_only_the_house_on_the_same_deals_and_no_process_meets_them_twice(
+    arena,
+):
     house = [wayward("notes_its_process", name="house"), "greedy"]
     students = [f"./{arena.write(f'{name}.py', BOT).name}" for name in ("ada", "bo", "cy")]
     games = arena.play([*house, *students], format="panel", house=["house", "Greedy"])
