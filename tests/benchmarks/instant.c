@@ -10,7 +10,11 @@ static void answer(const char *line, const char *end) {
     /* `legal` is the last field, so the last bracket opens it. */
     const char *legal = end;
     while (legal > line && *legal != '[') legal--;
-    if (legal - line < 8 || memcmp(legal - 8, "\"legal\":", 8)) return;
+    if (legal - line < 8 || memcmp(legal - 8, "\"legal\":", 8)) {
+        /* A notice, or a request of `arena check`, which adds fields. */
+        if (!(legal = memmem(line, end - line, "\"legal\":[", 9))) return;
+        legal += 8;
+    }
 
     char reply[64] = "{\"id\":", *out = reply + 6;
     for (const char *id = strchr(line, ',') + 6; *id != ','; id++) *out++ = *id;

@@ -135,7 +135,7 @@ LOSSES = {
 def test_a_lost_file_is_named_and_nothing_is_made_in_its_place(arena, contest, name, loss):
     LOSSES[loss](lost := arena.folder / "results" / name)
     before = files_in(arena.folder)
-    with pytest.raises(InputError, match="(?i)restore") as refusal:
+    with pytest.raises(InputError, match="Restore") as refusal:
         reopen(arena.folder)
     assert str(lost) in str(refusal.value) and files_in(arena.folder) == before
 
@@ -149,10 +149,18 @@ def test_a_lost_folder_is_refused(arena, contest, name):
 
 def test_an_older_ledger_never_overwrites_a_later_upload(arena, contest):
     older = contest.ledger.path.read_bytes()
-    with contest.ledger.changing() as change:
-        change.add_upload("ada", arena.write("mine.zip", bot_zip("later")))
-    contest.ledger.path.write_bytes(older)
-    with pytest.raises(InputError, match="(?i)restore"):
+
+    def upload_and_forget(content):
+        ledger = reopen(arena.folder).ledger
+        with ledger.changing() as change:
+            upload = change.add_upload("ada", arena.write("mine.zip", content))
+        ledger.path.write_bytes(older)
+        return ledger.path_of(upload)
+
+    # One folder with no row is what a kill leaves, so only a second is refused.
+    stored = [upload_and_forget(content) for content in (b"second", b"third")]
+    assert [path.read_bytes() for path in stored] == [b"second", b"third"]
+    with pytest.raises(InputError, match="Restore"):
         reopen(arena.folder)
 
 

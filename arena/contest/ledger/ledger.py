@@ -69,7 +69,8 @@ class Ledger:
         """All of it or none, with nobody else's change between."""
         with transaction(self.path, to_write=True) as db:
             yield Change(db, self.folder, self._read(db))
-            db.execute("UPDATE site SET changes = changes + 1")
+            if db.total_changes:
+                db.execute("UPDATE site SET changes = changes + 1")
 
     def invite(self, name: str) -> str:
         with self.changing() as change:
@@ -132,8 +133,9 @@ class Change:
         return what
 
     def set_facts(self, **facts: Any) -> None:
-        self._facts = replace(self._facts, **facts)
-        self._db.execute("UPDATE site SET facts = ?", (as_json(self._facts),))
+        if (changed := replace(self._facts, **facts)) != self._facts:
+            self._facts = changed
+            self._db.execute("UPDATE site SET facts = ?", (as_json(changed),))
 
     def invite(self, name: str) -> str:
         """A new token, which replaces any that this contestant had."""

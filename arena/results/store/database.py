@@ -110,7 +110,7 @@ def _explained(error: Exception, path: Path) -> Exception:
     name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
     if name.startswith(("FULL", "IOERR", "CANTOPEN", "NOMEM", "BUSY", "READONLY")):
         return HostError(f"Can't use {path}: {error}. The games that it held are safe.")
-    return InputError(f"{path} is damaged: {error}.")
+    return InputError(f"{path} is damaged: {error}. Restore it from a whole copy.")
 
 
 def _check_header(path: Path) -> None:
