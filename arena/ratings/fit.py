@@ -14,6 +14,9 @@ from arena.ratings.student import t_975
 
 CENTRE = 1500.0
 ELO_PER_UNIT = 400 / math.log(10)
+# The weight of a ladder's pull to the middle, at which simulated ratings come out unstretched.
+_LADDER_PULL = 0.5
+_LEAST_VARIANCE = (100 / ELO_PER_UNIT) ** 2
 
 Flags = NDArray[np.bool_]
 
@@ -39,7 +42,11 @@ class Ratings:
 
 
 def fit(
-    size: int, contests: Contests, anchor: int | None = None, shown: Flags | None = None
+    size: int,
+    contests: Contests,
+    anchor: int | None = None,
+    shown: Flags | None = None,
+    is_ladder: bool = False,
 ) -> Ratings:
     """Every one of the `size` entrants must be in some contest. Only those `shown`, which by
     default is all, count toward the average."""
@@ -51,9 +58,13 @@ def fit(
     # every contrast within a group, so a plain inverse serves for the pseudo-inverse.
     pin = (group[:, None] == group) / np.bincount(group)[group]
 
-    strengths, hessian = _newton(size, (contests, prior), pin)
-    inverse = np.linalg.inv(hessian + pin)
-    spread = _spread(size, contests, strengths) + prior.sum_squares(size, prior.counts) / 2
+    strengths, hessian = _newton(np.zeros(size), (contests, prior), pin)
+    pull = np.zeros((size, size))
+    if is_ladder:  # opponents that are chosen from the results so far stretch the scale
+        pull = (np.eye(size) - pin) * _LADDER_PULL / max(strengths.var(), _LEAST_VARIANCE)
+        strengths, hessian = _newton(strengths, (contests, prior), pin + pull)
+    inverse = np.linalg.inv(hessian)
+    spread = _spread(size, contests, strengths) + prior.sum_squares(size, prior.counts) / 2 + pull
     covariance = inverse @ spread @ inverse * ELO_PER_UNIT**2
 
     won, lost = _ever(size, contests, 1.0), _ever(size, contests, 0.0)
@@ -108,15 +119,15 @@ def chance_of(gaps: Floats) -> Floats:
     return np.asarray((1 + np.tanh(gaps / 2)) / 2)
 
 
-def _newton(size: int, parts: tuple[Contests, ...], pin: Floats) -> tuple[Floats, Floats]:
-    strengths = np.zeros(size)
+def _newton(start: Floats, parts: tuple[Contests, ...], penalty: Floats) -> tuple[Floats, Floats]:
+    size, strengths = len(start), start.copy()
     for _ in range(200):
-        gradient, hessian = np.zeros(size), np.zeros((size, size))
+        gradient, hessian = -penalty @ strengths, penalty.copy()
         for part in parts:
             chance, counts = chance_of(part.gaps(strengths)), part.counts
             gradient += part.sum_rows(size, counts * (part.scores - chance))
             hessian += part.sum_squares(size, counts * chance * (1 - chance))
-        step = np.linalg.solve(hessian + pin, gradient).astype(np.float64)
+        step = np.linalg.solve(hessian, gradient).astype(np.float64)
         # No contest's curvature changes by more than a factor of e^1.5 over a step this short,
         # which is enough for the likelihood to rise.
         widest = max(np.abs(part.gaps(step)).max() for part in parts)

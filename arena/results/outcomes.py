@@ -73,6 +73,8 @@ class Outcomes:
         self.places = array("q")
         """Rows of a kind, an entrant, its place in `OUTCOMES`, and whether it forfeited."""
         self.games = 0
+        self.is_ladder = False
+        """As an export says. A results file says so in its setup."""
         self.sandboxed: Counter[bool] = Counter()
         self._leads: Counter[str] = Counter()
         self._played_out: Counter[str] = Counter()

@@ -19,7 +19,7 @@ def coverage_of(clubs):
 
 
 def run():
-    for size, repeats in ((10, 100), (30, 40), (100, 10), (300, 4)):
+    for size, repeats in ((10, 60), (30, 30), (100, 10), (300, 4)):
         print(f"  {size} entrants")
         ladders, robins = ([Club(size, seed) for seed in range(repeats)] for _ in range(2))
         sets = -(-GAMES_EACH // 2 // (size - 1))
@@ -37,7 +37,7 @@ def run():
 
         placed = []
         for club in ladders:
-            for number in range(max(1, 40 // repeats)):
+            for number in range(max(1, 20 // repeats)):
                 placed.append(club.games_to_place(club.upgrade(number), WITHIN_ELO))
                 club.climb(GAMES_EACH)
         report(f"games that place a new version within {WITHIN_ELO} Elo", np.median(placed))

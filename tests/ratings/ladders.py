@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from msgspec.structs import replace
 
 from arena.results.outcomes import PairingOutcomes
 from arena.results.store.follower import Follower
@@ -25,7 +26,7 @@ class Club:
         self.dice = np.random.default_rng(seed)
         self.entrants = [entrant(f"bot{n}") for n in range(size)]
         self.truth = dict(zip(self.entrants, self.dice.normal(0, SPREAD_ELO, size), strict=True))
-        self.retired = []
+        self.retired, self._format = [], "ladder"
         self._follower, self._sets, self._numbers = Follower(), {}, {}
 
     def so_far(self):
@@ -59,6 +60,7 @@ class Club:
                 return
 
     def meet_everyone(self, sets, only=None):
+        self._format = "round-robin"
         for pairing in RoundRobin(self.entrants, LAYOUTS[4], sets).pairings():
             if only in (None, *pairing.entrants):
                 self.play(pairing, sets)
@@ -76,7 +78,8 @@ class Club:
 
     def rows(self):
         outcomes = self._follower.outcomes
-        found = standings_from(outcomes, Totals(outcomes), [self.setup()], "club").standings
+        setup = replace(self.setup(), format=self._format)
+        found = standings_from(outcomes, Totals(outcomes), [setup], "club").standings
         return {row.name: row for row in found}
 
     def misses(self):

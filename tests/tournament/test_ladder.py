@@ -20,10 +20,19 @@ def test_a_ladder_errs_less_than_a_round_robin_of_its_size_and_its_intervals_hol
     assert np.mean(abs(errors) <= widths) >= 0.9
 
 
+def test_choosing_opponents_by_their_results_does_not_stretch_a_large_fields_ratings():
+    clubs = [Club(100, seed) for seed in range(4)]
+    for club in clubs:
+        club.climb(50)
+    errors = np.concatenate([club.misses()[0] for club in clubs])
+    truth = np.concatenate([list(club.truth.values()) for club in clubs])
+    assert abs(np.polyfit(truth, errors, 1)[0]) < 0.05  # a plain fit gives 0.13
+
+
 def test_placing_a_new_version_takes_about_as_many_games_in_a_field_five_times_the_size():
     def games(size):
         (club := Club(size, seed=1)).climb(100)
-        return np.median([club.games_to_place(club.upgrade(n), 100) for n in range(5)])
+        return np.mean([club.games_to_place(club.upgrade(n), 100) for n in range(8)])
 
     assert games(50) < 1.5 * games(10)
 

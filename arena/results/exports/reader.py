@@ -123,6 +123,7 @@ def add_exported_outcomes(path: Path, outcomes: Outcomes) -> None:
     for game in read_export(path):
         outcome = (game.rated_sides, game.result)
         outcome = shared.setdefault(outcome, outcome)
+        outcomes.is_ladder |= game.line.values.get("ladder") in (True, "true")
         name = str(game.line.values["set"]).strip() if "set" in game.line else ""
         if name:
             sets[name] = (*sets.get(name, ()), outcome)

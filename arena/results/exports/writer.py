@@ -55,7 +55,7 @@ def exported_game(
     if terms.is_panel:
         line["house"] = [entrant.name for entrant in key.pairing.entrants[1:]]
     if record.date:
-        line["date"] = datetime.fromtimestamp(record.date, UTC)
+        line |= {"ladder": True, "date": datetime.fromtimestamp(record.date, UTC)}
     if gone := [team for team, side in enumerate(teams) if side[0] in retired]:
         line["retired"] = gone
     if reveal:

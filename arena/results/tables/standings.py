@@ -73,7 +73,8 @@ def standings_from(
         hint = suggest(anchor, totals.current)
         raise InputError(f"The anchor, {anchor}, has played no game. {hint}")
     anchor = anchor or next((setup.anchor for setup in setups if setup.anchor in played), None)
-    rows = _rows(outcomes, totals, anchor) if played else []
+    is_ladder = outcomes.is_ladder or any(setup.format == "ladder" for setup in setups)
+    rows = _rows(outcomes, totals, _rate(totals, anchor, is_ladder)) if played else []
     entered = dict.fromkeys(entrant.name for setup in setups for entrant in setup.entrants)
     return Standings(
         tournament=tournament,
@@ -87,14 +88,13 @@ def standings_from(
     )
 
 
-def rate(totals: Totals, anchor: str | None = None) -> Ratings:
+def _rate(totals: Totals, anchor: str | None, is_ladder: bool) -> Ratings:
     is_current = np.array([not is_retired(name) for name in totals.names])
     number = totals.numbers[anchor] if anchor else None
-    return fit(len(totals.names), totals.contests, number, is_current)
+    return fit(len(totals.names), totals.contests, number, is_current, is_ladder)
 
 
-def _rows(outcomes: Outcomes, totals: Totals, anchor: str | None) -> list[Standing]:
-    ratings = rate(totals, anchor)
+def _rows(outcomes: Outcomes, totals: Totals, ratings: Ratings) -> list[Standing]:
     shown = [totals.numbers[name] for name in totals.current]
     labels = ratings.group.tolist()
     groups = {label: n for n, label in enumerate(dict.fromkeys(labels[n] for n in shown), 1)}
