@@ -74,7 +74,7 @@ def standings_from(
         raise InputError(f"The anchor, {anchor}, has played no game. {hint}")
     anchor = anchor or next((setup.anchor for setup in setups if setup.anchor in played), None)
     is_ladder = outcomes.is_ladder or any(setup.format == "ladder" for setup in setups)
-    rows = _rows(outcomes, totals, _rate(totals, anchor, is_ladder)) if played else []
+    rows = _rows(outcomes, totals, rate(totals, anchor, is_ladder)) if played else []
     entered = dict.fromkeys(entrant.name for setup in setups for entrant in setup.entrants)
     return Standings(
         tournament=tournament,
@@ -88,7 +88,7 @@ def standings_from(
     )
 
 
-def _rate(totals: Totals, anchor: str | None, is_ladder: bool) -> Ratings:
+def rate(totals: Totals, anchor: str | None = None, is_ladder: bool = False) -> Ratings:
     is_current = np.array([not is_retired(name) for name in totals.names])
     number = totals.numbers[anchor] if anchor else None
     return fit(len(totals.names), totals.contests, number, is_current, is_ladder)
