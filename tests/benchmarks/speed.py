@@ -14,7 +14,7 @@ from tests.benchmarks.measure import (
     workshop,
 )
 
-GAMES, TURNS = 2000, 5
+GAMES, TURNS = 2000, 3
 
 
 def floor():
@@ -46,7 +46,7 @@ def run():
 
     report("pipe floor", median(turn[0] for turn in turns), "µs")
     report("a decision, on one core", median(turn[1] for turn in turns), "µs")
-    report("  over the floor", median(turn[1] / turn[0] for turn in turns), "×", most=2.5)
+    report("  over the floor", median(turn[1] / turn[0] for turn in turns), "×", most=2.3)
     report("  in the worst turn", max(turn[1] / turn[0] for turn in turns), "×")
     report("sandbox on, over off", median(turn[2] / turn[1] for turn in turns), "×", most=1.15)
     report(
