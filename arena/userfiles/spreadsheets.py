@@ -66,8 +66,7 @@ def _delimiter_of(text: str) -> str:
         return sum(mark in line for line in lines), lines[0].count(mark) if lines else 0
 
     best = max(_DELIMITERS, key=evidence)
-    # Under a heading of one word, "Ruiz, Ana" is one cell. Under a title, a row has no such space.
-    is_one_column = (
-        len(lines) > 1 and best not in lines[0] and not re.search(f"{best}\\S", lines[1])
-    )
+    # Under a heading of one word, "Ruiz, Ana" is one cell. Under titles, a row has no such space.
+    first_row = next((line for line in lines if best in line), "")
+    is_one_column = first_row not in lines[:1] and not re.search(f"{best}\\S", first_row)
     return "\t" if is_one_column else best

@@ -16,6 +16,7 @@ SAVED = {
     "Excel, Unicode text": "Name\tID\r\nZoë Ruiz\t1\r\nBo Li\t2\r\n".encode("utf-16"),
     "a separator line": "sep=|\nName|ID\nZoë Ruiz|1\nBo Li|2".encode(),
     "Numbers, with a title": "Table 1\nName,ID\nZoë Ruiz,1\nBo Li,2\n".encode(),
+    "several titles": "# Exported today\n# CS 1\nName,ID\nZoë Ruiz,1\nBo Li,2\n".encode(),
     "an old Mac": "name\rZoë Ruiz\rBo Li\r".encode(),
     "Moodle": '"First name","Last name","Email address"\nZoë,Ruiz,z@x\nBo,Li,b@x\n'.encode(),
     "Canvas": (

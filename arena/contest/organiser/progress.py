@@ -103,7 +103,7 @@ def progress_table(progress: Progress, plain: bool) -> Table:
             dated(each.received) if each.received else None,
             each.playing,
             dated(each.closes) if each.closes else None,
-            shorten(each.why.partition("\n")[0], 100),
+            shorten(each.why.partition("\n")[0].removesuffix(" Its log ends:"), 100),
         ]
         for each in people
     ]
