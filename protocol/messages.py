@@ -59,12 +59,13 @@ class Hello(Struct, tag="hello"):
 HELLO = Hello(0, VERSION, ["ready"])
 
 
-class GameStart(Struct, tag="game_start"):
-    """Sent before each game, and again after a restart."""
+class GameStart(Struct, tag="game_start", omit_defaults=True):
+    """Sent before each game, and again after a restart. `judging` asks for `values`."""
 
     seat: int
     teams: list[list[int]]
     rules: Rules
+    judging: bool = False
 
 
 class Draw(Struct, tag="draw", gc=False):
@@ -166,11 +167,13 @@ class GameEnd(Struct, tag="game_end"):
 
 
 class Reply(Struct, gc=False, omit_defaults=True):
-    """A bot's answer: the request's id, and one entry of its `legal`."""
+    """A bot's answer: the request's id, and one entry of its `legal`. `values` may give what any
+    legal moves are worth, as chances of winning the game."""
 
     id: int
     move: Move
     note: str | None = None
+    values: dict[str, float] | None = None
 
 
 Request = Draw | Blind | Bid | Play

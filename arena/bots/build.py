@@ -24,6 +24,8 @@ from arena.errors import HostError, InputError
 from arena.text import shorten
 
 BUILD_SECONDS = 300
+# In a word of a build, it stands for the folder that is being built. No user's word has a NUL.
+THE_COPY = "\0"
 
 _CONFINED = re.compile(
     "(?i)no such file|not found(?! in )|denied|read-only|network|resolve host|connect"
@@ -88,6 +90,7 @@ def _build(launcher: Launcher, root: Path, failed: Path) -> None:
     language.before_build(folder, recipe)
     deadline = time.monotonic() + BUILD_SECONDS
     for command in recipe.build:
+        command = tuple(word.replace(THE_COPY, str(root)) for word in command)
         launch = launcher.launch(command, root, is_build=True)
         problem, log = run_to_end(launch, deadline - time.monotonic())
         if sandbox.confines:

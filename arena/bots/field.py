@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.bots.bot import Bot, admit
+from arena.bots.debugging import prepare_to_debug
 from arena.bots.launching import own_paths
 from arena.bots.packages.environments import Environments
 from arena.bots.prepare import Prepared, prepare
@@ -73,9 +74,11 @@ def ready_field(
     ready.secrets = Secrets([*secrets, *rivals])
     sandbox = open_sandbox(limits, ready.secrets.paths, warn)
     environments = Environments(limits, warn)
+    debugged = {entry.name for entry in entries if entry.is_debugged}
     for bot in admitted:
         try:
-            ready.prepared[bot.name] = prepare(bot, sandbox, environments)
+            get_ready = prepare_to_debug if bot.name in debugged else prepare
+            ready.prepared[bot.name] = get_ready(bot, sandbox, environments)
             ready.bots[bot.name] = bot
         except InputError as error:
             ready.broken[bot.name] = error

@@ -1,16 +1,27 @@
 """What the commands that run bots outside a tournament share."""
 
 import os
+import shlex
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import msgspec
+
+from arena.bots.bot import Bot
+from arena.bots.field import ready_field, refuse_broken
+from arena.bots.sandbox.launch import Launch
 from arena.bots.source.entry import locate, missing
 from arena.bots.source.finding import entry_at
 from arena.cli import options
 from arena.cli.output import say
 from arena.errors import InputError
+from arena.referee.ask import Question
+from arena.results import paths
 from arena.tournament.config.file import find_tournament, loose_tournament
 from arena.tournament.config.settings import Tournament
+from protocol import messages
+from protocol.messages import HELLO
 
 
 def refuse_missing(bots: Sequence[str]) -> None:
@@ -25,3 +36,26 @@ def settings_for(bots: Sequence[str], flags: dict[str, Any], as_class: bool = Fa
     refuse_missing(bots)
     like = find_tournament(flags["like"]) if flags["like"] else None
     return loose_tournament(bots, options.overrides(flags), say, like, as_class)
+
+
+def ready_bot(settings: Tournament, *hidden: Path) -> tuple[Bot, Launch]:
+    """The first of its entries, with the results and anything `hidden` out of its sight."""
+    entries, secrets = settings.entries[:1], [*settings.secrets, *hidden, paths.FOLDER]
+    field = ready_field(entries, settings.limits, secrets, say)
+    refuse_broken(entries, field)
+    field.tell_notes(say)
+    return field.bots[entries[0].name], field.launches[entries[0].name]
+
+
+def save_input(path: Path, questions: Sequence[Question]) -> None:
+    """All that a bot would be sent. Only an earlier such file is written over."""
+    lines = [msgspec.json.encode(HELLO)]
+    for number, (opening, request) in enumerate(questions, 1):
+        asked = msgspec.convert(request | {"id": number}, messages.Request)
+        lines += map(msgspec.json.encode, (opening, asked))
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if file.read(len(lines[0])) != lines[0]:
+                raise InputError(f"{path} holds something else. Give --save another name.")
+    path.write_bytes(b"\n".join([*lines, b""]))
+    say(f"Its input is in {path}. Run the bot with: COMMAND < {shlex.quote(str(path))}")

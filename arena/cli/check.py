@@ -26,6 +26,7 @@ from arena.views.terminal.style import show
 @options.clock
 @options.sandbox
 @options.trace
+@options.debug
 @options.output_format
 def command(bots: tuple[str, ...], **flags: Any) -> None:
     """Check, step by step, that each BOT follows the protocol. A failure says what to fix.

@@ -27,6 +27,8 @@ SECTIONS = {
     "Bots": {
         "new": "Start a bot from a working kit.",
         "check": "Check that a bot follows the protocol.",
+        "review": "Show where a bot's points went, and which decisions cost it.",
+        "ask": "Put a position to a bot, or test it on a file of them.",
         "submit": "Check a bot, and enter it in a tournament or a contest.",
         "play": "Take a seat at the table yourself.",
         "schema": "Print the protocol's JSON Schema.",

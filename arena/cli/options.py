@@ -57,6 +57,16 @@ sandbox = click.option(
 
 trace = click.option("--trace", is_flag=True, help="Show every line to and from the bots.")
 
+debug = click.option(
+    "--debug",
+    is_flag=True,
+    help="Run your bot from its own folder, with the terminal and with no clock or sandbox.",
+)
+
+save = click.option(
+    "--save", type=FILE, help="Write the bot's input lines here, to run it in any debugger."
+)
+
 table_rules = together(
     click.option("--rules", "preset", type=choice(*PRESETS), help="The rules' preset."),
     click.option("--players", type=int, metavar="N", help="The table's size: 2, 3, 4, 6 or 8."),

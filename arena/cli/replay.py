@@ -3,23 +3,26 @@ from typing import Any
 
 import click
 
-from arena.bots.field import ready_field, refuse_broken
 from arena.cli import options
-from arena.cli.authoring import settings_for
+from arena.cli.authoring import ready_bot, save_input, settings_for
 from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.local.orphans import leaving_no_strays
 from arena.records.messages import game_start
 from arena.records.record import GameRecord
 from arena.records.replay import Decision, Replay
-from arena.records.terms import Terms
-from arena.referee.ask import ask_again
+from arena.records.terms import Clock, Terms
+from arena.referee.ask import Question, ask_in_turn
 from arena.results import paths
 from arena.results.store.reader import open_results
+from arena.review.judgement import Judgement
+from arena.review.store import judgements_on
 from arena.spades.decisions import BID, KINDS, Kind
 from arena.text import listing
-from arena.views.terminal.decision import answer_text, decision_text
-from arena.views.terminal.replay import Transcript, heading, logs_text
+from arena.views.tables.table import as_json
+from arena.views.terminal.chances import chances_text
+from arena.views.terminal.decision import answer_data, answer_text, decision_data, decision_text
+from arena.views.terminal.replay import Transcript, heading, logs_text, team_names
 from arena.views.terminal.style import show
 
 _NUMBER = click.IntRange(1)
@@ -45,6 +48,11 @@ def _option_for(kind: Kind) -> Any:
 @click.option("--for", "like", metavar="TOURNAMENT", help="Ask under this tournament's limits.")
 @options.sandbox
 @options.trace
+@options.debug
+@options.save
+@click.option(
+    "--format", type=options.choice("table", "json"), default="table", help="For one decision."
+)
 def command(
     game: int, results: str | None, hand: int | None, seat: int | None, **flags: Any
 ) -> None:
@@ -63,12 +71,15 @@ def command(
     if seat is not None and seat >= terms.layout.players:
         raise InputError(f"There is no seat {seat}: they are 0 to {terms.layout.players - 1}.")
 
+    judged = judgements_on(path, terms, record)
     if hand and seat is not None:
         kind = next((each for each in _FLAGGED if flags[each.flag]), BID)
         decision = Replay(terms, record).find(hand, seat, kind, int(flags.get(kind.flag, 1)))
-        _show_decision(terms, record, decision, path, flags)
+        _show_decision(terms, record, decision, judged.get(decision.number), path, flags)
     else:
-        show("\n\n".join([title, *Transcript(terms, record, seat).hands(hand, flags["trick"])]))
+        graphs = [] if hand else chances_text(judged.values(), team_names(record))
+        hands = Transcript(terms, record, seat, judged).hands(hand, flags["trick"])
+        show("\n\n".join([title, *graphs, *hands]))
     if flags["log"]:
         show("\n" + logs_text(record, record.key.seats(terms.layout), seat))
 
@@ -77,32 +88,47 @@ def _refuse_odd_flags(hand: int | None, seat: int | None, flags: dict[str, Any])
     names = [kind.flag for kind in _FLAGGED]
     if sum(bool(flags[name]) for name in names) > 1:
         raise click.UsageError(f"Give only one of {listing(f'--{name}' for name in names)}.")
-    for name in ("ask", *(name for name in names if name != "trick")):
+    for name in ("ask", "save", *(name for name in names if name != "trick")):
         if flags[name] and (hand is None or seat is None):
             raise click.UsageError(f"--{name} needs --hand N and --seat N, to say which decision.")
+    if flags["format"] == "json" and (hand is None or seat is None or flags["log"]):
+        raise click.UsageError(
+            "--format json shows one decision, so it needs --hand N and --seat N, and no --log. "
+            "`arena export` gives whole games."
+        )
     if flags["trick"] and hand is None:
         raise click.UsageError("--trick needs --hand N.")
-    if not flags["ask"] and (flags["like"] or flags["sandbox"] or flags["trace"]):
-        raise click.UsageError("--for, --sandbox and --trace go with --ask BOT.")
+    if not flags["ask"] and any(flags[name] for name in ("like", "sandbox", "trace", "debug")):
+        raise click.UsageError("--debug, --for, --sandbox and --trace go with --ask BOT.")
 
 
 def _show_decision(
-    terms: Terms, record: GameRecord, decision: Decision, results: Path, flags: dict[str, Any]
+    terms: Terms,
+    record: GameRecord,
+    decision: Decision,
+    judged: Judgement | None,
+    results: Path,
+    flags: dict[str, Any],
 ) -> None:
+    request, is_json = decision.request, flags["format"] == "json"
+    question = Question(game_start(terms.rules, request["seat"]), request)
+    data = decision_data(terms, record, decision, judged)
+    if flags["save"]:
+        save_input(flags["save"], [question])
     if not flags["ask"]:
-        return show(decision_text(terms, record, decision))
+        text = as_json(data) if is_json else decision_text(terms, record, decision, judged) + "\n"
+        return show(text, newline=False)
 
     settings = settings_for([flags["ask"]], flags)
-    name, opening = settings.entries[0].name, game_start(terms.rules, decision.state.seat)
+    clock = Clock(request["time_ms"], request["bank_ms"], enforced=False)
     with leaving_no_strays():
-        secrets = [*settings.secrets, results, paths.FOLDER]
-        field = ready_field(settings.entries, settings.limits, secrets, say)
-        refuse_broken(settings.entries, field)
-        field.tell_notes(say)
-        show(decision_text(terms, record, decision))
-        answer = ask_again(
-            name, field.prepared[name].launch, opening, decision.request, say, flags["trace"]
-        )
-    show(answer_text(name, answer))
+        bot, launch = ready_bot(settings, results)
+        if not is_json:
+            show(decision_text(terms, record, decision, judged))
+        (answer,) = ask_in_turn(bot.name, launch, clock, [question], say, flags["trace"])
+    if is_json:
+        click.echo(as_json(answer_data(bot.name, answer) | data), nl=False)
+    else:
+        show(answer_text(bot.name, answer))
     if answer.interrupted:
         raise KeyboardInterrupt

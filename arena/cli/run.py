@@ -38,6 +38,7 @@ from arena.views.tables.summary import summary
 @click.option("--fresh", is_flag=True, help="Start over, keeping the old results beside the new.")
 @click.option("--skip-broken", is_flag=True, help="Leave out bots that can't be built or found.")
 @options.hosting
+@options.debug
 @options.output_format
 @options.extra_tables
 def command(what: tuple[str, ...], **flags: Any) -> None:
@@ -57,6 +58,8 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     else:
         tournament = read_tournament(_file_for(what[0]), overrides)
         default = paths.path_for(tournament.name)
+        if flags["debug"]:  # games with no clock must not be counted with the real ones
+            default = paths.unused(paths.path_for(f"{tournament.name}-debug"))
     for note in tournament.notes:
         say(note)
     out = flags["out"] or default
@@ -66,7 +69,7 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
             "standings. Go on with `arena serve`, or choose another --out."
         )
 
-    with ProgressBar(shown=not flags["trace"]) as progress:
+    with ProgressBar(shown=not (flags["trace"] or flags["debug"])) as progress:
         run = play_tournament(
             tournament, out, hosting_of(flags), progress, flags["fresh"], flags["skip_broken"]
         )
@@ -75,7 +78,7 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     if not flags["faults"]:
         tell_of_faults(sources, ORGANISER)
     if not run.finished:
-        stop_with_advice(run, out if is_loose and not flags["out"] else None)
+        stop_with_advice(run, out if (is_loose or flags["debug"]) and not flags["out"] else None)
     say(f"\n{tally_of(run)} The games are in {out}.")
 
 

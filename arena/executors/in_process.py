@@ -1,5 +1,5 @@
-"""The executor for a field with Python functions in it: one table, in this process. A second
-would have its bots' clocks run on while a function thinks."""
+"""The executor for a field with Python functions in it, or a bot at the terminal: one table, in
+this process. A second would have its bots' clocks run on while a function thinks."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,15 +12,16 @@ from arena.executors.sitting import play_sitting
 class InProcessExecutor:
     capacity = 1
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Field, trace: bool) -> None:
+        self._trace = trace
         self._launches, self._functions = field.launches, field.functions
 
     async def play(self, sitting: Sitting, deliver: Deliver) -> None:
         await play_sitting(
-            sitting, self._launches, self._functions, False, lambda record: deliver([record])
+            sitting, self._launches, self._functions, self._trace, lambda record: deliver([record])
         )
 
 
 @asynccontextmanager
-async def open_in_process(field: Field) -> AsyncIterator[Executor]:
-    yield InProcessExecutor(field)
+async def open_in_process(field: Field, trace: bool) -> AsyncIterator[Executor]:
+    yield InProcessExecutor(field, trace)

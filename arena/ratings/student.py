@@ -1,6 +1,7 @@
 """Student's t at 97.5%, which is all that we would need SciPy for."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 
 _NORMAL = 1.959963984540054
@@ -17,6 +18,14 @@ def t_975(freedom: int) -> float:
         middle = (low + high) / 2
         low, high = (middle, high) if _within(middle, freedom) < 0.95 else (low, middle)
     return low
+
+
+def half_width(sample: Sequence[float]) -> float:
+    """Of the 95% interval for its mean. It needs two values."""
+    size = len(sample)
+    middle = sum(sample) / size
+    variance = sum((each - middle) ** 2 for each in sample) / (size - 1)
+    return t_975(size - 1) * math.sqrt(variance / size)
 
 
 def _within(t: float, freedom: int) -> float:

@@ -92,8 +92,8 @@ def rules_message(rules: Rules) -> messages.Rules:
     return messages.Rules(*(getattr(rules, key) for key in messages.Rules.__struct_fields__))
 
 
-def game_start(rules: Rules, seat: int) -> GameStart:
-    return GameStart(seat, list(map(list, rules.layout.partners)), rules_message(rules))
+def game_start(rules: Rules, seat: int, judging: bool = False) -> GameStart:
+    return GameStart(seat, list(map(list, rules.layout.partners)), rules_message(rules), judging)
 
 
 def game_end(game: Game) -> GameEnd:

@@ -20,9 +20,10 @@ class Trail(Struct, omit_defaults=True):
     notes: dict[int, str] = {}
     banks: dict[int, int] = {}  # `bank_ms` from that decision on
     log: str = ""
+    values: dict[int, bytes] = {}
 
     def __bool__(self) -> bool:
-        return bool(self.notes or self.banks or self.log)
+        return bool(self.notes or self.banks or self.log or self.values)
 
 
 class GameRecord(Struct, array_like=True):

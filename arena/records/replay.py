@@ -9,6 +9,7 @@ from arena.records.fault import Fault
 from arena.records.messages import HandMessages, plain
 from arena.records.record import GameRecord, Trail
 from arena.records.terms import Terms
+from arena.records.values import Values, unpacked
 from arena.spades.decisions import MOVES, Kind, Move, Request, moment
 from arena.spades.game import Game
 from arena.spades.state import State
@@ -23,13 +24,15 @@ class BrokenRecord(InputError):
 
 class Decision(NamedTuple):
     """`state` is good until the next is taken. `move` is None where the game was
-    forfeited. A move with a `fault` was made by the referee."""
+    forfeited. A move with a `fault` was made by the referee. `number` counts the game's moves."""
 
     state: State
     request: Request
     move: Move | None
     note: str | None
     fault: Fault | None
+    values: Values
+    number: int
 
 
 class Replay:
@@ -62,10 +65,11 @@ class Replay:
             request.time_ms = clock.move_ms
             request.bank_ms = banks[seat] = trails[seat].banks.get(request.id, banks[seat])
             if move is None:
-                yield Decision(state, plain(request), None, None, record.forfeit)
+                yield Decision(state, plain(request), None, None, record.forfeit, {}, index)
             else:
                 note = trails[seat].notes.get(request.id)
-                yield Decision(state, plain(request), move, note, faults.get(index))
+                values = unpacked(trails[seat].values.get(request.id, b""))
+                yield Decision(state, plain(request), move, note, faults.get(index), values, index)
 
     def hands(self) -> Iterator[State]:
         """Each hand as it ended. One that a forfeit cut short is not over."""

@@ -1,15 +1,18 @@
 """Putting requests to a new process, away from any game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import msgspec
 import trio
 
 from arena.bots.sandbox.launch import Launch
+from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.records.terms import Clock
+from arena.records.values import Values, unpacked
 from arena.referee.faults import BotFault
 from arena.referee.seat import Seat
 from arena.referee.seating import open_seats
@@ -19,6 +22,15 @@ from arena.referee.trace import tracer
 from arena.spades.decisions import Move, Request
 from protocol import messages
 
+# With no time for a move, a seat never waits outside trio, so several can think at once.
+_NO_CLOCK = Clock(move_ms=0, bank_ms=0, enforced=False)
+_HUNG_S = 30
+
+
+class Question(NamedTuple):
+    opening: messages.GameStart
+    request: Request
+
 
 @dataclass
 class Answer:
@@ -26,10 +38,58 @@ class Answer:
 
     move: Move | None = None
     note: str | None = None
+    values: Values = field(default_factory=dict)
     fault: Fault | None = None
     thinking_ms: float = 0
     log: str = ""
     interrupted: bool = False
+
+
+# Each question may depend on the answers before it.
+Interview = Generator[Question, Answer, None]
+
+
+async def _answer(seat: Seat, request: Request) -> Answer:
+    answer, before = Answer(), seat.thinking_s
+    try:
+        answer.move = await settled(seat.ask(msgspec.convert(request, messages.Request)))
+    except BotFault as fault:
+        answer.fault = fault.as_fault(seat.name, request)
+    timing, trail = seat.report()
+    answer.note, answer.log = trail.notes.pop(timing.decisions, None), trail.log
+    answer.values = unpacked(trail.values.pop(timing.decisions, b""))
+    answer.thinking_ms = 1000 * (seat.thinking_s - before)
+    return answer
+
+
+def interview(name: str, launch: Launch, processes: int, interviews: Iterator[Interview]) -> None:
+    """Each is put to one of so many warm processes. There is no clock, but none may hang."""
+
+    async def conduct(seat: Seat, questions: Interview) -> None:
+        told = None
+        with suppress(StopIteration):
+            opening, request = next(questions)
+            while True:
+                if opening != told:
+                    seat.tell(told := opening)
+                with trio.move_on_after(_HUNG_S) as patience:
+                    answer = await _answer(seat, request | {"bank_ms": 0})
+                if patience.cancelled_caught:
+                    raise InputError(f"{name} has not answered for {_HUNG_S} s.")
+                opening, request = questions.send(answer)
+                await trio.lowlevel.checkpoint()
+
+    async def work() -> None:
+        async with open_seats([(name, launch)], _NO_CLOCK) as (seat,):
+            for each in interviews:
+                await conduct(seat, each)
+
+    async def sit() -> None:
+        async with open_nursery() as nursery:
+            for _ in range(processes):
+                nursery.start_soon(work)
+
+    run_interruptibly(sit)
 
 
 def ask_each(
@@ -58,20 +118,20 @@ def ask_each(
     return moves
 
 
-def ask_again(
+def ask_in_turn(
     name: str,
     launch: Launch,
-    opening: messages.GameStart,
-    request: Request,
+    clock: Clock,
+    questions: Sequence[Question],
     warn: Callable[[str], None],
     trace: bool = False,
-) -> Answer:
-    """The bot gets the request as it stands, but that its `id` is 1. There is no clock."""
-    answer = Answer()
-    clock = Clock(request["time_ms"], request["bank_ms"], enforced=False)
+) -> list[Answer]:
+    """One process gets each request after its own `game_start`, and is restarted if it must be.
+    The answers stop early at Ctrl-C, or if it can't start."""
+    answers: list[Answer] = []
 
     async def remark_on_silence(seat: Seat) -> None:
-        allowed_ms = request["time_ms"] + request["bank_ms"]
+        allowed_ms = clock.move_ms + clock.bank_ms
         await trio.sleep(allowed_ms / 1000)
         log = seat.log.ending()
         warn(
@@ -79,30 +139,33 @@ def ask_again(
             f"here: Ctrl-C stops it.{' Its log ends:' + log if log else ''}"
         )
 
-    async def consult(seat: Seat) -> None:
+    async def consult(seat: Seat, question: Question) -> Answer:
         async with open_nursery() as nursery:
-            nursery.start_soon(remark_on_silence, seat)
-            seat.tell(opening)
-            try:
-                answer.move = await settled(seat.ask(msgspec.convert(request, messages.Request)))
-            except BotFault as fault:
-                answer.fault = fault.as_fault(name, request)
+            if not (clock.enforced or launch.is_attended):
+                nursery.start_soon(remark_on_silence, seat)
+            seat.tell(question.opening)
+            answer = await _answer(seat, question.request)
             nursery.cancel_scope.cancel()
+        return answer
 
     async def sit() -> None:
         seats: list[Seat] = []
-        traces = [tracer(name, request["seat"])] if trace else None
+        traces = [tracer(name, questions[0].request["seat"])] if trace else None
         try:
             async with open_seats([(name, launch)], clock, traces) as seats:
-                await consult(seats[0])
+                for question in questions:
+                    answers.append(Answer(interrupted=True))
+                    answers[-1] = answer = await consult(seats[0], question)
+                    if answer.fault and answer.fault.kind == "startup":
+                        break
+                    if answer.fault and answer.fault.kind == "timeout":
+                        seats[0].kill()
         finally:
             for seat in seats:  # after it has left, since a bot's log may be flushed only then
-                timing, trail = seat.report()
-                answer.note, answer.log = trail.notes.get(1), trail.log
-                answer.thinking_ms = timing.total_us / 1000
+                answers[-1].log += seat.report()[1].log
 
     try:
         run_interruptibly(sit)
     except KeyboardInterrupt:
-        answer.interrupted = True
-    return answer
+        answers[-1:] = [Answer(log="".join(each.log for each in answers[-1:]), interrupted=True)]
+    return answers

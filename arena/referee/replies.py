@@ -3,12 +3,13 @@
 import json
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import msgspec
 
 from arena.records.fault import Cause
+from arena.records.values import LARGEST, Values
 from arena.referee.faults import Asked, BotFault
 from arena.spades.decisions import MOVE_CODES, Move
 from arena.text import shorten
@@ -22,7 +23,10 @@ _REPLY_LINE = re.compile(rb"^(?:\xef\xbb\xbf|[ \t\r])*+(\{[^\n]*?move[^\n]*)\n",
 # already hashed.
 _KnownMove = Literal.__getitem__(tuple(MOVE_CODES))
 _PlainReply: Any = msgspec.defstruct(
-    "PlainReply", [("move", _KnownMove)], bases=(Reply,), forbid_unknown_fields=True
+    "PlainReply",
+    [("move", _KnownMove), ("values", None, None)],
+    bases=(Reply,),
+    forbid_unknown_fields=True,
 )
 _decode_plain: Callable[[bytes], Reply] = msgspec.json.Decoder(_PlainReply).decode
 # All that follows the id in a reply with no note, as JSON writers spell it, and its move.
@@ -127,9 +131,19 @@ def read_reply(line: bytes, request: Asked) -> Reply | None:
     if not isinstance(move, str | int) or isinstance(move, bool) or move not in request.legal:
         raise BotFault("illegal", "illegal_move", request, _quote(line), move=spelt(move))
     note = fields.get("note")
-    return Reply(
-        reply_id, move, _encodable(str(note)) if isinstance(note, str | int | float) else None
-    )
+    note = _encodable(str(note)) if isinstance(note, str | int | float) else None
+    return Reply(reply_id, move, note, _values(fields.get("values"), request.legal) or None)
+
+
+def _values(given: object, legal: Sequence[Move]) -> Values:
+    """Anything else under that name is passed over, as in any other field that we don't know."""
+    names = list(map(str, legal))
+    if isinstance(given, list) and len(given) == len(legal):
+        given = dict(zip(names, given, strict=True))
+    if not isinstance(given, dict):
+        return {}
+    found = ((name, given[name]) for name in names if type(given.get(name)) in (int, float))
+    return {name: float(value) for name, value in found if abs(value) < LARGEST}
 
 
 def spelt(move: object) -> str:

@@ -17,6 +17,7 @@ from arena.errors import HostError
 from arena.records.fault import Cause, FaultKind
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
+from arena.records.values import packed
 from arena.referee.clock import LAP_S, Stopwatch
 from arena.referee.faults import Asked, BotFault
 from arena.referee.monitor import Account, Monitor
@@ -137,6 +138,8 @@ class Seat:
         self._bill(watch.billed)
         if reply.note:
             self._keep_note(reply.note)
+        if reply.values and len(self._trail.values) < MAX_NOTES:
+            self._trail.values[self._decisions] = packed(reply.values)
         return reply.move
 
     async def _has_left(self, fault: BotFault) -> bool:

@@ -24,6 +24,10 @@ def site_folder_of(results: Path) -> Path:
     return Path(f"{results}.site")
 
 
+def reviews_of(results: Path) -> Path:
+    return Path(f"{results}.reviews")
+
+
 def unused(path: Path) -> Path:
     """`path`, or else the first of `NAME.2.db`, `NAME.3.db`... that no file or run has."""
 

@@ -1,5 +1,7 @@
 """Cards. A card is its two-letter name; its code, 0 to 51, is its place in sorted order."""
 
+from collections.abc import Sequence
+
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -22,6 +24,15 @@ def _beats(card: str, best: str) -> bool:
 
 # The cards that would take a trick from each.
 BEATING = {best: frozenset(card for card in CARDS if _beats(card, best)) for best in CARDS}
+
+
+def winning_turn(trick: Sequence[str]) -> int:
+    """Counted from the leader's card."""
+    best = 0
+    for turn, card in enumerate(trick):
+        if card in BEATING[trick[best]]:
+            best = turn
+    return best
 
 
 def read_card(text: str) -> str | None:

@@ -34,7 +34,7 @@ def score_team(
             nils.append(seat)
             nil_tricks += taken[seat]
 
-    points = _nil_points(rules, nils, taken, blind) if nils else 0
+    points = nil_points(rules, nils, taken, blind) if nils else 0
     if rules.failed_nil_tricks == "count":
         tricks, new_bags = tricks + nil_tricks, 0
     else:
@@ -43,7 +43,7 @@ def score_team(
     made = tricks >= contract
     if made:
         new_bags += tricks - contract
-    points += (10 if made else -10) * contract + new_bags
+    points += contract_points(rules, contract, made) + new_bags
 
     bags += new_bags
     if rules.bag_limit:
@@ -52,7 +52,7 @@ def score_team(
     return Score(points, bags, new_bags, contract, made)
 
 
-def _nil_points(rules: Rules, nils: list[int], taken: Sequence[int], blind: Container[int]) -> int:
+def nil_points(rules: Rules, nils: list[int], taken: Sequence[int], blind: Container[int]) -> int:
     if rules.double_nil is not None and len(nils) == 2 and not any(s in blind for s in nils):
         return 0 if any(taken[seat] for seat in nils) else rules.double_nil
     points = 0
@@ -60,6 +60,10 @@ def _nil_points(rules: Rules, nils: list[int], taken: Sequence[int], blind: Cont
         stake = (rules.blind_nil or 0) if seat in blind else rules.nil
         points += -stake if taken[seat] else stake
     return points
+
+
+def contract_points(rules: Rules, contract: int, made: bool) -> int:
+    return (10 if made else -10) * contract
 
 
 def end_of_game(rules: Rules, scores: Sequence[int], hands_played: int) -> End | None:

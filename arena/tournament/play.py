@@ -81,7 +81,10 @@ def play_tournament(
 def _executor_for(
     hosting: Hosting, field: Field, clock: Clock, warn: Callable[[str], None]
 ) -> OpenExecutor:
-    if field.functions:
+    is_debugged = any(launch.is_attended for launch in field.launches.values())
+    if field.functions or is_debugged:
+        if hosting.cluster and is_debugged:
+            raise InputError("--debug runs bots at this terminal, so leave out --cluster.")
         if hosting.cluster:
             raise InputError(
                 f"{listing(field.functions)} can't go to a cluster, since a function plays in this "
@@ -89,7 +92,7 @@ def _executor_for(
             )
         from arena.executors.in_process import open_in_process  # it loads the whole referee
 
-        return partial(open_in_process, field)
+        return partial(open_in_process, field, hosting.trace)
     if hosting.cluster is None:
         return partial(open_local, hosting, field, warn)
     if not find_spec("distributed"):

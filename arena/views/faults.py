@@ -186,6 +186,9 @@ def advice_on(fault: Fault, reader: Reader) -> list[str]:
     facts, request = fault.facts, fault.request
     if _NO_MOVE.search(fault.reply or ""):
         return ["The function that chooses the move returned nothing. Look for a missing `return`."]
+    if re.search(r"BdbQuit|\(Pdb\)", f"{fault.reply} {fault.log}"):
+        here = " To stop there, add --debug to `arena check`, `run`, `ask` or `replay --ask`."
+        return ["It met a breakpoint." + (here if reader.runs else " Take that out.")]
     advice = [_ADVICE[fault.cause]] if fault.cause in _ADVICE else []
     if fault.cause == "not_json" and (fault.reply or "").startswith("{'"):
         advice.append("JSON needs double quotes.")

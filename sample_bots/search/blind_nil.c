@@ -5,7 +5,7 @@ static const float SUCCESS[MAX_SEATS + 1] = {[4] = 0.2f, [6] = 0.25f, [8] = 0.35
 /* What the team gives up by not bidding on those cards. */
 enum { CONTRACT_FORGONE = 30 };
 
-static float chance_after(Game game, int team, int points) {
+static float chance_with(Game game, int team, int points) {
     game.scores[team] += points;
     game.rules.target = NONE; /* a projected score must not end the game */
     return win_chance(&game, team);
@@ -19,7 +19,7 @@ bool should_go_blind(const Request *request) {
     game.rules.max_hands = game.hands_played + max(1, (int)hands_to_go(&game));
     game.rules.mercy = NONE;
     float success = SUCCESS[game.rules.players];
-    float blind = success * chance_after(game, team, stake - CONTRACT_FORGONE) +
-                  (1 - success) * chance_after(game, team, -stake - CONTRACT_FORGONE);
-    return blind > chance_after(game, team, 0);
+    float blind = success * chance_with(game, team, stake - CONTRACT_FORGONE) +
+                  (1 - success) * chance_with(game, team, -stake - CONTRACT_FORGONE);
+    return blind > chance_with(game, team, 0);
 }

@@ -124,8 +124,10 @@ static void deal_around_voids(Deals *deals) {
     Card cards[SEATS * TRICKS];
     int count = list_cards(rest, cards), room[SEATS];
     shuffle(&deals->dice, cards, count);
-    for (int seat = 0; seat < SEATS; seat++)
+    for (int seat = 0; seat < SEATS; seat++) {
         room[seat] = seat == hand->turn ? 0 : TRICKS - deals->seats[seat].play_count;
+        if (seat != hand->turn) hand->held[seat] = 0;
+    }
 
     for (int i = 0; i < count; i++) {
         rest ^= only(cards[i]);

@@ -11,6 +11,8 @@ static const float CARD_FAITH = 0.25f, NIL_FAITH = 0.5f, BID_FAITH = 0.7f;
 static const float MOST_DOUBT = 10;
 /* Less than this buys too few deals to improve on the policy. */
 enum { LEAST_WORK = 3000 };
+/* A walk can linger among deals that are alike. That seldom changes a choice, but skews a value. */
+enum { DEALS_A_WALK = 24 };
 
 static void enter_cards(const Hand *hand, Race *race) {
     CardOpinion opinion;
@@ -18,8 +20,9 @@ static void enter_cards(const Hand *hand, Race *race) {
     weigh_cards(hand, &opinion);
     card_chances(&opinion, 1, chances);
     for (int i = 0; i < opinion.count; i++) {
-        float doubt = -logf(chances[i]);
-        enter_move(race, opinion.options[i].card, -CARD_FAITH * fminf(doubt, MOST_DOUBT));
+        float doubt = fminf(-logf(chances[i]), MOST_DOUBT);
+        const CardOption *option = &opinion.options[i];
+        enter_move(race, option->card, -CARD_FAITH * doubt)->alike = option->run;
     }
 }
 
@@ -29,6 +32,7 @@ static void enter_bids(const Hand *hand, Race *race) {
     enter_move(race, NIL, NIL_FAITH * fmaxf(-MOST_DOUBT, fminf(opinion.nil, MOST_DOUBT)));
     /* In what may be the last hand, the score can call for a bid far from the cards' worth. */
     int plain = plain_bid(&opinion), reach = hands_to_go(hand->game) < 2.5f ? 4 : 1;
+    if (race->judging) reach = TRICKS;
     for (int bid = max(1, plain - reach); bid <= min(TRICKS, plain + reach); bid++) {
         float stray = fabsf((float)bid - opinion.tricks) - fabsf((float)plain - opinion.tricks);
         enter_move(race, bid, -BID_FAITH * stray);
@@ -41,15 +45,17 @@ void search_four_players(const Request *request, long work, Race *race) {
     read_position(&deals, request);
     if (is_bidding(hand)) enter_bids(hand, race);
     else enter_cards(hand, race);
-    if (race->running == 1 || work < LEAST_WORK) return;
+    if (race->judging && work < LEAST_WORK) work = LEAST_WORK;
+    if (is_decided(race) || work < LEAST_WORK) return;
 
-    for (first_deal(&deals); race->running > 1 && deals.work < work; next_deal(&deals)) {
+    for (first_deal(&deals); !is_decided(race) && deals.work < work; next_deal(&deals)) {
         for (Runner *runner = race->runners; runner < race->runners + race->count; runner++) {
             if (runner->dropped) continue;
             Game result = play_out(*hand, runner->move);
-            runner->result = prospects(&result, team_of(hand->turn));
+            note_result(runner, &result, team_of(hand->turn));
             deals.work += SEATS * hand->tricks_left - hand->place;
         }
         finish_deal(race);
+        if (race->judging && race->deals % DEALS_A_WALK == 0) first_deal(&deals);
     }
 }

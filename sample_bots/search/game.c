@@ -114,6 +114,6 @@ float win_chance(const Game *game, int team) {
     return 1 / odds;
 }
 
-float prospects(const Game *game, int team) {
-    return POINTS_A_WIN * win_chance(game, team) + LEAD_WEIGHT * lead(game, team);
+float prospects(const Game *game, int team, float chance) {
+    return POINTS_A_WIN * chance + LEAD_WEIGHT * lead(game, team);
 }

@@ -50,6 +50,6 @@ float win_chance(const Game *game, int team);
 
 /* What the search maximises: the chance of winning, scaled so that early in a close game one
  * unit is about one point. */
-float prospects(const Game *game, int team);
+float prospects(const Game *game, int team, float chance);
 
 #endif

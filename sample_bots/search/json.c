@@ -43,3 +43,5 @@ Json json_get(Json object, const char *name) {
 }
 
 int json_int(Json json, int if_null) { return json && *json != 'n' ? atoi(json) : if_null; }
+
+bool json_is_true(Json json) { return json && *json == 't'; }

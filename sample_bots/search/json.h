@@ -12,6 +12,7 @@ Json json_next(Json json);
 
 Json json_get(Json object, const char *name);
 bool json_is(Json json, const char *word);
+bool json_is_true(Json json);
 int json_int(Json json, int if_null);
 
 /* How many characters the value takes up. */

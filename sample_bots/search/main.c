@@ -15,20 +15,39 @@ enum { DEFAULT_WORK = 125000 };
 /* Low enough that a machine several times slower than a modern one still answers in time. */
 enum { MOST_WORK_A_MS = 1000 };
 
+static void print_card(Card card) {
+    printf("\"%c%c\"", RANK_LETTERS[rank_of(card)], SUIT_LETTERS[suit_of(card)]);
+}
+
+static void print_values(const Race *race, bool bidding) {
+    const char *before = ",\"values\":{";
+    for (const Runner *runner = race->runners; runner < race->runners + race->count; runner++) {
+        for (Cards rest = bidding ? 1 : runner->alike; rest; rest &= rest - 1, before = ",") {
+            fputs(before, stdout);
+            if (bidding) printf("\"%d\"", runner->move);
+            else print_card(lowest(rest));
+            printf(":%.4f", chance_after(race, runner));
+        }
+    }
+    printf("}");
+}
+
 static void print_search(const Request *request, bool bidding, long work) {
     long affordable = (long)request->time_ms * MOST_WORK_A_MS;
     if (work > affordable) work = affordable;
-    Race race = {0};
+    Race race = {.judging = request->judging};
     if (request->game.rules.players == SEATS) search_four_players(request, work, &race);
     else search_other_table(request, work, &race);
 
     int move = front_runner(&race)->move;
     if (bidding) printf("%d", move);
-    else printf("\"%c%c\"", RANK_LETTERS[rank_of(move)], SUIT_LETTERS[suit_of(move)]);
-    if (race.deals) printf(",\"note\":\"best of %d over %d deals\"", race.count, race.deals);
+    else print_card(move);
+    if (!race.deals) return;
+    printf(",\"note\":\"best of %d over %d deals\"", race.count, race.deals);
+    print_values(&race, bidding);
 }
 
-static void print_move(Json message, const Rules *rules, long work) {
+static void print_move(Json message, const Rules *rules, bool judging, long work) {
     Json type = json_get(message, "type");
     bool bid = json_is(type, "bid"), blind = json_is(type, "blind"), draw = json_is(type, "draw");
     if (!bid && !blind && !draw && !json_is(type, "play")) {
@@ -38,6 +57,7 @@ static void print_move(Json message, const Rules *rules, long work) {
     }
     Request request;
     read_request(message, rules, &request);
+    request.judging = judging;
     if (blind) printf(should_go_blind(&request) ? "\"blind_nil\"" : "\"look\"");
     else if (draw) printf(worth_keeping(request.offered) ? "\"keep\"" : "\"discard\"");
     else print_search(&request, bid, work);
@@ -61,17 +81,19 @@ int main(int count, char **arguments) {
     load_weights();
 
     Rules rules = {0};
+    bool judging = false;
     char *line = NULL;
     size_t size = 0;
     while (getline(&line, &size, stdin) > 0) {
         if (json_get(line, "legal")) {
             Json id = json_get(line, "id");
             printf("{\"id\":%.*s,\"move\":", json_length(id), id);
-            print_move(line, &rules, work);
+            print_move(line, &rules, judging, work);
             printf("}\n");
             fflush(stdout);
         } else if (json_is(json_get(line, "type"), "game_start")) {
             rules = read_rules(json_get(line, "rules"));
+            judging = json_is_true(json_get(line, "judging"));
         }
     }
     free(line);

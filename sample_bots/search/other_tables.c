@@ -92,7 +92,7 @@ static void enter_moves(const Table *table, bool bidding, Race *race) {
         return;
     }
     for (Cards rest = table_playable(table); rest; rest &= rest - 1)
-        enter_move(race, lowest(rest), 0);
+        enter_move(race, lowest(rest), 0)->alike = only(lowest(rest));
 }
 
 void search_other_table(const Request *request, long work, Race *race) {
@@ -103,7 +103,7 @@ void search_other_table(const Request *request, long work, Race *race) {
     bool bidding = known.tally.bids[request->seat] == NONE;
     enter_moves(&known, bidding, race);
 
-    while (race->running > 1 && (work > 0 || race->deals < LEAST_DEALS)) {
+    while (!is_decided(race) && (work > 0 || race->deals < LEAST_DEALS)) {
         Table dealt = known;
         deal(&dealt, &unseen, &dice);
         if (bidding) guess_bids(&dealt);
@@ -114,7 +114,7 @@ void search_other_table(const Request *request, long work, Race *race) {
             else table_play(&table, runner->move);
             table_finish(&table);
             Game result = after_hand(game, &table.tally);
-            runner->result = prospects(&result, request->seat % game->teams);
+            note_result(runner, &result, request->seat % game->teams);
         }
         work -= (race->running + 1) * (known.tricks_left + 1) * game->rules.players /
                 CARDS_A_WORK_UNIT;

@@ -8,9 +8,26 @@ static const double CLEARLY_BEHIND = 4;
 /* With this many deals the head start counts in full; with fewer it counts for more. */
 static const double SETTLED_DEALS = 400;
 
-void enter_move(Race *race, int move, float head_start) {
-    race->runners[race->count++] = (Runner){.move = move, .head_start = head_start};
+Runner *enter_move(Race *race, int move, float head_start) {
+    race->runners[race->count] = (Runner){.move = move, .head_start = head_start};
     race->running++;
+    return &race->runners[race->count++];
+}
+
+bool is_decided(const Race *race) {
+    return race->running == 1 && (!race->judging || race->deals >= DEALS_A_CUT);
+}
+
+void note_result(Runner *runner, const Game *game, int team) {
+    float chance = win_chance(game, team);
+    runner->result = prospects(game, team, chance);
+    runner->wins += chance;
+}
+
+double chance_after(const Race *race, const Runner *runner) {
+    if (!runner->dropped) return runner->wins / race->deals;
+    double chance = chance_after(race, &race->runners[runner->beaten_by]) - runner->wins_behind;
+    return fmin(1, fmax(0, chance));
 }
 
 static double merit(const Race *race, const Runner *runner) {
@@ -35,6 +52,8 @@ static void drop_stragglers(Race *race) {
         double behind = merit(race, front) - merit(race, runner);
         if (behind >= CLEARLY_BEHIND * sqrt(variance / race->deals)) {
             runner->dropped = true;
+            runner->beaten_by = (int)(front - race->runners);
+            runner->wins_behind = (front->wins - runner->wins) / race->deals;
             race->running--;
         }
     }
@@ -50,5 +69,8 @@ void finish_deal(Race *race) {
         }
     }
     race->deals++;
-    if (race->deals >= FIRST_CUT && race->deals % DEALS_A_CUT == 0) drop_stragglers(race);
+    /* A judge has many hopeless moves to be rid of. */
+    bool is_crowded = race->judging && race->running > MAX_CARDS / 2;
+    if ((is_crowded || race->deals >= FIRST_CUT) && race->deals % DEALS_A_CUT == 0)
+        drop_stragglers(race);
 }

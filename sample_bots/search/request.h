@@ -15,6 +15,7 @@ typedef struct {
     Game game;
     Tally tally;
     int seat, dealer, seed, time_ms;
+    bool judging;
     int held_count, discard_count, play_count;
     Card held[MAX_CARDS], discards[MAX_CARDS];
     Play plays[MAX_SEATS * MAX_CARDS]; /* this hand's cards so far, in order */

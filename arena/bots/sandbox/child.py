@@ -80,9 +80,12 @@ class Child:
 
         pipes = (their_in, their_out, their_err)
         argv, env, cwd, passed = self._command(launch, group, pipes, ours, theirs)
+        if is_attended := launch.is_attended:  # only our own group may read the terminal
+            theirs.callback(os.close, keyboard := os.dup(0))
+            env, passed = env | {"ARENA_KEYBOARD": str(keyboard)}, (keyboard,)
         self._process = subprocess.Popen(
-            argv, stdin=their_in, stdout=their_out, stderr=their_err,
-            env=env, cwd=cwd, pass_fds=passed, process_group=group,
+            argv, stdin=their_in, stdout=their_out, stderr=None if is_attended else their_err,
+            env=env, cwd=cwd, pass_fds=passed, process_group=None if is_attended else group,
         )  # fmt: skip
 
     def _command(

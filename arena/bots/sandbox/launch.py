@@ -38,13 +38,15 @@ class Confinement(Struct, frozen=True):
 
 
 class Launch(Struct, frozen=True):
-    """`env` is added to the host's environment, or when confined is the whole of it."""
+    """`env` is added to the host's environment, or when confined is the whole of it. One that
+    `is_attended` shares our terminal, for a debugger."""
 
     argv: tuple[str, ...]
     cwd: str
     env: dict[str, str] = {}
     confinement: Confinement | None = None
     single_file: bool = False
+    is_attended: bool = False
 
 
 class Sandbox(ABC):

@@ -38,6 +38,7 @@ class Entry(Struct, frozen=True):
     file_names: dict[str, Path] = {}
     function: Callable[..., Any] | None = None
     is_found: bool = False
+    is_debugged: bool = False
 
     @property
     def is_sample(self) -> bool:

@@ -25,7 +25,7 @@ FOLDER_MARKS = {
 }
 # What `python -m venv .` puts among a project's own files.
 VENV_PARTS = ("bin", "lib", "lib64", "include", "share", "Lib", "Scripts", "Include", "pyvenv.cfg")
-_BESIDE_RESULTS = ("-journal", ".site")
+_BESIDE_RESULTS = ("-journal", ".site", ".reviews")
 
 
 class TooBig(InputError):

@@ -99,9 +99,10 @@ def exported_decisions(
                 "note": note,
                 "place": record.places[team],
                 **outcome,
+                **({"values": values} if values else {}),
                 **(_hidden_cards(state) if hidden else {}),
             }
-            for _, request, move, note, fault in decisions
+            for _, request, move, note, fault, values, _ in decisions
             if fault is None
         ]
         yield from (row | {"points": state.points if state.is_over else None} for row in rows)

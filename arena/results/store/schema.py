@@ -50,7 +50,7 @@ CREATE TABLE games (
 );
 
 -- `moves` has a byte a move; the deals come from the seed. `seats` (tallies and thinking times)
--- and `trails` (notes, banks and logs) are MessagePack. `checksum` is a CRC-32 of the game.
+-- and `trails` (notes, values, banks and logs) are MessagePack. `checksum` is a CRC-32 of the game.
 CREATE TABLE plays (
     game INTEGER PRIMARY KEY REFERENCES games,
     moves BLOB NOT NULL,

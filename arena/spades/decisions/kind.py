@@ -35,6 +35,15 @@ class Kind:
         """Kinds are compared by identity, so a pickled state must get the same one back."""
         return _known, (self.tag,)
 
+    @property
+    def plural(self) -> str:
+        return f"{self.tag}s"
+
+    def flags(self, request: Request) -> str:
+        """Those of `arena replay` that pick this decision out."""
+        which = f" --{self.flag}" * bool(self.flag) + f" {self.number(request)}" * self.is_numbered
+        return f"--hand {request['hand_number']}{which} --seat {request['seat']}"
+
     def most(self, rules: Rules) -> int:
         """How many of a seat's seeds in each hand are set aside for this kind."""
         return 1

@@ -80,9 +80,15 @@ def loose_tournament(
     values = read_toml(like) if like else {}
     Section(values, str(like), KEYS)
     tables = {key: value for key, value in values.items() if plain(key) in TABLES}
-    entries = loose_entries(bots, warn, as_class)
+    entries = _marked(loose_entries(bots, warn, as_class), overrides)
     tournament = tournament_from(tables | {"bots": []}, like, overrides)
     return replace(tournament, name=_name_for(entries), source="The command line", entries=entries)
+
+
+def _marked(entries: tuple[Entry, ...], flags: Overrides) -> tuple[Entry, ...]:
+    """The samples are only opponents, unless there is nobody else."""
+    own = [each for each in entries if not each.is_sample] or entries
+    return tuple(replace(e, is_debugged=True) if flags.debug and e in own else e for e in entries)
 
 
 def _name_for(entries: Sequence[Entry]) -> str:
@@ -100,9 +106,11 @@ def tournament_from(
     file = Section(values, where, KEYS)
     rules_keys, clock_keys, limit_keys = (file.section(name, TABLES[name]) for name in TABLES)
     _override(file, games=flags.games, seed=flags.seed)
-    _override(rules_keys, preset=flags.preset, players=flags.players, target=flags.target)
+    _override(rules_keys, **flags.rules)
     _override(clock_keys, move_ms=flags.move_ms)
-    _override(limit_keys, sandbox=flags.sandbox)
+    _override(limit_keys, sandbox=flags.sandbox or ("off" if flags.debug else None))
+    if flags.debug and flags.sandbox not in (None, "off"):
+        raise InputError("--debug runs bots with no sandbox, so leave out --sandbox.")
 
     deals = resolve(text, base) if (text := file.text("deals")) else None
     notes: list[str] = []
@@ -112,7 +120,7 @@ def tournament_from(
     tournament = Tournament(
         name=clean_name(file.text("name") or (path.stem if path else _name_for(entries)[:60])),
         source=where,
-        entries=entries,
+        entries=_marked(entries, flags),
         notes=tuple(notes),
         format=format,
         games=file.integer("games", usual_games, 1, MAX_GAMES),
@@ -122,7 +130,7 @@ def tournament_from(
         closes=_closes(file),
         description=_description(file),
         rules=rules_table.read_rules(rules_keys),
-        clock=_clock(clock_keys, enforced=not flags.no_clock),
+        clock=_clock(clock_keys, enforced=not (flags.no_clock or flags.debug)),
         limits=_limits(limit_keys, base),
         secrets=tuple(each.absolute() for each in (path, deals) if each),
     )

@@ -4,14 +4,14 @@ from typing import Any, NoReturn
 
 from arena.spades.errors import WrongValue
 from arena.spades.layout import LAYOUTS
-from arena.spades.rules import MAX_HANDS, OPTIONS, PRESETS, Rules
+from arena.spades.rules import CLASSIC, MAX_HANDS, OPTIONS, PRESETS, Rules
 from arena.text import listing
 from arena.userfiles.section import Section, as_number
 
 KEYS = ("preset", *OPTIONS)
 
 
-def read_rules(section: Section) -> Rules:
+def read_rules(section: Section, usual: Rules = CLASSIC) -> Rules:
     if section.is_off("max_hands"):
         section.refuse(
             "`max_hands` can't be off: weak bots can lose points for ever, so every game has a "
@@ -19,7 +19,8 @@ def read_rules(section: Section) -> Rules:
         )
     options = {key: _value(section, key) for key in OPTIONS if key in section}
     try:
-        return Rules.preset(section.choice("preset", "classic", PRESETS), **options)
+        preset = section.choice("preset", "", PRESETS)
+        return PRESETS.get(preset, usual).replace(**options)
     except WrongValue as error:
         if error.key == "players" and type(error.value) in (int, float):
             _refuse_players(section, options["players"])

@@ -73,3 +73,10 @@ class Overrides(Struct, frozen=True):
     move_ms: int | None = None
     no_clock: bool = False
     sandbox: str | None = None
+    debug: bool = False
+
+    @property
+    def rules(self) -> dict[str, object]:
+        """Those of the [rules] table."""
+        given = {"preset": self.preset, "players": self.players, "target": self.target}
+        return {key: value for key, value in given.items() if value is not None}

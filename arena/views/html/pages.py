@@ -9,6 +9,7 @@ from arena.results.outcomes import outcome_of, result_of
 from arena.results.store.reader import Results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.verify import seed_digest
+from arena.review.store import judgements_on
 from arena.views.faults import Reader
 from arena.views.html.addresses import game_address
 from arena.views.html.catalogue import Catalogue
@@ -39,6 +40,7 @@ class Pages:
     left_out: str = ""
     is_final: bool = False
     games_prefix: str = ""
+    reviewed: frozenset[int] = frozenset()
 
     def game_address(self, game_id: int) -> str:
         return game_address(game_id, self.games_prefix)
@@ -95,6 +97,7 @@ class Pages:
     def game(self, results: Results, record: GameRecord, stage: str = "") -> str:
         terms = results.terms
         seats = record.key.seats(terms.layout)
+        judged = judgements_on(results.path, terms, record)
         return self.render(
             "game.html",
             "../",
@@ -102,7 +105,8 @@ class Pages:
             seats=seats,
             stage=stage,
             present=results.setup.entrants,
-            data=viewer_data(terms, record, self.reader),
+            data=viewer_data(terms, record, self.reader, judged),
+            is_reviewed=bool(judged),
             others=[each for each in results.same_deals(record.key) if each != record.id],
             logs=[
                 (seat, trail.log)

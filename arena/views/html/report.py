@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from arena.results.store.reader import open_results
+from arena.review.store import reviewed_games
 from arena.views.export import game_line
 from arena.views.faults import Reader
 from arena.views.html.addresses import entrant_address, game_address
@@ -33,7 +34,8 @@ def write_report(
 ) -> WrittenReport:
     with open_results(path) as results:
         overview, catalogue = overview_of(results), catalogue_of(results)
-    selection = select_replays(catalogue, overview.standings.games, replays)
+        reviewed = frozenset(reviewed_games(results))
+    selection = select_replays(catalogue, overview.standings.games, replays, reviewed)
     if overview.terms.is_panel and not (is_over or reveal):
         selection = Selection([], PANEL_UNDER_WAY)
     catalogue.offer(selection.sets)
@@ -45,6 +47,7 @@ def write_report(
         home=_link(front, folder),
         left_out=selection.note,
         is_final=is_final,
+        reviewed=reviewed,
     )
 
     assets = {folder / "static" / asset.name: asset for asset in STATIC.iterdir()}

@@ -1,7 +1,7 @@
 """Which games a report has replays of, when it has room for only some."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from arena.text import count
@@ -18,11 +18,11 @@ class Selection(NamedTuple):
     note: str
 
 
-def select_replays(catalogue: Catalogue, games: int, most: int) -> Selection:
+def select_replays(catalogue: Catalogue, games: int, most: int, reviewed: Set[int]) -> Selection:
     """Whole sets, so that each replay can link to its other rotations: first those with a bot's
-    first fault of a kind, and then every pairing's earliest, turn about."""
-    faulty = {group.first.game for group in catalogue.faults}
-    ranked = sorted(catalogue.sets, key=lambda s: (faulty.isdisjoint(s.games), s.number, s.games))
+    first fault of a kind or with a review, and then every pairing's earliest, turn about."""
+    wanted = {group.first.game for group in catalogue.faults} | reviewed
+    ranked = sorted(catalogue.sets, key=lambda s: (wanted.isdisjoint(s.games), s.number, s.games))
     chosen = ranked[: most // len(ranked[0].games)] if ranked else []
     shown = sum(len(each.games) for each in chosen)
     whole = sum(len(each.games) for each in ranked)
@@ -50,5 +50,6 @@ def _which(chosen: Sequence[WholeSet], left_out: Sequence[WholeSet]) -> str:
     if beyond[False]:
         parts.append(f"the {'next' if depth else 'first'} set of {count(beyond[False], 'pairing')}")
     if beyond[True]:
-        parts.append(f"{count(beyond[True], 'later set')} with a bot's first fault of a kind")
+        later = count(beyond[True], "later set")
+        parts.append(f"{later} with a bot's first fault of a kind or with a review")
     return f": {', and '.join(parts)}"

@@ -2,6 +2,7 @@
 cards to the table, and is told what any other move does."""
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
@@ -10,14 +11,20 @@ from arena.records.record import GameRecord
 from arena.records.replay import Decision, Replay
 from arena.records.terms import Terms
 from arena.results.exports.writer import exported_hand
+from arena.review.judgement import Judgement
 from arena.spades.state import State
 from arena.text import printable
 from arena.views.faults import Reader, fault_text
+from arena.views.values import mistake_text, values_text
+
+_VALUES_SHOWN = 5
 
 
-def viewer_data(terms: Terms, record: GameRecord, reader: Reader) -> dict[str, Any]:
+def viewer_data(
+    terms: Terms, record: GameRecord, reader: Reader, judged: Mapping[int, Judgement]
+) -> dict[str, Any]:
     hands = [
-        (hand, [_step(each, reader) for each in decisions])
+        (hand, [_step(each, reader, judged.get(each.number)) for each in decisions])
         for hand, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state)
     ]
     return {
@@ -36,19 +43,24 @@ def _hand(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
     return kept | bags | {"deal": dealt, "scores": hand.scores_before, "steps": steps}
 
 
-def _step(decision: Decision, reader: Reader) -> list[Any]:
+def _step(decision: Decision, reader: Reader, judged: Judgement | None) -> list[Any]:
     """The seat and the move, and then whatever else there is to say."""
-    state, request, move, note, fault = decision
+    state, request, move, note, fault, values, _ = decision
     more = {} if "trick" in request else _before_play(decision)
     if note:
         more["note"] = printable(note)
+    if values:
+        more["values"] = values_text(values, _VALUES_SHOWN)
+    if judged:
+        more |= {"chance": judged.chance, "judged": values_text(judged.values, _VALUES_SHOWN)}
+        more |= {"mistake": mistake_text(judged)} if judged.cost else {}
     if fault:
         more["fault"] = printable(fault_text(fault, reader))
     return [state.seat, move, more] if more else [state.seat, move]
 
 
 def _before_play(decision: Decision) -> dict[str, Any]:
-    state, request, move, _, _ = decision
+    state, request, move, *_ = decision
     seat, kind = state.seat, state.kind
     told: dict[str, Any] = {"heading": kind.heading(request), "unlooked": "hand" not in request}
     if move is not None:

@@ -10,6 +10,7 @@ from arena.records.key import side_name
 from arena.records.record import GameRecord
 from arena.records.replay import Decision, Replay
 from arena.records.terms import Terms
+from arena.review.judgement import Judgement
 from arena.spades.game import Ending
 from arena.spades.state import State
 from arena.text import count, listing, one_line
@@ -23,10 +24,13 @@ from arena.views.terminal.style import (
     padded,
     quoted,
     visible_width,
+    with_cards_drawn,
 )
+from arena.views.values import mistake_text, values_text
 
 # Wide enough for "blind nil", and for the two cards of a draw.
 _COLUMN = 11
+_VALUES_SHOWN = 5
 
 
 def team_names(record: GameRecord) -> list[str]:
@@ -65,8 +69,15 @@ def logs_text(record: GameRecord, bots: Sequence[str], only_seat: int | None) ->
 class Transcript:
     """With `only_seat`, the other seats' notes are left out."""
 
-    def __init__(self, terms: Terms, record: GameRecord, only_seat: int | None = None) -> None:
+    def __init__(
+        self,
+        terms: Terms,
+        record: GameRecord,
+        only_seat: int | None,
+        judged: Mapping[int, Judgement],
+    ) -> None:
         self._terms, self._record, self._only_seat = terms, record, only_seat
+        self._judged = judged
         self._bots = record.key.seats(terms.layout)
         self._seats = seat_labels(self._bots)
         self._teams = team_names(record)
@@ -93,6 +104,12 @@ class Transcript:
         indent = " " * (2 + _COLUMN)
         if decision.note and self._only_seat in (None, seat):
             yield indent + faint(f"{self._seats[seat]}: {one_line(decision.note)}")
+        if decision.values and self._only_seat in (None, seat):
+            values = values_text(decision.values, _VALUES_SHOWN)
+            yield indent + faint(f"{self._seats[seat]} values ") + with_cards_drawn(values)
+        if (judged := self._judged.get(decision.number)) and judged.cost:
+            mistake = with_cards_drawn(mistake_text(judged))
+            yield f"{indent}{bold('?')} {self._seats[seat]}: {mistake}"
         if decision.fault:
             sequel = "forfeits the game" if decision.move is None else "the referee moved for it"
             yield indent + bold(f"Fault ({decision.fault.kind}): {sequel}")

@@ -14,10 +14,12 @@ from arena.text import printable
 _AS_LETTERS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()})
 
 
+def can_show(symbols: str) -> bool:
+    return symbols.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding) == symbols
+
+
 def show(text: str, newline: bool = True) -> None:
-    try:
-        SUIT_SYMBOLS["S"].encode(sys.stdout.encoding)
-    except UnicodeError:
+    if not can_show(SUIT_SYMBOLS["S"]):
         text = text.translate(_AS_LETTERS)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     sys.stdout.write((text if colour else click.unstyle(text)) + "\n" * newline)

@@ -8,6 +8,8 @@ const SUITS = { S: "♠\ufe0e", H: "♥\ufe0e", C: "♣\ufe0e", D: "♦\ufe0e" }
 const rankOf = (card) => card[0].replace("T", "10");
 const spell = (card) => rankOf(card) + SUITS[card[1]];
 
+const withSuits = (text) => text.replace(/\b[0-9A-Z][CDHS]\b/g, spell);
+
 function inShownOrder(cards) {
   const place = (card) => 13 * Object.keys(SUITS).indexOf(card[1]) - RANKS.indexOf(card[0]);
   return [...cards].sort((one, other) => place(one) - place(other));
@@ -79,7 +81,7 @@ function captionOf(game, position, view) {
   const actor = last.fault ? `For ${who(last.seat)}, the referee` : who(last.seat);
   const told = view === null || view === last.seat ? last.deed : last.unseen ?? last.deed;
   const deed = told ?? `${trick.length === 1 ? "leads" : "plays"} ${last.move}`;
-  const sentences = [`${actor} ${deed.replace(/\b[0-9A-Z][CDHS]\b/g, spell)}.`];
+  const sentences = [`${actor} ${withSuits(deed)}.`];
   if (winner !== null) sentences.push(`${who(winner)} takes the trick.`);
   return sentences.join(" ");
 }

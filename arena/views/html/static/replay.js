@@ -12,6 +12,8 @@
   const lastHand = game.hands.length - 1;
   const stepsIn = (index) => game.hands[index].steps.length;
   const clamp = (value, most) => Math.max(0, Math.min(most, Math.trunc(value) || 0));
+  const graph = byId("chances");
+  const mistakes = judgedSteps(game).filter((each) => each.mistake);
   let hand = 0, step = 0, view = null, player = null, addresser = null;
 
   const go = (toHand, toStep) => {
@@ -21,6 +23,7 @@
     drawTable(byId("table"), game, position, view);
     drawCommentary(game, position, view);
     drawSheet(byId("sheet"), game, position);
+    if (graph) graph.querySelector(".now").style.left = `${100 * shareOf(game, hand, step)}%`;
     Object.assign(byId("scrub"), { max: stepsIn(hand), value: step });
     byId("view").value = view ?? "";
 
@@ -46,7 +49,18 @@
     go(hand, step);
   };
 
+  // Past the last, it goes round to the first.
+  const toMistake = (way) => {
+    const inOrder = way > 0 ? mistakes : mistakes.toReversed();
+    const next = inOrder.find((each) => way * (each.hand - hand || each.step - step) > 0) ?? inOrder[0];
+    if (!next) return;
+    if (view !== null) view = next.seat;
+    go(next.hand, next.step);
+  };
+
   const STEPS = {
+    "mistake-on": () => toMistake(1),
+    "mistake-back": () => toMistake(-1),
     "card-on": () => onTo(step + 1),
     "card-back": () => backTo(step - 1),
     "trick-on": () => onTo(stopsOf(game, hand).find((stop) => stop > step)),
@@ -67,6 +81,7 @@
   const KEYS = {
     ArrowRight: "card-on", ArrowLeft: "card-back", ArrowDown: "trick-on", ArrowUp: "trick-back",
     PageDown: "hand-on", PageUp: "hand-back", Home: "start", End: "end", p: "play", v: "view", o: "other",
+    m: "mistake-on",
   };
 
   const act = (action) => {
@@ -90,7 +105,7 @@
     setView(parseInt(given.get("seat"), 10));
   };
 
-  for (const button of document.querySelectorAll(".controls button")) {
+  for (const button of document.querySelectorAll(".stage button")) {
     button.addEventListener("click", () => act(button.id));
   }
   byId("scrub").addEventListener("input", (event) => go(hand, event.target.value));
@@ -104,8 +119,15 @@
     const isForMenu = event.target.tagName === "SELECT" && /Up|Down/.test(event.key);
     if (!action || isForMenu || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    act(action);
+    act(action === "mistake-on" && event.shiftKey ? "mistake-back" : action);
   });
+  graph?.addEventListener("click", ({ target, clientX }) => {
+    if (target.dataset.step) return go(target.dataset.hand, target.dataset.step);
+    const { left, width } = graph.getBoundingClientRect();
+    const place = Math.max(0, ((clientX - left) / width) * game.hands.length);
+    go(place, place > lastHand + 1 ? Infinity : (place % 1) * stepsIn(clamp(place, lastHand)));
+  });
+  if (graph) drawChances(graph, game);
   addEventListener("hashchange", () => location.hash === "#main" || followAddress());
   followAddress();
 }

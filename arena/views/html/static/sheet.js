@@ -5,13 +5,20 @@ function drawCommentary(game, position, view) {
   const moment = `Hand ${position.number} of ${game.hands.length} · ${momentOf(position)}`;
   document.getElementById("moment").textContent = moment;
   document.getElementById("caption").textContent = captionOf(game, position, view);
-  const remarks = position.recent.toReversed().flatMap(({ seat, note, fault }) => {
+  const remarks = position.recent.toReversed().flatMap((step) => {
+    const { seat, note, values, judged, mistake, fault } = step;
     const author = element("small", "", element("i", "dot"), `${game.seats[seat]}, seat ${seat}`);
     // A note may name its writer's cards, so one seat's view has only its own.
-    const isSeen = note && (view === null || view === seat);
+    const isSeen = view === null || view === seat;
+    const said = [
+      note,
+      values && element("small", "", `Its values: ${withSuits(values)}`),
+      judged && (mistake || step === position.last) && element("small", "", `The judge's: ${withSuits(judged)}`),
+    ].filter(Boolean);
     return [
+      ...(mistake && isSeen ? [element("p", "fault mistake", withSuits(mistake))] : []),
       ...(fault ? [element("p", "fault quoted", fault)] : []),
-      ...(isSeen ? [element("blockquote", `team${seat % game.teams.length}`, author, note)] : []),
+      ...(isSeen && said.length ? [element("blockquote", `team${seat % game.teams.length}`, author, ...said)] : []),
     ];
   });
   document.getElementById("notes").replaceChildren(...remarks);

@@ -29,6 +29,7 @@ function drawTable(table, game, position, view) {
   });
   const trick = position.trick.map((step) => {
     const face = cardFace(step.move, step.seat === position.winner ? "winning" : "");
+    face.classList.toggle("mistaken", Boolean(step.mistake));
     face.classList.toggle("arriving", step === position.last);
     face.style.setProperty("--turn", `${placeOf(step.seat) / players}turn`);
     return face;

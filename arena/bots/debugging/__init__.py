@@ -1,0 +1,75 @@
+"""`--debug`: a bot that runs from its author's folder, so that a debugger knows its files.
+
+It is still built in the cache, so nothing is written there. The folder `python` goes on its
+PYTHONPATH.
+"""
+
+import filecmp
+import os
+import shlex
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.bots.bot import Bot
+from arena.bots.build import THE_COPY
+from arena.bots.languages.recipe import Command
+from arena.bots.packages.environments import Environments
+from arena.bots.prepare import Prepared, prepare
+from arena.bots.sandbox.launch import Sandbox
+from arena.errors import InputError
+
+_PYTHON_HOOK = Path(__file__).with_name("python")
+_C_COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++")
+
+
+def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> Prepared:
+    home = Path(bot.home).parent if bot.single_file else Path(bot.home)
+    if not home.is_dir():
+        raise InputError("--debug runs a bot from its own folder. Unpack it, and name that.")
+    recipes = [
+        replace(recipe, build=tuple(_with_symbols(each, home) for each in recipe.build))
+        for recipe in bot.recipes
+    ]
+    for_tools = {"CFLAGS": "-g", "CXXFLAGS": "-g", "CARGO_PROFILE_RELEASE_DEBUG": "true"}
+    for_tools["CARGO_PROFILE_RELEASE_OPT_LEVEL"] = "0"
+    prepared = prepare(
+        replace(bot, recipes=tuple(recipes), env=for_tools | bot.env), sandbox, environments
+    )
+    launch, recipe = prepared.launch, prepared.recipe
+    copy, own = Path(launch.cwd), Path(os.path.normpath(home / recipe.folder))
+    if not (bot.snapshot and own.is_dir()):
+        own = copy
+
+    def moved(word: str) -> str:
+        """The author's own file, unless the build has made or changed it."""
+        path = Path(os.path.normpath(copy / word))
+        if not (word and path.is_relative_to(copy) and os.path.exists(path)):
+            return word
+        theirs = own / path.relative_to(copy)
+        is_same = path.is_file() and theirs.is_file() and filecmp.cmp(path, theirs, shallow=False)
+        return str(theirs if is_same or (theirs.exists() and not recipe.build) else path)
+
+    def all_moved(text: str) -> str:
+        return ":".join(map(moved, text.split(":")))
+
+    # After -m comes a module, even if a folder has that name.
+    pairs = zip(("", *launch.argv), launch.argv, strict=False)
+    argv = tuple(word if before == "-m" else all_moved(word) for before, word in pairs)
+    env = {k: all_moved(v) if k.endswith("PATH") else v for k, v in launch.env.items()}
+    env["PYTHONPATH"] = ":".join([str(_PYTHON_HOOK), *filter(None, [env.get("PYTHONPATH")])])
+    return prepared._replace(
+        launch=replace(launch, argv=argv, cwd=str(own), env=env, is_attended=True),
+        warning=f"{prepared.warning} It runs in {own}, as: {shlex.join(argv)}".strip(),
+    )
+
+
+def _with_symbols(command: Command, home: Path) -> Command:
+    """And with no optimisation, which would hide variables and lines."""
+    tool, sources = Path(command[0]).name, f"{THE_COPY}={home}"
+    if tool in _C_COMPILERS:
+        return (*command, "-g", "-O0", f"-fdebug-prefix-map={sources}")
+    if tool == "rustc":
+        plain = (word for word in command if word not in ("-O", "-g"))
+        return (*plain, "-g", f"--remap-path-prefix={sources}")
+    return (command[0], "-g", *command[1:]) if tool == "javac" else command

@@ -1,0 +1,28 @@
+"""Run by the Python of a bot under `--debug`, as it starts. The bot's own input and output carry
+the protocol, so pdb gets the arena's input and the standard error instead."""
+
+from __future__ import annotations
+
+import os
+import pdb
+import sys
+from typing import Any
+
+
+class _Keyboard:
+    """It never reads past a line, since the bot's other seat may want the next."""
+
+    def readline(self) -> str:
+        with open(int(os.environ["ARENA_KEYBOARD"]), "rb", buffering=0, closefd=False) as keys:
+            return keys.readline().decode(errors="replace")
+
+
+class _Pdb(pdb.Pdb):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        if not (arguments or options.get("stdin")):
+            options.update(stdin=_Keyboard(), stdout=sys.__stderr__, nosigint=True)
+        super().__init__(*arguments, **options)
+
+
+if "ARENA_KEYBOARD" in os.environ:
+    pdb.Pdb = _Pdb  # type: ignore[misc]

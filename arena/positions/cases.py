@@ -1,0 +1,106 @@
+"""Positions with the moves that are expected of a bot, and files of them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena.errors import InputError
+from arena.positions.filling import filled
+from arena.positions.position import KEYS, Position, read_position
+from arena.spades.decisions import Move, Request, kind_of
+from arena.spades.errors import IllegalMove
+from arena.spades.rules import Rules
+from arena.tournament.config import rules_table
+from arena.userfiles.documents import read_json_lines, read_toml
+from arena.userfiles.section import Section, plain
+from arena.userfiles.spreadsheets import read_rows
+
+TEXTBOOK = Path(__file__).with_name("textbook.toml")
+MAX_POSITIONS, _MAX_CSV_BYTES = 5000, 5_000_000
+_ALIASES = {"scores": "score", "expected": "expect", "positions": "position"}
+
+
+class Case(NamedTuple):
+    """`accepted` are the moves that pass. With none, it is only a question."""
+
+    name: str
+    rules: Rules
+    request: Request
+    assumed: list[str]
+    accepted: list[Move]
+
+
+def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "") -> Case:
+    given = Section(_unaliased(values), where, (*KEYS, "rules"))
+    position = read_position(given, _rules(given, rules))
+    request, assumed = filled(position)
+    expect, avoid = (_moves(position, request, key) for key in ("expect", "avoid"))
+    accepted = [move for move in expect or request["legal"] if move not in avoid]
+    if not accepted:
+        given.refuse("`avoid` leaves no move that would pass.")
+    is_test = bool(expect or avoid)
+    return Case(position.name or name, position.rules, request, assumed, accepted * is_test)
+
+
+def read_cases(path: Path, rules: Rules, overrides: Mapping[str, Any]) -> list[Case]:
+    """`rules` are for a file that gives none. `overrides` are options that beat the file's."""
+    if path.suffix.lower() in (".jsonl", ".json"):
+        found = list(read_json_lines(path))
+    elif path.suffix.lower() in (".csv", ".tsv"):
+        found = list(_rows(path))
+    else:
+        file = Section(_unaliased(read_toml(path)), str(path), ("rules", "position"))
+        rules = _rules(file, rules, overrides)
+        tables = file.values.get("position", [])
+        tables = [tables] if isinstance(tables, dict) else tables
+        if not (isinstance(tables, list) and all(isinstance(each, dict) for each in tables)):
+            file.wrong("position", "tables, each written [[position]]")
+        found = [(f"{path}, position {n}", each) for n, each in enumerate(tables, 1)]
+    if not 0 < len(found) <= MAX_POSITIONS:
+        raise InputError(f"{path} has {len(found):,} positions. Give 1 to {MAX_POSITIONS:,}.")
+    return [
+        case_from(values, where, rules, f"position {number}")
+        for number, (where, values) in enumerate(found, 1)
+    ]
+
+
+def _unaliased(values: Mapping[str, Any]) -> dict[str, Any]:
+    known = set(map(plain, values))
+    return {
+        key if (name := _ALIASES.get(plain(key), key)) in known else name: value
+        for key, value in values.items()
+    }
+
+
+def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    with path.open("rb") as file:
+        rows = read_rows(file.read(_MAX_CSV_BYTES + 1), str(path), _MAX_CSV_BYTES, lambda _: None)
+    start = next((n for n, (_, cells) in enumerate(rows) if "hand" in map(plain, cells)), 0)
+    for line, cells in rows[start + 1 :]:
+        where, headings = f"{path}, line {line}", rows[start][1]
+        if len(cells) > len(headings):
+            raise InputError(f"{where} has more cells than there are headings.")
+        yield where, {key: cell for key, cell in zip(headings, cells, strict=False) if cell}
+
+
+def _rules(section: Section, usual: Rules, overrides: Mapping[str, Any] = {}) -> Rules:
+    """A preset's name, or a table that changes the usual rules unless it names a preset."""
+    if "rules" not in section:
+        return usual
+    if isinstance(preset := section.values["rules"], str):
+        section.values["rules"] = {"preset": preset}
+    table = section.section("rules", rules_table.KEYS)
+    table.values |= overrides
+    return rules_table.read_rules(table, usual)
+
+
+def _moves(position: Position, request: Request, key: str) -> list[Move]:
+    words: list[str] = []
+    for word in getattr(position, key):
+        span = re.fullmatch(r"(\d\d?)[-–](\d\d?)", word)
+        words += map(str, range(int(span[1]), int(span[2]) + 1)) if span else [word]
+    try:
+        return [kind_of(request).read(request, word.lower()) for word in words]
+    except IllegalMove as error:
+        raise InputError(f"{position.where}: `{key}` is not a legal move here. {error}") from None

@@ -1,0 +1,271 @@
+"""Filling in what a position leaves out, and saying why one is impossible."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple, NoReturn
+
+from arena.errors import InputError
+from arena.positions.earlier_tricks import Gap, Trick, invent
+from arena.positions.position import Position
+from arena.spades.decisions import BID, BLIND, DRAW, PLAY, Request
+from arena.spades.deck import CARDS, CODES, SPADES, SUIT_NAMES, SUIT_NUMBERS, SUITS, winning_turn
+from arena.spades.sampling import Sampler
+from arena.spades.view import played_in, voids_in, voids_shown
+from arena.text import count, listing
+
+_TRIES = 1500
+
+
+class Filled(NamedTuple):
+    """`request` lacks only its `id` and its clock."""
+
+    request: Request
+    assumed: list[str]
+
+
+def filled(position: Position) -> Filled:
+    return _Filler(position).fill()
+
+
+class _Filler:
+    def __init__(self, position: Position) -> None:
+        self._given, self._rules, self._layout = position, position.rules, position.rules.layout
+        self._dice = Random(position.seed)
+        self._assumed: list[str] = []
+        teams = self._layout.teams
+        self._request: Request = {
+            "seat": position.seat,
+            "hand_number": position.hand_number,
+            "blind": position.blind,
+            "scores": position.scores or [0] * teams,
+            "bags": position.bags or [0] * teams,
+        }
+
+    def _refuse(self, problem: str) -> NoReturn:
+        raise InputError(f"{self._given.where}: {problem}")
+
+    def fill(self) -> Filled:
+        given, each = self._given, self._layout.cards_each
+        self._unseen = self._rest_of_deck()
+        self._refuse_odd_scores()
+        is_playing = given.trick or given.tricks or given.bids[given.seat] is not None
+        if len(given.hand) > each:
+            self._refuse(f"`hand` has {len(given.hand)} cards, but each player gets {each}.")
+        if given.card:
+            request = self._draw()
+        elif not given.hand:
+            request = self._blind()
+        else:
+            request = self._play() if is_playing or len(given.hand) < each else self._bid()
+        if given.scores is None:
+            self._assumed.append("Nobody has scored yet.")
+        if given.dealer is None:
+            self._assumed.append(f"Seat {request['dealer']} dealt.")
+        return Filled(request | {"seed": given.seed}, self._assumed)
+
+    def _rest_of_deck(self) -> list[str]:
+        given = self._given
+        places = {"hand": given.hand, "trick": given.trick, "card": given.card}
+        places |= {"tricks": [c for trick in given.tricks for c in trick]}
+        places |= {"discards": given.discards}
+        deck = Counter(CARDS[code] for code in self._layout.deck)
+        seen = Counter(card for cards in places.values() for card in cards)
+        for card in seen - deck:
+            if not deck[card]:
+                self._refuse(f"there is no {card} in the deck of this game.")
+            where = listing(f"`{key}`" for key, cards in places.items() if card in cards)
+            self._refuse(
+                f"{card} comes {seen[card]} times, in {where}, but the deck has {deck[card]}."
+            )
+        if (given.card or given.discards) and not self._layout.drawn:
+            self._refuse("`card` and `discards` are for the draw, which only two players have.")
+        return list((deck - seen).elements())
+
+    def _refuse_odd_scores(self) -> None:
+        rules, scores = self._rules, self._request["scores"]
+        if rules.bag_limit and max(self._request["bags"]) >= rules.bag_limit:
+            self._refuse(f"`bags` go back to 0 at {rules.bag_limit}, so a team has fewer.")
+        is_blind_choice = not (self._given.hand or self._given.card) and rules.blind_nil
+        for seat in [*self._given.blind, *[self._given.seat] * bool(is_blind_choice)]:
+            if rules.blind_nil is None:
+                self._refuse("these rules have no blind nil.")
+            if max(scores) - scores[seat % len(scores)] < rules.blind_nil_behind:
+                self._refuse(
+                    f"seat {seat} is offered a blind nil only when its team is "
+                    f"{rules.blind_nil_behind} behind. Give a `score`."
+                )
+
+    def _checked(self, request: Request, discards: int = 0) -> Request:
+        """By the engine, which also adds all that follows from it."""
+        given, request = self._given, self._request | request
+        if request["type"] != BLIND.tag:
+            request["hand"] = sorted(given.hand, key=CODES.__getitem__)
+        if self._layout.drawn and "hand" in request:
+            if (lacking := discards - len(given.discards)) < 0:
+                self._refuse(f"by now it has made {count(discards, 'discard')}, and no more.")
+            tricks = [*request.get("tricks", ()), *filter(None, [request.get("trick")])]
+            gone = {card for trick in tricks for card in trick["cards"]}
+            spare = [card for card in self._unseen if card not in gone]
+            self._dice.shuffle(spare)
+            # Those that the opponent can't hold go first, or too few might be left for it.
+            lacked = voids_in(tricks, 2)[1 - given.seat]
+            spare.sort(key=lambda card: SUIT_NUMBERS[card] not in lacked)
+            request["discards"] = [*given.discards, *spare[:lacking]]
+        whole = Sampler(request, self._rules).example.request()
+        if made_up := whole.get("discards", [])[len(given.discards) :]:
+            self._assumed.append(f"In the draw it discarded {' '.join(made_up)}.")
+        return whole
+
+    def _checked_or_refused(self, request: Request, discards: int = 0) -> Request:
+        try:
+            return self._checked(request, discards)
+        except InputError as error:
+            problem = str(error).removeprefix(f"{self._given.where}: ")
+            if problem.startswith("No deal fits"):
+                problem = "the cards that are left can't fill hands that lack the suits shown."
+            self._refuse(problem[0].lower() + problem[1:])
+
+    def _draw(self) -> Request:
+        given = self._given
+        if len(given.card) > 1 or len(given.hand) == self._layout.cards_each:
+            self._refuse("a draw offers one `card`, to a `hand` that is not yet full.")
+        dealer = 1 - given.seat if given.dealer is None else given.dealer
+        request = {"type": DRAW.tag, "dealer": dealer, "card": given.card[0]}
+        return self._checked_or_refused(request, len(given.hand))
+
+    def _blind(self) -> Request:
+        if self._rules.blind_nil is None:
+            self._refuse('give a `hand`, such as "A♠ K♠ 10h 4d".')
+        return self._checked_or_refused({"type": BLIND.tag} | self._bidding())
+
+    def _bid(self) -> Request:
+        request = {"type": BID.tag} | self._bidding()
+        return self._checked_or_refused(request, self._layout.cards_each)
+
+    def _bidding(self) -> Request:
+        given, players = self._given, self._layout.players
+        before = [(given.seat - back) % players for back in range(1, players)]
+        if given.dealer is None:
+            while before and given.bids[before[-1]] is None:
+                before.pop()
+        else:
+            before = before[: (given.seat - given.dealer - 1) % players]
+        for seat, bid in enumerate(given.bids):
+            if bid is not None and seat not in before and seat not in given.blind:
+                self._refuse(
+                    f"seat {seat} can't have bid yet: the bids go round from the dealer's left."
+                )
+        return {"dealer": (given.seat - len(before) - 1) % players, "bids": self._bids(before)}
+
+    def _bids(self, seats: list[int]) -> list[int | None]:
+        bids, usual = list(self._given.bids), self._layout.cards_each // self._layout.players
+        if lacking := sorted(seat for seat in seats if bids[seat] is None):
+            self._assumed.append(f"Seat{'s' * (len(lacking) > 1)} {listing(lacking)} bid {usual}.")
+        return [usual if seat in lacking else bid for seat, bid in enumerate(bids)]
+
+    def _play(self) -> Request:
+        given, players, each = self._given, self._layout.players, self._layout.cards_each
+        if len(given.trick) >= players:
+            self._refuse(
+                f"`trick` has the cards before this seat's, so at most {players - 1}. A finished "
+                "one goes in `tricks`."
+            )
+        if (missing := each - len(given.hand) - len(given.tricks)) < 0:
+            self._refuse(
+                f"after {count(len(given.tricks), 'trick')} it holds at most "
+                f"{each - len(given.tricks)} cards, but `hand` has {len(given.hand)}. Leave out "
+                "those that it has played."
+            )
+        # Whoever leads has won the trick before, so every leader follows from the last.
+        tricks: list[Trick] = [
+            {"leader": (given.seat - len(given.trick)) % players, "cards": given.trick}
+        ]
+        for cards in reversed(given.tricks):
+            winner = tricks[0]["leader"]
+            leader = (winner - winning_turn(cards)) % players
+            tricks.insert(0, {"leader": leader, "cards": cards, "winner": winner})
+        self._refuse_revokes(tricks, missing)
+        bids = self._bids(list(range(players)))
+        owed = self._owed(tricks, missing, [bid or 0 for bid in bids])
+        request: Request = {"type": PLAY.tag, "bids": bids}
+        request |= {"tricks": tricks[:-1], "trick": tricks[-1]}
+        if given.spades_broken is not None:
+            request["spades_broken"] = given.spades_broken
+        if missing:
+            return self._with_earlier_tricks(request, tricks, missing, owed)
+        dealer = (tricks[0]["leader"] - 1) % players
+        if given.dealer not in (None, dealer):
+            self._refuse(f"seat {tricks[0]['leader']} led first, so the dealer is seat {dealer}.")
+        return self._checked_or_refused(request | {"dealer": dealer}, each)
+
+    def _refuse_revokes(self, tricks: list[Trick], missing: int) -> None:
+        given, players = self._given, self._layout.players
+        has_spade = any(SUIT_NUMBERS[c] == SPADES for trick in tricks for c in trick["cards"])
+        if given.spades_broken not in (None, has_spade) and (has_spade or not missing):
+            self._refuse(
+                f"`spades_broken` is wrong: {'a' if has_spade else 'no'} spade was played."
+            )
+        shown: dict[tuple[int, int], str] = {}
+        is_broken = bool(missing)
+
+        def check(seat: int, card: str, verb: str) -> None:
+            if why := shown.get((seat, suit := SUIT_NUMBERS[card])):
+                name = SUIT_NAMES[SUITS[suit]]
+                self._refuse(f"seat {seat} {verb} {card}, but it has no {name}: it {why}.")
+
+        for trick in tricks:
+            for turn, card in enumerate(cards := trick["cards"]):
+                check(seat := (trick["leader"] + turn) % players, card, "plays")
+                why = f"played {card} on the lead of {cards[0]}"
+                why = why if turn else f"led {card} before spades were broken"
+                shown |= {(seat, suit): why for suit in voids_shown(cards, turn, is_broken)}
+                is_broken |= SUIT_NUMBERS[card] == SPADES
+        for card in given.hand:
+            check(given.seat, card, "holds")
+
+    def _owed(self, tricks: list[Trick], missing: int, bids: list[int]) -> list[int]:
+        """How many of the missing tricks each seat should win."""
+        won, taken = Counter(trick["winner"] for trick in tricks[:-1]), self._given.taken
+        owed = [wanted - won[seat] for seat, wanted in enumerate(taken or bids)]
+        if not taken:
+            return owed
+        if sum(owed) != missing:
+            self._refuse(
+                f"`taken` adds up to {sum(taken)}, but a hand of {len(self._given.hand)} has "
+                f"played {count(missing + len(tricks) - 1, 'trick')}."
+            )
+        won[tricks[0]["leader"]] += bool(missing)
+        for seat, least in won.items():
+            if taken[seat] < least:
+                self._refuse(
+                    f"`taken` gives seat {seat} {taken[seat]}, but it has won at least {least}: "
+                    "whoever leads has won the trick before."
+                )
+        return owed
+
+    def _with_earlier_tricks(
+        self, request: Request, tricks: list[Trick], missing: int, owed: list[int]
+    ) -> Request:
+        given, players = self._given, self._layout.players
+        later = [{SUIT_NUMBERS[card] for card in cards} for cards in played_in(tricks, players)]
+        later[given.seat] |= {SUIT_NUMBERS[card] for card in given.hand}
+        on_nil = {seat for seat, bid in enumerate(request["bids"]) if bid == 0}
+        gap = Gap(
+            missing, self._unseen, tricks[0]["leader"], later, owed, bool(given.taken), on_nil
+        )
+        for attempt in range(_TRIES):
+            dealer = (given.seat - 1 + attempt) % players if given.dealer is None else given.dealer
+            licence = min(attempt / 200, 0.35 * self._dice.random())
+            if earlier := invent(gap, (dealer + 1) % players, self._dice, licence):
+                with suppress(InputError):
+                    more = {"dealer": dealer, "tricks": [*earlier, *request["tricks"]]}
+                    whole = self._checked(request | more, self._layout.cards_each)
+                    made_up = "trick was" if missing == 1 else f"{missing} tricks were"
+                    shown = " / ".join(" ".join(trick["cards"]) for trick in earlier)
+                    self._assumed.append(f"The first {made_up} {shown}.")
+                    return whole
+        self._refuse(
+            f"no way was found to play the first {count(missing, 'trick')} that leads to this. "
+            "Check the suits and `taken`, or give more of `tricks`."
+        )

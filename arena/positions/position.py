@@ -1,0 +1,136 @@
+"""A position as it was given, in flags or in a file. Most of it may be left out."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from arena.errors import InputError
+from arena.spades.rules import MAX_POINTS, Rules
+from arena.userfiles.cards import read_cards
+from arena.userfiles.section import Section, as_number, plain
+from protocol.limits import MAX_SEED
+
+KEYS = (
+    "name", "hand", "bids", "trick", "tricks", "taken", "score", "bags", "seat", "dealer",
+    "hand_number", "spades_broken", "card", "discards", "seed", "expect", "avoid",
+)  # fmt: skip
+_UNKNOWN = ("?", "-", "_", "x", "none", "null")
+_YES = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass
+class Position:
+    """`bids` go by seat. `tricks` are the latest ones. Their cards start with the leader's."""
+
+    where: str
+    name: str
+    rules: Rules
+    seat: int
+    dealer: int | None
+    hand: list[str]
+    bids: list[int | None]
+    blind: list[int]
+    trick: list[str]
+    tricks: list[list[str]]
+    taken: list[int] | None
+    scores: list[int] | None
+    bags: list[int] | None
+    hand_number: int
+    spades_broken: bool | None
+    card: list[str]
+    discards: list[str]
+    seed: int
+    expect: list[str]
+    avoid: list[str]
+
+
+def read_position(given: Section, rules: Rules) -> Position:
+    layout = rules.layout
+    last = layout.players - 1
+    seat = given.integer("seat", 0, 0, last)
+    bids, blind = _bids(given, rules, seat)
+    broken = plain(str(given.values.get("spades_broken")))
+    if "spades_broken" in given and broken not in _YES:
+        given.wrong("spades_broken", "true or false")
+    return Position(
+        where=given.where,
+        name=given.text("name") or "",
+        rules=rules,
+        seat=seat,
+        dealer=given.integer("dealer", 0, 0, last) if "dealer" in given else None,
+        hand=_cards(given, "hand"),
+        bids=bids,
+        blind=blind,
+        trick=_cards(given, "trick"),
+        tricks=_tricks(given, layout.players),
+        taken=_numbers(given, "taken", layout.players, "seat", 0),
+        scores=_numbers(given, "score", layout.teams, "team", -MAX_POINTS),
+        bags=_numbers(given, "bags", layout.teams, "team", 0),
+        hand_number=given.integer("hand_number", 1, 1, rules.max_hands),
+        spades_broken=_YES.get(broken),
+        card=_cards(given, "card"),
+        discards=_cards(given, "discards"),
+        seed=given.integer("seed", 1, 0, MAX_SEED),
+        expect=[word for word in _words(given, "expect") if word.lower() != "or"],
+        avoid=[word for word in _words(given, "avoid") if word.lower() != "or"],
+    )
+
+
+def _as_text(value: Any, between: str = " ") -> str:
+    return between.join(map(_as_text, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _words(given: Section, key: str) -> list[str]:
+    text = _as_text(given.values[key]).replace("−", "-") if key in given else ""
+    return re.findall(r"[^\s,;:/\[\]]+", re.sub(r"(?i)blind[ _-]nil", "blind", text))
+
+
+def _cards(given: Section, key: str, text: str | None = None) -> list[str]:
+    try:
+        return read_cards(text or _as_text(given.values[key])) if key in given else []
+    except InputError as error:
+        given.refuse(f"in `{key}`, {error}")
+
+
+def _tricks(given: Section, players: int) -> list[list[str]]:
+    tricks: list[list[str]] = []
+    value = given.values.get("tricks") or ""
+    is_flat = isinstance(value, list) and all(len(str(each)) <= 3 for each in value)
+    for text in re.split(r"[;/|\n]", _as_text(value, " " if is_flat else ";")):
+        cards = _cards(given, "tricks", text) if text.strip() else []
+        if len(cards) % players:
+            given.refuse(
+                f"a finished trick has {players} cards, but {' '.join(cards)} is {len(cards)}. "
+                "The one on the table is `trick`."
+            )
+        tricks += [cards[start : start + players] for start in range(0, len(cards), players)]
+    return tricks
+
+
+def _numbers(given: Section, key: str, size: int, each: str, low: int) -> list[int] | None:
+    if key not in given:
+        return None
+    found = [as_number(part) for word in _words(given, key) for part in re.split(r"(?<=\d)-", word)]
+    numbers = [n for n in found if isinstance(n, int) and low <= n <= MAX_POINTS]
+    if not len(numbers) == len(found) == size:
+        given.wrong(key, f"{size} whole numbers, one for each {each} from {each} 0")
+    return numbers
+
+
+def _bids(given: Section, rules: Rules, seat: int) -> tuple[list[int | None], list[int]]:
+    """One for each seat, or else just those that were made before this seat's."""
+    words, players = [word.lower() for word in _words(given, "bids")], rules.players
+    if len(words) > players:
+        given.refuse(f"`bids` has {len(words)} bids, but there are {players} players.")
+    first = 0 if len(words) == players else seat - len(words)
+    bids: list[int | None] = [None] * players
+    blind = []
+    for place, word in enumerate(words, first):
+        bid = 0 if word in ("nil", "n", "blind") else as_number(word)
+        if isinstance(bid, int) and 0 <= bid <= rules.layout.cards_each:
+            bids[place % players] = bid
+            blind += [place % players] * (word == "blind")
+        elif word not in _UNKNOWN:
+            wanted = f"made of nil, blind, 0 to {rules.layout.cards_each}, or ? for not given"
+            given.wrong("bids", wanted)
+    return bids, sorted(blind)

@@ -1,0 +1,23 @@
+"""What sort of decision it was, in the words that players use."""
+
+from arena.spades.decisions import BID, BLIND, PLAY, Move, Request, kind_of
+
+
+def kind_for(request: Request, move: Move, better: Move) -> str:
+    """A nil or a trump names the decision if either move is one."""
+    kind, both = kind_of(request), (move, better)
+    if kind is BLIND or (kind is BID and 0 in both):
+        return "nil bids"
+    if kind is not PLAY:
+        return kind.plural
+    seat, bids, taken = request["seat"], request["bids"], request["taken"]
+    partner = (seat + len(request["scores"])) % len(bids)
+    if bids[seat] == taken[seat] == 0:
+        return "playing a nil"
+    if bids[partner] == taken[partner] == 0:
+        return "covering a nil"
+    if not (table := request["trick"]["cards"]):
+        return "leads"
+    if str(move)[1] == table[0][1]:
+        return "following"
+    return "trumping" if any(str(card)[1] == "S" for card in both) else "discarding"

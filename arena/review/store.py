@@ -1,0 +1,109 @@
+"""Judgements, kept beside the results so that a results file is never written to for them."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from arena.errors import HostError, InputError
+from arena.records.record import GameRecord
+from arena.records.terms import Terms
+from arena.results.paths import reviews_of
+from arena.results.store.reader import Results
+from arena.review.judgement import Judgement
+
+# Another way of judging gets another table, since all of this can be made again.
+_TABLES = """
+CREATE TABLE IF NOT EXISTS samples (name TEXT PRIMARY KEY, games INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS hands (
+    game BLOB NOT NULL, judge TEXT NOT NULL, hand INTEGER NOT NULL, seat INTEGER NOT NULL,
+    id INTEGER NOT NULL, judged TEXT NOT NULL, UNIQUE (game, judge, hand, seat)
+)"""
+
+
+class JudgedHand(Struct):
+    """One seat's choices in one hand. The judge had no value for those that it `skipped`."""
+
+    judge: str
+    judgements: list[Judgement]
+    skipped: int = 0
+
+
+def digest_of(terms: Terms, record: GameRecord) -> bytes:
+    """Not its id, which another game gets when a run starts over."""
+    facts = [repr(terms.rules), terms.seed, record.key, record.moves]
+    return hashlib.sha256(msgspec.msgpack.encode(facts)).digest()[:16]
+
+
+class Reviews:
+    """`judge` is a fingerprint."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def of(self, game: bytes, judge: str | None = None) -> dict[tuple[int, int], JudgedHand]:
+        """By hand and seat. With no `judge`, by whichever came last."""
+        query = "SELECT hand, seat, judged FROM hands WHERE game = ? AND judge = ifnull(?, judge)"
+        rows = self._db.execute(f"{query} ORDER BY rowid", (game, judge)).fetchall()
+        return {
+            (hand, seat): msgspec.json.decode(text, type=JudgedHand) for hand, seat, text in rows
+        }
+
+    def sample_size(self, name: str) -> int | None:
+        """How many games of a sample there was once time for."""
+        found = self._db.execute("SELECT games FROM samples WHERE name = ?", (name,)).fetchall()
+        return found[0][0] if found else None
+
+    def set_sample_size(self, name: str, games: int) -> None:
+        with self._db:
+            self._db.execute("INSERT OR REPLACE INTO samples VALUES (?, ?)", (name, games))
+
+    def games(self) -> list[tuple[int, bytes]]:
+        return self._db.execute("SELECT DISTINCT id, game FROM hands").fetchall()
+
+    def add(
+        self, game_id: int, game: bytes, judge: str, hand: int, seat: int, judged: JudgedHand
+    ) -> None:
+        row = (game, judge, hand, seat, game_id, msgspec.json.encode(judged).decode())
+        with self._db:
+            self._db.execute("INSERT OR REPLACE INTO hands VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+@contextmanager
+def open_reviews(path: Path | None) -> Iterator[Reviews]:
+    """With no `path`, nothing is kept."""
+    try:
+        with closing(sqlite3.connect(path or ":memory:", 30)) as db:
+            db.execute("PRAGMA trusted_schema = OFF")
+            db.execute("PRAGMA synchronous = OFF")
+            db.executescript(_TABLES)
+            yield Reviews(db)
+    except sqlite3.OperationalError as error:
+        raise HostError(f"Can't use {path}: {error}.") from None
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        raise InputError(f"{path} is damaged: {error}. Remove it, and review again.") from None
+
+
+def reviewed_games(results: Results) -> set[int]:
+    found = set()
+    if reviews_of(results.path).is_file():
+        with suppress(InputError, HostError), open_reviews(reviews_of(results.path)) as reviews:
+            for game, digest in reviews.games():
+                with suppress(InputError):  # it is from before the run started over
+                    if digest_of(results.terms, results.record(game)) == digest:
+                        found.add(game)
+    return found
+
+
+def judgements_on(results: Path, terms: Terms, record: GameRecord) -> dict[int, Judgement]:
+    """For a replay, by the move's number. That shows the game even if its review is unreadable."""
+    if reviews_of(results).is_file():
+        with suppress(InputError, HostError), open_reviews(reviews_of(results)) as reviews:
+            hands = reviews.of(digest_of(terms, record)).values()
+            found = (each for hand in hands for each in hand.judgements)
+            return {each.number: each for each in sorted(found, key=lambda each: each.number)}
+    return {}

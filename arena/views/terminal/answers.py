@@ -1,0 +1,83 @@
+"""What a bot answered to typed positions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from arena.positions.cases import Case
+from arena.referee.ask import Answer
+from arena.spades.decisions import moment
+from arena.text import count, listing, one_line
+from arena.views.faults import AUTHOR, own_fault_text
+from arena.views.rules import rules_in_brief
+from arena.views.tables.table import OutputFormat, Table, as_json, render
+from arena.views.terminal.decision import answer_data, answer_text, request_lines
+from arena.views.terminal.position import move_text
+from arena.views.terminal.style import bold, quoted, with_cards_drawn
+
+
+def has_passed(case: Case, answer: Answer) -> bool | None:
+    """None if nothing was expected."""
+    if answer.move is None:
+        return False
+    return answer.move in case.accepted if case.accepted else None
+
+
+def answers_text(
+    bot: str, cases: Sequence[Case], answers: Sequence[Answer], format: OutputFormat, is_file: bool
+) -> str:
+    """Cases past the last answer were never asked."""
+    asked = list(zip(cases, answers, strict=False))
+    rows = [_data(bot, case, answer) for case, answer in asked]
+    failed = sum(row["passed"] is False for row in rows)
+    if format == "json":
+        whole = {"bot": bot, "passed": not failed, "failed": failed, "positions": rows}
+        return as_json(whole if is_file else rows[0])
+    if format != "table":
+        headers = ["name", "move", "expected", "passed", "note"]
+        cells = [row | {"expected": " ".join(map(str, row["expected"]))} for row in rows]
+        return render(Table(headers, [[row[key] for key in headers] for row in cells]), format)
+    if not is_file:
+        return _in_full(bot, *asked[0]) + "\n"
+    lines = []
+    for (case, answer), row in zip(asked, rows, strict=True):
+        mark = {True: "ok", False: bold("FAIL"), None: "-"}[row["passed"]]
+        lines.append(f"{mark}  {one_line(case.name)}: {_brief(answer)}")
+        if row["passed"] is False:
+            lines += ["    " + line for line in _in_full(bot, case, answer).split("\n")] + [""]
+    passed = sum(row["passed"] is True for row in rows)
+    unasked = f" {len(cases) - len(rows):,} were not asked." * (len(rows) < len(cases))
+    tally = f"Of {count(len(cases), 'position')}, {passed:,} passed and {failed:,} failed."
+    return "\n".join(map(str.rstrip, [*lines, "", tally + unasked, ""]))
+
+
+def _data(bot: str, case: Case, answer: Answer) -> dict[str, Any]:
+    verdict = {"expected": case.accepted, "passed": has_passed(case, answer)}
+    asked = {"request": case.request, "assumed": case.assumed}
+    return {"name": case.name} | answer_data(bot, answer) | verdict | asked
+
+
+def _brief(answer: Answer) -> str:
+    if answer.fault:
+        return own_fault_text(answer.fault, AUTHOR).partition(". ")[0].partition("\n")[0]
+    return "no answer" if answer.move is None else move_text(answer.move)
+
+
+def _in_full(bot: str, case: Case, answer: Answer) -> str:
+    request, layout = case.request, case.rules.layout
+    seat = request["seat"]
+    roles = dict.fromkeys(layout.partners[seat % layout.teams], "partner") | {seat: "you"}
+    seats = [f"{roles.get(each, 'opponent')} ({each})" for each in range(layout.players)]
+    teams = ["you" if team == seat % layout.teams else "they" for team in range(layout.teams)]
+    lines = [
+        bold(f"Seat {seat} {moment(request)}") + f": {rules_in_brief(case.rules)}",
+        *request_lines(request, case.rules, seats, teams),
+    ]
+    if case.assumed:
+        lines += ["Assumed:", with_cards_drawn(quoted("\n".join(case.assumed), "  "))]
+    lines += ["", answer_text(bot, answer, "Answer")]
+    if case.accepted:
+        verdict = "passed" if has_passed(case, answer) else bold("failed")
+        lines.append(
+            f"Expected:    {listing(map(move_text, case.accepted), 'or')}, so it {verdict}"
+        )
+    return "\n".join(lines)
