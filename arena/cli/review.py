@@ -26,7 +26,7 @@ from arena.views.faults import AUTHOR, own_fault_text
 from arena.views.tables.games import name_in
 from arena.views.tables.review import points_text, review_text
 
-USUAL_JUDGE, USUAL_GAMES, USUAL_SECONDS = "search", 32, 45
+USUAL_JUDGE, USUAL_GAMES, USUAL_SECONDS = "search", 48, 45
 _NUMBER = click.IntRange(1)
 
 
@@ -67,7 +67,7 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
     with open_results(path) as stored:
         name = name_in(stored.setup, bot) or bot
         games = _games(stored, name, flags["game"])
-        judge = settings_for([flags["judge"] or USUAL_JUDGE], flags)
+        judge = settings_for([flags["judge"] or USUAL_JUDGE], flags | {"games": None})
         points = points_of(stored, games)
         click.echo(points_text(name, points, format), nl=False)
 
@@ -80,7 +80,7 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
         if sample:
             left = max(seconds / 2, seconds - (monotonic() - started))
             judging = _judge(stored, sample, judge, left, flags["jobs"], is_usual)
-        players = stored.terms.rules.players
+        players, teams = stored.terms.layout.players, stored.terms.layout.teams
 
     begun = [game for game in judging.games if game.hands] if judging else []
     judged = [game for game in begun if not game.due] or begun[:1]
@@ -96,7 +96,7 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
         notes.append("There was time for only part of one game.")
     if len(judged) < len(games):
         notes.append("To judge more, give --games N or --seconds S. What is done is kept.")
-    review = review_of(name, points, entry.name, judged, path, flags["limit"], notes)
+    review = review_of(name, points, entry.name, judged, teams, path, flags["limit"], notes)
     click.echo(review_text(review, format), nl=False)
     if format == "csv":
         for note in notes:

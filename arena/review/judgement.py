@@ -24,7 +24,9 @@ from protocol.messages import GameStart
 LEAST_MISTAKE = 0.02
 _FRESH_LOOKS = 4
 # The `time_ms` that a judge is offered. Decisions before the play have more to weigh.
-_CARD_MS, _OTHER_MS = 30, 90
+_CARD_MS, _OTHER_MS = 15, 50
+# A judge's own move may rest on more than its values, so it stands unless it is this much worse.
+_PLAINLY_WORSE = 0.05
 
 
 class Judgement(Struct, array_like=True):
@@ -61,7 +63,7 @@ def judge(
     def look(count: int) -> Generator[Question, Answer, Answer]:
         # Never the game's own seed, with which a bot that judged itself would always agree.
         dice = hashlib.sha256(f"{request['seed']}/{count}".encode()).digest()
-        time_ms = _CARD_MS if kind is PLAY else _OTHER_MS
+        time_ms = _CARD_MS * (1 + (count > 1)) if kind is PLAY else _OTHER_MS
         asked = request | {"seed": int.from_bytes(dice[:4]) >> 1, "time_ms": time_ms}
         answer = yield Question(opening, asked)
         if answer.fault:
@@ -82,9 +84,8 @@ def judge(
     values = first.values
     if str(move) not in values:
         return None
-    # Its own choice may rest on more than its values, so that is taken unless it is plainly worse.
     better = max(request["legal"], key=lambda each: values.get(str(each), -1))
-    if values.get(str(first.move), -1) > values[str(better)] - LEAST_MISTAKE:
+    if values.get(str(first.move), -1) > values[str(better)] - _PLAINLY_WORSE:
         better = first.move
     if gain(first) <= 0:
         better = move
@@ -99,10 +100,13 @@ def judge(
     second = yield from look(1)
     found.loss = gain(second)
     found.chance = second.values.get(str(move), found.chance)
-    if found.loss + gain(first) >= 2 * LEAST_MISTAKE:
-        gains = []
-        for count in range(_FRESH_LOOKS):
-            gains.append(gain((yield from look(2 + count))))
-        if mean(gains) >= LEAST_MISTAKE and mean(gains) > half_width(gains):
-            found.cost, found.doubt = mean(gains), half_width(gains)
+    if found.loss + gain(first) < 2 * LEAST_MISTAKE or found.loss < LEAST_MISTAKE / 2:
+        return found
+    gains = []
+    for count in range(_FRESH_LOOKS):
+        gains.append(gain((yield from look(2 + count))))
+        if mean(gains) < LEAST_MISTAKE / 2:
+            return found
+    if mean(gains) >= LEAST_MISTAKE and mean(gains) > half_width(gains):
+        found.cost, found.doubt = mean(gains), half_width(gains)
     return found

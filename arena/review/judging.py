@@ -1,5 +1,6 @@
 """Putting a sample of a bot's games to the judge, a hand at a time."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,11 +18,13 @@ from arena.review.games import Played
 from arena.review.judgement import judge
 from arena.review.store import JudgedHand, Reviews, digest_of
 from arena.spades.decisions import Move, Request
+from arena.spades.rules import Rules
 
 # Where no move leaves a chance further than this from 0 or 1, the rest of a hand can cost nothing.
 _DECIDED = 0.0005
 # A judge that has valued none of so many decisions never will.
 _MOST_UNVALUED = 200
+_POINTS_A_HAND = 65
 
 Choice = tuple[int, Request, Move]
 
@@ -107,7 +110,7 @@ class Judging:
         self, game: JudgedGame, digest: bytes, key: tuple[int, int], choices: list[Choice]
     ) -> Interview:
         opening = game_start(self._results.terms.rules, key[1], judging=True)
-        hand = JudgedHand(self._judge.name, [])
+        hand = JudgedHand(_share_left(self._results.terms.rules, choices[0][1]), [])
         for choice in choices:
             if not (found := (yield from judge(opening, *choice))):
                 hand.skipped, self._unvalued = hand.skipped + 1, self._unvalued + 1
@@ -129,3 +132,11 @@ class Judging:
                 f"{self._judge.name} can't judge, since its replies have no `values`. They look "
                 'like {"id":3,"move":"9H","values":{"2H":0.48,"9H":0.52}}.'
             )
+
+
+def _share_left(rules: Rules, request: Request) -> float:
+    def hands_left(played: int, top_score: int) -> float:
+        to_target = max(0, rules.target - top_score) / _POINTS_A_HAND if rules.target else math.inf
+        return min(rules.max_hands - played, to_target + 0.6)
+
+    return min(1, hands_left(request["hand_number"] - 1, max(request["scores"])) / hands_left(0, 0))

@@ -1,6 +1,7 @@
 """What sort of decision it was, in the words that players use."""
 
 from arena.spades.decisions import BID, BLIND, PLAY, Move, Request, kind_of
+from arena.spades.deck import RANKS
 
 
 def kind_for(request: Request, move: Move, better: Move) -> str:
@@ -14,10 +15,16 @@ def kind_for(request: Request, move: Move, better: Move) -> str:
     partner = (seat + len(request["scores"])) % len(bids)
     if bids[seat] == taken[seat] == 0:
         return "playing a nil"
-    if bids[partner] == taken[partner] == 0:
+    table = request["trick"]["cards"]
+    # A lead fails to cover by being too low. One that is wrong in another way is just a lead.
+    if bids[partner] == taken[partner] == 0 and (table or _rank(move) < _rank(better)):
         return "covering a nil"
-    if not (table := request["trick"]["cards"]):
+    if not table:
         return "leads"
     if str(move)[1] == table[0][1]:
         return "following"
     return "trumping" if any(str(card)[1] == "S" for card in both) else "discarding"
+
+
+def _rank(card: Move) -> int:
+    return RANKS.index(str(card)[0])

@@ -26,9 +26,10 @@ CREATE TABLE IF NOT EXISTS hands (
 
 
 class JudgedHand(Struct):
-    """One seat's choices in one hand. The judge had no value for those that it `skipped`."""
+    """One seat's choices in one hand. The judge had no value for those that it `skipped`.
+    `game_left` is about what share of the game was still to play."""
 
-    judge: str
+    game_left: float
     judgements: list[Judgement]
     skipped: int = 0
 

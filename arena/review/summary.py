@@ -1,7 +1,12 @@
-"""A review's findings. The fields are the public JSON, and losses are chances of winning."""
+"""A review's findings. The fields are the public JSON, and losses are chances of winning.
 
+A kind's loss is for one hand at the start of an even game. A plain sum would flatter a weak bot,
+which soon has no chance left to lose, and would be swamped by a few last hands. So a hand counts
+as far as its game was still in doubt, and a loss is scaled down where the end was near.
+"""
+
+import math
 import shlex
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,9 +18,12 @@ from arena.review.judging import JudgedGame
 from arena.review.points import Points
 from arena.spades.decisions import Move
 
+# So that a judge whose values are all 0 or 1 still gives a loss.
+_LEAST_STAKE = 0.002
+
 
 class KindLoss(Struct):
-    """The loss is per game. One game gives no interval."""
+    """One game gives no interval."""
 
     kind: str
     loss: float
@@ -61,24 +69,24 @@ def review_of(
     points: Points,
     judge: str,
     games: Sequence[JudgedGame],
+    teams: int,
     results: Path,
     listed: int,
     notes: list[str],
 ) -> Review:
-    judged = [[each for hand in game.hands.values() for each in hand.judgements] for game in games]
-    by_kind: dict[str, list[list[Judgement]]] = defaultdict(lambda: [[] for _ in games])
-    for number, judgements in enumerate(judged):
-        for each in judgements:
-            by_kind[each.kind][number].append(each)
-    kinds = sorted((_loss(*each) for each in by_kind.items()), key=lambda k: (-k.loss, k.kind))
-    mistakes = [
-        _mistake(game.played.game, each, each.cost, results)
-        for game, judgements in zip(games, judged, strict=True)
-        for each in judgements
-        if each.cost
+    judged = [
+        (game.played.game, each)
+        for game in games
+        for hand in game.hands.values()
+        for each in hand.judgements
     ]
+    stakes = [_stake(game, teams) for game in games]
+    names = {each.kind for _, each in judged} if sum(stakes) else set()
+    kinds = [_loss(name, {name}, games, stakes) for name in sorted(names)]
+    kinds.sort(key=lambda each: -each.loss)
+    mistakes = [_mistake(game, each, each.cost, results) for game, each in judged if each.cost]
     mistakes.sort(key=lambda each: (-each.loss, each.command))
-    total = _loss("", judged) if kinds else None
+    total = _loss("", names, games, stakes) if kinds else None
     return Review(
         bot=bot,
         games=points.games,
@@ -96,16 +104,41 @@ def review_of(
     )
 
 
-def _loss(kind: str, games: list[list[Judgement]]) -> KindLoss:
-    sums = [sum(each.loss for each in game) for game in games]
-    loss, doubt = sum(sums) / len(sums), half_width(sums) if len(sums) > 1 else None
+def _stake(game: JudgedGame, teams: int) -> float:
+    """How many hands of an even game its hands come to."""
+    even, total = 1 / teams, 0.0
+    for hand in game.hands.values():
+        for first in hand.judgements[:1]:
+            chance = max(first.values.values())
+            total += max(_LEAST_STAKE, chance * (1 - chance) / (even * (1 - even)))
+    return total / len(game.played.seats)
+
+
+def _loss(
+    name: str, kinds: set[str], games: Sequence[JudgedGame], stakes: Sequence[float]
+) -> KindLoss:
+    """The judge's noise can take an estimate below 0, where no true loss is."""
+    found = [
+        [
+            (hand, each)
+            for hand in game.hands.values()
+            for each in hand.judgements
+            if each.kind in kinds
+        ]
+        for game in games
+    ]
+    sums = [sum(each.loss * math.sqrt(hand.game_left) for hand, each in game) for game in found]
+    loss, doubt = sum(sums) / sum(stakes), None
+    if len(games) > 1:
+        surprises = [total - loss * stake for total, stake in zip(sums, stakes, strict=True)]
+        doubt = half_width(surprises) * len(games) / sum(stakes)
     return KindLoss(
-        kind=kind,
-        loss=round(loss, 4) + 0.0,
-        loss_low=None if doubt is None else round(loss - doubt, 4),
-        loss_high=None if doubt is None else round(loss + doubt, 4),
-        decisions=sum(map(len, games)),
-        mistakes=sum(bool(each.cost) for game in games for each in game),
+        kind=name,
+        loss=round(max(0.0, loss), 5),
+        loss_low=None if doubt is None else round(max(0.0, loss - doubt), 5),
+        loss_high=None if doubt is None else round(max(0.0, loss + doubt), 5),
+        decisions=sum(map(len, found)),
+        mistakes=sum(bool(each.cost) for game in found for _, each in game),
     )
 
 

@@ -92,7 +92,8 @@ void read_position(Deals *deals, const Request *request) {
     deals->dice = (Dice){(uint64_t)request->seed};
     deals->work = 0;
     for (int seat = 0; seat < SEATS; seat++) {
-        bool is_partner = seat == partner_of(request->seat);
+        /* A judge is put in another bot's seat, whose partner may be anything too. */
+        bool is_partner = seat == partner_of(request->seat) && !request->judging;
         deals->seats[seat] = (HiddenSeat){.possible = DECK, .is_partner = is_partner};
     }
     replay_bids(deals, request);

@@ -13,7 +13,7 @@ def overbids(request, rules):
 
 
 def never_covers(request, rules):
-    partner = (request["seat"] + 2) % 4
+    partner = (request.get("seat", 0) + 2) % 4
     if request["type"] == "play" and request["bids"][partner] == request["taken"][partner] == 0:
         return min(request["legal"], key=lambda c: (c[1] == "S", "23456789TJQKA".index(c[0])))
     return sound(request, rules)

@@ -52,8 +52,8 @@ def _kinds(review: Review) -> Table:
         f"{count(review.games, 'game')}"
     )
     legend = (
-        "Loss: the chance of winning given up in a game. It can pass 100%, if opponents give it "
-        f"back. A mistake clearly cost {LEAST_MISTAKE:.0%} or more."
+        "Loss: the chance of winning that it gives up in a hand, were the game still even. "
+        f"A mistake clearly cost {LEAST_MISTAKE:.0%} or more."
     )
     headers = ["Kind", "Loss", "95%", "Decisions", "Mistakes"]
     return Table(headers, [*rows, [*total, *counts]], title=title, notes=[legend, *review.notes])
