@@ -16,8 +16,9 @@ def kind_for(request: Request, move: Move, better: Move) -> str:
     if bids[seat] == taken[seat] == 0:
         return "playing a nil"
     table = request["trick"]["cards"]
-    # A lead fails to cover by being too low. One that is wrong in another way is just a lead.
-    if bids[partner] == taken[partner] == 0 and (table or _rank(move) < _rank(better)):
+    # A lead fails to cover by being very low. One that is wrong in another way is just a lead.
+    is_too_low = _rank(move) < min(_rank(better), RANKS.index("6"))
+    if bids[partner] == taken[partner] == 0 and (table or is_too_low):
         return "covering a nil"
     if not table:
         return "leads"

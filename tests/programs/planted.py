@@ -1,29 +1,31 @@
-"""A sample bot with one fault planted in it: `planted.py SAMPLE_FILE FAULT`."""
+"""Another bot, with one fault planted in it: `planted.py FAULT COMMAND...`."""
 
-import runpy
+import json
+import subprocess
 import sys
 
-sample = runpy.run_path(sys.argv[1])
-sound = sample["choose"]
 
-
-def overbids(request, rules):
-    move = sound(request, rules)
+def overbids(request, move):
     return min(move + 1, request["legal"][-1]) if request["type"] == "bid" and move else move
 
 
-def never_covers(request, rules):
+def never_covers(request, move):
     partner = (request.get("seat", 0) + 2) % 4
     if request["type"] == "play" and request["bids"][partner] == request["taken"][partner] == 0:
         return min(request["legal"], key=lambda c: (c[1] == "S", "23456789TJQKA".index(c[0])))
-    return sound(request, rules)
+    return move
 
 
-def leads_at_random(request, rules):
+def leads_at_random(request, move):
     if request["type"] == "play" and not request["trick"]["cards"]:
         return request["legal"][request["seed"] % len(request["legal"])]
-    return sound(request, rules)
+    return move
 
 
-sample["main"].__globals__["choose"] = globals()[sys.argv[2]]
-sample["main"]()
+pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+with subprocess.Popen(sys.argv[2:], **pipes) as sound:
+    for line in sys.stdin:
+        sound.stdin.write(line)
+        if "legal" in (message := json.loads(line)):
+            move = globals()[sys.argv[1]](message, json.loads(sound.stdout.readline())["move"])
+            print(json.dumps({"id": message["id"], "move": move}), flush=True)

@@ -5,6 +5,9 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from arena.bots.field import ready_field
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry, locate
 from arena.results.store.reader import open_results
 from arena.review.games import games_of
 from tests.review.planting import FAULTS, planted
@@ -133,12 +136,20 @@ def first_judged(arena):
         return games_of(results, "greedy")[0].game
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_planted_fault_is_named_first(arena, fault):
+@pytest.fixture(scope="module")
+def glance():
+    """The networks of `search`, with no search. They have few faults of their own to compete."""
     needs("cc")
-    arena.play([planted(fault), "counter"], games=20, rules={"max_hands": 3})
-    found = arena.json("review", "--bot", fault, "--games", 20)
-    assert found["kinds"][0]["kind"] == FAULTS[fault]
+    entries = [Entry("search", locate("search"))]
+    launch = ready_field(entries, Limits(sandbox="off"), [], print).launches["search"]
+    return [*launch.argv, "--work", 0]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_named_first(arena, glance, fault):
+    arena.play([planted(fault, glance), "counter"], games=12, rules={"max_hands": 3})
+    first, second, *_ = arena.json("review", "--bot", fault)["kinds"]
+    assert first["kind"] == FAULTS[fault] and first["loss"] > 1.3 * second["loss"]
 
 
 def test_search_finds_next_to_nothing_in_its_own_play_and_much_in_greedys(arena):
