@@ -8,7 +8,7 @@ from arena.cli.output import ProgressBar, say
 from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
 from arena.ratings.sequential import BOUND, SequentialTest
 from arena.results.sources import Sources
-from arena.tournament.comparison import (
+from arena.experiments.comparison import (
     DEFAULT_MAX_GAMES,
     MAX_ELO,
     as_comparison,

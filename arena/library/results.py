@@ -24,7 +24,7 @@ from arena.results.tables.standings import Standing, Standings, standings_of
 from arena.results.tables.statistics import statistics_of
 from arena.results.tables.totals import Totals
 from arena.text import printable
-from arena.tournament import comparison
+from arena.experiments import comparison
 from arena.views.export import repeats_note
 from arena.views.faults import detail_of
 from arena.views.tables.comparison import verdict

@@ -17,7 +17,7 @@ from arena.results.tables.faults import fault_groups
 from arena.spades.positions import whole
 from arena.spades.rules import RulesLike
 from arena.text import count
-from arena.tournament import comparison
+from arena.experiments import comparison
 from arena.tournament.play import Run, play_tournament
 from arena.views.faults import AUTHOR, fault_text
 

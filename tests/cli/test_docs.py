@@ -16,7 +16,7 @@ from arena.records.terms import Clock
 from arena.results.tables.standings import Standing, Standings
 from arena.results.tables.statistics import Statistics
 from arena.spades.rules import OPTIONS, PRESETS
-from arena.tournament.comparison import Comparison
+from arena.experiments.comparison import Comparison
 from arena.tournament.config.file import KEYS, read_tournament
 from tests.support import ARENA, PATIENCE_S, ROOT
 

@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from arena.text import count
-from arena.tournament.comparison import Comparison
+from arena.experiments.comparison import Comparison
 from arena.views.tables.table import OutputFormat, Table, as_json, render
 
 
