@@ -40,7 +40,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev
-	-$(INSTALL) --only-binary=:all: open-spiel
+	-$(INSTALL) --only-binary=:all: open-spiel optuna
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 clean:

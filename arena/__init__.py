@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from arena import learn
     from arena.errors import HostError
     from arena.library.program import run_bot
-    from arena.library.results import Comparison, Results, load
-    from arena.library.running import compare, run
+    from arena.library.results import Comparison, Results, Tuning, load
+    from arena.library.running import compare, run, tune
     from arena.spades.errors import ArenaError, IllegalMove, InputError
     from arena.spades.rules import Rules
     from arena.spades.state import State
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 __version__ = "1.0.0"
 __all__ = [
     "ArenaError", "Comparison", "HostError", "IllegalMove", "InputError", "Results", "Rules",
-    "State", "compare", "learn", "load", "run", "run_bot",
+    "State", "Tuning", "compare", "learn", "load", "run", "run_bot", "tune",
 ]  # fmt: skip
 
 _HOMES = {
     **dict.fromkeys(("ArenaError", "IllegalMove", "InputError"), "spades.errors"),
-    **dict.fromkeys(("Comparison", "Results", "load"), "library.results"),
-    **dict.fromkeys(("compare", "run"), "library.running"),
+    **dict.fromkeys(("Comparison", "Results", "Tuning", "load"), "library.results"),
+    **dict.fromkeys(("compare", "run", "tune"), "library.running"),
     "HostError": "errors",
     "Rules": "spades.rules",
     "State": "spades.state",

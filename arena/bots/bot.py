@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.bots import cache
 from arena.bots.languages.project import Project
@@ -49,15 +50,18 @@ class Bot(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     uncounted: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    variant_env: dict[str, str] = {}
 
 
 def admit(entry: Entry, leave_out: Container[Path] = (), holders: Container[Path] = ()) -> Bot:
     """`leave_out` must not go into its snapshot. `holders` are the folders that hold the
     tournament's own files, which change with no change to a bot. Both are real paths."""
     with blaming_the_bot():
+        whole = replace(entry, env=entry.env | entry.variant_env)
         if entry.path is None:
-            return _admit_command(entry, holders)
-        return _admit_files(entry, entry.path, leave_out, holders)
+            return _admit_command(whole, holders)
+        bot = _admit_files(whole, entry.path, leave_out, holders)
+        return replace(bot, env=entry.env, variant_env=entry.variant_env)
 
 
 @contextmanager

@@ -85,6 +85,7 @@ def _prepare(bot: Bot, recipe: Recipe, sandbox: Sandbox, environments: Environme
         try:
             root = built_folder(launcher, bot.snapshot) if bot.snapshot else None
             launch = launcher.launch(recipe.command + bot.args, root)
+            launch = replace(launch, env=launch.env | bot.variant_env)
             msgspec.msgpack.encode(launch)  # as it will be, on its way to a worker
         except UnicodeEncodeError as error:
             raise InputError(f"the name {error.object} is not UTF-8. Rename it.") from None

@@ -13,6 +13,7 @@ from arena.bots.field import ready_field, refuse_broken
 from arena.bots.sandbox.launch import Launch
 from arena.bots.source.entry import locate, missing
 from arena.bots.source.finding import entry_at
+from arena.bots.source.variants import variant_in
 from arena.cli import options
 from arena.cli.output import say
 from arena.errors import InputError
@@ -27,7 +28,8 @@ from protocol.messages import HELLO
 def refuse_missing(bots: Sequence[str]) -> None:
     """A mistyped path is wrong input, and not a bot that fails."""
     for bot in bots:
-        if not os.path.exists(path := locate(bot)) and entry_at(path, "bot").path == path:
+        is_there = os.path.exists(path := locate(bot)) or variant_in(bot)
+        if not is_there and entry_at(path, "bot").path == path:
             raise InputError(f"{bot}: {missing(path)}")
 
 

@@ -4,25 +4,28 @@ import click
 
 from arena.cli import options
 from arena.cli.authoring import settings_for
-from arena.cli.output import ProgressBar, say
-from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
-from arena.ratings.sequential import BOUND, SequentialTest
-from arena.results.sources import Sources
+from arena.cli.experimenting import end_experiment, evidence_so_far
+from arena.cli.output import ProgressBar
+from arena.cli.playing import hosting_of
 from arena.experiments.comparison import (
     DEFAULT_MAX_GAMES,
     MAX_ELO,
+    Experiment,
     as_comparison,
-    compare,
     default_path,
 )
+from arena.ratings.sequential import SequentialTest
 from arena.tournament.config.settings import MAX_GAMES
-from arena.views.faults import AUTHOR
+from arena.views.figures import draw_course
 from arena.views.tables.comparison import verdict
 
 _ELO = click.FloatRange(-MAX_ELO, MAX_ELO)
 
 
-@click.command(epilog="Example: arena compare ./mine ./mine-before")
+@click.command(
+    epilog="\b\nExamples:\n  arena compare ./mine ./mine-before\n"
+    '  arena compare "./mine --depth 3" ./mine --by hands'
+)
 @click.argument("new", type=click.Path())
 @click.argument("old", type=click.Path())
 @click.option(
@@ -38,6 +41,8 @@ _ELO = click.FloatRange(-MAX_ELO, MAX_ELO)
     metavar="N",
     help=f"Give up undecided after this many. The default is {DEFAULT_MAX_GAMES:,}.",
 )
+@options.by("games")
+@options.plot
 @options.like_tournament
 @options.game_rules
 @options.clock
@@ -52,19 +57,12 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
     if not elo0 < elo1:
         raise click.UsageError(f"--elo0 ({elo0:g}) must be below --elo1 ({elo1:g}).")
     tournament = as_comparison(settings_for([new, old], flags), max_games)
-    out = flags["out"] or default_path(tournament)
-    test = SequentialTest(elo0, elo1)
-
-    def status() -> str:
-        lost, _, split, _, won = test.pairs
-        return (
-            f"sets won {won}, split {split}, lost {lost}; evidence {test.llr:+.2f} of ±{BOUND:.2f}"
-        )
-
-    with ProgressBar(not flags["trace"], status) as progress:
-        comparison, run = compare(tournament, test, out, hosting_of(flags), progress)
+    by = flags["by"]
+    out = flags["out"] or default_path(tournament, *[by] * (by != "games"))
+    with ProgressBar(not flags["trace"], lambda: evidence_so_far(experiment)) as progress:
+        experiment = Experiment(out, hosting_of(flags), progress)
+        comparison = experiment.compare(tournament, SequentialTest(elo0, elo1), by)
     click.echo(verdict(comparison, flags["format"]), nl=False)
-    tell_of_faults(Sources([out]), AUTHOR)
-    if not run.finished:
-        stop_with_advice(run, None)
-    say(f"\n{tally_of(run)} The games are in {out}, with any that were played past the verdict.")
+    if flags["plot"] and experiment.test:
+        draw_course(flags["plot"], comparison, experiment.test.course)
+    end_experiment(experiment, ", with any that were played past the verdict")

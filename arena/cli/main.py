@@ -23,6 +23,7 @@ SECTIONS = {
         "run": "Play a tournament, then print the standings.",
         "standings": "Print the standings of stored games.",
         "compare": "Play two bots until one is shown to be stronger, or not.",
+        "tune": "Search for the best values of a bot's parameters.",
     },
     "Bots": {
         "new": "Start a bot from a working kit.",

@@ -1,5 +1,6 @@
 """Options that several commands share, so that they are spelt and explained alike."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -65,6 +66,38 @@ debug = click.option(
 
 save = click.option(
     "--save", type=FILE, help="Write the bot's input lines here, to run it in any debugger."
+)
+
+
+def by(default: str) -> Callable[[Command], Command]:
+    text = f"Duplicate whole games, or single hands, which is quicker. The default is {default}."
+    return click.option("--by", type=choice("games", "hands"), default=default, help=text)
+
+
+def _seconds(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) *(s|m|h|)(?:ecs?|ins?|rs?)?", text.strip().lower())
+    if not (found and float(found[1])):
+        raise click.BadParameter("give a length of time, such as 90s, 10m or 2h.")
+    return float(found[1]) * {"m": 60, "h": 3600}.get(found[2], 1)
+
+
+time = click.option(
+    "--time", metavar="TIME", callback=_seconds, help="Play for about this long: 90s, 10m or 2h."
+)
+
+
+def _drawable(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        from arena.views.figures import refuse_unless_drawable  # most commands never need it
+
+        refuse_unless_drawable(path)
+    return path
+
+
+plot = click.option(
+    "--plot", type=FILE, callback=_drawable, help="Also save a figure, as .svg, .png or .pdf."
 )
 
 table_rules = together(

@@ -1,3 +1,4 @@
+import math
 import os
 import shlex
 import time
@@ -20,7 +21,7 @@ from arena.tournament.config.file import find_tournament, loose_tournament, read
 from arena.tournament.config.settings import DEFAULT_GAMES, MAX_GAMES
 from arena.tournament.play import play_tournament
 from arena.views.faults import ORGANISER
-from arena.views.tables.summary import summary
+from arena.views.tables.summary import draw_standings, summary
 
 
 @click.command(epilog="\b\nExamples:\n  arena run demo\n  arena run ./mine heuristic --games 200")
@@ -33,6 +34,9 @@ from arena.views.tables.summary import summary
     metavar="N",
     help=f"Games per pairing. The default is {DEFAULT_GAMES}.",
 )
+@options.time
+@click.option("--gauntlet", is_flag=True, help="Play only the first entrant against each other.")
+@click.option("--same-deals", is_flag=True, help="A gauntlet in which all get the same deals.")
 @options.game_rules
 @options.clock
 @click.option("--fresh", is_flag=True, help="Start over, keeping the old results beside the new.")
@@ -41,6 +45,7 @@ from arena.views.tables.summary import summary
 @options.debug
 @options.output_format
 @options.extra_tables
+@options.plot
 def command(what: tuple[str, ...], **flags: Any) -> None:
     """Play what is still unplayed, then print the standings.
 
@@ -60,6 +65,8 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
         default = paths.path_for(tournament.name)
         if flags["debug"]:  # games with no clock must not be counted with the real ones
             default = paths.unused(paths.path_for(f"{tournament.name}-debug"))
+    if is_loose and flags["time"] and not flags["games"]:
+        tournament = tournament.open_ended()
     for note in tournament.notes:
         say(note)
     out = flags["out"] or default
@@ -69,12 +76,16 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
             "standings. Go on with `arena serve`, or choose another --out."
         )
 
-    with ProgressBar(shown=not (flags["trace"] or flags["debug"])) as progress:
+    deadline = time.monotonic() + (flags["time"] or math.inf)
+    status = flags["time"] and (lambda: f"{max(0, deadline - time.monotonic()):,.0f} s left")
+    with ProgressBar(not (flags["trace"] or flags["debug"]), status) as progress:
         run = play_tournament(
-            tournament, out, hosting_of(flags), progress, flags["fresh"], flags["skip_broken"]
-        )
+            tournament, out, hosting_of(flags), progress, flags["fresh"], flags["skip_broken"],
+            deadline=deadline,
+        )  # fmt: skip
     sources = Sources([out])
     click.echo(summary(sources, flags["format"], options.extras(flags)), nl=False)
+    draw_standings(flags["plot"], sources)
     if not flags["faults"]:
         tell_of_faults(sources, ORGANISER)
     if not run.finished:

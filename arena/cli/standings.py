@@ -6,7 +6,7 @@ from arena.cli import options
 from arena.cli.output import say
 from arena.results.paths import find_results
 from arena.results.sources import Sources
-from arena.views.tables.summary import summary
+from arena.views.tables.summary import draw_standings, summary
 
 
 @click.command(
@@ -16,6 +16,7 @@ from arena.views.tables.summary import summary
 @click.option("--anchor", metavar="NAME", help="The entrant to rate 1500.")
 @options.output_format
 @options.extra_tables
+@options.plot
 def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
     """Print the standings, even during a run.
 
@@ -25,3 +26,4 @@ def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
     if len(sources.rules) > 1:
         say("These results were played under different rules, and are rated together all the same.")
     click.echo(summary(sources, flags["format"], options.extras(flags), anchor), nl=False)
+    draw_standings(flags["plot"], sources, anchor)

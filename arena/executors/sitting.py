@@ -71,6 +71,9 @@ async def play_sitting(
                 ):
                     break
                 finish(record)
+            for number, each in seated.items():
+                timing = record.timings[number]
+                timing.cpu_us, timing.cpu_decisions = each.seat.take_cpu()
     except BaseException:
         awaited = ()
         raise

@@ -1,8 +1,13 @@
 """`arena compare`: is NEW stronger than OLD?"""
 
 import hashlib
+import math
+from collections.abc import Callable
+from functools import cache
+from itertools import islice
 from numbers import Real
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -11,9 +16,11 @@ from msgspec.structs import asdict, replace
 from arena.bots.bot import admit
 from arena.errors import InputError
 from arena.executors.executor import Hosting
+from arena.experiments import hands
 from arena.ratings.contests import Contests
 from arena.ratings.fit import fit
-from arena.ratings.sequential import SequentialTest, Verdict
+from arena.ratings.sequential import HandsTest, SequentialTest, Verdict
+from arena.records.key import Pairing
 from arena.records.messages import rules_message
 from arena.results import paths
 from arena.results.store.reader import open_results
@@ -21,6 +28,8 @@ from arena.results.store.setup import Setup
 from arena.spades.layout import Layout
 from arena.spades.positions import whole
 from arena.tournament.config.settings import MAX_GAMES, Tournament
+from arena.tournament.formats import check_table, format_of
+from arena.tournament.formats.base import Format, scores_of
 from arena.tournament.formats.compare import Compare
 from arena.tournament.play import Run, play_tournament
 from arena.tournament.runner import Progress
@@ -28,6 +37,9 @@ from arena.tournament.runner import Progress
 DEFAULT_MAX_GAMES, MAX_ELO = 20_000, 1000
 # The two games of a set, for each total that NEW can score in it.
 _GAMES = ((0.0, 0.0), (0.0, 0.5), (0.0, 1.0), (0.5, 1.0), (1.0, 1.0))
+
+
+By = Literal["games", "hands"]
 
 
 class Comparison(Struct):
@@ -44,6 +56,8 @@ class Comparison(Struct):
     old: str
     elo0: float
     elo1: float
+    by: By
+    hands: int
 
 
 def test_between(elo0: object, elo1: object) -> SequentialTest:
@@ -63,7 +77,7 @@ def as_comparison(tournament: Tournament, max_games: int) -> Tournament:
     return replace(tournament, format="compare", games=games - games % 2)
 
 
-def default_path(tournament: Tournament) -> Path:
+def default_path(tournament: Tournament, *more: object) -> Path:
     """Named for what is compared, so the same command resumes, and a changed bot starts anew."""
     try:
         versions = [admit(entry).fingerprint for entry in tournament.entries]
@@ -74,47 +88,114 @@ def default_path(tournament: Tournament) -> Path:
         key: value for key, value in asdict(tournament.limits).items() if "packages" not in key
     }
     terms = [rules_message(tournament.rules), tournament.clock, limits, tournament.seed]
-    facts = msgspec.json.encode([versions, terms])
+    facts = msgspec.json.encode([versions, terms, *more])
     return paths.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 
 
-def compare(
-    tournament: Tournament,
-    test: SequentialTest,
-    out: Path,
-    hosting: Hosting,
-    progress: Progress,
-    fresh: bool = False,
-) -> tuple[Comparison, Run]:
-    """The comparison so far, and what this run added to it."""
+class Experiment:
+    """Runs of play that add up to one result. `test` is the comparison in progress, and `run`
+    tallies all of them."""
 
-    def make_format(setup: Setup, layout: Layout) -> Compare:
-        return Compare(setup.entrants, layout, setup.sets, test)
+    def __init__(self, out: Path, hosting: Hosting, progress: Progress) -> None:
+        self.out = out
+        self.run = Run(True, 0, 0)
+        self.test: SequentialTest | HandsTest | None = None
+        self.scorer: hands.HandScorer | None = None
+        self.update, self.warn = progress.update, cache(progress.warn)  # each run would repeat it
+        self.deadline = math.inf
+        self._hosting = hosting
 
-    run = play_tournament(tournament, out, hosting, progress, fresh, make_format=make_format)
-    with open_results(out) as results:
-        make_format(results.setup, tournament.layout).is_settled(results)
+    @property
+    def files(self) -> list[Path]:
+        return [self.out, *[hands.hands_file(self.out)] * bool(self.scorer)]
 
-    elo = spread = 0.0
-    if any(test.pairs):
-        sets = (
-            ([((0,), (1,), score) for score in games], times)
-            for games, times in zip(_GAMES, test.pairs, strict=True)
-            if times
+    def play(
+        self,
+        tournament: Tournament,
+        make_format: Callable[[Setup, Layout], Format],
+        fresh: bool = False,
+    ) -> Path:
+        """Returns the file that it is in."""
+        path = hands.hands_file(self.out) if tournament.starts else self.out
+        fresh = hands.is_outdated(path, tournament) if tournament.starts else fresh
+        run = play_tournament(
+            tournament, path, self._hosting, self, fresh, False, make_format, self.deadline
         )
-        elo, spread = fit(2, Contests.of(sets)).gap(0, 1)
-    new, old = tournament.lineups
-    comparison = Comparison(
-        verdict=test.verdict,
-        games=2 * sum(test.pairs),
-        pairs=test.pairs,
-        llr=round(test.llr, 4),
-        elo=round(elo, 1) + 0.0,
-        elo_low=round(elo - spread, 1),
-        elo_high=round(elo + spread, 1),
-        new=new,
-        old=old,
-        elo0=test.elo0,
-        elo1=test.elo1,
-    )
-    return comparison, run
+        self.run = Run(run.finished, self.run.played + run.played, self.run.kept + run.kept)
+        return path
+
+    def fit_scorer(self, tournament: Tournament, fresh: bool) -> Tournament:
+        """Plays the first games. Returns the settings for single hands, with what is left of the
+        budget, or those given if it is to be by games after all."""
+        check_table(tournament)
+        hands.refuse_unfit(tournament.rules)
+        games = hands.first_games(tournament.games)
+        self.play(replace(tournament, games=games), format_of, fresh)
+        with open_results(self.out) as results:
+            pairing = Pairing.of(*((each,) for each in results.setup.entrants))
+            self.scorer, terms = hands.scorer_from(results, pairing, games), results.terms
+        if not self.scorer:
+            if self.run.finished:
+                self.warn("No hand of the first games was finished, so it goes by games.")
+            return tournament
+        left = round((tournament.games - games) * self.scorer.hands_a_game / 2) * 2
+        return replace(self.scorer.settings(tournament, terms), games=min(max(left, 2), MAX_GAMES))
+
+    def compare(
+        self, tournament: Tournament, test: SequentialTest, by: By = "games", fresh: bool = False
+    ) -> Comparison:
+        """As far as it has got."""
+        if by == "games":
+            return self.run_test(tournament, test, fresh)
+        settings = self.fit_scorer(tournament, fresh)
+        with open_results(self.out) as results:
+            new, old = results.setup.entrants
+            scores = list(islice(scores_of(results, new, old), results.setup.sets))
+        found = self.run_test(settings, test)
+        if not settings.starts:
+            return found
+        pairs = [sum(2 * each.points == halves for each in scores) for halves in range(5)]
+        played = found.hands + sum(each.hands for each in scores)
+        return replace(found, games=2 * len(scores), pairs=pairs, hands=played)
+
+    def run_test(
+        self, settings: Tournament, test: SequentialTest, fresh: bool = False
+    ) -> Comparison:
+        scorer = self.scorer if settings.starts else None
+        by_hands = scorer and scorer.test(test.elo0, test.elo1)
+        self.test = used = by_hands or test
+
+        def make_format(setup: Setup, layout: Layout) -> Format:
+            if scorer and by_hands:
+                return hands.CompareHands(setup.entrants, layout, setup.sets, scorer, by_hands)
+            return Compare(setup.entrants, layout, setup.sets, test)
+
+        if self.run.finished:
+            with open_results(self.play(settings, make_format, fresh)) as results:
+                make_format(results.setup, settings.layout).is_settled(results)
+        elo, spread = by_hands.now()[2:] if by_hands else _gap(test.pairs)
+        new, old = settings.lineups
+        return Comparison(
+            verdict=used.verdict,
+            games=2 * sum(test.pairs),
+            pairs=test.pairs,
+            llr=round(used.llr, 4),
+            elo=round(elo, 1) + 0.0,
+            elo_low=round(elo - spread, 1),
+            elo_high=round(elo + spread, 1),
+            new=new,
+            old=old,
+            elo0=test.elo0,
+            elo1=test.elo1,
+            by="hands" if by_hands else "games",
+            hands=used.hands,
+        )
+
+
+def _gap(pairs: list[int]) -> tuple[float, float]:
+    sets = [
+        ([((0,), (1,), score) for score in games], times)
+        for games, times in zip(_GAMES, pairs, strict=True)
+        if times
+    ]
+    return fit(2, Contests.of(sets)).gap(0, 1) if sets else (0, 0)

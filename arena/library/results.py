@@ -11,7 +11,9 @@ from typing import Any
 import msgspec
 
 from arena.errors import InputError
+from arena.experiments import comparison, tuning
 from arena.library.settings import PathLike, PlainErrors, path_of, warn
+from arena.ratings.sequential import Point
 from arena.results import paths
 from arena.results.exports.reader import read_export
 from arena.results.exports.writer import Repeats, exported_decisions, exported_game
@@ -24,13 +26,14 @@ from arena.results.tables.standings import Standing, Standings, standings_of
 from arena.results.tables.statistics import statistics_of
 from arena.results.tables.totals import Totals
 from arena.text import printable
-from arena.experiments import comparison
+from arena.views import figures
 from arena.views.export import repeats_note
 from arena.views.faults import detail_of
 from arena.views.tables.comparison import verdict
 from arena.views.tables.details import fault_data
 from arena.views.tables.standings import standings_table
 from arena.views.tables.table import Cell, render
+from arena.views.tables.tuning import tuning_text
 
 Row = dict[str, Any]
 
@@ -117,6 +120,11 @@ class Results:
         if repeats.count and not distinct:
             warn(f"{repeats_note(repeats)} distinct=True leaves them out.")
 
+    def plot(self, path: PathLike) -> None:
+        """Save the ratings with their intervals, as SVG, PNG or PDF."""
+        with PlainErrors():
+            figures.draw_ratings(path_of("path", path), self._standings)
+
     def save(self, path: PathLike) -> None:
         """Write a results file that the commands can read. It never overwrites."""
         with PlainErrors():
@@ -135,9 +143,27 @@ class Comparison(comparison.Comparison):
     """The fields of `arena compare --format json`, and the games as `results`."""
 
     results: Results
+    course: list[Point]
 
     def __repr__(self) -> str:
         return verdict(self, "table").rstrip()
+
+    def plot(self, path: PathLike) -> None:
+        """Save how the estimate and the evidence went, as SVG, PNG or PDF."""
+        with PlainErrors():
+            figures.draw_course(path_of("path", path), self, self.course)
+
+
+class Tuning(tuning.Tuning):
+    """The fields of `arena tune --format json`."""
+
+    def __repr__(self) -> str:
+        return tuning_text(self, "table").rstrip()
+
+    def plot(self, path: PathLike) -> None:
+        """Save each parameter's curve, as SVG, PNG or PDF."""
+        with PlainErrors():
+            figures.draw_tuning(path_of("path", path), self)
 
 
 def load(results: PathLike | None = None) -> Results:

@@ -1,23 +1,31 @@
-"""`arena.run` and `arena.compare`. They play by the same code as the commands do."""
+"""`arena.run`, `compare` and `tune`. They play by the same code as the commands do."""
 
+import math
+import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from time import monotonic
+from typing import Any, get_args
 
 from msgspec.structs import asdict
 
+from arena.errors import InputError
 from arena.executors.executor import Hosting
-from arena.library.results import Comparison, Results
+from arena.experiments import comparison, tuning
+from arena.experiments.parameters import Parameter, parameter
+from arena.library.results import Comparison, Results, Tuning
 from arena.library.settings import Bot, PathLike, PlainErrors, path_of, tournament_of, warn
 from arena.results.sources import Sources
 from arena.results.store import database
 from arena.results.tables.faults import fault_groups
+from arena.spades.errors import WrongValue
 from arena.spades.positions import whole
 from arena.spades.rules import RulesLike
-from arena.text import count
-from arena.experiments import comparison
+from arena.text import count, listing
+from arena.tournament.config.settings import MAX_GAMES
 from arena.tournament.play import Run, play_tournament
 from arena.views.faults import AUTHOR, fault_text
 
@@ -40,6 +48,7 @@ def run(
     out: PathLike | None = None,
     fresh: bool = False,
     skip_broken: bool = False,
+    seconds: float | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     **options: Any,
@@ -50,10 +59,14 @@ def run(
         tournament = tournament_of(
             "arena.run", bots, rules, options | {"games": games, "seed": seed}
         )
+        if seconds is not None and games is None and not isinstance(bots, str | os.PathLike):
+            tournament = tournament.open_ended()
+        deadline = monotonic() + (_seconds(seconds) or math.inf)
         with _results_file(out) as path:
             played = play_tournament(
-                tournament, path, _hosting(jobs, cluster), _Quiet(), fresh, skip_broken
-            )
+                tournament, path, _hosting(jobs, cluster), _Quiet(), fresh, skip_broken,
+                deadline=deadline,
+            )  # fmt: skip
             return _results(played, path, is_kept=out is not None)
 
 
@@ -64,6 +77,7 @@ def compare(
     elo0: float = 0,
     elo1: float = 20,
     max_games: int = comparison.DEFAULT_MAX_GAMES,
+    by: comparison.By = "games",
     rules: RulesLike | None = None,
     seed: str | int | None = None,
     out: PathLike | None = None,
@@ -78,10 +92,76 @@ def compare(
         given = tournament_of("arena.compare", [new, old], rules, options | {"seed": seed})
         tournament = comparison.as_comparison(given, max_games)
         with _results_file(out) as path:
-            found, played = comparison.compare(
-                tournament, test, path, _hosting(jobs, cluster), _Quiet(), fresh
-            )
-            return Comparison(**asdict(found), results=_results(played, path, out is not None))
+            experiment = comparison.Experiment(path, _hosting(jobs, cluster), _Quiet())
+            found = experiment.compare(tournament, test, _by(by), fresh)
+            results = _results(experiment.run, path, out is not None, experiment.files[1:])
+            course = experiment.test.course if experiment.test else []
+            return Comparison(**asdict(found), results=results, course=course)
+
+
+def tune(
+    bot: Bot | Callable[..., Any],
+    parameters: Mapping[str, object] | None = None,
+    *,
+    env: Mapping[str, object] | None = None,
+    start: Mapping[str, object] | None = None,
+    against: Bot | None = None,
+    games: int | None = None,
+    seconds: float | None = None,
+    by: comparison.By = "hands",
+    rules: RulesLike | None = None,
+    seed: str | int | None = None,
+    out: PathLike | None = None,
+    fresh: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    **options: Any,
+) -> Tuning:
+    """Search for the best values, and test them against those at the `start`. Each parameter is a
+    tuple of two ends, or a list of choices. A program gets `parameters` as arguments and `env` as
+    variables, and a function gets them as keywords."""
+    with PlainErrors():
+        given = _parameters(parameters, env, start)
+        if callable(bot):
+            bot = partial(bot, **{each.name: each.start for each in given})
+        bots = [bot, *filter(None, [against])]
+        settings = tournament_of("arena.tune", bots, rules, options | {"seed": seed})
+        most = None if games is None else whole("games", games, tuning.FEWEST_GAMES, MAX_GAMES)
+        with _results_file(out) as path:
+            experiment = comparison.Experiment(path, _hosting(jobs, cluster), _Quiet())
+            try:
+                tuner = tuning.Tuner(settings, given, experiment)
+                found = tuner.tune(tuning.Budget(most, _seconds(seconds)), _by(by), fresh)
+            finally:
+                _tell_of_faults([each for each in experiment.files if each.exists()])
+            if not experiment.run.finished:
+                raise KeyboardInterrupt
+            return Tuning(**asdict(found))
+
+
+def _parameters(by_flag: object, by_variable: object, start: object) -> list[Parameter]:
+    flags, variables, starts = tables = [each or {} for each in (by_flag, by_variable, start)]
+    for name, table in zip(("parameters", "env", "start"), tables, strict=True):
+        if not isinstance(table, Mapping):
+            raise WrongValue(name, table, "a dict, by the parameters' names")
+    assert isinstance(flags, Mapping) and isinstance(variables, Mapping)
+    assert isinstance(starts, Mapping)
+    if strays := starts.keys() - {*flags, *variables}:
+        raise InputError(f"`start` has {listing(strays)}, which has no range.")
+    found = [parameter(name, "argument", span, starts.get(name)) for name, span in flags.items()]
+    return found + [parameter(n, "environment", s, starts.get(n)) for n, s in variables.items()]
+
+
+def _by(by: comparison.By) -> comparison.By:
+    if by not in get_args(comparison.By):
+        raise WrongValue("by", by, '"games" or "hands"')
+    return by
+
+
+def _seconds(seconds: float | None) -> float | None:
+    if not (seconds is None or (isinstance(seconds, int | float) and seconds > 0)):
+        raise WrongValue("seconds", seconds, "a number above 0")
+    return seconds
 
 
 def _hosting(jobs: int | None, cluster: str | None) -> Hosting:
@@ -98,10 +178,14 @@ def _results_file(out: PathLike | None) -> Iterator[Path]:
         yield Path(folder, "results.db")
 
 
-def _results(played: Run, path: Path, is_kept: bool) -> Results:
+def _results(played: Run, path: Path, is_kept: bool, others: Sequence[Path] = ()) -> Results:
     if not played.finished:
         raise KeyboardInterrupt
-    for group in fault_groups(Sources([path]).faults())[:_FAULTS_TOLD]:
+    _tell_of_faults([path, *others])
+    return Results(path, None if is_kept else database.hold(path))
+
+
+def _tell_of_faults(paths: Sequence[Path]) -> None:
+    for group in fault_groups(Sources(paths).faults())[:_FAULTS_TOLD]:
         fault = group.first.fault
         warn(f"{count(group.count, f'{fault.kind} fault')}. The first: {fault_text(fault, AUTHOR)}")
-    return Results(path, None if is_kept else database.hold(path))

@@ -26,6 +26,7 @@ _AS_ARGUMENTS = {
     "--fresh": "fresh=True",
     "--sandbox off": 'sandbox="off"',
     "--no-clock": "no_clock=True",
+    "--by games": 'by="games"',
     "--out": "out=",
     "--cluster": "cluster=",
 }

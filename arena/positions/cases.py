@@ -18,6 +18,7 @@ from arena.userfiles.spreadsheets import read_rows
 
 TEXTBOOK = Path(__file__).with_name("textbook.toml")
 MAX_POSITIONS, _MAX_CSV_BYTES = 5000, 5_000_000
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "why")
 _ALIASES = {"scores": "score", "expected": "expect", "positions": "position"}
 
 
@@ -81,7 +82,8 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         where, headings = f"{path}, line {line}", rows[start][1]
         if len(cells) > len(headings):
             raise InputError(f"{where} has more cells than there are headings.")
-        yield where, {key: cell for key, cell in zip(headings, cells, strict=False) if cell}
+        row = zip(headings, cells, strict=False)
+        yield where, {key: cell for key, cell in row if cell and plain(key) not in _REMARKS}
 
 
 def _rules(section: Section, usual: Rules, overrides: Mapping[str, Any] = {}) -> Rules:

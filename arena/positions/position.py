@@ -7,7 +7,7 @@ from typing import Any
 from arena.errors import InputError
 from arena.spades.rules import MAX_POINTS, Rules
 from arena.userfiles.cards import read_cards
-from arena.userfiles.section import Section, as_number, plain
+from arena.userfiles.section import Section, as_number
 from protocol.limits import MAX_SEED
 
 KEYS = (
@@ -15,7 +15,6 @@ KEYS = (
     "hand_number", "spades_broken", "card", "discards", "seed", "expect", "avoid",
 )  # fmt: skip
 _UNKNOWN = ("?", "-", "_", "x", "none", "null")
-_YES = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass
@@ -49,9 +48,6 @@ def read_position(given: Section, rules: Rules) -> Position:
     last = layout.players - 1
     seat = given.integer("seat", 0, 0, last)
     bids, blind = _bids(given, rules, seat)
-    broken = plain(str(given.values.get("spades_broken")))
-    if "spades_broken" in given and broken not in _YES:
-        given.wrong("spades_broken", "true or false")
     return Position(
         where=given.where,
         name=given.text("name") or "",
@@ -67,7 +63,7 @@ def read_position(given: Section, rules: Rules) -> Position:
         scores=_numbers(given, "score", layout.teams, "team", -MAX_POINTS),
         bags=_numbers(given, "bags", layout.teams, "team", 0),
         hand_number=given.integer("hand_number", 1, 1, rules.max_hands),
-        spades_broken=_YES.get(broken),
+        spades_broken=given.flag("spades_broken") if "spades_broken" in given else None,
         card=_cards(given, "card"),
         discards=_cards(given, "discards"),
         seed=given.integer("seed", 1, 0, MAX_SEED),

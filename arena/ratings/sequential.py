@@ -5,8 +5,14 @@ far too often.
 """
 
 import math
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from arena.ratings.contests import Floats
+from arena.ratings.fit import ELO_PER_UNIT
+from arena.ratings.student import t_975
 
 Verdict = Literal["stronger", "not_stronger", "undecided"]
 
@@ -15,6 +21,9 @@ BOUND = math.log(19)
 
 _SCORES = (0, 0.25, 0.5, 0.75, 1)
 _EMPTY = 0.001
+_SETS_A_LOOK = 8
+# Gains add up hand by hand, as log odds do, so they turn into Elo by the slope at an even game.
+ELO_PER_SHARE = 4 * ELO_PER_UNIT
 
 
 def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:
@@ -27,29 +36,49 @@ def _misfit(counts: Sequence[float], elo: float) -> float:
     """The log-likelihood given up by forcing the mean score to be that of `elo`."""
     mean = 1 / (1 + 10 ** (-elo / 400))
     cells = [(count, score - mean) for count, score in zip(counts, _SCORES, strict=True)]
-    low, high = -1 / (1 - mean), 1 / mean
-    root = 0.0
-    for _ in range(200):  # Newton's method, kept inside a shrinking bracket
+
+    def slopes(root: float) -> tuple[float, float]:
         value = slope = 0.0
         for count, offset in cells:
             ratio = offset / (1 + root * offset)
             value += count * ratio
             slope += count * ratio * ratio
+        return value, slope
+
+    root = _root(slopes, -1 / (1 - mean), 1 / mean)
+    return sum(count * math.log1p(root * offset) for count, offset in cells)
+
+
+def _root(slopes: Callable[[float], tuple[float, float]], low: float, high: float) -> float:
+    """Newton's method, kept inside a shrinking bracket."""
+    root = 0.0
+    for _ in range(200):
+        value, slope = slopes(root)
         step = value / slope
         if abs(step) < 1e-13:
             break
         low, high = (root, high) if value > 0 else (low, root)
         root = root + step if low < root + step < high else (low + high) / 2
-    return sum(count * math.log1p(root * offset) for count, offset in cells)
+    return root
 
 
-class SequentialTest:
+class Point(NamedTuple):
+    """How a test stood after so many hands. `doubt` is the half-width of a 95% interval."""
+
+    hands: int
+    llr: float
+    elo: float
+    doubt: float
+
+
+class _Test:
     """Give it sets in their scheduled order. It takes no notice of any after its verdict."""
 
     def __init__(self, elo0: float, elo1: float) -> None:
         self.elo0, self.elo1 = elo0, elo1
-        self.pairs = [0] * len(_SCORES)
         self.llr = 0.0
+        self.hands = 0
+        self.course: list[Point] = []
 
     @property
     def verdict(self) -> Verdict:
@@ -57,8 +86,70 @@ class SequentialTest:
             return "undecided"
         return "stronger" if self.llr > 0 else "not_stronger"
 
-    def add(self, points: float) -> None:
+
+class SequentialTest(_Test):
+    def __init__(self, elo0: float, elo1: float) -> None:
+        super().__init__(elo0, elo1)
+        self.pairs = [0] * len(_SCORES)
+
+    def add(self, points: float, hands: int = 0) -> None:
         """A set in which the new bot took `points` of the two games."""
+        if self.verdict != "undecided":
+            return
+        self.pairs[round(2 * points)] += 1
+        self.llr = log_likelihood_ratio(self.pairs, self.elo0, self.elo1)
+        self.hands += hands
+        sets, cells = sum(self.pairs), list(zip(self.pairs, _SCORES, strict=True))
+        mean = (0.25 + sum(count * score for count, score in cells)) / (sets + 0.5)
+        squares = 0.125 + sum(count * (score - mean) ** 2 for count, score in cells)
+        doubt = t_975(max(1, sets - 1)) * math.sqrt(squares) / sets / (mean * (1 - mean))
+        elo = math.log(mean / (1 - mean))
+        self.course.append(Point(self.hands, self.llr, elo * ELO_PER_UNIT, doubt * ELO_PER_UNIT))
+
+
+class HandsTest(_Test):
+    """The same test on duplicated hands. Each gives a `gain`: an estimate of how far the new bot's
+    share of wins is above a half. `unseen` is the size of one that is possible, though none such
+    has come yet. Without it, a run of equal hands would prove the bots equal at once."""
+
+    def __init__(self, elo0: float, elo1: float, unseen: float) -> None:
+        super().__init__(elo0, elo1)
+        self.gains: list[float] = []
+        self._unseen = max(unseen, 2 * max(-elo0, elo1) / ELO_PER_SHARE)
+        self._look_at = _SETS_A_LOOK
+
+    def add(self, gain: float) -> None:
         if self.verdict == "undecided":
-            self.pairs[round(2 * points)] += 1
-            self.llr = log_likelihood_ratio(self.pairs, self.elo0, self.elo1)
+            self.gains.append(gain)
+            self.hands += 2
+            if len(self.gains) >= self._look_at:
+                self._look_at += max(_SETS_A_LOOK, self._look_at // 100)
+                self.course.append(point := self.now())
+                self.llr = point.llr
+
+    def now(self) -> Point:
+        gains, sets = np.array(self.gains), len(self.gains)
+        if sets < 2:
+            return Point(self.hands, 0, 0, 0)
+        values, counts = np.unique(gains, return_counts=True)
+        values = np.append(values, [-self._unseen, self._unseen])
+        weights = np.append(counts.astype(float), [_EMPTY, _EMPTY])
+        lower, upper = (
+            _misfit_of(weights, values - elo / ELO_PER_SHARE) for elo in (self.elo0, self.elo1)
+        )
+        # As for games, a little is added so that equal bots don't get ±0.
+        squares = gains.var() * sets + self._unseen**2 / 8
+        doubt = t_975(sets - 1) * math.sqrt(squares) / sets
+        elo = float(gains.mean()) * ELO_PER_SHARE
+        return Point(self.hands, lower - upper, elo, doubt * ELO_PER_SHARE)
+
+
+def _misfit_of(counts: Floats, offsets: Floats) -> float:
+    """`_misfit` for very many cells, for which numpy is the quicker."""
+
+    def slopes(root: float) -> tuple[float, float]:
+        ratios = offsets / (1 + root * offsets)
+        return float(counts @ ratios), float(counts @ ratios**2)
+
+    root = _root(slopes, -1 / offsets.max(), -1 / offsets.min())
+    return float(counts @ np.log1p(root * offsets))

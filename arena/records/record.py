@@ -9,9 +9,13 @@ from arena.spades.scoring import End
 
 
 class Timing(Struct, array_like=True):
+    """CPU time is read once a sitting, so it covers `cpu_decisions` of this and earlier games."""
+
     decisions: int = 0
     total_us: int = 0
     worst_us: int = 0
+    cpu_us: int = 0
+    cpu_decisions: int = 0
 
 
 class Trail(Struct, omit_defaults=True):

@@ -1,9 +1,11 @@
 """The terms of play: what must be equal for games to be counted together."""
 
+import hashlib
+
 from msgspec import Struct
 
 from arena.records.key import GameKey
-from arena.spades.dealing import Deal, Deals
+from arena.spades.dealing import Deal, Deals, Start
 from arena.spades.layout import Layout
 from arena.spades.rules import Rules
 
@@ -16,13 +18,15 @@ class Clock(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True):
-    """In a panel, every entrant gets the same deals."""
+    """In a panel, every entrant gets the same deals. With `starts`, each set is a single hand,
+    from one of them."""
 
     rules: Rules
     clock: Clock
     seed: str
     deals: tuple[Deal, ...] = ()
     is_panel: bool = False
+    starts: tuple[Start, ...] = ()
 
     @property
     def layout(self) -> Layout:
@@ -31,6 +35,10 @@ class Terms(Struct, frozen=True):
     def first_deal(self, set_number: int) -> Deal | None:
         return self.deals[set_number] if set_number < len(self.deals) else None
 
+    def start_number(self, key: GameKey) -> int:
+        return int.from_bytes(hashlib.sha256(key.set_name.encode()).digest()[:8]) % len(self.starts)
+
     def deals_of(self, key: GameKey, first: Deal | None = None) -> Deals:
         name, number = key.panel_set_name if self.is_panel else key.set_name, key.set_number
-        return Deals(self.seed, name, number, first or self.first_deal(number))
+        start = self.starts[self.start_number(key)] if self.starts else None
+        return Deals(self.seed, name, number, first or self.first_deal(number), start=start)

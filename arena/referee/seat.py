@@ -11,6 +11,7 @@ from time import monotonic
 import msgspec
 
 from arena.bots.sandbox.child import SandboxFailure, Unstartable
+from arena.bots.sandbox.cpu import cpu_seconds
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.log import Log
 from arena.errors import HostError
@@ -56,6 +57,7 @@ class Seat:
         self._pipes: Pipes | None = None
         self._account = Account()
         self._last_id = 0
+        self._cpu_mark: tuple[float | None, int] = None, 0
         self._outbox: list[object] = []
         self._opening: Notice | None = None
         self._overdue: Request | None = None
@@ -260,6 +262,7 @@ class Seat:
             self.kill()
             raise
         self.loading_s += watch.billed
+        self._cpu_mark = cpu_seconds(pipes.child.ids[1]), 0
         return pipes
 
     def report(self) -> tuple[Timing, Trail]:
@@ -268,6 +271,14 @@ class Seat:
         self._trail.log = self.log.take()
         timing = Timing(self._decisions, round(self.thinking_s * 1e6), round(self._worst_s * 1e6))
         return timing, self._trail
+
+    def take_cpu(self) -> tuple[int, int]:
+        """The microseconds used since it loaded or this was last asked, and for how many moves."""
+        now = cpu_seconds(self._pipes.child.ids[1]) if self._pipes else None
+        (before, asked), self._cpu_mark = self._cpu_mark, (now, self._last_id)
+        if now is None or before is None or now < before:
+            return 0, 0
+        return round((now - before) * 1e6), self._last_id - asked
 
     def rest(self) -> float | None:
         """Stop it until `wake`. Returns its memory in MB, or None if it is unfit to keep."""

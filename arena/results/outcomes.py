@@ -48,6 +48,7 @@ class SetScore(NamedTuple):
 
     points: float
     margin: int
+    hands: int = 0
 
 
 def retired_name(name: str, revision: int) -> str:

@@ -8,7 +8,7 @@ depends on Python's `random`, whose shuffle may change between versions.
 import hashlib
 import hmac
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,14 +22,24 @@ class Deal(NamedTuple):
     cards: bytes
 
 
+class Start(NamedTuple):
+    """How a game stands before one of its hands."""
+
+    hand_number: int
+    scores: tuple[int, ...]
+    bags: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Deals:
-    """The deals of one duplicate set. `first` stands in for the first shuffle."""
+    """The deals of one duplicate set. `first` stands in for the first shuffle. With a `start`,
+    only that one hand is played."""
 
     seed: str
     set_name: str
     set_number: int
     first: Deal | None = None
+    start: Start | None = field(default=None, kw_only=True)
 
     def deal(self, layout: Layout, hand_number: int) -> Deal:
         if self.first and hand_number == 1:

@@ -27,7 +27,9 @@ class Game:
         self.ending: Ending | None = None
         self.finished_hands = 0
         self._seconds_played = seconds_played
-        self._deal([0] * rules.layout.teams, [0] * rules.layout.teams)
+        nothing = (0,) * rules.layout.teams
+        self._first_hand, scores, bags = deals.start or (1, nothing, nothing)
+        self._deal(list(scores), list(bags))
 
     def apply(self, move: Move) -> None:
         self.state.apply(move)
@@ -40,6 +42,8 @@ class Game:
         scores, end, limit = self.state.scores, self.state.end, self.rules.time_limit_s
         if not end and limit is not None and self._seconds_played() >= limit:
             end = "time_limit"
+        if not end and self.deals.start:
+            end = "hand_limit"
         if end:
             self.ending = Ending(scores, places_by_score(scores), end)
         else:
@@ -51,6 +55,6 @@ class Game:
         self.ending = Ending(self.state.scores, places, "forfeit")
 
     def _deal(self, scores: list[int], bags: list[int]) -> None:
-        number = self.finished_hands + 1
+        number = self._first_hand + self.finished_hands
         deal = self.deals.deal(self.rules.layout, number)
         self.state = State(self.rules, deal, number, scores, bags)

@@ -1,5 +1,6 @@
 """One run of a tournament, from its settings to a results file that lacks nothing."""
 
+import math
 import secrets
 from collections.abc import Callable, Container
 from functools import partial
@@ -24,7 +25,7 @@ from arena.spades.layout import Layout
 from arena.text import listing, printable
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import check_field, format_of, setup_of
-from arena.tournament.formats.base import Format
+from arena.tournament.formats.base import FixedFormat, Format
 from arena.tournament.formats.ladder import MAX_RETIRED
 from arena.tournament.revisions import as_known_to, entrants_of
 from arena.tournament.runner import OpenExecutor, Progress, Runner
@@ -46,7 +47,9 @@ def play_tournament(
     fresh: bool = False,
     skip_broken: bool = False,
     make_format: Callable[[Setup, Layout], Format] = format_of,
+    deadline: float = math.inf,
 ) -> Run:
+    """At the `deadline`, by the monotonic clock, it finishes the sets that it has begun."""
     if tournament.format == "panel" and len(tournament.house) == len(tournament.lineups):
         # Every bot is listed by name, so only the samples can be told for the house's.
         samples = tuple(entry.name for entry in tournament.entries if entry.is_sample)
@@ -72,8 +75,13 @@ def play_tournament(
             setup = replace(setup_of(tournament, entrants), unranked=unranked)
             enter(store, setup, make_format(setup, tournament.layout))
             format = make_format(store.setup, tournament.layout)
-            runner = Runner(store, format, tournament.limits.faults_allowed, progress)
+            if isinstance(format, FixedFormat):
+                format.may_stop_early = deadline < math.inf
+            runner = Runner(store, format, tournament.limits.faults_allowed, progress, deadline)
             runner.run(open_executor)
+            if tournament.is_open_ended:
+                store.end_plan_here()
+                store.commit(progress.warn)
             kept_games = store.count() - runner.played
             return Run(not runner.interrupted, runner.played, kept_games)
 
@@ -109,7 +117,9 @@ def start_results(tournament: Tournament, out: Path) -> None:
     """An empty results file, with the tournament's seed or else a new secret one."""
     seed = tournament.seed or secrets.token_hex(32)
     is_panel = tournament.format == "panel"
-    terms = Terms(tournament.rules, tournament.clock, seed, tournament.deals, is_panel)
+    terms = Terms(
+        tournament.rules, tournament.clock, seed, tournament.deals, is_panel, tournament.starts
+    )
     database.create(out, terms, Setup(tournament.name, tournament.format))
 
 
@@ -182,6 +192,8 @@ def refuse_other_terms(
         differences.append("the seed is not the same")
     if tournament.deals != stored.deals:
         differences.append("the deals are not the same")
+    if tournament.starts != stored.starts:
+        differences.append("it holds single hands")
     if setup.format != tournament.format and {setup.format, tournament.format} & {"mixed", "panel"}:
         differences.append(f"the format was {setup.format} and is now {tournament.format}")
     if differences:

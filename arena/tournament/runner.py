@@ -26,6 +26,7 @@ from arena.tournament.schedule import Lane, Schedule
 COMMIT_S = 0.25
 # Workers that die this often, with no game between, will not do better the next time.
 _LOSSES_IN_A_ROW = 5
+_FEWEST_TIMED = 2
 
 OpenExecutor = Callable[[], AbstractAsyncContextManager[Executor]]
 
@@ -55,8 +56,15 @@ class Runner:
     """`played` counts the games that this run has stored."""
 
     def __init__(
-        self, store: Store, format: Format | None, faults_allowed: int, progress: Progress
+        self,
+        store: Store,
+        format: Format | None,
+        faults_allowed: int,
+        progress: Progress,
+        deadline: float = math.inf,
     ) -> None:
+        self._began, self._deadline = monotonic(), deadline
+        self._is_finishing = False
         self.interrupted = False
         self.played = 0
         self._store = store
@@ -137,9 +145,15 @@ class Runner:
         self._schedule.replan(chain(openings, plan))
 
     def _next_lane(self, table: int, tables: int) -> Lane | None:
+        # At least one game is played, so that a short budget still gives a result.
+        if monotonic() > self._deadline and (self._done or self._busy or self._is_finishing):
+            return self._lane_of_a_begun_set(table)
         # Towards the end, no table takes more than its share of what is left.
         left = self._total - self._done
         share = -(-left // tables) if left > 0 else sys.maxsize
+        if self._deadline < math.inf:  # nor more than leaves time for those sets' other games
+            pace = self.played / (monotonic() - self._began) / tables
+            share = min(share, max(_FEWEST_TIMED, int(pace * (self._deadline - monotonic()) / 3)))
         lane = self._schedule.take(share, table)
         if lane or self._busy or not self._format or monotonic() < self._plan_at:
             return lane
@@ -153,6 +167,14 @@ class Runner:
         self._plan_at = 0.0 if lane and self._format.is_adaptive else math.inf
         self._has_rested = False
         return lane
+
+    def _lane_of_a_begun_set(self, table: int) -> Lane | None:
+        """Which sets those are is known only once the tables have stopped."""
+        self._plan_at = math.inf
+        if not (self._is_finishing or self._busy):
+            self._is_finishing = True
+            self._schedule.replan(iter([Match(*each) for each in self._store.begun_sets()]))
+        return self._schedule.take(sys.maxsize, table) if self._is_finishing else None
 
     async def _seat(self, lane: Lane, table: int, executor: Executor, tables: trio.Nursery) -> None:
         first = lane.key(lane.fixtures[0])

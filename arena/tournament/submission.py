@@ -40,7 +40,7 @@ def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bo
         return report
     try:
         with _frozen(bot, settings, warn) as copy:
-            moved = Entry(entry.name, copy, args=entry.args, env=entry.env)
+            moved = Entry(entry.name, copy, args=entry.args, env=entry.env | entry.variant_env)
             second = check_under(settings, moved, warn, trace)
     except InputError as error:
         second = unbuilt(entry.name, settings.rules, error)

@@ -63,6 +63,12 @@ class Section:
         value = self.values.get(key)
         return value is False or (isinstance(value, str) and plain(value) in ("false", "off"))
 
+    def flag(self, key: str) -> bool:
+        word = plain(str(self.values.get(key, False)))
+        if word not in ("true", "yes", "on", "false", "no", "off", "none"):
+            self.wrong(key, "true or false")
+        return word in ("true", "yes", "on")
+
     def integer(self, key: str, default: int, low: int, high: int) -> int:
         if key not in self:
             return default

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = ("speed", "library", "startup", "storage", "fit", "cluster", "site", "course", "trust",
-         "matchmaking", "duplicate", "review")  # fmt: skip
+         "matchmaking", "duplicate", "review", "hands", "tuning")  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -12,11 +12,11 @@ import pytest
 
 from arena.bots.sandbox.limits import Limits
 from arena.cli.main import COMMANDS, arena
+from arena.experiments.comparison import Comparison
 from arena.records.terms import Clock
 from arena.results.tables.standings import Standing, Standings
 from arena.results.tables.statistics import Statistics
 from arena.spades.rules import OPTIONS, PRESETS
-from arena.experiments.comparison import Comparison
 from arena.tournament.config.file import KEYS, read_tournament
 from tests.support import ARENA, PATIENCE_S, ROOT
 

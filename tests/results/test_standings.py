@@ -83,7 +83,7 @@ def test_files_and_exports_are_read_together_and_an_export_tells_the_same_story(
     stored, exported = (arena.json("standings", each, *extras) for each in ("t", "t.jsonl"))
     for row in stored["stats"]:
         assert 0 < row["mean_think_ms"] <= row["worst_think_ms"]
-        row.update(mean_think_ms=None, worst_think_ms=None)
+        row.update(mean_cpu_ms=None, mean_think_ms=None, worst_think_ms=None)
     assert exported["stats"] == [row for row in stored["stats"] if row["name"] != "wayward"]
     assert exported | {"stats": None} == stored | {"stats": None}
     assert stored["crosstable"]["greedy"]["wayward"] == {"wins": 6, "draws": 0, "losses": 0}

@@ -23,7 +23,7 @@ class Entry(Struct, frozen=True):
 
     A `student`'s hand-in is only some `parts` of the folder or archive at `path`, each with its
     name in the bot. `file_names` are those that it had before it was named after its student.
-    One that `is_found` was matched by a pattern.
+    One that `is_found` was matched by a pattern. Its build does not see `variant_env`.
     """
 
     name: str
@@ -39,6 +39,7 @@ class Entry(Struct, frozen=True):
     function: Callable[..., Any] | None = None
     is_found: bool = False
     is_debugged: bool = False
+    variant_env: dict[str, str] = {}
 
     @property
     def is_sample(self) -> bool:

@@ -100,6 +100,7 @@ class Results:
 
     def by_pairing(self) -> Iterator[tuple[int, Pairing, PairingOutcomes]]:
         """Each one that has a game, with its id."""
+        self.refuse_single_hands()
         played_out = "FILTER (WHERE ending != 'forfeit')"
         query = (
             f"SELECT pairing, set_number, group_concat(result), group_concat(scores) {played_out}, "
@@ -145,14 +146,28 @@ class Results:
     def set_scores(self, pairing: Pairing, start: int = 0) -> Iterator[SetScore]:
         """The whole sets of a two-sided pairing, in order, up to the first that is not."""
         query = (
-            "SELECT result, scores FROM games JOIN pairings ON pairing = pairings.id "
+            "SELECT result, scores, hands FROM games JOIN pairings ON pairing = pairings.id "
             "WHERE name = ? AND set_number = ?"
         )
         while len(games := self._db.execute(query, (pairing.name, start)).fetchall()) == 2:
-            points = sum(score for result, _ in games for _, _, score in contests_in(result))
-            scores = [rows.decode_scores(text) for _, text in games]
-            yield SetScore(points, sum(first - second for first, second in scores))
+            points = sum(score for result, *_ in games for _, _, score in contests_in(result))
+            scores = [rows.decode_scores(text) for _, text, _ in games]
+            margin = sum(first - second for first, second in scores)
+            yield SetScore(points, margin, sum(hands for *_, hands in games))
             start += 1
+
+    def whole_sets(self, pairing: Pairing, start: int = 0) -> Iterator[list[GameRecord]]:
+        """In order, up to the first that is not whole."""
+        while len(ids := self.same_deals(GameKey(pairing, start, 0))) == len(pairing.sides):
+            yield list(map(self.record, ids))
+            start += 1
+
+    def refuse_single_hands(self) -> None:
+        if self.terms.starts:
+            raise InputError(
+                f"{self.path} holds single hands from an experiment, and no games to rate or "
+                "export. `arena games` and `arena replay` show them."
+            )
 
     def listings(self) -> Iterator[Listing]:
         dated = "(SELECT date FROM plays WHERE game = id)" if self.is_ladder else "NULL"
@@ -193,6 +208,7 @@ class Results:
         return (game_id for (game_id,) in self._pages(query, (0,)))
 
     def records(self) -> Iterator[GameRecord]:
+        self.refuse_single_hands()
         return map(self.record, self.ids())
 
     def record(self, game_id: int) -> GameRecord:

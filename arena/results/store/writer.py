@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic, sleep, time
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from arena.records.fault import SLOW_FAULTS
 from arena.records.key import Pairing
@@ -190,6 +190,25 @@ class Store(Results):
                     "can be saved. Ctrl-C drops them, to be played again."
                 )
             sleep(max(0, self._retry_at - monotonic()))
+
+    def begun_sets(self) -> list[tuple[Pairing, range]]:
+        """Those that have some of their games, in runs."""
+        query = (
+            f"SELECT pairing, set_number FROM games WHERE {self._counts} GROUP BY 1, 2 "
+            "HAVING count(*) < length(min(result)) ORDER BY 1, 2"
+        )
+        runs: list[tuple[Pairing, range]] = []
+        for number, each in self._db.execute(query).fetchall():
+            pairing = self._pairing(number)
+            goes_on = bool(runs) and (runs[-1][0], runs[-1][1].stop) == (pairing, each)
+            runs.append((pairing, range(runs.pop()[1].start if goes_on else each, each + 1)))
+        return runs
+
+    def end_plan_here(self) -> None:
+        """For a run that was to play for as long as it could, so that no game seems missing."""
+        query = f"SELECT count(*) FROM games WHERE {self._counts} GROUP BY pairing ORDER BY 1"
+        fewest = int(self._value(query) or 0) // self.terms.layout.teams
+        self.enter(replace(self.setup, sets=max(1, fewest)), replan=False)
 
     def slow_forfeits(self) -> list[tuple[str, int, str, int]]:
         """Entrant, revision, bot, and how many games it has lost by a fault that takes long."""

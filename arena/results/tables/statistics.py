@@ -25,6 +25,7 @@ class Statistics(Struct):
     opponents_set: float | None
     mean_think_ms: float | None
     worst_think_ms: float | None
+    mean_cpu_ms: float | None
 
 
 def statistics_of(seats: Iterable[tuple[str, Tally, Timing]]) -> dict[str, Statistics]:
@@ -35,6 +36,8 @@ def statistics_of(seats: Iterable[tuple[str, Tally, Timing]]) -> dict[str, Stati
         total = timings[name]
         total.decisions += timing.decisions
         total.total_us += timing.total_us
+        total.cpu_us += timing.cpu_us
+        total.cpu_decisions += timing.cpu_decisions
         total.worst_us = max(total.worst_us, timing.worst_us)
     return {name: _summarise(name, Tally(*sums), timings[name]) for name, sums in tallies.items()}
 
@@ -54,6 +57,7 @@ def _summarise(name: str, tally: Tally, timing: Timing) -> Statistics:
         opponents_set=_ratio(tally.opponents_set, tally.opponent_contracts),
         mean_think_ms=_ratio(timing.total_us / 1000, timing.decisions),
         worst_think_ms=timing.worst_us / 1000 if timing.decisions else None,
+        mean_cpu_ms=_ratio(timing.cpu_us / 1000, timing.cpu_decisions),
     )
 
 

@@ -25,6 +25,7 @@ from arena.bots.source.finding import (
     under_file_names,
 )
 from arena.bots.source.names import is_clutter
+from arena.bots.source.variants import variant_in
 from arena.errors import InputError
 from arena.spades.layout import Layout
 from arena.text import names_meant, suggest
@@ -44,8 +45,9 @@ def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple
     if len(arguments) > MAX_ENTRANTS:
         raise InputError(_TOO_MANY.capitalize())
     paths = [locate(argument) for argument in arguments]
-    if not as_class:
-        given = list(map(entry_at, paths))
+    variants = list(map(variant_in, arguments))
+    if not as_class or any(variants):
+        given = [each or entry_at(path) for each, path in zip(variants, paths, strict=True)]
     else:
         given = entries_in(paths[0], warn) if len(paths) == 1 else entries_among(paths, warn)
         note_copies(given, warn)
@@ -139,6 +141,10 @@ def _entries(item: object, base: Path, where: str, note: Note) -> Iterator[tuple
 
     folder = base / os.path.expanduser(bot.text("dir") or ".")
     path = locate(text, folder)
+    if variant := variant_in(text, folder):
+        named = clean_name(name) if name else variant.name
+        yield replace(variant, name=named, args=variant.args + args, env=env), False
+        return
     if not os.path.lexists(path) and glob.has_magic(text):
         if name:
             bot.refuse(f"`{text}` is a pattern for several bots, so it can't have a `name`.")

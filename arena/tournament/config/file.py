@@ -39,7 +39,7 @@ FORMATS: tuple[FormatName, ...] = (
 _PACKAGE = re.compile(r"(@[\w.-]+/)?[\w.-]+")
 _PLAIN_KEYS = (
     "name", "format", "games", "rounds", "seed", "anchor", "bots", "deals", "closes", "house",
-    "description",
+    "description", "same_deals",
 )  # fmt: skip
 TABLES = {
     "rules": rules_table.KEYS,
@@ -82,7 +82,15 @@ def loose_tournament(
     tables = {key: value for key, value in values.items() if plain(key) in TABLES}
     entries = _marked(loose_entries(bots, warn, as_class), overrides)
     tournament = tournament_from(tables | {"bots": []}, like, overrides)
-    return replace(tournament, name=_name_for(entries), source="The command line", entries=entries)
+    tournament = replace(
+        tournament, name=_name_for(entries), source="The command line", entries=entries
+    )
+    return _with_same_deals(tournament) if overrides.same_deals else tournament
+
+
+def _with_same_deals(gauntlet: Tournament) -> Tournament:
+    """That is a panel, whose house is the first entrant."""
+    return replace(gauntlet, format="panel", house=tuple(gauntlet.lineups)[:1])
 
 
 def _marked(entries: tuple[Entry, ...], flags: Overrides) -> tuple[Entry, ...]:
@@ -105,7 +113,8 @@ def tournament_from(
     _refuse_misplaced(Section(values, where))
     file = Section(values, where, KEYS)
     rules_keys, clock_keys, limit_keys = (file.section(name, TABLES[name]) for name in TABLES)
-    _override(file, games=flags.games, seed=flags.seed)
+    _override(file, games=flags.games, seed=flags.seed, same_deals=flags.same_deals or None)
+    _override(file, format="gauntlet" if flags.gauntlet or flags.same_deals else None)
     _override(rules_keys, **flags.rules)
     _override(clock_keys, move_ms=flags.move_ms)
     _override(limit_keys, sandbox=flags.sandbox or ("off" if flags.debug else None))
@@ -145,6 +154,10 @@ def tournament_from(
         tournament = replace(tournament, house=_house(file, tournament))
     elif "house" in file:
         file.refuse('`house` is only for format = "panel".')
+    if file.flag("same_deals"):
+        if format != "gauntlet" or tournament.layout.teams > 2:
+            file.refuse('`same_deals` is for format = "gauntlet", with 2 or 4 players.')
+        tournament = _with_same_deals(tournament)
     if anchor := tournament.anchor:
         alike = names_meant(anchor, tournament.lineups)
         tournament = replace(tournament, anchor=alike[0] if len(alike) == 1 else anchor)

@@ -4,12 +4,13 @@ from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
 from arena.records.terms import Clock
 from arena.results.store.setup import FormatName
-from arena.spades.dealing import Deal
+from arena.spades.dealing import Deal, Start
 from arena.spades.layout import Layout
 from arena.spades.rules import CLASSIC, Rules
 
@@ -26,7 +27,8 @@ MAX_MILLISECONDS = 24 * 3600 * 1000
 
 class Tournament(Struct, frozen=True):
     """`source` names it in messages. `secrets` are its files, which no bot may see.
-    `notes` say what was passed over in finding its bots. `house` are a panel's opponents."""
+    `notes` say what was passed over in finding its bots. `house` are a panel's opponents.
+    With `starts` it plays single hands. If it `is_open_ended`, only time bounds its `games`."""
 
     name: str
     source: str
@@ -46,6 +48,8 @@ class Tournament(Struct, frozen=True):
     limits: Limits = Limits()
     secrets: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
+    starts: tuple[Start, ...] = ()
+    is_open_ended: bool = False
 
     @property
     def layout(self) -> Layout:
@@ -55,6 +59,14 @@ class Tournament(Struct, frozen=True):
     def sets(self) -> int:
         """Per pairing: `games`, rounded up to whole duplicate sets."""
         return -(-self.games // self.layout.teams)
+
+    def open_ended(self) -> "Tournament":
+        """To play for as long as there is time, if its format has no rounds to get through."""
+        if self.deals or self.format in ("swiss", "knockout"):
+            return self
+        seats = self.layout.players if self.format == "mixed" else self.layout.teams
+        games = MAX_GAMES // max(2, len(self.lineups)) ** seats
+        return replace(self, games=max(games, self.games), is_open_ended=True)
 
     @property
     def lineups(self) -> dict[str, tuple[str, ...]]:
@@ -74,6 +86,8 @@ class Overrides(Struct, frozen=True):
     no_clock: bool = False
     sandbox: str | None = None
     debug: bool = False
+    gauntlet: bool = False
+    same_deals: bool = False
 
     @property
     def rules(self) -> dict[str, object]:

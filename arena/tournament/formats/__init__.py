@@ -45,7 +45,9 @@ def setup_of(tournament: Tournament, entrants: tuple[Entrant, ...]) -> Setup:
         rounds=tournament.rounds,
         anchor=tournament.anchor,
         entrants=entrants,
-        paths={e.name: e.origin for e in entries if e.path and not (e.args or e.env)},
+        paths={
+            e.name: e.origin for e in entries if e.path and not (e.args or e.env or e.variant_env)
+        },
         house=tournament.house,
     )
 

@@ -84,11 +84,14 @@ class Format(ABC):
 class FixedFormat(Format):
     """A format whose pairings don't depend on any result."""
 
+    may_stop_early = False
+    """If so, its blocks are short, so that the pairings are about even whenever it stops."""
+
     @abstractmethod
     def pairings(self) -> Iterable[Pairing]: ...
 
     def plan(self, scores: Scoreboard) -> Iterator[Match]:
-        for sets in blocks(self.sets):
+        for sets in (growing_blocks if self.may_stop_early else blocks)(self.sets):
             for pairing in self.pairings():
                 yield Match(pairing, sets)
 
@@ -111,13 +114,20 @@ def blocks(sets: int) -> Iterator[range]:
     return (range(start, min(start + BLOCK_SETS, sets)) for start in range(0, sets, BLOCK_SETS))
 
 
+def growing_blocks(sets: int) -> Iterator[range]:
+    start = 0
+    while start < sets:
+        yield range(start, start := min(sets, start + min(1 + start // 5, BLOCK_SETS)))
+
+
 def scores_of(
     scores: Scoreboard, first: Entrant, second: Entrant, start: int = 0
 ) -> Iterator[SetScore]:
     """The whole sets between two entrants, from `first`'s side."""
     pairing = Pairing.of((first,), (second,))
     for score in scores.set_scores(pairing, start):
-        yield score if pairing.sides[0] == (first,) else SetScore(2 - score.points, -score.margin)
+        turned = SetScore(2 - score.points, -score.margin, score.hands)
+        yield score if pairing.sides[0] == (first,) else turned
 
 
 def circle(size: int) -> Iterator[list[tuple[int, int]]]:

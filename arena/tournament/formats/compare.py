@@ -31,5 +31,5 @@ class Compare(Format):
         new, old = self.entrants
         counted = sum(self.test.pairs)
         for score in islice(scores_of(scores, new, old, counted), self.sets - counted):
-            self.test.add(score.points)
+            self.test.add(score.points, score.hands)
         return self.test.verdict != "undecided"

@@ -41,10 +41,12 @@ STATISTICS = (
     ("Nils made", "nils_made", "d"),
     ("Set", "opponents_set", ".0%"),
     ("Mean ms", "mean_think_ms", ".2f"),
+    ("CPU ms", "mean_cpu_ms", ".2f"),
     ("Worst ms", "worst_think_ms", ".1f"),
 )
 STATISTICS_LEGEND = (
-    "Points, margin and bags are per hand. Made: its contracts. Set: opponents' contracts broken."
+    "Points, margin and bags are per hand. Made: its contracts. Set: opponents' contracts broken. "
+    "Times are for a move."
 )
 
 
@@ -91,9 +93,7 @@ def fault_story(report: FaultReport, reader: Reader) -> str:
     words = ["arena", "replay", str(report.game), str(report.source)]
     if not (kind := KINDS.get(request["type"])):
         return f"{text}\nSee its log: {shlex.join(words)} --log"
-    words += ["--hand", str(fault.hand), *[f"--{kind.flag}"] * bool(kind.flag)]
-    words += [str(kind.number(request))] * kind.is_numbered
-    words += ["--seat", str(fault.seat), "--ask", report.bot_path or "BOT"]
+    words += [*kind.flags(request).split(), "--ask", report.bot_path or "BOT"]
     return f"{text}\nSee it again: {shlex.join(words)}"
 
 

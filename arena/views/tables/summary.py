@@ -1,6 +1,7 @@
 """What `run` and `standings` print, in any of the four formats."""
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,7 +10,7 @@ from arena.results.sources import Sources
 from arena.results.store.reader import Results, open_results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.tables.faults import fault_groups
-from arena.results.tables.standings import standings_from
+from arena.results.tables.standings import standings_from, standings_of
 from arena.results.tables.statistics import statistics_of
 from arena.results.tables.totals import Totals
 from arena.tournament.formats import format_of
@@ -51,6 +52,13 @@ def summary(
         tables.append(details.history_table(history, plain))
 
     return as_json(data) if format == "json" else "\n".join(render(t, format) for t in tables)
+
+
+def draw_standings(path: Path | None, sources: Sources, anchor: str | None = None) -> None:
+    if path:
+        from arena.views.figures import draw_ratings  # `standings` must start quickly
+
+        draw_ratings(path, standings_of(sources, anchor))
 
 
 def rounds_of(sources: Sources) -> list[list[Tie]]:

@@ -1,0 +1,44 @@
+"""One bot with other arguments or variables, typed as in a shell: `"DEPTH=3 ./mine --bold"`."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.bots.source.entry import MAX_NAME_CHARACTERS, Entry, clean_name, locate
+from arena.bots.source.finding import entry_at
+
+_SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+
+
+def variant_in(text: str, base: Path = Path()) -> Entry | None:
+    """None unless it is more than a path, and its bot is there."""
+    if os.path.lexists(locate(text, base)) or "\0" in text:
+        return None
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        return None
+    env = {}
+    while words and (setting := _SETTING.fullmatch(words[0])):
+        env[setting[1]], words = setting[2], words[1:]
+    if not (words and (env or words[1:]) and os.path.lexists(path := locate(words[0], base))):
+        return None
+    # `./my bot` is more likely a mistyped path than `./my` with an argument.
+    if not (env or words[1].startswith("-") or re.search(r"[=\d]", words[1])):
+        return None
+    return varied(entry_at(path), words[1:], env)
+
+
+def varied(entry: Entry, args: Sequence[str], env: Mapping[str, str], name: str = "") -> Entry:
+    """Its variables are not its build's, so that every variant shares one."""
+    words = [entry.name, *(f"{key}={value}" for key, value in env.items()), *args]
+    return replace(
+        entry,
+        name=name or clean_name(" ".join(words)[: MAX_NAME_CHARACTERS - 5]),
+        args=(*entry.args, *args),
+        variant_env=entry.variant_env | dict(env),
+    )

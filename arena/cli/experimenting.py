@@ -1,0 +1,28 @@
+"""What `compare` and `tune` share."""
+
+from arena.cli.output import say
+from arena.cli.playing import stop_with_advice, tally_of, tell_of_faults
+from arena.experiments.comparison import Experiment
+from arena.ratings.sequential import BOUND, SequentialTest
+from arena.results.sources import Sources
+from arena.text import listing
+from arena.views.faults import AUTHOR
+
+
+def evidence_so_far(experiment: Experiment) -> str:
+    if not (test := experiment.test):
+        return "the first, which are whole games"
+    evidence = f"evidence {test.llr:+.2f} of ±{BOUND:.2f}"
+    if not isinstance(test, SequentialTest):
+        return f"each of one hand; {evidence}"
+    lost, _, split, _, won = test.pairs
+    return f"sets won {won}, split {split}, lost {lost}; {evidence}"
+
+
+def end_experiment(experiment: Experiment, remark: str = "") -> None:
+    files = [path for path in experiment.files if path.exists()]
+    tell_of_faults(Sources(files), AUTHOR)
+    if not experiment.run.finished:
+        stop_with_advice(experiment.run, None)
+    single = " Those of the second are single hands." * (len(files) > 1)
+    say(f"\n{tally_of(experiment.run)} The games are in {listing(files)}{remark}.{single}")

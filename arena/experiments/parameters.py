@@ -1,0 +1,112 @@
+"""What `arena tune` may change about a bot, and how that is typed."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from arena.errors import InputError
+from arena.ratings.clop import Axis
+from arena.text import listing, shorten
+
+Value = int | float | str
+How = Literal["argument", "environment"]
+
+# The quadratic has a term for each two of them.
+MAX_PARAMETERS, _MAX_CHOICES = 12, 20
+_NUMBER = r"\s*([-+]?(?:\d{1,15}(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}(?::|\.\.){_NUMBER}(:\s*log\s*)?")
+_FORMS = "depth=1:8, bold=0.0:1.0, rate=0.001:1:log or style=safe,wild"
+
+
+class Parameter(NamedTuple):
+    """It has `choices`, or else a range, of whole numbers if both its ends are."""
+
+    name: str
+    how: How
+    start: Value
+    low: float = 0
+    high: float = 0
+    is_log: bool = False
+    choices: tuple[Value, ...] = ()
+
+    @property
+    def is_whole(self) -> bool:
+        return type(self.low) is type(self.high) is int
+
+    @property
+    def axis(self) -> Axis:
+        steps = int(self.high - self.low + 1) * (self.is_whole and not self.is_log)
+        return Axis(len(self.choices), True) if self.choices else Axis(steps)
+
+    def at(self, share: float) -> Value:
+        """The value so far along its axis."""
+        if levels := self.axis.levels:
+            level = min(int(share * levels), levels - 1)
+            return self.choices[level] if self.choices else int(self.low) + level
+        low, high = self.low, self.high
+        value = low * (high / low) ** share if self.is_log else low + (high - low) * share
+        digits = 3 - math.floor(math.log10(value if self.is_log else high - low))
+        return (
+            round(value)
+            if self.is_whole
+            else min(high, max(low, round(float(value), digits))) + 0.0
+        )
+
+    def words(self, value: Value) -> list[str]:
+        """As arguments. A negative number by itself could be taken for a flag."""
+        flag = self.name if self.name.startswith("-") else f"--{self.name}"
+        return [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+
+
+def read_parameter(text: str, how: How) -> Parameter:
+    """From `NAME=RANGE` or `NAME=RANGE@START`."""
+    name, _, rest = (part.strip() for part in text.partition("="))
+    span, _, start = (part.strip() for part in rest.partition("@"))
+    found, choices = _RANGE.fullmatch(span), [each.strip() for each in span.split(",")]
+    if not (found or (len(choices) > 1 and all(choices))):
+        raise InputError(f"`{shorten(text, 60)}` is not a name and a range, such as {_FORMS}.")
+    if not found:
+        return parameter(name, how, choices, start or None)
+    given = re.fullmatch(_NUMBER, start)
+    low, high = _number(found[1]), _number(found[2])
+    span_given = (low, high, "log") if found[3] else (low, high)
+    return parameter(name, how, span_given, _number(given[1]) if given else start or None)
+
+
+def _number(text: str) -> float:
+    return int(text) if re.fullmatch(r"[-+]?\d+", text) else float(text)
+
+
+def parameter(name: str, how: How, span: object, start: object = None) -> Parameter:
+    """`span` is a list of choices, or a tuple of two ends and perhaps "log"."""
+    if not re.fullmatch(r"[A-Za-z_]\w*" if how == "environment" else r"[\w.-]+", str(name)):
+        raise InputError(f"`{shorten(str(name), 60)}` can't be the name of a parameter.")
+    match span:
+        case list() if 1 < len(set(map(str, span))) == len(span) <= _MAX_CHOICES:
+            if start is not None and start not in span:
+                raise InputError(f"{name} must start as {listing(span, 'or')}, not {start}.")
+            return Parameter(
+                name, how, span[span.index(start) if start in span else 0], choices=(*span,)
+            )
+        case tuple((int() | float() as low, int() | float() as high, *log)) if log in ([], ["log"]):
+            if not (0 if log else -math.inf) < low < high < math.inf:
+                above = ", both above 0" * bool(log)
+                raise InputError(f"{name} must range from a lower number to a higher{above}.")
+            found = Parameter(name, how, low, low, high, bool(log))
+            if start is None:
+                return found._replace(start=found.at(0.5))
+            if not (isinstance(start, int | float) and low <= start <= high):
+                raise InputError(f"{name} must start at a number from {low} to {high}.")
+            if found.is_whole and not isinstance(start, int):
+                found = found._replace(low=float(low), high=float(high))
+            return found._replace(start=start)
+    raise InputError(f"{name} needs a range, or from 2 to {_MAX_CHOICES} different choices.")
+
+
+def refuse_odd(parameters: Sequence[Parameter]) -> None:
+    names = [each.name for each in parameters]
+    if not 0 < len(names) <= MAX_PARAMETERS:
+        raise InputError(f"Give from 1 to {MAX_PARAMETERS} parameters, such as {_FORMS}.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"The parameter {twice[0]} is given twice.")

@@ -1,0 +1,229 @@
+"""`arena tune`: batches of trials, each chosen from all before it, and then a test of the best.
+
+The batches follow from the results alone, whatever the budget. So a search resumes by going
+through them again, and a larger budget goes on from a smaller.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count, islice
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arena.bots.source.entry import Entry
+from arena.bots.source.variants import varied
+from arena.errors import InputError
+from arena.experiments.comparison import By, Comparison, Experiment
+from arena.experiments.parameters import Parameter, Value, refuse_odd
+from arena.ratings.clop import Clop, Trial
+from arena.ratings.contests import Floats
+from arena.ratings.sequential import ELO_PER_SHARE, SequentialTest
+from arena.records.key import Entrant, Pairing
+from arena.results.sources import Sources
+from arena.results.store.reader import Results, open_results
+from arena.results.store.setup import Setup
+from arena.spades.layout import Layout
+from arena.tournament.config.settings import MAX_GAMES, Tournament
+from arena.tournament.formats.base import FixedFormat, scores_of
+
+DEFAULT_GAMES, FEWEST_GAMES = 2000, 40
+_SEARCH_SHARE = 0.75
+# Each trial starts new processes, which cost about as much as this many sets of single hands.
+_SETS_A_TRIAL = {"hands": 40, "games": 6}
+_FIRST_TRIALS, _MOST_TRIALS = 8, 200
+_CURVE_POINTS = 21
+_RIVAL = "opponent"
+
+
+class Curve(Struct):
+    """The Elo that the fit gives each of `values` over the best, with the others at their best.
+    `tried` is how many of the search's sets were played near each."""
+
+    name: str
+    values: list[Value]
+    elo: list[float]
+    elo_low: list[float]
+    elo_high: list[float]
+    tried: list[int]
+    is_log: bool
+
+
+class Tuning(Struct):
+    """The public JSON. `test` is of `best` against `start`, and is None if they are the same."""
+
+    bot: str
+    best: dict[str, Value]
+    start: dict[str, Value]
+    gain: bool
+    test: Comparison | None
+    trials: int
+    hands: int
+    curves: list[Curve]
+
+
+class Budget(NamedTuple):
+    games: int | None = None
+    seconds: float | None = None
+
+
+class _Trials(FixedFormat):
+    def __init__(self, pairs: Sequence[tuple[str, str]], setup: Setup, layout: Layout) -> None:
+        super().__init__(setup.entrants, layout, setup.sets)
+        named = {each.name: each for each in setup.entrants}
+        self.pairs = [(named[one], named[other]) for one, other in pairs]
+
+    def meetings(self) -> int:
+        return len(self.pairs)
+
+    def pairings(self) -> Iterator[Pairing]:
+        return (Pairing.of((one,), (other,)) for one, other in self.pairs)
+
+
+class Tuner:
+    """The first of the `settings`' entries is tuned. With a second, trials are against that, and
+    otherwise against each other. `status` says how far it has got."""
+
+    def __init__(
+        self, settings: Tournament, parameters: Sequence[Parameter], experiment: Experiment
+    ) -> None:
+        refuse_odd(parameters)
+        self.status = "the first games"
+        self._bot, *self._rivals = settings.entries
+        self._rivals = [replace(each, name=_RIVAL) for each in self._rivals]
+        self._settings = replace(settings, format="compare")
+        self._parameters, self._experiment = parameters, experiment
+        self._start = {each.name: each.start for each in parameters}
+        self._trials: list[Trial] = []
+        self._hands = 0
+
+    def _variant(self, name: str, values: dict[str, Value]) -> Entry:
+        if function := self._bot.function:
+            return Entry(name, function=partial(function, **values))
+        by_flag = [each for each in self._parameters if each.how == "argument"]
+        args = [word for each in by_flag for word in each.words(values[each.name])]
+        env = {p.name: str(values[p.name]) for p in self._parameters if p not in by_flag}
+        return varied(self._bot, args, env, name)
+
+    def _values(self, point: Floats) -> dict[str, Value]:
+        return {p.name: p.at(share) for p, share in zip(self._parameters, point, strict=True)}
+
+    def _clop(self) -> Clop:
+        return Clop([each.axis for each in self._parameters], self._trials)
+
+    def tune(self, budget: Budget, by: By, fresh: bool = False) -> Tuning:
+        experiment, began, seconds = self._experiment, monotonic(), budget.seconds or math.inf
+        games = budget.games or (MAX_GAMES if budget.seconds else DEFAULT_GAMES)
+        start = self._variant("start", self._start)
+        entries = (start, *(self._rivals or [replace(start, name=_RIVAL)]))
+        settings = replace(self._settings, entries=entries, games=games)
+        if by == "hands":
+            settings, fresh = experiment.fit_scorer(settings, fresh), False
+            self._refuse_if_it_never_plays(bool(experiment.scorer))
+        left = settings.games - self._search(settings, began + seconds * _SEARCH_SHARE, fresh)
+
+        clop, test = self._clop(), None
+        point = clop.best()
+        best = self._values(point) if self._trials else self._start
+        if best != self._start and experiment.run.finished:
+            self.status, experiment.deadline = "testing the best values", began + seconds
+            entries = (self._variant("best", best), start)
+            final = replace(settings, entries=entries, games=max(2, left - left % 2))
+            test = experiment.run_test(final, SequentialTest(0, 20))
+        return Tuning(
+            bot=self._bot.name,
+            best=best,
+            start=self._start,
+            gain=bool(test and test.verdict == "stronger"),
+            test=test,
+            trials=len(self._trials),
+            hands=self._hands + (test.hands if test else 0),
+            curves=[
+                self._curve(clop, point, n)
+                for n in range(len(self._parameters) * bool(self._trials))
+            ],
+        )
+
+    def _refuse_if_it_never_plays(self, has_played: bool) -> None:
+        if self._experiment.run.finished and not has_played:
+            raise NeverPlays(Sources(self._experiment.files))
+
+    def _search(self, settings: Tournament, deadline: float, fresh: bool) -> int:
+        """Returns how much of the budget it has used."""
+        used, experiment = 0, self._experiment
+        usual = _SETS_A_TRIAL["hands" if settings.starts else "games"]
+        pace = 0.0
+        for batch in count():
+            # Both grow, so that a long search has few pauses and fills a cluster.
+            sets, began = usual + usual * batch // 8, monotonic()
+            trials = min(_FIRST_TRIALS + batch * batch // 16, _MOST_TRIALS)
+            room = int(settings.games * _SEARCH_SHARE - used) // (2 * sets)
+            if pace:
+                room = min(room, int(min((deadline - began) / pace, MAX_GAMES)) // (2 * sets))
+            if not experiment.run.finished or (batch and room < 1):
+                return used
+            if room < 2 and not batch:
+                room, sets = 2, max(1, int(settings.games * _SEARCH_SHARE) // 4)
+            self.status = f"{len(self._trials):,} trials"
+            self._play_batch(settings, batch, trials, min(trials, room), sets, fresh and not batch)
+            used += 2 * sets * min(trials, room)
+            if room < trials:
+                return used
+            pace = (monotonic() - began) / (2 * sets * trials)
+        raise AssertionError
+
+    def _play_batch(
+        self, settings: Tournament, batch: int, size: int, taken: int, sets: int, fresh: bool
+    ) -> None:
+        """Only the first `taken` of its `size` trials."""
+        points = self._clop().sample(np.random.default_rng(batch), 2 * size).reshape(size, 2, -1)
+        entries, pairs, first = list(self._rivals), [], len(self._trials)
+        for number, both in enumerate(points[:taken], first + 1):
+            sides = zip("a" if self._rivals else "ab", both, strict=False)
+            own = [self._variant(f"trial {number}{side}", self._values(at)) for side, at in sides]
+            entries += own
+            pairs.append((own[0].name, own[1].name if own[1:] else _RIVAL))
+        tournament = replace(settings, entries=tuple(entries), games=2 * sets)
+        with open_results(
+            self._experiment.play(tournament, partial(_Trials, pairs), fresh)
+        ) as results:
+            played = _Trials(pairs, results.setup, settings.layout).pairs
+            for (point, rival), pair in zip(points, played, strict=False):
+                if gains := self._gains(results, *pair, sets):
+                    self._trials.append(
+                        Trial(point, None if self._rivals else rival, np.array(gains))
+                    )
+        self._refuse_if_it_never_plays(self._hands > 0)
+
+    def _gains(self, results: Results, one: Entrant, other: Entrant, sets: int) -> list[float]:
+        scores = list(islice(scores_of(results, one, other), sets))
+        self._hands += sum(each.hands for each in scores)
+        if scorer := self._experiment.scorer:
+            return list(islice(scorer.gains(results, one, other, 0), sets))
+        return [each.points / 2 - 0.5 for each in scores]
+
+    def _curve(self, clop: Clop, best: Floats, number: int) -> Curve:
+        parameter = self._parameters[number]
+        steps = min(parameter.axis.levels or _CURVE_POINTS, _CURVE_POINTS)
+        shares = (np.arange(steps) + 0.5) / steps
+        gains, errors = (ELO_PER_SHARE * each for each in clop.profile(best, number, shares))
+        tried = [0] * steps
+        for trial in self._trials:
+            for point in (trial.point, trial.rival):
+                if point is not None:
+                    tried[int(point[number] * steps)] += len(trial.gains)
+        elo, low, high = ((gains + side * 1.96 * errors).round(1).tolist() for side in (0, -1, 1))
+        values = list(map(parameter.at, shares))
+        return Curve(parameter.name, values, elo, low, high, tried, parameter.is_log)
+
+
+class NeverPlays(InputError):
+    """`sources` have the faults that say why."""
+
+    def __init__(self, sources: Sources) -> None:
+        super().__init__("It finished no hand. Does it take these parameters, passed in this way?")
+        self.sources = sources

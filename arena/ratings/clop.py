@@ -1,0 +1,118 @@
+"""Coulom's Confident Local Optimization (2011), for a noisy function on the unit cube.
+
+A quadratic is fitted to the trials. Places that it puts well below the average lose their weight,
+and it is fitted again, until nothing more is clearly worse. New trials go where weight is left. It
+keeps no state, so a search resumes from its results.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.ratings.contests import Floats
+
+# Coulom's H: how many standard errors below the average cost a factor of e in weight.
+_CAUTION = 3
+# The spread of the prior on each coefficient, in shares of the wins.
+_PRIOR = 0.5
+_MOST_FITS, _WALKERS, _STEPS = 30, 400, 150
+
+
+class Axis(NamedTuple):
+    """With `levels`, it is cut into so many equal steps. Names have no order."""
+
+    levels: int = 0
+    is_named: bool = False
+
+
+class Trial(NamedTuple):
+    """`gains` are of `point` over `rival`, or over a fixed opponent if there is none."""
+
+    point: Floats
+    rival: Floats | None
+    gains: Floats
+
+
+class Clop:
+    def __init__(self, axes: Sequence[Axis], trials: Sequence[Trial]) -> None:
+        self._axes = axes
+        size = self._features(np.zeros((1, len(axes)))).shape[1]
+        self._cuts: list[Floats] = []
+        """Each gives the log of a weight, from the features."""
+        self._coefficients, self._covariance = np.zeros(size), np.eye(size) * _PRIOR**2
+        if trials:
+            self._fit(trials)
+
+    def _features(self, points: Floats) -> Floats:
+        columns, numbers = [np.ones(len(points))], []
+        for axis, shares in zip(self._axes, points.T, strict=True):
+            level = np.minimum(shares * axis.levels, axis.levels - 1).astype(int)
+            if axis.is_named:
+                columns += [(level == each).astype(float) for each in range(axis.levels)]
+            else:
+                numbers.append(2 * ((level + 0.5) / axis.levels if axis.levels else shares) - 1)
+        squares = [one * other for one, other in combinations_with_replacement(numbers, 2)]
+        return np.column_stack([*columns, *numbers, *squares])
+
+    def _fit(self, trials: Sequence[Trial]) -> None:
+        sides = [self._features(np.array([each.point for each in trials]))]
+        if trials[0].rival is not None:
+            sides.append(self._features(np.array([each.rival for each in trials])))
+        rows = sides[0] - sum(sides[1:])
+        means, spreads, sizes = np.array(
+            [(t.gains.mean(), t.gains.var(), len(t.gains)) for t in trials]
+        ).T
+        logs = np.zeros((len(sides), len(trials)))
+        for _ in range(_MOST_FITS):
+            weights = np.exp(logs.min(axis=0)) * sizes
+            noise = np.average(spreads, weights=weights) + 1 / weights.sum()
+            precision = (rows.T * weights) @ rows / noise + np.eye(rows.shape[1]) / _PRIOR**2
+            self._covariance = np.linalg.inv(precision)
+            self._coefficients = self._covariance @ (rows.T @ (weights * means)) / noise
+
+            values = np.array([side @ self._coefficients for side in sides])
+            average = np.average(values, weights=np.exp(logs) * sizes)
+            scale = _CAUTION * np.sqrt(noise / weights.sum())
+            cut = self._coefficients.copy()
+            cut[0] -= average
+            lower = np.minimum(logs, (values - average) / scale)
+            if np.exp(lower.min(axis=0)) @ sizes > 0.99 * weights.sum():
+                return
+            self._cuts.append(cut / scale)
+            logs = lower
+
+    def _log_weight(self, points: Floats) -> Floats:
+        cuts = np.array([np.zeros_like(self._coefficients), *self._cuts])
+        return np.asarray((self._features(points) @ cuts.T).min(axis=1))
+
+    def sample(self, dice: np.random.Generator, count: int = _WALKERS) -> Floats:
+        """Points, as often as their weight says, by Metropolis walks."""
+        points = dice.random((count, len(self._axes)))
+        logs = self._log_weight(points)
+        for step in range(_STEPS * bool(self._cuts)):
+            moved, axis = points.copy(), step % len(self._axes)
+            reach = dice.choice([1, 0.3, 0.05], count)
+            moved[:, axis] = (moved[:, axis] + reach * (dice.random(count) - 0.5)) % 1
+            new = self._log_weight(moved)
+            taken = np.log(dice.random(count)) < new - logs
+            points[taken], logs[taken] = moved[taken], new[taken]
+        return points
+
+    def best(self) -> Floats:
+        """The middle of the weight, which is steadier than the top of the quadratic. For names
+        and for steps, it is the best of them there."""
+        point = self.sample(np.random.default_rng(0), 5 * _WALKERS).mean(axis=0)
+        for number, axis in enumerate(self._axes):
+            if axis.is_named or 0 < axis.levels <= 3:
+                shares = (np.arange(axis.levels) + 0.5) / axis.levels
+                point[number] = shares[self.profile(point, number, shares)[0].argmax()]
+        return np.asarray(point)
+
+    def profile(self, point: Floats, axis: int, shares: Floats) -> tuple[Floats, Floats]:
+        """The gain from moving one coordinate of `point` to each of these, and its error."""
+        moved = np.tile(point, (len(shares), 1))
+        moved[:, axis] = shares
+        rows = self._features(moved) - self._features(point[None])
+        return rows @ self._coefficients, np.sqrt((rows @ self._covariance * rows).sum(axis=1))
