@@ -37,6 +37,8 @@ _SEARCH_SHARE = 0.75
 _SETS_A_TRIAL = {"hands": 40, "games": 6}
 _FIRST_TRIALS, _MOST_TRIALS = 8, 200
 _CURVE_POINTS = 21
+# Bad starting values can make a game ten times as long, which must not do the same to the budget.
+_MOST_HANDS_A_GAME = 10
 _RIVAL = "opponent"
 
 
@@ -123,11 +125,12 @@ class Tuner:
         settings = replace(self._settings, entries=entries, games=games)
         if by == "hands":
             settings, fresh = experiment.fit_scorer(settings, fresh), False
+            settings = replace(settings, games=min(settings.games, games * _MOST_HANDS_A_GAME))
             self._refuse_if_it_never_plays(bool(experiment.scorer))
         left = settings.games - self._search(settings, began + seconds * _SEARCH_SHARE, fresh)
 
         clop, test = self._clop(), None
-        point = clop.best()
+        point = clop.best() if self._trials else np.empty(0)
         best = self._values(point) if self._trials else self._start
         if best != self._start and experiment.run.finished:
             self.status, experiment.deadline = "testing the best values", began + seconds

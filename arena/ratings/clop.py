@@ -38,10 +38,11 @@ class Trial(NamedTuple):
 class Clop:
     def __init__(self, axes: Sequence[Axis], trials: Sequence[Trial]) -> None:
         self._axes = axes
-        size = self._features(np.zeros((1, len(axes)))).shape[1]
+        self._size = self._features(np.zeros((1, len(axes)))).shape[1]
         self._cuts: list[Floats] = []
         """Each gives the log of a weight, from the features."""
-        self._coefficients, self._covariance = np.zeros(size), np.eye(size) * _PRIOR**2
+        self._fits: list[tuple[Floats, Floats]] = []
+        """Coefficients and their covariance, from the widest fit to the most local."""
         if trials:
             self._fit(trials)
 
@@ -69,13 +70,14 @@ class Clop:
             weights = np.exp(logs.min(axis=0)) * sizes
             noise = np.average(spreads, weights=weights) + 1 / weights.sum()
             precision = (rows.T * weights) @ rows / noise + np.eye(rows.shape[1]) / _PRIOR**2
-            self._covariance = np.linalg.inv(precision)
-            self._coefficients = self._covariance @ (rows.T @ (weights * means)) / noise
+            covariance = np.linalg.inv(precision)
+            coefficients = covariance @ (rows.T @ (weights * means)) / noise
+            self._fits.append((coefficients, covariance))
 
-            values = np.array([side @ self._coefficients for side in sides])
+            values = np.array([side @ coefficients for side in sides])
             average = np.average(values, weights=np.exp(logs) * sizes)
             scale = _CAUTION * np.sqrt(noise / weights.sum())
-            cut = self._coefficients.copy()
+            cut = coefficients.copy()
             cut[0] -= average
             lower = np.minimum(logs, (values - average) / scale)
             if np.exp(lower.min(axis=0)) @ sizes > 0.99 * weights.sum():
@@ -84,7 +86,7 @@ class Clop:
             logs = lower
 
     def _log_weight(self, points: Floats) -> Floats:
-        cuts = np.array([np.zeros_like(self._coefficients), *self._cuts])
+        cuts = np.array([np.zeros(self._size), *self._cuts])
         return np.asarray((self._features(points) @ cuts.T).min(axis=1))
 
     def sample(self, dice: np.random.Generator, count: int = _WALKERS) -> Floats:
@@ -102,17 +104,25 @@ class Clop:
 
     def best(self) -> Floats:
         """The middle of the weight, which is steadier than the top of the quadratic. For names
-        and for steps, it is the best of them there."""
+        and for steps, it is the best of them there. There must have been a trial."""
         point = self.sample(np.random.default_rng(0), 5 * _WALKERS).mean(axis=0)
         for number, axis in enumerate(self._axes):
             if axis.is_named or 0 < axis.levels <= 3:
                 shares = (np.arange(axis.levels) + 0.5) / axis.levels
-                point[number] = shares[self.profile(point, number, shares)[0].argmax()]
+                gains = self.profile(point, number, shares)[0]
+                weights = self._log_weight(_along(point, number, shares))
+                point[number] = shares[np.lexsort([gains, weights])[-1]]
         return np.asarray(point)
 
     def profile(self, point: Floats, axis: int, shares: Floats) -> tuple[Floats, Floats]:
         """The gain from moving one coordinate of `point` to each of these, and its error."""
-        moved = np.tile(point, (len(shares), 1))
-        moved[:, axis] = shares
-        rows = self._features(moved) - self._features(point[None])
-        return rows @ self._coefficients, np.sqrt((rows @ self._covariance * rows).sum(axis=1))
+        rows = self._features(_along(point, axis, shares)) - self._features(point[None])
+        # The last fit knows nothing of a name that has lost its weight.
+        coefficients, covariance = self._fits[0 if self._axes[axis].is_named else -1]
+        return rows @ coefficients, np.sqrt((rows @ covariance * rows).sum(axis=1))
+
+
+def _along(point: Floats, axis: int, shares: Floats) -> Floats:
+    moved = np.tile(point, (len(shares), 1))
+    moved[:, axis] = shares
+    return moved

@@ -11,17 +11,21 @@ from tests.benchmarks.measure import report
 from tests.experiments.versions import by_games, by_hands, version
 
 SETS, MODELS, TESTS = 1500, 6, 400
-RIVALS = ("heuristic", "bidding 0.3 higher", "bolder nils", "3% random cards", "never gambling")
+RIVALS = ("heuristic", "bidding 0.3 higher", "bolder nils", "3% random cards")
+ROWS = [("counter", rival, STANDARD) for rival in RIVALS]
+ROWS.append(("gambler", "never gambling", STANDARD.replace(max_hands=3)))
 
 
-def measure(rival):
+def measure(row):
     random.seed(0)
-    bots = version("counter"), version(rival)
-    found, hands = by_games(STANDARD, *bots, SETS, "measure")
+    *names, rules = row
+    bots = list(map(version, names))
+    found, hands = by_games(rules, *bots, SETS, "measure")
     # Several models, since each has errors of its own.
-    parts = [by_hands(STANDARD, *bots, len(hands) // 2 // MODELS, f"m{n}") for n in range(MODELS)]
+    parts = [by_hands(rules, *bots, len(hands) // 2 // MODELS, f"m{n}") for n in range(MODELS)]
     gains = np.concatenate([gains for gains, _ in parts])
-    return np.array(found), gains, len(hands), [errors(gains, parts[0][1], e) for e in (0, 20)]
+    reachable = [elo for elo in (0, 20) if elo / ELO_PER_SHARE < abs(gains).mean()]
+    return np.array(found), gains, len(hands), [errors(gains, parts[0][1], e) for e in reachable]
 
 
 def errors(gains, scorer, elo):
@@ -39,9 +43,9 @@ def errors(gains, scorer, elo):
 
 def run():
     with ProcessPoolExecutor() as pool:
-        for rival, measured in zip(RIVALS, pool.map(measure, RIVALS), strict=True):
+        for (new, old, _), measured in zip(ROWS, pool.map(measure, ROWS), strict=True):
             found, gains, hands, tests = measured
-            print(f"  counter against {rival}, over {hands:,} hands each way")
+            print(f"  {new} against {old}, over {hands:,} hands each way")
             doubts = []
             for name, sample in (("by games", found[:, 0]), ("by hands", gains)):
                 doubts.append(100 * sample.std() / len(sample) ** 0.5)
@@ -50,6 +54,6 @@ def run():
             report("variance saved", (doubts[0] / doubts[1]) ** 2, "×")
             report("lead in points, in a game", found[:, 1].mean())
             report("  standard error", found[:, 1].std() / SETS**0.5)
-            for elo, (wrong, length) in zip((0, 20), tests, strict=True):
+            for elo, (wrong, length) in zip((0, 20), tests, strict=False):
                 report(f"wrong verdicts at {elo} Elo", wrong, "%")
                 report("  mean hands", length)

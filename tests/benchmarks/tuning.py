@@ -9,7 +9,7 @@ from arena.ratings.clop import Axis, Clop, Trial
 from arena.ratings.sequential import ELO_PER_SHARE
 from tests.benchmarks.measure import report
 
-SETS, SETS_A_TRIAL, NOISE, REPEATS = 5200, 50, 0.4, 20
+SETS, SETS_A_TRIAL, BATCH, NOISE, REPEATS = 5200, 50, 8, 0.4, 20
 # The Elo lost, for a step from the best values.
 SHAPES = {
     "a gentle bowl": lambda step: 250 * (step**2).sum(),
@@ -21,17 +21,19 @@ SHAPES = {
 def clop(size, match, dice):
     trials = []
     while len(trials) < SETS // SETS_A_TRIAL:
-        points = Clop([Axis()] * size, trials).sample(dice, 16).reshape(8, 2, size)
+        points = Clop([Axis()] * size, trials).sample(dice, 2 * BATCH).reshape(BATCH, 2, size)
         trials += [Trial(one, other, match(one, other)) for one, other in points]
     return Clop([Axis()] * size, trials).best()
 
 
 def spsa(size, match, dice, rate):
-    """With fishtest's schedule: α = 0.602, γ = 0.101, and A a tenth of the steps."""
+    """With fishtest's schedule. As there, a batch is played from one point."""
     point, steps = np.full(size, 0.5), SETS // SETS_A_TRIAL
     for step in range(1, steps + 1):
+        if step % BATCH == 1:
+            base = point
         reach = 0.15 * (steps / step) ** 0.101 * dice.choice([-1, 1], size)
-        gain = match((point + reach).clip(0, 1), (point - reach).clip(0, 1)).mean()
+        gain = match((base + reach).clip(0, 1), (base - reach).clip(0, 1)).mean()
         stride = rate * (1.1 * steps / (0.1 * steps + step)) ** 0.602
         point = (point + stride * gain / (2 * reach)).clip(0, 1)
     return point
@@ -64,7 +66,7 @@ def elo_lost(search, shape, size, seed):
 
 def run():
     searches = {"none: the middle": lambda size, *_: np.full(size, 0.5), "CLOP": clop}
-    for rate in (0.01, 0.03, 0.1):
+    for rate in (0.01, 0.03):
         searches[f"SPSA, at a rate of {rate}"] = lambda *given, rate=rate: spsa(*given, rate)
     searches |= {"Optuna's TPE": tpe} if find_spec("optuna") else {}
     for name, shape in SHAPES.items():

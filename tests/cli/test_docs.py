@@ -13,9 +13,11 @@ import pytest
 from arena.bots.sandbox.limits import Limits
 from arena.cli.main import COMMANDS, arena
 from arena.experiments.comparison import Comparison
+from arena.experiments.tuning import Curve, Tuning
 from arena.records.terms import Clock
 from arena.results.tables.standings import Standing, Standings
 from arena.results.tables.statistics import Statistics
+from arena.review.summary import KindLoss, Mistake, Review
 from arena.spades.rules import OPTIONS, PRESETS
 from arena.tournament.config.file import KEYS, read_tournament
 from tests.support import ARENA, PATIENCE_S, ROOT
@@ -115,6 +117,8 @@ def test_every_key_and_field_is_documented():
     for page, kinds in (
         ("results.md", (Standings, Standing, Statistics)),
         ("ratings.md", [Comparison]),
+        ("experiments.md", (Tuning, Curve)),
+        ("improving.md", (Review, KindLoss, Mistake)),
     ):
         for kind in kinds:
             assert [key for key in kind.__annotations__ if f"`{key}`" not in PAGES[page]] == []

@@ -1,4 +1,4 @@
-"""`tunable.py SAMPLE_FILE --x X --style S`, with Y in its environment. It is that sample, but bids
+"""`tunable.py --sample FILE --x X --style S`, with Y in its environment. It is that sample, but bids
 too high the further X is from 0.7. It plays at random the further Y is from 30, or if S is wild.
 """
 
@@ -8,7 +8,7 @@ import random
 import runpy
 
 parser = argparse.ArgumentParser()
-parser.add_argument("sample")
+parser.add_argument("--sample")
 parser.add_argument("--x", type=float, default=0.7)
 parser.add_argument("--style", default="sound")
 parser.add_argument("--idle")
