@@ -13,7 +13,7 @@ from tests.experiments.versions import by_games, by_hands, version
 SETS, MODELS, TESTS = 1500, 6, 400
 RIVALS = ("heuristic", "bidding 0.3 higher", "bolder nils", "3% random cards")
 ROWS = [("counter", rival, STANDARD) for rival in RIVALS]
-ROWS.append(("gambler", "never gambling", STANDARD.replace(max_hands=3)))
+ROWS.append(("gambler", "3% random cards", STANDARD.replace(max_hands=2)))
 
 
 def measure(row):

@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from arena.ratings.sequential import ELO_PER_SHARE, HandsTest
 from arena.ratings.winning import Endings, Winning
 from arena.spades.rules import STANDARD
-from tests.experiments.versions import by_games, by_hands, version
+from tests.experiments.versions import by_games, by_hands, careless, version
 
 # One team or the other gets 100 points and 3 bags.
 COIN = np.array([[100, 0], [0, 100]]), np.array([[3, 0], [0, 3]])
@@ -46,17 +47,21 @@ def test_the_verdict_is_seldom_wrong(elo, right):
 
 
 def test_a_bot_that_loses_points_and_wins_games_is_the_stronger():
-    rules, bots = STANDARD.replace(max_hands=2), (version("gambler"), version("never gambling"))
-    assert np.mean(by_games(rules, *bots, 100, "test")[0], axis=0)[1] < -5
+    rules, bots = (
+        STANDARD.replace(max_hands=2),
+        (version("gambler"), careless(version("counter"), 0.06)),
+    )
+    random.seed(0)
+    assert np.mean(by_games(rules, *bots, 100, "test")[0], axis=0)[1] < 0
     gains = np.array(by_hands(rules, *bots, 900, "test")[0])
-    assert gains.mean() > 0
+    assert gains.mean() > 2 * gains.std() / len(gains) ** 0.5
 
 
 def test_by_hands_resumes_ignores_jobs_meets_no_deal_twice_and_leaves_standings_to_real_games(
     arena,
 ):
     arena.write("mine.py", MARKER)
-    asked = ["compare", "heuristic", f"SEEN={arena.folder}/out ./mine.py", "--by", "hands"]
+    asked = ["compare", "heuristic", f"LOG={arena.folder}/out ./mine.py", "--by", "hands"]
     asked += ["--seed", "x", "--sandbox", "off", "--target", 120, "--elo1", 100, "--move-ms", 30000]
     early = arena.json(*asked, "--max-games", 48, "--elo1", 1, "--jobs", 1, "--out", "a.db")
     found = arena.json(*asked, "--jobs", 1, "--out", "a.db", "--plot", "course.svg")
@@ -78,7 +83,7 @@ import json, os, sys
 for line in sys.stdin:
     asked = json.loads(line)
     if asked["type"] == "bid":
-        with open(os.environ["SEEN"], "a") as seen:
+        with open(os.environ["LOG"], "a") as seen:
             seen.write(f"{os.getpid()} {asked['seed']} {asked['hand']}\\n")
     if "legal" in asked:
         move = 1 if asked["type"] == "bid" else asked["legal"][0]

@@ -16,7 +16,10 @@ int main(int count, char **words) {
         if (strstr(line, "\"type\":\"bid\"")) {
             usleep(20000);
             printf("{\"id\":%d,\"move\":%s}\n", atoi(id + 5), count > 2 ? words[2] : getenv("BID"));
-        } else printf("{\"id\":%d,\"move\":%.*s}\n", atoi(id + 5), (int)strcspn(legal + 9, ",]"), legal + 9);
+        } else {
+            legal[9 + strcspn(legal + 9, ",]")] = 0;
+            printf("{\"id\":%d,\"move\":%s}\n", atoi(id + 5), legal + 9);
+        }
         fflush(stdout);
     }
 }

@@ -30,16 +30,14 @@ def careless(choose, share=0.03):
 
 
 def gambler(choose):
-    """It loses points, and wins games."""
+    """It throws points away once the game is as good as lost."""
 
     def desperately(request, rules):
         team, scores = request["seat"] % 2, request["scores"]
         is_lost = (
-            request["hand_number"] == rules["max_hands"] and scores[1 - team] > scores[team] + 90
+            request["hand_number"] == rules["max_hands"] and scores[1 - team] > scores[team] + 160
         )
-        if request["type"] == "bid" and is_lost and "AS" not in request["hand"]:
-            return 0
-        return choose(request, rules)
+        return 13 if is_lost and request["type"] == "bid" else choose(request, rules)
 
     return desperately
 
@@ -49,11 +47,10 @@ def version(name):
     if name == "3% random cards":
         return careless(sample("counter"))
     if name == "gambler":
-        return gambler(version("never gambling"))
+        return gambler(sample("counter"))
     changes = {
         "bidding 0.3 higher": {"expected_tricks": lambda f: lambda hand: f(hand) + 0.3},
         "bolder nils": {"nil_chance": lambda f: lambda hand: f(hand) ** 0.7},
-        "never gambling": {"about_to_lose": lambda f: lambda *_: False},
     }
     return sample("counter", **changes[name]) if name in changes else sample(name)
 

@@ -1,6 +1,6 @@
-"""`tunable.py --sample FILE --x X --style S`, with Y in its environment. It is that sample, but bids
-too high the further X is from 0.7. It plays at random the further Y is from 30, or if S is wild.
-"""
+"""`tunable.py --sample FILE --x X --style S`, with Y in its environment. It is that sample,
+but bids too high the further X is from 0.7. It plays at random the further Y is from 30, or
+if S is wild."""
 
 import argparse
 import os
