@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from protocol import VERSION
 from protocol.limits import MAX_SEED
 
-Card = Annotated[str, Meta(pattern="^[2-9TJQKA][CDHS]$")]
+Card = Annotated[str, Meta(pattern="^([2-9TJQKA][CDHS]|[BLD]S)$")]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 Move = str | int
 End = Literal["target", "mercy", "hand_limit", "time_limit", "forfeit"]
@@ -31,6 +31,14 @@ class Rules(Struct, frozen=True):
     bag_penalty: int
     blind_nil: int | None
     blind_nil_behind: int
+    jokers: bool
+    deuces: Literal["spades", "both"] | None
+    bidding: Literal["free", "mirror", "whiz", "suicide"]
+    min_team_bid: int | None
+    ten_for_200: bool
+    nil_pass: int | None
+    blind_nil_pass: int | None
+    break_spades: bool
 
 
 class OpenTrick(Struct, gc=False):
@@ -65,6 +73,7 @@ class GameStart(Struct, tag="game_start", omit_defaults=True):
     seat: int
     teams: list[list[int]]
     rules: Rules
+    deck: list[Card]
     judging: bool = False
 
 
@@ -123,6 +132,28 @@ class Bid(Struct, tag="bid", gc=False, omit_defaults=True):
     discards: list[Card] | None = None
 
 
+class Pass(Struct, tag="pass", gc=False):
+    """Pass one of `count` cards to a partner. `passers` are the seats that pass, in turn."""
+
+    id: int
+    seat: int
+    dealer: int
+    hand_number: int
+    hand: list[Card]
+    bids: list[int]
+    blind: list[int]
+    passers: list[int]
+    count: int
+    passed: list[Card]
+    received: list[Card]
+    scores: list[int]
+    bags: list[int]
+    seed: Seed
+    time_ms: int
+    bank_ms: int
+    legal: list[Card]
+
+
 class Play(Struct, tag="play", gc=False, omit_defaults=True):
     """Play a card."""
 
@@ -144,6 +175,9 @@ class Play(Struct, tag="play", gc=False, omit_defaults=True):
     bank_ms: int
     legal: list[Card]
     discards: list[Card] | None = None
+    passers: list[int] | None = None
+    passed: list[Card] | None = None
+    received: list[Card] | None = None
 
 
 class HandEnd(Struct, tag="hand_end", gc=False):
@@ -176,6 +210,6 @@ class Reply(Struct, gc=False, omit_defaults=True):
     values: dict[str, float] | None = None
 
 
-Request = Draw | Blind | Bid | Play
+Request = Draw | Blind | Bid | Pass | Play
 Notice = GameStart | HandEnd | GameEnd
 Message = Hello | Request | Notice

@@ -1,6 +1,7 @@
 """Games with no process, for tests of the rules and of what is built on records."""
 
 import random
+from contextlib import suppress
 
 import trio
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from arena.records.record import Timing, Trail
 from arena.referee.table import play_game
 from arena.spades.dealing import Deal, Deals
 from arena.spades.deck import CODES
+from arena.spades.errors import Clash
 from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import CLASSIC, Rules
@@ -20,7 +22,7 @@ def maybe(values):
     return st.none() | values
 
 
-any_rules = st.builds(
+plain_rules = st.builds(
     Rules,
     players=st.sampled_from(list(LAYOUTS)),
     target=maybe(st.integers(1, 300)),
@@ -35,6 +37,30 @@ any_rules = st.builds(
     blind_nil=maybe(st.integers(1, 200)),
     blind_nil_behind=st.sampled_from([0, 10, 100]),
 )
+
+
+def house_options(dice):
+    """About half of the time, each is off."""
+    return {
+        "jokers": dice.random() < 0.4,
+        "deuces": dice.choice([None, None, "spades", "both"]),
+        "bidding": dice.choice(["free", "free", "mirror", "whiz", "suicide"]),
+        "min_team_bid": dice.choice([None, None, 4, 7]),
+        "ten_for_200": dice.random() < 0.5,
+        "nil_pass": dice.choice([None, None, 1, 3]),
+        "blind_nil_pass": dice.choice([None, 2]),
+        "break_spades": dice.random() < 0.6,
+    }
+
+
+def with_house_rules(rules, seed):
+    for key, value in house_options(random.Random(seed)).items():
+        with suppress(Clash):
+            rules = rules.replace(**{key: value})
+    return rules
+
+
+any_rules = plain_rules | st.builds(with_house_rules, plain_rules, st.integers())
 
 
 def new_game(dealer=None, hands=None, seconds_played=lambda: 0, **rules):

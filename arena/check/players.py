@@ -1,6 +1,7 @@
 """Who sits at the check's table: the bot, watched, and stand-ins."""
 
 from collections import Counter
+from collections.abc import Container
 from typing import Any
 
 import msgspec
@@ -23,11 +24,15 @@ class StandIn:
     name = "stand-in"
     thinking_s = 0.0
 
+    def __init__(self, favourites: Container[Move] = ()) -> None:
+        self._favourites = favourites
+
     def tell(self, notice: Notice) -> None:
         pass
 
     async def ask(self, request: Request) -> Move:
-        return kind_of(fields := plain(request)).casual(fields)
+        favourites = (move for move in request.legal if move in self._favourites)
+        return next(favourites, kind_of(fields := plain(request)).casual(fields))
 
     def report(self) -> tuple[Timing, Trail]:
         return Timing(), Trail()

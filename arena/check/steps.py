@@ -8,7 +8,7 @@ from msgspec import Struct
 from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.spades.decisions import KINDS, Kind
-from arena.spades.rules import Rules
+from arena.spades.rules import CLASSIC, Rules
 
 BUILDS = "builds"
 STARTS = "starts"
@@ -39,6 +39,7 @@ class CheckReport(Struct, frozen=True):
     bot: str
     steps: list[Step]
     failure: Fault | InputError | None = None
+    rules: Rules = CLASSIC
 
     @property
     def passed(self) -> bool:
@@ -51,7 +52,8 @@ def report_of(
     kinds = sorted(KINDS.values(), key=lambda kind: kind.stage)
     playing = [step for kind in kinds if kind.is_asked(rules) for step in kind.steps]
     names = [BUILDS, STARTS, HELLO, *playing, GAMES, UNKNOWN, TIME, EXITS]
-    return CheckReport(bot, [found.get(name) or Step(name, "skipped") for name in names], failure)
+    steps = [found.get(name) or Step(name, "skipped") for name in names]
+    return CheckReport(bot, steps, failure, rules)
 
 
 def unbuilt(bot: str, rules: Rules, error: InputError) -> CheckReport:

@@ -10,6 +10,7 @@ from arena.check.players import StandIn
 from arena.records.fault import Fault
 from arena.referee.table import UNSCHEDULED, Player, play_game
 from arena.spades.dealing import Deal, Deals
+from arena.spades.decisions import PASS, Move
 from arena.spades.layout import Layout
 from arena.spades.rules import Rules
 
@@ -25,11 +26,17 @@ class Trial(NamedTuple):
     rules: Rules
     deals: Deals
     seat: int
+    favourites: tuple[Move, ...] = ()
+    """What its partner does whenever it may."""
 
 
 def opening_trial(rules: Rules) -> Trial:
-    """One ordinary hand, which the bot deals. Any blind choice is offered at once."""
-    return Trial(rules.replace(max_hands=1, blind_nil_behind=0), Deals(_SEED, "opening", 0), 0)
+    """One ordinary hand, which the bot deals. Any blind choice is offered at once, and its partner
+    brings about any passing."""
+    nils: tuple[Move, ...] = (0, "blind_nil") if PASS.is_asked(rules) else ()
+    return Trial(
+        rules.replace(max_hands=1, blind_nil_behind=0), Deals(_SEED, "opening", 0), 0, nils
+    )
 
 
 def trials(rules: Rules) -> Iterator[Trial]:
@@ -59,6 +66,7 @@ def _all_spades(layout: Layout) -> Deal:
 
 async def play_trial(trial: Trial, bot: Player) -> Fault | None:
     players: list[Player] = [StandIn()] * trial.rules.players
+    players[trial.rules.layout.partner_of(trial.seat)] = StandIn(trial.favourites)
     players[trial.seat] = bot
     record = await play_game(0, UNSCHEDULED, trial.rules, trial.deals, players)
     return record.forfeit

@@ -33,6 +33,8 @@ _FLAGS = {
     "spades-broken": ("YES|NO", "Whether a spade has been played."),
     "card": ("CARD", "With two players: the card on offer in the draw."),
     "discards": ("CARDS", "With two players: those that it has thrown away."),
+    "passed": ("CARDS", "Those that it has passed to its partner."),
+    "received": ("CARDS", "Those that its partner has passed to it."),
     "seed": ("N", "The request's seed, which also chooses what is filled in."),
     "expect": ("MOVES", "Fail unless it makes one of these."),
     "avoid": ("MOVES", "Fail if it makes one of these."),

@@ -24,6 +24,7 @@ SECTIONS = {
         "standings": "Print the standings of stored games.",
         "compare": "Play two bots until one is shown to be stronger, or not.",
         "tune": "Search for the best values of a bot's parameters.",
+        "rules": "Print the rules in force, as plain sentences.",
     },
     "Bots": {
         "new": "Start a bot from a working kit.",

@@ -8,8 +8,10 @@ from typing import Any, TypeVar, get_args
 import click
 
 from arena.bots.sandbox.limits import SandboxMode
-from arena.spades.rules import MAX_POINTS, PRESETS
+from arena.spades.rules import MAX_POINTS, OPTIONS, PRESETS
+from arena.text import suggest
 from arena.tournament.config.settings import MAX_MILLISECONDS, Overrides
+from arena.userfiles.section import plain
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -100,7 +102,25 @@ plot = click.option(
     "--plot", type=FILE, callback=_drawable, help="Also save a figure, as .svg, .png or .pdf."
 )
 
+
+def _rules(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[Any, ...]:
+    pairs = [text.partition("=") for text in given]
+    for key, sign, _value in pairs:
+        if not sign:
+            raise click.BadParameter(f"give a key and its value, such as jokers=true, not {key}.")
+        if plain(key) not in ("preset", *OPTIONS):
+            raise click.BadParameter(f"there is no rule `{key}`. {suggest(key, OPTIONS)}")
+    return tuple((plain(key), value.strip().strip("\"'")) for key, _sign, value in pairs)
+
+
 table_rules = together(
+    click.option(
+        "--rule",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_rules,
+        help="Any option of the rules, such as jokers=true. It can be repeated.",
+    ),
     click.option("--rules", "preset", type=choice(*PRESETS), help="The rules' preset."),
     click.option("--players", type=int, metavar="N", help="The table's size: 2, 3, 4, 6 or 8."),
     click.option(

@@ -21,12 +21,12 @@ from arena.ratings.contests import Contests
 from arena.ratings.fit import fit
 from arena.ratings.sequential import HandsTest, SequentialTest, Verdict
 from arena.records.key import Pairing
-from arena.records.messages import rules_message
 from arena.results import paths
 from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup
 from arena.spades.layout import Layout
 from arena.spades.positions import whole
+from arena.spades.rules import HOUSE_RULES
 from arena.tournament.config.settings import MAX_GAMES, Tournament
 from arena.tournament.formats import check_table, format_of
 from arena.tournament.formats.base import Format, scores_of
@@ -83,11 +83,13 @@ def default_path(tournament: Tournament, *more: object) -> Path:
         versions = [admit(entry).fingerprint for entry in tournament.entries]
     except InputError:  # reported with every other problem when the run starts
         versions = []
-    # Which packages are allowed changes no game, and must not change a name that is in use.
+    # Allowed packages and house rules that are off change no game, and must not change a name that is in use.
     limits = {
         key: value for key, value in asdict(tournament.limits).items() if "packages" not in key
     }
-    terms = [rules_message(tournament.rules), tournament.clock, limits, tournament.seed]
+    rules = tournament.rules
+    in_force = {k: v for k, v in rules.items() if k not in HOUSE_RULES or k in rules.house_rules}
+    terms = [in_force, tournament.clock, limits, tournament.seed]
     facts = msgspec.json.encode([versions, terms, *more])
     return paths.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 

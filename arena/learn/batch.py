@@ -15,7 +15,7 @@ from arena.learn import bits
 from arena.learn.dealing import sampled_hands, shuffled_hands
 from arena.learn.encoding import DECK, encoding_for
 from arena.spades.decisions import BID, BLIND, PLAY, Request
-from arena.spades.deck import CARDS, CODES, SPADES, SUITS
+from arena.spades.deck import CODES, PLAIN_CARDS, SPADES, SUITS
 from arena.spades.errors import IllegalMove, InputError, WrongValue
 from arena.spades.positions import whole
 from arena.spades.rules import Rules, RulesLike
@@ -66,6 +66,11 @@ class Batch:
         self.rules: Rules = state.rules
         if self.rules.layout.drawn:
             raise InputError("Batch does not play the two-player draw. Use State, or `env`.")
+        # Scores come from the same function as `State`'s, so ten for 200 needs nothing here.
+        if unknown := [key for key in self.rules.house_rules if key != "ten_for_200"]:
+            raise InputError(
+                f"Batch does not play the house rule `{unknown[0]}`. Use State, or `env`."
+            )
         self.size = size = whole("size", size, 1, MAX_SIZE)
         try:
             self._generator = np.random.default_rng(seed)
@@ -132,7 +137,7 @@ class Batch:
     def hands(self, row: int) -> list[list[str]]:
         """The cards that each seat holds now, in one row."""
         counts = bits.unpacked(self._held[..., whole("row", row, 0, self.size - 1)]).sum(0, int)
-        return [[CARDS[code] for code in np.repeat(range(DECK), each)] for each in counts]
+        return [[PLAIN_CARDS[code] for code in np.repeat(range(DECK), each)] for each in counts]
 
     def random_actions(self) -> Array:
         """A legal action for each row, all equally likely. It is far quicker than by `legal`."""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.spades import deck
-from arena.spades.deck import CARDS, CODES, SUIT_NUMBERS, SUITS
+from arena.spades.deck import CODES, PLAIN_CARDS, SUIT_NUMBERS, SUITS
+from arena.spades.layout import LAYOUTS
 
 Array = NDArray[Any]
 
@@ -18,11 +18,11 @@ def _word(cards: Iterable[str]) -> int:
 
 
 # By action, so any that is no card has no bit.
-BIT = np.array([1 << code for code in range(len(CARDS))] + [0] * 76, np.uint64)
-SUIT = np.array([SUIT_NUMBERS[card] for card in CARDS], np.uint8)
-SUIT_WORDS = np.array([_word(c for c in CARDS if c[1] == suit) for suit in SUITS], np.uint64)
-BEATING = np.array([_word(deck.BEATING[best]) for best in CARDS], np.uint64)
-BEATS = np.array([card in deck.BEATING[best] for best in CARDS for card in CARDS])
+BIT = np.array([1 << code for code in range(len(PLAIN_CARDS))] + [0] * 76, np.uint64)
+SUIT = np.array([SUIT_NUMBERS[card] for card in PLAIN_CARDS], np.uint8)
+SUIT_WORDS = np.array([_word(c for c in PLAIN_CARDS if c[1] == suit) for suit in SUITS], np.uint64)
+BEATING = np.array([_word(LAYOUTS[4].beating[best]) for best in PLAIN_CARDS], np.uint64)
+BEATS = np.array([card in LAYOUTS[4].beating[best] for best in PLAIN_CARDS for card in PLAIN_CARDS])
 
 # For each byte, where its first, second and later bits are.
 _NTH_BIT = np.array(
@@ -40,7 +40,7 @@ def unpacked(words: Array) -> Array:
     """With one more axis, of a 0 or a 1 for each card."""
     as_bytes = np.ascontiguousarray(words, "<u8")[..., None].view(np.uint8)
     flat = np.unpackbits(as_bytes.reshape(-1), bitorder="little")
-    return flat.reshape(*words.shape, 64)[..., : len(CARDS)]
+    return flat.reshape(*words.shape, 64)[..., : len(PLAIN_CARDS)]
 
 
 def any_bit(words: Array, dice: Array) -> Array:

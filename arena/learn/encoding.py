@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.spades.decisions import KINDS, PLAY, Move, Request
-from arena.spades.deck import BEATING, CARDS, CODES, SUITS
+from arena.spades.decisions import KINDS, PASS, PLAY, Move, Request
+from arena.spades.deck import PLAIN_CARDS, SUITS
 from arena.spades.errors import InputError
 from arena.spades.rules import Rules, RulesLike
 from arena.spades.view import voids_shown
 
-DECK = len(CARDS)
+DECK = len(PLAIN_CARDS)
 # The end of a game further off than this many hands changes no decision.
 _NEAR_HANDS = 10
 
@@ -26,8 +26,8 @@ class Encoding:
         layout, players = rules.layout, rules.players
         self.rules = rules
         kinds = [kind for kind in KINDS.values() if kind.is_asked(rules)]
-        rare = [move for kind in kinds if kind.is_rare for move in kind.codes]
-        self.actions: tuple[Move, ...] = (*CARDS, *range(layout.cards_each + 1), *rare)
+        rare = [move for kind in kinds if kind.is_rare and kind is not PASS for move in kind.codes]
+        self.actions: tuple[Move, ...] = (*layout.order, *range(layout.cards_each + 1), *rare)
         self.numbers = {move: number for number, move in enumerate(self.actions)}
         self.kinds = {kind.tag: number for number, kind in enumerate(kinds)}
         sizes = {
@@ -36,6 +36,7 @@ class Encoding:
             "trick": DECK * (players - 1),
             "played": DECK * players,
             **({"discards": DECK, "card": DECK} if layout.drawn else {}),
+            **({"passed": DECK, "received": DECK} if PASS in kinds else {}),
             "voids": len(SUITS) * players,
             "kind": len(kinds),
             **dict.fromkeys(
@@ -80,7 +81,8 @@ class Observer:
         self._played = encoding.zeros[: DECK * self._players]
         self._voids = encoding.zeros[: len(SUITS) * self._players]
         self._tricks_read = self._cards_read = 0
-        self._is_broken = False
+        self._is_broken = not encoding.rules.break_spades
+        self._places, self._beating = encoding.rules.layout.order, encoding.rules.layout.beating
 
     def observation(self, request: Request) -> NDArray[np.float32]:
         me = request["seat"]
@@ -94,16 +96,17 @@ class Observer:
             values = self._before_play(request)
             values[self._encoding.at["leader"] + (request["dealer"] + 1 - me) % self._players] = 1
         for card in request.get("hand", ()):
-            values[CODES[card]] += 1
+            values[self._places[card]] += 1
         return np.frombuffer(values, np.float32)
 
     def _before_play(self, request: Request) -> "array[float]":
         encoding, players = self._encoding, self._players
         values, at, me, scores = encoding.zeros[:], encoding.at, request["seat"], request["scores"]
-        for card in request.get("discards", ()):
-            values[at["discards"] + CODES[card]] = 1
+        for pile in ("discards", "passed", "received"):
+            for card in request.get(pile, ()):
+                values[at[pile] + self._places[card]] += 1
         if "card" in request:
-            values[at["card"] + CODES[request["card"]]] = 1
+            values[at["card"] + self._places[request["card"]]] = 1
         values[at["kind"] + encoding.kinds[request["type"]]] = 1
         for seat, bid in enumerate(request.get("bids", ())):
             if bid is not None:
@@ -123,7 +126,7 @@ class Observer:
             cards = trick["cards"]
             for turn in range(self._cards_read, len(cards)):
                 seat, card = (trick["leader"] + turn) % self._players, cards[turn]
-                played[DECK * seat + CODES[card]] += 1
+                played[DECK * seat + self._places[card]] += 1
                 for suit in voids_shown(cards, turn, self._is_broken):
                     voids[len(SUITS) * seat + suit] = 1
                 self._is_broken = self._is_broken or card[1] == "S"
@@ -144,12 +147,12 @@ class Observer:
         values[at["spades_broken"]] = request["spades_broken"]
         if beating := trick["cards"]:
             for seat, card in enumerate(trick["cards"], leader):
-                values[at["trick"] + DECK * (seat - 1) + CODES[card]] = 1
+                values[at["trick"] + DECK * (seat - 1) + self._places[card]] = 1
                 if card in beating:
-                    beating, winner = BEATING[card], seat
+                    beating, winner = self._beating[card], seat
             values[at["winning"] + winner] = 1
             for card in beating.intersection(request["legal"]):
-                values[DECK + CODES[card]] = 1
+                values[DECK + self._places[card]] = 1
 
 
 _encoding = lru_cache(maxsize=32)(Encoding)

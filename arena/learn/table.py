@@ -88,6 +88,7 @@ class Table:
         stakes = max(rules.nil, rules.blind_nil or 0, rules.double_nil or 0)
         bags = rules.bag_penalty * -(-rules.layout.cards_each // (rules.bag_limit or MAX_POINTS))
         worst = 4 * stakes + bags + 31 * rules.layout.cards_each  # two bids set, and one made
+        worst += 400 * rules.ten_for_200
         cost = worst * (rules.max_hands - state.hand_number + 1) / _POINTS_PER_REWARD
         self.rewards = [
             -cost * (team == state.team_of(state.seat)) for team in range(len(state.scores))

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from arena.spades.deck import SPADES, SUIT_NUMBERS, SUITS, winning_turn
+from arena.spades.deck import SPADES, SUIT_NUMBERS, SUITS
+from arena.spades.rules import Rules
 
 Trick = dict[str, Any]
 
@@ -22,6 +23,7 @@ class Gap:
     suits that each seat is known to hold after them. Each is `owed` so many of them, which must
     hold exactly if it `is_exact`."""
 
+    rules: Rules
     size: int
     cards: Sequence[str]
     last_winner: int
@@ -37,7 +39,7 @@ def invent(gap: Gap, leader: int, dice: Random, licence: float) -> list[Trick] |
     for card in gap.cards:
         piles[SUIT_NUMBERS[card]].append(card)
     voids: list[set[int]] = [set() for _ in gap.later]
-    owed, tricks, is_broken = list(gap.owed), list[Trick](), False
+    owed, tricks, is_broken = list(gap.owed), list[Trick](), not gap.rules.break_spades
     owed[gap.last_winner] -= 1
     for left in reversed(range(gap.size)):
         wanted = set(
@@ -45,7 +47,11 @@ def invent(gap: Gap, leader: int, dice: Random, licence: float) -> list[Trick] |
         )
         for _ in range(_TRIES_AT_A_TRICK):
             cards = _cards(gap, piles, voids, leader, is_broken, dice, licence)
-            if cards and (winner := (leader + winning_turn(cards)) % len(voids)) in wanted:
+            if (
+                cards
+                and (winner := (leader + gap.rules.layout.winning_turn(cards)) % len(voids))
+                in wanted
+            ):
                 break
         else:
             return None

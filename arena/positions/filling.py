@@ -8,8 +8,9 @@ from typing import NamedTuple, NoReturn
 from arena.errors import InputError
 from arena.positions.earlier_tricks import Gap, Trick, invent
 from arena.positions.position import Position
-from arena.spades.decisions import BID, BLIND, DRAW, PLAY, Request
-from arena.spades.deck import CARDS, CODES, SPADES, SUIT_NAMES, SUIT_NUMBERS, SUITS, winning_turn
+from arena.spades.bidding import legal_bids, passes
+from arena.spades.decisions import BID, BLIND, DRAW, PASS, PLAY, Request
+from arena.spades.deck import CARDS, SPADES, SUIT_NAMES, SUIT_NUMBERS, SUITS
 from arena.spades.sampling import Sampler
 from arena.spades.view import played_in, voids_in, voids_shown
 from arena.text import count, listing
@@ -50,9 +51,11 @@ class _Filler:
         self._unseen = self._rest_of_deck()
         self._refuse_odd_scores()
         is_playing = given.trick or given.tricks or given.bids[given.seat] is not None
-        if len(given.hand) > each:
+        if self._is_passing():
+            request = self._pass()
+        elif len(given.hand) > each:
             self._refuse(f"`hand` has {len(given.hand)} cards, but each player gets {each}.")
-        if given.card:
+        elif given.card:
             request = self._draw()
         elif not given.hand:
             request = self._blind()
@@ -100,7 +103,7 @@ class _Filler:
         """By the engine, which also adds all that follows from it."""
         given, request = self._given, self._request | request
         if request["type"] != BLIND.tag:
-            request["hand"] = sorted(given.hand, key=CODES.__getitem__)
+            request["hand"] = sorted(given.hand, key=self._layout.order.__getitem__)
         if self._layout.drawn and "hand" in request:
             if (lacking := discards - len(given.discards)) < 0:
                 self._refuse(f"by now it has made {count(discards, 'discard')}, and no more.")
@@ -109,12 +112,16 @@ class _Filler:
             spare = [card for card in self._unseen if card not in gone]
             self._dice.shuffle(spare)
             # Those that the opponent can't hold go first, or too few might be left for it.
-            lacked = voids_in(tricks, 2)[1 - given.seat]
+            lacked = voids_in(tricks, 2, not self._rules.break_spades)[1 - given.seat]
             spare.sort(key=lambda card: SUIT_NUMBERS[card] not in lacked)
             request["discards"] = [*given.discards, *spare[:lacking]]
+        if request["type"] == PLAY.tag:
+            request |= self._passing(request)
         whole = Sampler(request, self._rules).example.request()
         if made_up := whole.get("discards", [])[len(given.discards) :]:
             self._assumed.append(f"In the draw it discarded {' '.join(made_up)}.")
+        if (made_up := whole.get("passed")) and not given.passed:
+            self._assumed.append(f"It passed {' '.join(made_up)}, and got the same back.")
         return whole
 
     def _checked_or_refused(self, request: Request, discards: int = 0) -> Request:
@@ -159,10 +166,88 @@ class _Filler:
         return {"dealer": (given.seat - len(before) - 1) % players, "bids": self._bids(before)}
 
     def _bids(self, seats: list[int]) -> list[int | None]:
-        bids, usual = list(self._given.bids), self._layout.cards_each // self._layout.players
-        if lacking := sorted(seat for seat in seats if bids[seat] is None):
-            self._assumed.append(f"Seat{'s' * (len(lacking) > 1)} {listing(lacking)} bid {usual}.")
-        return [usual if seat in lacking else bid for seat, bid in enumerate(bids)]
+        """Each that is not given is the nearest to an even share that the rules allow."""
+        given, bids = self._given, list(self._given.bids)
+        usual, made = self._layout.cards_each // self._layout.players, {}
+        spades = (
+            sum(card[1] == "S" for card in self._rules.deck)
+            * len(self._layout.deck)
+            // len(self._rules.deck)
+        )
+        own = sum(card[1] == "S" for card in given.hand)
+        for seat in (lacking := sorted(seat for seat in seats if bids[seat] is None)):
+            if self._rules.bidding in ("mirror", "whiz"):
+                is_known = given.seat not in seats
+                left = spades - own * is_known - sum(bid or 0 for bid in bids)
+                share = left // (bids.count(None) - is_known + 2 * self._layout.drawn)
+                bids[seat] = max(0, share, own * (seat == given.seat))
+                bids[seat] = (
+                    own
+                    if seat == given.seat and len(given.hand) == self._layout.cards_each
+                    else bids[seat]
+                )
+            else:
+                legal = legal_bids(self._rules, bids, seat, 0)
+                bids[seat] = min(legal, key=lambda bid: abs(bid - usual))
+            made[seat] = bids[seat]
+        for bid in dict.fromkeys(made.values()):
+            who = [seat for seat in lacking if made[seat] == bid]
+            self._assumed.append(f"Seat{'s' * (len(who) > 1)} {listing(who)} bid {bid or 'nil'}.")
+        return bids
+
+    def _passers(self, request: Request) -> dict[int, int]:
+        leader = (request["dealer"] + 1) % self._layout.players
+        return dict(passes(self._rules, leader, request["bids"], self._given.blind))
+
+    def _is_passing(self) -> bool:
+        """Its team has a nil, no card has been played, and it has yet to pass all of its own."""
+        given = self._given
+        if given.trick or given.tricks or given.bids[given.seat] is None:
+            return False
+        bids = [1 if bid is None else bid for bid in given.bids]
+        size = self._passers({"dealer": given.dealer or 0, "bids": bids}).get(given.seat, 0)
+        held = self._layout.cards_each - len(given.passed) + len(given.received)
+        return len(given.passed) < size and len(given.hand) == held
+
+    def _pass(self) -> Request:
+        given, players = self._given, self._layout.players
+        is_second = bool(given.received) or given.bids[given.seat]
+        first = self._layout.partner_of(given.seat) if is_second else given.seat
+        dealer = (first - 1) % players if given.dealer is None else given.dealer
+        request: Request = {"dealer": dealer, "bids": self._bids(list(range(players)))}
+        if is_second and not given.received:
+            self._refuse("its partner passes first, so give those cards in `received` and `hand`.")
+        request |= {"passers": list(self._passers(request)), "type": PASS.tag}
+        return self._checked_or_refused(
+            request | {"passed": given.passed, "received": given.received}
+        )
+
+    def _passing(self, request: Request) -> Request:
+        given, passers = self._given, self._passers(request)
+        size = passers.get(given.seat, 0)
+        if (given.passed or given.received) and not len(given.passed) == len(
+            given.received
+        ) == size:
+            self._refuse(f"by these rules and bids, `passed` and `received` have {size} each.")
+        if not passers:
+            return {}
+        order = [
+            seat for seat in passers if seat in (given.seat, self._layout.partner_of(given.seat))
+        ]
+        played = played_in([*request["tricks"], request["trick"]], self._layout.players)
+        # Cards that it passed first and got back are its own. Those that it sent back are not.
+        own = order[:1] == [given.seat]
+        gone = {card for cards in played for card in cards}
+        spare = [card for card in self._unseen if card not in gone]
+        same = (
+            [*given.hand, *played[given.seat]]
+            if own
+            else [*played[order[0]], *spare]
+            if order
+            else []
+        )
+        cards = {"passed": given.passed or same[:size], "received": given.received or same[:size]}
+        return {"passers": list(passers)} | cards
 
     def _play(self) -> Request:
         given, players, each = self._given, self._layout.players, self._layout.cards_each
@@ -183,7 +268,7 @@ class _Filler:
         ]
         for cards in reversed(given.tricks):
             winner = tricks[0]["leader"]
-            leader = (winner - winning_turn(cards)) % players
+            leader = (winner - self._layout.winning_turn(cards)) % players
             tricks.insert(0, {"leader": leader, "cards": cards, "winner": winner})
         self._refuse_revokes(tricks, missing)
         bids = self._bids(list(range(players)))
@@ -207,7 +292,7 @@ class _Filler:
                 f"`spades_broken` is wrong: {'a' if has_spade else 'no'} spade was played."
             )
         shown: dict[tuple[int, int], str] = {}
-        is_broken = bool(missing)
+        is_broken = bool(missing) or not self._rules.break_spades
 
         def check(seat: int, card: str, verb: str) -> None:
             if why := shown.get((seat, suit := SUIT_NUMBERS[card])):
@@ -252,7 +337,14 @@ class _Filler:
         later[given.seat] |= {SUIT_NUMBERS[card] for card in given.hand}
         on_nil = {seat for seat, bid in enumerate(request["bids"]) if bid == 0}
         gap = Gap(
-            missing, self._unseen, tricks[0]["leader"], later, owed, bool(given.taken), on_nil
+            self._rules,
+            missing,
+            self._unseen,
+            tricks[0]["leader"],
+            later,
+            owed,
+            bool(given.taken),
+            on_nil,
         )
         for attempt in range(_TRIES):
             dealer = (given.seat - 1 + attempt) % players if given.dealer is None else given.dealer

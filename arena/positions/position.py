@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.errors import InputError
+from arena.spades.deck import among
 from arena.spades.rules import MAX_POINTS, Rules
 from arena.userfiles.cards import read_cards
 from arena.userfiles.section import Section, as_number
@@ -12,7 +13,8 @@ from protocol.limits import MAX_SEED
 
 KEYS = (
     "name", "hand", "bids", "trick", "tricks", "taken", "score", "bags", "seat", "dealer",
-    "hand_number", "spades_broken", "card", "discards", "seed", "expect", "avoid",
+    "hand_number", "spades_broken", "card", "discards", "passed", "received",
+    "seed", "expect", "avoid",
 )  # fmt: skip
 _UNKNOWN = ("?", "-", "_", "x", "none", "null")
 
@@ -38,6 +40,8 @@ class Position:
     spades_broken: bool | None
     card: list[str]
     discards: list[str]
+    passed: list[str]
+    received: list[str]
     seed: int
     expect: list[str]
     avoid: list[str]
@@ -48,7 +52,7 @@ def read_position(given: Section, rules: Rules) -> Position:
     last = layout.players - 1
     seat = given.integer("seat", 0, 0, last)
     bids, blind = _bids(given, rules, seat)
-    return Position(
+    position = Position(
         where=given.where,
         name=given.text("name") or "",
         rules=rules,
@@ -66,10 +70,16 @@ def read_position(given: Section, rules: Rules) -> Position:
         spades_broken=given.flag("spades_broken") if "spades_broken" in given else None,
         card=_cards(given, "card"),
         discards=_cards(given, "discards"),
+        passed=_cards(given, "passed"),
+        received=_cards(given, "received"),
         seed=given.integer("seed", 1, 0, MAX_SEED),
         expect=[word for word in _words(given, "expect") if word.lower() != "or"],
         avoid=[word for word in _words(given, "avoid") if word.lower() != "or"],
     )
+    piles = [position.hand, position.trick, position.card, position.discards, position.passed]
+    for cards in (*piles, position.received, *position.tricks):
+        cards[:] = [among(card, layout.order) for card in cards]
+    return position
 
 
 def _as_text(value: Any, between: str = " ") -> str:

@@ -93,7 +93,13 @@ def rules_message(rules: Rules) -> messages.Rules:
 
 
 def game_start(rules: Rules, seat: int, judging: bool = False) -> GameStart:
-    return GameStart(seat, list(map(list, rules.layout.partners)), rules_message(rules), judging)
+    teams = list(map(list, rules.layout.partners))
+    return GameStart(seat, teams, rules_message(rules), _deck(rules), judging)
+
+
+@lru_cache(maxsize=32)
+def _deck(rules: Rules) -> list[str]:
+    return rules.deck
 
 
 def game_end(game: Game) -> GameEnd:

@@ -14,11 +14,12 @@ from msgspec import Struct
 from arena.errors import InputError
 from arena.ratings.student import half_width
 from arena.records.fault import Fault
+from arena.records.messages import game_start
 from arena.records.values import Values, are_chances
 from arena.referee.ask import Answer, Question
 from arena.review.kinds import kind_for
 from arena.spades.decisions import PLAY, Move, Request, kind_of, moment
-from protocol.messages import GameStart
+from arena.spades.rules import Rules
 
 # Of the chance of winning the game.
 LEAST_MISTAKE = 0.02
@@ -55,10 +56,10 @@ class JudgeFailed(Exception):
 
 
 def judge(
-    opening: GameStart, number: int, request: Request, move: Move
+    rules: Rules, number: int, request: Request, move: Move
 ) -> Generator[Question, Answer, Judgement | None]:
     """None if the judge has no value for the move."""
-    kind = kind_of(request)
+    kind, opening = kind_of(request), game_start(rules, request["seat"], judging=True)
 
     def look(count: int) -> Generator[Question, Answer, Answer]:
         # Never the game's own seed, with which a bot that judged itself would always agree.
@@ -92,7 +93,7 @@ def judge(
     trick = PLAY.number(request) if kind is PLAY else None
     found = Judgement(
         number, request["hand_number"], request["seat"], trick, kind.flags(request),
-        kind_for(request, move, better), move, better, values, values[str(move)],
+        kind_for(request, move, better, rules), move, better, values, values[str(move)],
     )  # fmt: skip
     if better == move:
         return found

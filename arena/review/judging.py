@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from arena.bots.sandbox.launch import Launch
 from arena.errors import InputError
-from arena.records.messages import game_start
 from arena.records.record import GameRecord
 from arena.records.replay import Replay
 from arena.referee.ask import Interview, interview
@@ -109,10 +108,10 @@ class Judging:
     def _hand(
         self, game: JudgedGame, digest: bytes, key: tuple[int, int], choices: list[Choice]
     ) -> Interview:
-        opening = game_start(self._results.terms.rules, key[1], judging=True)
-        hand = JudgedHand(_share_left(self._results.terms.rules, choices[0][1]), [])
+        rules = self._results.terms.rules
+        hand = JudgedHand(_share_left(rules, choices[0][1]), [])
         for choice in choices:
-            if not (found := (yield from judge(opening, *choice))):
+            if not (found := (yield from judge(rules, *choice))):
                 hand.skipped, self._unvalued = hand.skipped + 1, self._unvalued + 1
                 self._refuse_if_valueless(_MOST_UNVALUED)
                 continue

@@ -1,10 +1,12 @@
 """What sort of decision it was, in the words that players use."""
 
 from arena.spades.decisions import BID, BLIND, PLAY, Move, Request, kind_of
-from arena.spades.deck import RANKS
+from arena.spades.rules import Rules
+
+_SIX = -8
 
 
-def kind_for(request: Request, move: Move, better: Move) -> str:
+def kind_for(request: Request, move: Move, better: Move, rules: Rules) -> str:
     """A nil or a trump names the decision if either move is one."""
     kind, both = kind_of(request), (move, better)
     if kind is BLIND or (kind is BID and 0 in both):
@@ -17,7 +19,7 @@ def kind_for(request: Request, move: Move, better: Move) -> str:
         return "playing a nil"
     table = request["trick"]["cards"]
     # A lead fails to cover by being very low. One that is wrong in another way is just a lead.
-    is_too_low = _rank(move) < min(_rank(better), RANKS.index("6"))
+    is_too_low = _rank(move, rules) < min(_rank(better, rules), _SIX)
     if bids[partner] == taken[partner] == 0 and (table or is_too_low):
         return "covering a nil"
     if not table:
@@ -27,5 +29,6 @@ def kind_for(request: Request, move: Move, better: Move) -> str:
     return "trumping" if any(str(card)[1] == "S" for card in both) else "discarding"
 
 
-def _rank(card: Move) -> int:
-    return RANKS.index(str(card)[0])
+def _rank(card: Move, rules: Rules) -> int:
+    """From 0 at the ace."""
+    return rules.layout.order[str(card)] - rules.layout.order[f"A{str(card)[1]}"]

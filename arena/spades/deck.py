@@ -1,41 +1,54 @@
-"""Cards. A card is its two-letter name; its code, 0 to 51, is its place in sorted order."""
+"""Cards. A card is its two-letter name, whose second letter is the suit that it follows as. Its
+code is on disk: 0 to 51 for the plain cards in sorted order, and then those of house rules."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Container
 
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 SUIT_SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
-CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS)
+PLAIN_CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS)
+PROMOTED_2D, LITTLE_JOKER, BIG_JOKER = "DS", "LS", "BS"
+CARDS = (*PLAIN_CARDS, PROMOTED_2D, LITTLE_JOKER, BIG_JOKER)
 CODES = {card: code for code, card in enumerate(CARDS)}
-
-_FROM_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, " \ufe0f")
-
 
 SUIT_NUMBERS = {card: SUITS.index(card[1]) for card in CARDS}
 SPADES = SUITS.index("S")
 
-
-def _beats(card: str, best: str) -> bool:
-    """Of two identical cards, the later wins."""
-    return CODES[card] >= CODES[best] if card[1] == best[1] else card[1] == "S"
+_FROM_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, " \ufe0f")
+_JOKERS = {BIG_JOKER: "BJ|(BIG|HIGH)(JOKER)?", LITTLE_JOKER: "LJ|(LITTLE|SMALL|LOW)(JOKER)?"}
 
 
-# The cards that would take a trick from each.
-BEATING = {best: frozenset(card for card in CARDS if _beats(card, best)) for best in CARDS}
+def ranked_cards(jokers: bool = False, deuces: str | None = None) -> tuple[str, ...]:
+    """Always 52, by suit and then by rising strength."""
+    above_ace = {None: [], "spades": ["2S"], "both": ["2S", PROMOTED_2D]}[deuces]
+    moved = {"2S"} if deuces == "spades" else {"2S", "2D"} if deuces else set()
+    if jokers:
+        above_ace += [LITTLE_JOKER, BIG_JOKER]
+        moved |= {"2C", "2H" if deuces == "both" else "2D"}
+    return (*(card for card in PLAIN_CARDS if card not in moved), *above_ace)
 
 
-def winning_turn(trick: Sequence[str]) -> int:
-    """Counted from the leader's card."""
-    best = 0
-    for turn, card in enumerate(trick):
-        if card in BEATING[trick[best]]:
-            best = turn
-    return best
+def beating_among(cards: tuple[str, ...]) -> dict[str, frozenset[str]]:
+    """The cards that would take a trick from each. Of two identical cards, the later wins."""
+    spades = {card for card in cards if card[1] == "S"}
+    return {
+        best: frozenset(card for card in cards[place:] if card[1] == best[1])
+        | (spades if best[1] != "S" else set())
+        for place, best in enumerate(cards)
+    }
 
 
 def read_card(text: str) -> str | None:
-    """The card that a person means by `qs`, `10h`, `♠Q` and the like."""
+    """The card that a person means by `qs`, `10h`, `♠Q`, `big joker` and the like."""
     spelling = text.strip().upper().translate(_FROM_SYMBOLS).replace("10", "T")
-    return next((card for card in (spelling, spelling[::-1]) if card in CODES), None)
+    jokers = (card for card, names in _JOKERS.items() if re.fullmatch(names, spelling))
+    return next((card for card in (spelling, spelling[::-1], *jokers) if card in CODES), None)
+
+
+def among(card: str, cards: Container[str]) -> str:
+    """People call a promoted 2D by its own name."""
+    is_promoted = card == "2D" and PROMOTED_2D in cards
+    return PROMOTED_2D if is_promoted else card

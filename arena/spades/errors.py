@@ -25,6 +25,10 @@ class IllegalMove(InputError, ValueError):
     """Says why. Nothing has changed."""
 
 
+class Clash(InputError, ValueError):
+    """Two options that can't both hold."""
+
+
 class WrongValue(InputError, ValueError):
     """`wanted` follows "it must be"."""
 

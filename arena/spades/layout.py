@@ -1,12 +1,25 @@
-"""Table sizes, as data. Team t holds seats t and t + the number of teams."""
+"""Table sizes and their decks, as data. Team t holds seats t and t + the number of teams."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from arena.spades.deck import CODES
+from arena.spades.deck import CARDS, CODES, PLAIN_CARDS, beating_among, ranked_cards
+
+# By the number of players: the teams, the decks, the cards each, and any card that is taken out.
+_TABLES = {
+    2: (2, 1, 13, None),
+    3: (3, 1, 17, "2C"),
+    4: (2, 1, 13, None),
+    6: (3, 2, 17, "2C"),
+    8: (4, 2, 13, None),
+}
 
 
-class Layout(NamedTuple):
-    """`partners` are each team's seats. `deck` has the cards' codes."""
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """`partners` are each team's seats. `deck` has the cards' codes. `order` gives 52 cards their
+    places in a sorted hand, and `code_order` sorts codes so, unless they sort by themselves."""
 
     players: int
     teams: int
@@ -14,24 +27,42 @@ class Layout(NamedTuple):
     deck: bytes
     cards_each: int
     drawn: bool
+    order: dict[str, int]
+    code_order: Callable[[int], int] | None
+    beating: dict[str, frozenset[str]]
 
     @property
     def team_size(self) -> int:
         return self.players // self.teams
 
+    def partner_of(self, seat: int) -> int:
+        """Itself, for a player alone."""
+        return (seat + self.teams) % self.players
 
-def _layout(players: int, teams: int, deck: bytes, cards_each: int) -> Layout:
-    partners = tuple(tuple(range(team, players, teams)) for team in range(teams))
-    return Layout(players, teams, partners, deck, cards_each, drawn=players == 2)
+    def winning_turn(self, trick: Sequence[str]) -> int:
+        """Counted from the leader's card."""
+        best = 0
+        for turn, card in enumerate(trick):
+            if card in self.beating[trick[best]]:
+                best = turn
+        return best
 
 
-_FULL = bytes(CODES.values())
-_SHORT = bytes(code for code in _FULL if code != CODES["2C"])
+@cache
+def layout_of(players: int, jokers: bool, deuces: str | None) -> Layout:
+    (teams, decks, cards_each, left_out), cards = _TABLES[players], ranked_cards(jokers, deuces)
+    order = {card: place for place, card in enumerate(cards)}
+    return Layout(
+        players=players,
+        teams=teams,
+        partners=tuple(tuple(range(team, players, teams)) for team in range(teams)),
+        deck=bytes(CODES[card] for card in cards if card != left_out) * decks,
+        cards_each=cards_each,
+        drawn=players == 2,
+        order=order,
+        code_order=None if cards == PLAIN_CARDS else [order.get(c, 0) for c in CARDS].__getitem__,
+        beating=beating_among(cards),
+    )
 
-LAYOUTS = {
-    2: _layout(2, teams=2, deck=_FULL, cards_each=13),
-    3: _layout(3, teams=3, deck=_SHORT, cards_each=17),
-    4: _layout(4, teams=2, deck=_FULL, cards_each=13),
-    6: _layout(6, teams=3, deck=_SHORT * 2, cards_each=17),
-    8: _layout(8, teams=4, deck=_FULL * 2, cards_each=13),
-}
+
+LAYOUTS = {players: layout_of(players, False, None) for players in _TABLES}

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
-from arena.spades.errors import InputError, WrongValue
-from arena.spades.layout import LAYOUTS, Layout
+from arena.spades.deck import CARDS
+from arena.spades.errors import Clash, InputError, WrongValue
+from arena.spades.layout import LAYOUTS, Layout, layout_of
 
 # Weak bots can lose points for ever. A game is one record, which must fit in memory.
 MAX_HANDS = 10_000
@@ -15,6 +16,13 @@ MAX_POINTS = 1_000_000
 _MAX_SECONDS = 7 * 24 * 3600
 
 _NEVER_OFF = object()
+
+
+def spelt(value: object) -> str:
+    """As in a tournament file."""
+    return (
+        f'"{value}"' if isinstance(value, str) else str(False if value is None else value).lower()
+    )
 
 
 class Option(NamedTuple):
@@ -38,7 +46,7 @@ class Option(NamedTuple):
     @property
     def wanted(self) -> str:
         if self.choices:
-            *rest, last = (f'"{c}"' if isinstance(c, str) else str(c) for c in self.choices)
+            *rest, last = map(spelt, self.choices)
             return f"{', '.join(rest)} or {last}"
         if self.is_whole:
             return f"a whole number from {self.low:,} to {self.high:,}"
@@ -58,7 +66,17 @@ OPTIONS = {
     "bag_penalty": Option(off=0),
     "blind_nil": Option(1),
     "blind_nil_behind": Option(off=0),
+    "jokers": Option(choices=(True, False), off=False),
+    "deuces": Option(choices=("spades", "both")),
+    "bidding": Option(choices=("free", "mirror", "whiz", "suicide"), off="free"),
+    "min_team_bid": Option(1, 13),
+    "ten_for_200": Option(choices=(True, False), off=False),
+    "nil_pass": Option(1, 3),
+    "blind_nil_pass": Option(1, 3),
+    "break_spades": Option(choices=(True, False), off=False),
 }
+# Those that a bot written for the first release has never met.
+HOUSE_RULES = tuple(OPTIONS)[tuple(OPTIONS).index("jokers") :]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +95,14 @@ class Rules:
     bag_penalty: int = 100
     blind_nil: int | None = None
     blind_nil_behind: int = 100
+    jokers: bool = False
+    deuces: Literal["spades", "both"] | None = None
+    bidding: Literal["free", "mirror", "whiz", "suicide"] = "free"
+    min_team_bid: int | None = None
+    ten_for_200: bool = False
+    nil_pass: int | None = None
+    blind_nil_pass: int | None = None
+    break_spades: bool = True
 
     def __post_init__(self) -> None:
         for key, option in OPTIONS.items():
@@ -84,6 +110,28 @@ class Rules:
                 raise WrongValue(key, value, option.wanted)
         if self.mercy is not None and self.target is not None and self.mercy >= self.target:
             raise WrongValue("mercy", self.mercy, "a score below the target, such as -200")
+        for one, other, why in self._clashes():
+            both = (f"`{key} = {spelt(self[key])}`" for key in (one, other))
+            raise Clash(f"{' and '.join(both)} don't go together: {why}.")
+
+    def _clashes(self) -> Iterator[tuple[str, str, str]]:
+        is_alone = LAYOUTS[self.players].team_size == 1
+        for key in ("jokers", "deuces"):
+            if self[key] and self.players not in (2, 4):
+                yield key, "players", "that deck is for tables of 2 and 4"
+        for key in ("nil_pass", "blind_nil_pass"):
+            if self[key] and is_alone:
+                yield key, "players", "there is no partner to pass to"
+        if self.bidding == "suicide" and is_alone:
+            yield "bidding", "players", "there is no partner to bid the nil"
+        if self.bidding in ("mirror", "whiz") and self.min_team_bid:
+            yield "bidding", "min_team_bid", "a bid is fixed by the spades held, and may fall short"
+        if self.bidding == "mirror" and self.blind_nil:
+            yield "bidding", "blind_nil", "only a hand with no spade may bid nil"
+        if self.min_team_bid and self.blind_nil and is_alone:
+            yield "min_team_bid", "blind_nil", "a player alone could never bid nil"
+        if self.blind_nil_pass and not self.blind_nil:
+            yield "blind_nil_pass", "blind_nil", "nobody can bid blind"
 
     @staticmethod
     def preset(name: str = "classic", /, **options: Any) -> "Rules":
@@ -119,7 +167,17 @@ class Rules:
 
     @property
     def layout(self) -> Layout:
-        return LAYOUTS[self.players]
+        return layout_of(self.players, self.jokers, self.deuces)
+
+    @property
+    def deck(self) -> list[str]:
+        """Each distinct card, by suit and then by rising strength."""
+        return [CARDS[code] for code in dict.fromkeys(self.layout.deck)]
+
+    @property
+    def house_rules(self) -> list[str]:
+        """Those that are on."""
+        return [key for key in HOUSE_RULES if self[key] != CLASSIC[key]]
 
     # So that a function written for the dict in `game_start` can be given these.
     def __getitem__(self, key: str) -> Any:
@@ -150,4 +208,5 @@ RulesLike = Rules | str | Mapping[str, Any]
 
 CLASSIC = Rules()
 STANDARD = Rules(double_nil=None, failed_nil_tricks="bags", bag_limit=10)
-PRESETS = {"classic": CLASSIC, "standard": STANDARD}
+STREET = STANDARD.replace(jokers=True, deuces="both", min_team_bid=4, ten_for_200=True)
+PRESETS = {"classic": CLASSIC, "standard": STANDARD, "street": STREET}

@@ -6,13 +6,14 @@ each holder gets, and a shuffle says which.
 """
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress
 from math import comb, prod
 from typing import Any
 
-from arena.spades.decisions import KINDS, Request
-from arena.spades.deck import CARDS, SUIT_NUMBERS
+from arena.spades.decisions import KINDS, PASS, Request
+from arena.spades.deck import CARDS, SPADES, SUIT_NUMBERS
 from arena.spades.errors import InputError, WrongValue
 from arena.spades.positions import (
     codes_of,
@@ -105,7 +106,8 @@ def _sharings(total: int, bounds: Sequence[tuple[int, int]]) -> Iterator[Counts]
 
 class Sampler:
     """For one request. `example` is one state that fits it, and `split` deals the hidden cards
-    by seat. With two players, it deals the cards that are in no hand to one seat more."""
+    by seat. With two players, it deals the cards that are in no hand to one seat more. A seat
+    whose spades are counted gets those as ~seat."""
 
     def __init__(self, request: Request, rules: Rules) -> None:
         self._request, self._rules = request, rules
@@ -113,7 +115,7 @@ class Sampler:
             raise WrongValue("type", request.get("type"), f"one of {', '.join(KINDS)}")
         try:
             self._read()
-            self.example = self._replayed(self.split.deal(lambda: 0.0))
+            self.example = self._replayed(self._deal(lambda: 0.0))
         except (KeyError, TypeError, IndexError, AttributeError) as error:
             what = f"it has no {error}" if isinstance(error, KeyError) else "a field is wrong"
             raise InputError(
@@ -139,27 +141,65 @@ class Sampler:
         self._hand = codes_of("hand", request.get("hand", ()))
         self._discards = codes_of("discards", request.get("discards", ()))
         self._top = codes_of("card", request.get("card", ""))
+        self._read_passes(partner := layout.partner_of(seat))
         seen = [*self._hand, *self._discards, *self._top, *codes_of("tricks", self._plays)]
-        hidden = rest_of_deck(self._rules, seen)
+        hidden = rest_of_deck(self._rules, seen + self._with_partner)
 
         sizes = [layout.cards_each - len(played) for played in self._played]
+        sizes[partner] += len(self._passed) - len(self._received) - len(self._with_partner)
         if "hand" in request:
             if layout.drawn and self._top:
                 sizes[1 - seat] = len(self._hand) + (seat == request["dealer"])
             sizes[seat] = 0
         elif layout.drawn:
             sizes = [0, 0]
-        voids = voids_in(tricks, players)
+        voids = voids_in(tricks, players, not self._rules.break_spades)
         holders = {other: (size, voids[other]) for other, size in enumerate(sizes) if size}
+        for other, (size, lacked) in list(holders.items()):
+            if (spades := self._hidden_spades(other)) is not None:
+                if not 0 <= spades <= size:
+                    raise InputError(f"Seat {other}'s bid does not fit the spades that it has had.")
+                holders[other] = (size - spades, lacked | {SPADES})
+                holders[~other] = (spades, lacked | {*range(SPADES)})
         if layout.drawn:
             holders[players] = (len(hidden) - sum(sizes), set())
         self.split = Split(hidden, holders)
+
+    def _read_passes(self, partner: int) -> None:
+        request = self._request
+        self._passed = codes_of("passed", request.get("passed", ()))
+        self._received = codes_of("received", request.get("received", ()))
+        # Whoever passes first may get the same cards back.
+        order = [each for each in request.get("passers", ()) if each in (request["seat"], partner)]
+        returned = self._received if order[:1] == [request["seat"]] else []
+        known = Counter(self._passed) - Counter(returned) - Counter(self._played[partner])
+        self._with_partner = list(known.elements())
+
+    def _hidden_spades(self, other: int) -> int | None:
+        """Under Mirror and Whiz a bid says how many, unless cards have since been passed unseen."""
+        request, rules = self._request, self._rules
+        bid = request["bids"][other] if "bids" in request else None
+        if bid is None or not (rules.bidding == "mirror" or (rules.bidding == "whiz" and bid)):
+            return None
+        gained, gone = [], self._played[other]
+        if other == rules.layout.partner_of(request["seat"]):
+            gained, gone = self._passed, gone + self._received + self._with_partner
+        elif other in request.get("passers", ()):
+            return None
+        more, fewer = (sum(CARDS[code][1] == "S" for code in each) for each in (gained, gone))
+        return int(bid) + more - fewer
 
     def _replayed(self, dealt: Mapping[int, list[int]]) -> State:
         """From the deal, so that the engine sees to it that every move was legal."""
         request, rules, seat = self._request, self._rules, self._request["seat"]
         hands = [[*dealt.get(n, ()), *played] for n, played in enumerate(self._played)]
         hands[seat] += self._hand
+        if "passers" in request:
+            hands[partner := rules.layout.partner_of(seat)] += self._with_partner
+            hands[seat] = _before(hands[seat], self._passed, self._received)
+            hands[partner] = _before(hands[partner], self._received, self._passed)
+            # The other teams' hands are not those that they bid on.
+            rules = rules.replace(bidding="free") if rules.bidding in ("mirror", "whiz") else rules
         if self._hand and not self._top and len(hands[seat]) != rules.layout.cards_each:
             raise InputError(f"The request's seat has had {len(hands[seat])} cards in all.")
         cards = [code for hand in hands for code in hand]
@@ -179,18 +219,40 @@ class Sampler:
         kind = KINDS[request["type"]]
         wanted = (kind, seat, kind.number(request))
         while (state.kind, state.seat, state.kind.number(view := view_of(state))) != wanted:
-            if (move := state.kind.made_in(made, view)) is None or state.is_over:
+            move = self._card_passed(view) if state.kind is PASS else state.kind.made_in(made, view)
+            if move is None or state.is_over:
                 raise InputError(f"By the request's own moves, it is not seat {seat}'s turn.")
             state.apply(move)
+        state.rules = self._rules
         return state
 
-    def sample(self, uniform: Callable[[], float]) -> State:
+    def _card_passed(self, view: Request) -> str | None:
+        """Another team is taken to have passed the same cards back, since any deal is as likely."""
+        seat = self._request["seat"]
+        known = {seat: "passed", self._rules.layout.partner_of(seat): "received"}.get(view["seat"])
+        cards = self._request.get(known, ()) if known else view["received"]
+        if not (known or cards):
+            return str(view["legal"][0])
+        return next(iter(cards[len(view["passed"]) :]), None)
+
+    def _deal(self, uniform: Callable[[], float]) -> dict[int, list[int]]:
         dealt = self.split.deal(uniform)
-        if self._rules.layout.drawn:
+        if self._rules.bidding != "free":
+            for other in [~holder for holder in dealt if holder < 0]:
+                dealt[other] += dealt.pop(~other)
+        return dealt
+
+    def sample(self, uniform: Callable[[], float]) -> State:
+        dealt = self._deal(uniform)
+        if self._rules.layout.drawn or self.example.passers:
             return self._replayed(dealt)
         state = self.example.copy()
         state.replace_hands(dealt)
         return state
+
+
+def _before(hand: list[int], passed: list[int], received: list[int]) -> list[int]:
+    return list((Counter(hand + passed) - Counter(received)).elements())
 
 
 # A search asks many times about one request.

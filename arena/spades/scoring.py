@@ -63,7 +63,8 @@ def nil_points(rules: Rules, nils: list[int], taken: Sequence[int], blind: Conta
 
 
 def contract_points(rules: Rules, contract: int, made: bool) -> int:
-    return (10 if made else -10) * contract
+    stake = 200 if rules.ten_for_200 and contract >= 10 else 10 * contract
+    return stake if made else -stake
 
 
 def end_of_game(rules: Rules, scores: Sequence[int], hands_played: int) -> End | None:

@@ -9,9 +9,10 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypedDict
 
+from arena.spades.bidding import legal_bids, passes
 from arena.spades.dealing import Deal
-from arena.spades.decisions import BID, BLIND, DRAW, PLAY, Kind, Request
-from arena.spades.deck import BEATING, CARDS, CODES, SPADES, SUIT_NUMBERS
+from arena.spades.decisions import BID, BLIND, DRAW, PASS, PLAY, Kind, Request
+from arena.spades.deck import CARDS, SPADES, SUIT_NUMBERS
 from arena.spades.errors import IllegalMove, InputError
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import Rules, RulesLike
@@ -34,10 +35,11 @@ class Trick(TypedDict):
 
 class State:
     """`seat` is to make a decision of this `kind`, from `moves`. `trick` has the cards on the
-    table. `points`, `scores` and `bags` change when the hand is over. Lists go by seat, or by
-    team, and are not to be changed from outside."""
+    table. `points`, `scores` and `bags` change when the hand is over. `passers` are the seats that pass, in turn, with how many cards.
+    Lists go by seat, or by team, and are not to be changed from outside."""
 
     __slots__ = (
+        "_beaten_by",
         "_beating",
         "_led",
         "_next",
@@ -58,6 +60,8 @@ class State:
         "kind",
         "leader",
         "moves",
+        "passed",
+        "passers",
         "points",
         "result",
         "rules",
@@ -93,6 +97,8 @@ class State:
         self.discards: list[list[str]] = []
         self.bids: list[Any] = [None] * players
         self.blind: list[int] = []
+        self.passers: list[tuple[int, int]] = []
+        self.passed: list[list[str]] = []
         self.taken = [0] * players
         self.tricks: list[Trick] = []
         self.trick: list[str] = []
@@ -100,6 +106,7 @@ class State:
         self.spades_broken = False
 
         self._led, self._beating, self._winner = 0, frozenset[str](), 0
+        self._beaten_by = layout.beating
 
         self.held: list[list[str]] = [[] for _ in range(players)]
         self._suits: list[list[list[str]]] = [[[], [], [], []] for _ in range(players)]
@@ -108,7 +115,7 @@ class State:
         else:
             each = layout.cards_each
             self.replace_hands({n: deal.cards[n * each : (n + 1) * each] for n in range(players)})
-        self._two_decks = len(layout.deck) > len(CARDS)
+        self._two_decks = len(layout.deck) > len(layout.order)
         self._next = _next_seats(players)
         self.agenda = _agenda(players, self.leader, _may_go_blind(rules, scores))
         self._take_next_turn()
@@ -162,6 +169,8 @@ class State:
         other.points, other.scores, other.bags = self.points, self.scores, self.bags
         other.stock = self.stock
         other.blind = self.blind
+        other.passers, other.passed = self.passers, self.passed
+        other._beaten_by = self._beaten_by
         other.leader = self.leader
         other.spades_broken = self.spades_broken
         other.kind = self.kind
@@ -214,7 +223,7 @@ class State:
         if not trick:
             self._led = suit
         if not trick or move in self._beating:
-            self._beating = BEATING[move]
+            self._beating = self._beaten_by[move]
             self._winner = seat
             if suit == SPADES:  # a hand's first spade is always winning when it is played
                 self.spades_broken = True
@@ -238,7 +247,7 @@ class State:
     def _leads(self, seat: int) -> list[str]:
         """While spades are not broken."""
         clubs, diamonds, hearts, spades = self._suits[seat]
-        return clubs + diamonds + hearts or spades
+        return clubs + diamonds + hearts or spades if self.rules.break_spades else self.held[seat]
 
     def _apply_before_play(self, move: Any) -> None:
         if move not in self.moves or move is True or move is False:
@@ -248,6 +257,8 @@ class State:
             self.bids[seat] = int(move)
         elif kind is DRAW:
             self._draw(seat, move)
+        elif kind is PASS:
+            self._pass(seat, move)
         elif move == "blind_nil":
             self.blind = sorted([*self.blind, seat])
             self.bids[seat] = 0
@@ -257,13 +268,26 @@ class State:
     def _draw(self, seat: int, choice: str) -> None:
         top, under = self.stock[2 * len(self.draws) : 2 * len(self.draws) + 2]
         kept, discarded = (top, under) if choice == "keep" else (under, top)
-        for cards in (self.held[seat], self._suits[seat][SUIT_NUMBERS[kept]]):
-            insort(cards, kept, key=CODES.__getitem__)
+        self._give(seat, kept)
         self.discards[seat].append(discarded)
         self.draws.append(choice)
 
+    def _pass(self, seat: int, card: str) -> None:
+        self.held[seat].remove(card)
+        self._suits[seat][SUIT_NUMBERS[card]].remove(card)
+        self._give(self.rules.layout.partner_of(seat), card)
+        self.passed = [[*cards, *[card] * (n == seat)] for n, cards in enumerate(self.passed)]
+
+    def _give(self, seat: int, card: str) -> None:
+        for cards in (self.held[seat], self._suits[seat][SUIT_NUMBERS[card]]):
+            insort(cards, card, key=self.rules.layout.order.__getitem__)
+
     def _take_next_turn(self) -> None:
-        agenda = self.agenda
+        agenda, rules = self.agenda, self.rules
+        if not (agenda or self.passers) and (rules.nil_pass or rules.blind_nil_pass):
+            self.passers = list(passes(rules, self.leader, self.bids, self.blind))
+            self.passed = [[] for _ in self.held if self.passers]
+            agenda = tuple((PASS, seat) for seat, size in self.passers for _ in range(size))
         if not agenda:
             self.kind, self.seat = PLAY, self.leader
             leads = self._leads(self.leader)
@@ -271,13 +295,22 @@ class State:
             return
         self.kind, self.seat = agenda[0]
         self.agenda = agenda[1:]
-        self.moves = _BIDS[len(self.held[self.seat])] if self.kind is BID else [*self.kind.codes]
+        kind, seat = agenda[0]
+        if kind is BID and rules.bidding == "free" and not rules.min_team_bid:
+            self.moves = _BIDS[len(self.held[seat])]
+        elif kind is BID:
+            self.moves = legal_bids(rules, self.bids, seat, len(self._suits[seat][SPADES]))
+        elif kind is BLIND and 0 not in legal_bids(rules, self.bids, seat, 0):
+            self._take_next_turn()
+        else:
+            self.moves = list(dict.fromkeys(self.held[seat] if kind is PASS else kind.codes))
 
     def replace_hands(self, hands: Mapping[int, Iterable[int]]) -> None:
         """Give some seats other cards, by their codes. The seat to play must keep its own."""
+        order = self.rules.layout.code_order
         for seat, codes in hands.items():
             suits: list[list[str]] = [[], [], [], []]
-            self.held[seat] = held = [CARDS[code] for code in sorted(codes)]
+            self.held[seat] = held = [CARDS[code] for code in sorted(codes, key=order)]
             for card in held:
                 suits[SUIT_NUMBERS[card]].append(card)
             self._suits[seat] = suits
@@ -315,6 +348,11 @@ class State:
         return seat % len(self.scores_before)
 
     @property
+    def is_passing(self) -> bool:
+        """Whether the card that is due goes to the partner, and not to a trick."""
+        return self.kind is PASS
+
+    @property
     def winner(self) -> int | None:
         """The seat that is winning the trick so far. None until a card is led."""
         return self._winner if self.trick else None
@@ -340,7 +378,13 @@ class State:
         """What each seat was dealt, or has drawn."""
         tricks: list[Any] = [*self.tricks, {"leader": self.leader, "cards": self.trick}]
         both = zip(self.held, played_in(tricks, self.rules.players), strict=True)
-        return [sorted(held + played, key=CODES.__getitem__) for held, played in both]
+        hands, layout = [held + played for held, played in both], self.rules.layout
+        for seat, cards in enumerate(self.passed):
+            hands[seat] += cards
+        for seat, cards in enumerate(self.passed):
+            for card in cards:
+                hands[layout.partner_of(seat)].remove(card)
+        return [sorted(hand, key=layout.order.__getitem__) for hand in hands]
 
     @property
     def end(self) -> End | None:

@@ -6,7 +6,7 @@ A view shares the state's lists for speed. Encode or copy it before the next mov
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from arena.spades.decisions import BLIND, DRAW, PLAY, Request
+from arena.spades.decisions import BLIND, DRAW, PASS, PLAY, Request
 from arena.spades.deck import SPADES, SUIT_NUMBERS
 
 if TYPE_CHECKING:
@@ -33,6 +33,12 @@ def view_of(state: "State") -> Request:
         view["card"] = state.stock[2 * len(state.draws)]
     else:
         view["bids"] = state.bids
+    if state.passers:
+        view["passers"] = [each for each, _ in state.passers]
+        view["passed"] = state.passed[seat]
+        view["received"] = state.passed[state.rules.layout.partner_of(seat)]
+    if kind is PASS:
+        view["count"] = dict(state.passers)[seat]
     if kind is PLAY:
         view["taken"] = state.taken
         view["tricks"] = state.tricks
@@ -50,10 +56,11 @@ def played_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[list[st
     return played
 
 
-def voids_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[set[int]]:
+def voids_in(
+    tricks: Iterable[Mapping[str, Any]], players: int, is_broken: bool = False
+) -> list[set[int]]:
     """The suits that each seat has shown that it lacks, by their numbers."""
     voids: list[set[int]] = [set() for _ in range(players)]
-    is_broken = False
     for trick in tricks:
         for turn, card in enumerate(trick["cards"]):
             seat = (trick["leader"] + turn) % players

@@ -18,7 +18,8 @@ def read_cards(text: str) -> list[str]:
     """From `10h A♠`, `♠ A K ♥ 10 4`, `AKs T4h` or `AK.T4..`."""
     cards: list[str] = []
     suit = None
-    for word in re.findall(r"""[^\s,\[\]"']+""", text.replace("\ufe0f", "").replace("\ufe0e", "")):
+    text = re.sub(r"(?i)[\ufe0e\ufe0f]|[ _-](?=joker)", "", text)
+    for word in re.findall(r"""[^\s,\[\]"']+""", text):
         spelling = word.upper()
         if card := read_card(spelling):
             cards.append(card)

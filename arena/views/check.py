@@ -4,11 +4,14 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.check import steps
+from arena.check.house_rules import rules_met_in
 from arena.check.steps import CheckReport
 from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.spades.decisions import KINDS
+from arena.spades.rules import Rules, spelt
 from arena.views.faults import Reader, advice_on, cause_of, error_text, log_text
+from arena.views.rules import house_rule_text
 
 _FIXES = {
     steps.HELLO: 'Read a line at a time. Answer the first with {"id":0,"move":"ready"}, and flush.',
@@ -18,6 +21,10 @@ _FIXES = {
         "`legal`."
     ),
     **{step: fix for kind in KINDS.values() for step, fix in kind.steps.items()},
+}
+_ON_THE_WIRE = {
+    "jokers": " They are spelt BS and LS. Take ranks from `deck`, in `game_start`.",
+    "deuces": " A promoted 2D is spelt DS. Take ranks from `deck`, in `game_start`.",
 }
 # A bot that is silent at these may not know the request.
 _UNFAMILIAR = {steps.HELLO, *(s for kind in KINDS.values() if kind.is_rare for s in kind.steps)}
@@ -49,7 +56,18 @@ def _why(report: CheckReport, step: str, reader: Reader) -> str:
         f"{report.bot} {cause_of(failure)}{log_text(failure)}\n"
         f">> {msgspec.json.encode(failure.request).decode()}\n"
         f"<< {failure.reply or '(nothing)'}\n"
-        f"Likely fix: {likely_fix(step, failure, reader)}"
+        f"Likely fix: {likely_fix(step, failure, reader)}{_house_rules(failure, report.rules)}"
+    )
+
+
+def _house_rules(fault: Fault, rules: Rules) -> str:
+    if not fault.request or fault.kind not in ("illegal", "crash", "timeout", "malformed"):
+        return ""
+    return "".join(
+        f"\nIt may not know the house rule `{key} = {spelt(rules[key])}`: "
+        + house_rule_text(rules, key)
+        + _ON_THE_WIRE.get(key, "")
+        for key in rules_met_in(fault.request, rules)
     )
 
 

@@ -1,7 +1,8 @@
 """The rules in force, as plain sentences. No other preset's alternatives are mentioned."""
 
 from arena.results.store.setup import FormatName
-from arena.spades.rules import Rules
+from arena.spades.bidding import SUICIDE_BID
+from arena.spades.rules import HOUSE_RULES, Rules
 from arena.text import count, listing
 
 _TABLES = {
@@ -21,6 +22,54 @@ _DRAWING = (
 )
 
 
+_IN_BRIEF = {
+    "jokers": "jokers",
+    "deuces": "high deuces",
+    "bidding": "{} bidding",
+    "min_team_bid": "bids of at least {}",
+    "ten_for_200": "ten for 200",
+    "nil_pass": "a nil passes {}",
+    "blind_nil_pass": "a blind nil passes {}",
+    "break_spades": "spades led at any time",
+}
+
+
+def house_rule_text(rules: Rules, key: str) -> str:
+    """Empty if it is off."""
+    if key not in rules.house_rules:
+        return ""
+    match key, rules[key]:
+        case "jokers", _:
+            second = "hearts" if rules.deuces == "both" else "diamonds"
+            return (
+                "The big joker and the little joker are the two highest spades. They replace the 2 "
+                f"of clubs and the 2 of {second}."
+            )
+        case "deuces", which:
+            both = " The 2 of diamonds is a spade too, just above that." * (which == "both")
+            return f"The 2 of spades ranks above the ace of spades.{both}"
+        case "bidding", "mirror":
+            return "Each player must bid the number of spades that they hold. With none, it is nil."
+        case "bidding", "whiz":
+            return "Each player must bid the number of spades that they hold, or else nil."
+        case "bidding", _:
+            least = max(SUICIDE_BID, rules.min_team_bid or 0)
+            return f"The first partner bids nil or at least {least}, and the second does the other."
+        case "min_team_bid", least:
+            if rules.layout.team_size == 1:
+                return f"A player must bid at least {least}."
+            return f"A team's last bidder must bring its contract up to at least {least}."
+        case "ten_for_200", _:
+            return "A contract of 10 or more wins or loses 200 instead. Its bags are as usual."
+        case "nil_pass" | "blind_nil_pass", size:
+            return (
+                f"After the bids, a player who has bid {'blind ' * (key != 'nil_pass')}nil passes "
+                f"{count(size, 'card')} to their partner, who sees {'them' if size > 1 else 'it'} "
+                "and passes as many back."
+            )
+    return "A spade may be led at any time."
+
+
 def rules_in_force(rules: Rules) -> dict[str, list[str]]:
     """By heading."""
     parts = {
@@ -38,8 +87,13 @@ def rules_in_brief(rules: Rules) -> str:
         f"nil {rules.nil}" * bool(rules.nil),
         f"blind nil {rules.blind_nil}" * bool(rules.blind_nil),
         f"{rules.bag_limit} bags cost {rules.bag_penalty}" * _has_bag_penalty(rules),
+        *(_IN_BRIEF[key].format(rules[key]) for key in rules.house_rules),
     ]
     return ", ".join(filter(None, parts))
+
+
+def _may_both_bid_nil(rules: Rules) -> bool:
+    return rules.bidding != "suicide" and not rules.min_team_bid
 
 
 def _has_bag_penalty(rules: Rules) -> bool:
@@ -47,21 +101,31 @@ def _has_bag_penalty(rules: Rules) -> bool:
 
 
 def _hand(rules: Rules) -> list[str]:
-    layout = rules.layout
+    layout, house = rules.layout, {key: house_rule_text(rules, key) for key in HOUSE_RULES}
     return [
         _TABLES[rules.players],
         _DRAWING * layout.drawn,
         "Aces are high, and spades are trumps.",
+        house["deuces"],
+        house["jokers"],
         "The player on the dealer's left bids first, and leads to the first trick.",
-        f"Each player bids once, from 0 to {layout.cards_each}. A bid of 0 is nil.",
+        f"Each player bids once{f', from 0 to {layout.cards_each}' * (not house['bidding'])}. A bid "
+        "of 0 is nil.",
+        house["bidding"],
         "Partners' bids add up to their contract."
         if layout.team_size > 1
         else "A player's bid is their contract.",
+        house["min_team_bid"],
+        house["nil_pass"],
+        house["blind_nil_pass"],
+        "If both partners would pass, it happens once, begun by the first to bid."
+        * (_may_both_bid_nil(rules) and bool(house["nil_pass"] or house["blind_nil_pass"])),
         "A player must follow suit if they can. If not, they may play any card.",
         "The highest spade wins the trick. With no spade, the highest card of the suit led wins.",
         "Of two identical cards, the later one wins." * (rules.players > 4),
         "The winner of a trick leads to the next.",
-        "No one may lead a spade until a spade has been played, unless they hold nothing else.",
+        house["break_spades"]
+        or "No one may lead a spade until a spade has been played, unless they hold nothing else.",
         "The deal passes to the left after each hand.",
     ]
 
@@ -74,6 +138,7 @@ def _scoring(rules: Rules) -> list[str]:
         f"A {side} that makes the contract scores 10 for each trick bid, and 1 for each trick "
         "over. Those extra tricks are bags.",
         f"A {side} that falls short loses 10 for each trick bid.",
+        house_rule_text(rules, "ten_for_200"),
         f"A nil wins {rules.nil:,} if its bidder takes no trick, or else loses {rules.nil:,}."
         if rules.nil
         else "A nil neither wins nor loses anything of its own.",
@@ -84,7 +149,7 @@ def _scoring(rules: Rules) -> list[str]:
         + ".",
         f"When both partners bid nil, they win {rules.double_nil:,} in all if neither takes a "
         "trick, and otherwise neither win nor lose for it."
-        if has_partner and rules.double_nil is not None
+        if has_partner and rules.double_nil is not None and _may_both_bid_nil(rules)
         else "",
         _blind_nil(rules, side),
         f"Each time a {side}'s bags reach {rules.bag_limit}, that costs {rules.bag_penalty:,} "

@@ -10,11 +10,11 @@ from typing import Any
 
 Message = dict[str, Any]
 
-RANKS = "23456789TJQKA"
-RANK = {rank + suit: value for value, rank in enumerate(RANKS, 2) for suit in "CDHS"}
+RANK: dict[str, int] = {}
 # What it costs to give a card up: any spade is dearer than any other card.
-WORTH = {card: rank + 13 * (card[1] == "S") for card, rank in RANK.items()}
-HIGHER = {card: [other + card[1] for other in RANKS[rank - 1 :]] for card, rank in RANK.items()}
+WORTH: dict[str, int] = {}
+HIGHER: dict[str, list[str]] = {}
+SUIT_SIZES: dict[str, int] = {}
 TEN, JACK, QUEEN, KING, ACE = range(10, 15)
 
 # Hands are valued as if four were playing, then scaled to the size of the table.
@@ -28,6 +28,29 @@ NIL_SAFETY = (
 )
 # The same for any spade, which can never be thrown away on another suit.
 SPADE_NIL_SAFETY = (0.99, 0.99, 0.98, 0.98, 0.97, 0.96, 0.94, 0.91, 0.86, 0.76, 0.6, 0.35, 0.0)
+
+
+def learn_ranks(deck: list[str]) -> None:
+    """The top card of each suit is 14, as an ace is. House rules put other spades above that."""
+    RANK.clear()
+    for place, card in enumerate(deck):
+        higher = [other for other in deck[place + 1 :] if other[1] == card[1]]
+        RANK[card] = 14 - len(higher)
+        WORTH[card] = RANK[card] + 20 * (card[1] == "S")
+        HIGHER[card] = higher
+    SUIT_SIZES.update({suit: sum(card[1] == suit for card in deck) for suit in "CDHS"})
+
+
+learn_ranks([rank + suit for suit in "CDHS" for rank in "23456789TJQKA"])
+
+
+def usual_spades(hand: list[str]) -> int:
+    return len(hand) * sum(card[1] == "S" for card in RANK) // 52
+
+
+def nearest(legal: list[int], tricks: int) -> int:
+    """House rules may allow only some bids. It is nil only if nothing else is."""
+    return min([bid for bid in legal if bid] or legal, key=lambda bid: abs(bid - tricks))
 
 
 def by_suit(cards: list[str]) -> dict[str, list[int]]:
@@ -45,12 +68,12 @@ def expected_tricks(hand: list[str]) -> float:
     tricks = 0.0
     for place, rank in enumerate(reversed(spades)):
         higher_out = ACE - rank - place
-        if higher_out == 0 or place >= usual_length + 1:
+        if higher_out == 0 or place >= usual_spades(hand) + 1:
             tricks += 1.0
         elif higher_out < len(spades) - place and rank >= TEN:
             tricks += 0.9 - 0.1 * higher_out
         else:
-            tricks += 0.6 if place == usual_length else 0.2
+            tricks += 0.6 if place == usual_spades(hand) else 0.2
     spare_spades = len(spades) - tricks
 
     ruffs = 0.0
@@ -66,12 +89,17 @@ def expected_tricks(hand: list[str]) -> float:
     return tricks + min(ruffs, 0.8 * spare_spades)
 
 
+def danger(card: str) -> int:
+    """To a nil."""
+    return RANK[card] + 3 * (card[1] == "S")
+
+
 def nil_chance(hand: list[str]) -> float:
     suits = by_suit(hand)
     spades = suits.pop("S")
     chance = 0.9 if len(spades) == 3 else 0.4 ** max(0, len(spades) - 3)
     for rank in spades:
-        chance *= SPADE_NIL_SAFETY[rank - 2]
+        chance *= SPADE_NIL_SAFETY[max(0, rank - 2)]
     for ranks in suits.values():
         for rank, safety in zip(ranks, NIL_SAFETY, strict=False):
             chance *= safety[rank - 2]
@@ -112,7 +140,11 @@ def blind(request: Message, rules: Message) -> str:
 
 
 def bids_nil(request: Message, rules: Message, tricks: float) -> bool:
-    chance, partner = nil_chance(request["hand"]), partner_bid(request)
+    kept = sorted(request["hand"], key=danger)[: len(request["hand"]) - (rules["nil_pass"] or 0)]
+    chance = nil_chance([card for card in request["hand"] if card in kept])
+    partner = partner_bid(request)
+    # House rules may leave only a bid that is far too high.
+    stretch = max(0, nearest(request["legal"], round(tricks)) - max(tricks, 1) - 0.5)
     if rules["players"] < 4:
         chance *= 0.4  # nobody covers a player alone
     if partner == 0:
@@ -122,13 +154,13 @@ def bids_nil(request: Message, rules: Message, tricks: float) -> bool:
         chance **= 1.45 - 0.13 * min(partner, 7)  # a strong partner covers more
     if about_to_lose(request, rules):
         chance *= 1.7
-    return bool(rules["nil"] * (2 * chance - 1) > 8 * tricks - 5)
+    return bool(rules["nil"] * (2 * chance - 1) > 8 * tricks - 5 - 30 * stretch)
 
 
 def bid(request: Message, rules: Message) -> int:
     hand, partner = request["hand"], partner_bid(request)
     tricks = expected_tricks(hand) * TABLE_SCALE[rules["players"]]
-    if bids_nil(request, rules, tricks):
+    if 0 in request["legal"] and bids_nil(request, rules, tricks):
         return 0
 
     # The tricks that others have claimed are less likely to come here, and the reverse.
@@ -148,7 +180,7 @@ def bid(request: Message, rules: Message) -> int:
     if partner and rules["target"] is not None and own > rival + 60:
         enough_to_win = (rules["target"] - own + 9) // 10 - partner
         promise = min(promise, enough_to_win)
-    return max(1, min(promise, len(hand) - (partner or 0)))
+    return nearest(request["legal"], min(promise, len(hand) - (partner or 0)))
 
 
 def beats(card: str, best: str) -> bool:
@@ -170,10 +202,11 @@ class Memory:
             for seat, card in enumerate(cards, trick["leader"]):
                 if card[1] != cards[0][1]:
                     self.voids.add((seat % players, cards[0][1]))
-        self.seen = "".join(seen)  # as text, because searching text is quick
+        self.seen = " ".join(seen)  # as text, because searching text is quick
+        self.suits_seen = self.seen[1::3]
 
     def still_out(self, suit: str) -> int:
-        return 13 * self.decks - self.seen.count(suit)
+        return SUIT_SIZES[suit] * self.decks - self.suits_seen.count(suit)
 
     def higher_out(self, card: str) -> int:
         higher = HIGHER[card]
@@ -307,7 +340,7 @@ class Turn:
             if self.partner != self.seat and memory.can_trump(self.partner, suit):
                 return 5
             # Empty a short suit to trump it later, but don't lead away from a second-best card.
-            top = RANKS[suits[suit][-1] - 2] + suit
+            top = max((each for each in self.legal if each[1] == suit), key=RANK.__getitem__)
             return -len(suits[suit]) - 2 * (memory.higher_out(top) == 1)
 
         return max(self.legal, key=promise)
@@ -347,7 +380,15 @@ def play(request: Message, rules: Message) -> str:
     return Turn(request, rules).choose()
 
 
-DECISIONS = {"draw": draw, "blind": blind, "bid": bid, "play": play}
+def pass_card(request: Message, rules: Message) -> str:
+    """A nil is rid of its highest cards, and its partner gives it the lowest."""
+    legal: list[str] = request["legal"]
+    if request["bids"][request["seat"]] == 0:
+        return max(legal, key=danger)
+    return min(legal, key=WORTH.__getitem__)
+
+
+DECISIONS = {"draw": draw, "blind": blind, "bid": bid, "pass": pass_card, "play": play}
 
 
 def choose(request: Message, rules: Message) -> object:
@@ -367,6 +408,7 @@ def main() -> None:
             sys.stdout.flush()
         elif message["type"] == "game_start":
             rules = message["rules"]
+            learn_ranks(message["deck"])
 
 
 if __name__ == "__main__":

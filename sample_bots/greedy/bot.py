@@ -1,6 +1,6 @@
 """A beginner: counts high cards to bid, and wins every trick that it can from its opponents.
 
-It never bids nil, and pays no attention to anybody else's.
+It bids nil only if it must, and pays no attention to anybody else's.
 """
 
 import json
@@ -9,13 +9,34 @@ from typing import Any
 
 Message = dict[str, Any]
 
-RANK = {rank + suit: value for value, rank in enumerate("23456789TJQKA", 2) for suit in "CDHS"}
+RANK: dict[str, int] = {}
 # What it costs to give a card up: any spade is dearer than any other card.
-WORTH = {card: rank + 13 * (card[1] == "S") for card, rank in RANK.items()}
+WORTH: dict[str, int] = {}
 QUEEN, KING = 12, 13
 
 # What a high card is worth at each size of table, in tricks.
 HIGH_CARD_TRICKS = {2: 0.95, 3: 1.2, 4: 0.85, 6: 0.55, 8: 0.42}
+
+
+def learn_ranks(deck: list[str]) -> None:
+    """The top card of each suit is 14, as an ace is. House rules put other spades above that."""
+    RANK.clear()
+    for place, card in enumerate(deck):
+        higher = [other for other in deck[place + 1 :] if other[1] == card[1]]
+        RANK[card] = 14 - len(higher)
+        WORTH[card] = RANK[card] + 20 * (card[1] == "S")
+
+
+learn_ranks([rank + suit for suit in "CDHS" for rank in "23456789TJQKA"])
+
+
+def usual_spades(hand: list[str]) -> int:
+    return len(hand) * sum(card[1] == "S" for card in RANK) // 52
+
+
+def nearest(legal: list[int], tricks: int) -> int:
+    """House rules may allow only some bids. It is nil only if nothing else is."""
+    return min([bid for bid in legal if bid] or legal, key=lambda bid: abs(bid - tricks))
 
 
 def beats(card: str, best: str) -> bool:
@@ -30,15 +51,15 @@ def draw(request: Message, rules: Message) -> str:
 
 def bid(request: Message, rules: Message) -> int:
     hand, scores = request["hand"], request["scores"]
-    high_cards = sum(RANK[card] >= KING or card == "QS" for card in hand)
-    long_spades = max(0, sum(card[1] == "S" for card in hand) - len(hand) // 4)
+    high_cards = sum(RANK[card] >= KING or (card[1], RANK[card]) == ("S", QUEEN) for card in hand)
+    long_spades = max(0, sum(card[1] == "S" for card in hand) - usual_spades(hand))
     tricks = round((high_cards + long_spades) * HIGH_CARD_TRICKS[rules["players"]])
 
     # Close to the target, there is no point in promising more than it takes to get there.
     score = scores[request["seat"] % len(scores)]
     if rules["target"] is not None and score == max(scores) and score < rules["target"]:
         tricks = min(tricks, (rules["target"] - score + 9) // 10)
-    return max(1, min(tricks, len(hand)))
+    return nearest(request["legal"], tricks)
 
 
 def fears_bags(request: Message, rules: Message) -> bool:
@@ -73,7 +94,12 @@ def play(request: Message, rules: Message) -> str:
     return winners[-1] if following_suit and not last_to_play else winners[0]
 
 
-DECISIONS = {"draw": draw, "bid": bid, "play": play}
+def pass_card(request: Message, rules: Message) -> str:
+    legal: list[str] = request["legal"]
+    return min(legal, key=WORTH.__getitem__)
+
+
+DECISIONS = {"draw": draw, "bid": bid, "pass": pass_card, "play": play}
 
 
 def choose(request: Message, rules: Message) -> object:
@@ -93,6 +119,7 @@ def main() -> None:
             sys.stdout.flush()
         elif message["type"] == "game_start":
             rules = message["rules"]
+            learn_ranks(message["deck"])
 
 
 if __name__ == "__main__":

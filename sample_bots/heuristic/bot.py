@@ -9,13 +9,34 @@ from typing import Any
 
 Message = dict[str, Any]
 
-RANK = {rank + suit: value for value, rank in enumerate("23456789TJQKA", 2) for suit in "CDHS"}
+RANK: dict[str, int] = {}
 # What it costs to give a card up: any spade is dearer than any other card.
-WORTH = {card: rank + 13 * (card[1] == "S") for card, rank in RANK.items()}
+WORTH: dict[str, int] = {}
 TEN, JACK, QUEEN, KING, ACE = range(10, 15)
 
 # Hands are valued as if four were playing, then scaled to the size of the table.
 TABLE_SCALE = {2: 0.95, 3: 1.25, 4: 1.0, 6: 0.62, 8: 0.45}
+
+
+def learn_ranks(deck: list[str]) -> None:
+    """The top card of each suit is 14, as an ace is. House rules put other spades above that."""
+    RANK.clear()
+    for place, card in enumerate(deck):
+        higher = [other for other in deck[place + 1 :] if other[1] == card[1]]
+        RANK[card] = 14 - len(higher)
+        WORTH[card] = RANK[card] + 20 * (card[1] == "S")
+
+
+learn_ranks([rank + suit for suit in "CDHS" for rank in "23456789TJQKA"])
+
+
+def usual_spades(hand: list[str]) -> int:
+    return len(hand) * sum(card[1] == "S" for card in RANK) // 52
+
+
+def nearest(legal: list[int], tricks: int) -> int:
+    """House rules may allow only some bids. It is nil only if nothing else is."""
+    return min([bid for bid in legal if bid] or legal, key=lambda bid: abs(bid - tricks))
 
 
 def by_suit(cards: list[str]) -> dict[str, list[int]]:
@@ -32,7 +53,7 @@ def expected_tricks(hand: list[str]) -> float:
     usual_length = len(hand) // 4
     # A spade honour needs a small spade to spare for each higher one.
     honours = sum(rank >= QUEEN and len(spades) > ACE - rank for rank in spades)
-    long_spades = max(0, len(spades) - usual_length)
+    long_spades = max(0, len(spades) - usual_spades(hand))
     tricks = float(min(len(spades), honours + long_spades))
 
     ruffs = 0.0
@@ -95,8 +116,11 @@ def bid(request: Message, rules: Message) -> int:
 
     # Nobody covers a player alone, so its nil is a last resort.
     dangers_allowed = (1 if rules["players"] >= 4 else -1) + about_to_lose(request, rules)
-    nil_pays = rules["nil"] > 20 * tricks and "AS" not in hand
-    if nil_pays and partner != 0 and nil_dangers(hand) <= dangers_allowed:
+    # House rules may leave only a bid that is far too high, and a nil may pass its worst cards.
+    stretch = int(max(0, nearest(request["legal"], round(tricks)) - max(tricks, 1) - 0.5))
+    dangers_allowed += stretch + (rules["nil_pass"] or 0)
+    nil_pays = rules["nil"] > 20 * tricks and ACE not in by_suit(hand)["S"]
+    if 0 in request["legal"] and nil_pays and partner != 0 and nil_dangers(hand) <= dangers_allowed:
         return 0
 
     team = request["seat"] % len(request["scores"])
@@ -108,7 +132,7 @@ def bid(request: Message, rules: Message) -> int:
     if partner and rules["target"] is not None and own > rival + 60:
         enough_to_win = (rules["target"] - own + 9) // 10 - partner
         promise = min(promise, enough_to_win)
-    return max(1, min(promise, len(hand) - (partner or 0)))
+    return nearest(request["legal"], min(promise, len(hand) - (partner or 0)))
 
 
 def beats(card: str, best: str) -> bool:
@@ -214,7 +238,15 @@ def play(request: Message, rules: Message) -> str:
     return Turn(request, rules).choose()
 
 
-DECISIONS = {"draw": draw, "blind": blind, "bid": bid, "play": play}
+def pass_card(request: Message, rules: Message) -> str:
+    """A nil is rid of its highest cards, and its partner gives it the lowest."""
+    legal: list[str] = request["legal"]
+    if request["bids"][request["seat"]] == 0:
+        return max(legal, key=lambda card: RANK[card] + 3 * (card[1] == "S"))
+    return min(legal, key=WORTH.__getitem__)
+
+
+DECISIONS = {"draw": draw, "blind": blind, "bid": bid, "pass": pass_card, "play": play}
 
 
 def choose(request: Message, rules: Message) -> object:
@@ -234,6 +266,7 @@ def main() -> None:
             sys.stdout.flush()
         elif message["type"] == "game_start":
             rules = message["rules"]
+            learn_ranks(message["deck"])
 
 
 if __name__ == "__main__":

@@ -15,9 +15,16 @@ HEAD_START = 30
 # Points taken off each imagined nil, since real opponents attack one harder than these do.
 NIL_DOUBT = 40
 
-RANK = {rank + suit: value for value, rank in enumerate("23456789TJQKA", 2) for suit in "CDHS"}
-WORTH = {card: rank + 13 * (card[1] == "S") for card, rank in RANK.items()}
+RANK: dict[str, int] = {}
+WORTH: dict[str, int] = {}
 KING = 13
+
+
+def learn_ranks(deck: list[str]) -> None:
+    """The top card of each suit is 14, as an ace is. House rules put other spades above that."""
+    for place, card in enumerate(deck):
+        RANK[card] = 14 - sum(other[1] == card[1] for other in deck[place + 1 :])
+        WORTH[card] = RANK[card] + 20 * (card[1] == "S")
 
 
 def usual_card(state: State, legal: list[str]) -> str:
@@ -44,12 +51,14 @@ def usual_move(state: State) -> Any:
     if len(legal) == 1:
         return legal[0]
     if None not in state.bids:
+        if state.is_passing:
+            return (min if state.bids[state.seat] else max)(legal, key=WORTH.__getitem__)
         return usual_card(state, legal)
-    if 0 in legal:
+    if isinstance(legal[0], int):
         hand = state.hands[state.seat]
         spades = sum(card[1] == "S" for card in hand)
         tricks = sum(RANK[card] >= KING for card in hand) + max(0, spades - len(hand) // 4)
-        return max(1, min(tricks * 4 // len(state.bids), len(hand)))
+        return min(filter(None, legal), key=lambda bid: abs(bid - tricks * 4 // len(state.bids)))
     if "keep" in legal:
         return "keep" if WORTH[state.request()["card"]] >= KING else "discard"
     return "look"
@@ -57,8 +66,9 @@ def usual_move(state: State) -> Any:
 
 def choose(request: dict[str, Any], rules: Rules) -> Any:
     rng, legal = random.Random(request["seed"]), request["legal"]
+    learn_ranks(rules.deck)
     usual = usual_move(State.sample(request, rules, rng))
-    if len(legal) == 1 or request["type"] not in ("bid", "play"):
+    if len(legal) == 1 or request["type"] not in ("bid", "pass", "play"):
         return usual
     if request["type"] == "bid":
         legal = [bid for bid in legal if bid == 0 or abs(bid - usual) <= 2]

@@ -4,6 +4,8 @@
 
 static const Row ZERO;
 static const float AVERAGE_BID = 3;
+/* How much likelier a nil becomes for each trick by which the only other bid is too high. */
+static const float NIL_FOR_A_TRICK = 4;
 
 static const Row **describe_cards(Cards cards, const Row **fact) {
     const BidWeights *w = &weights.bid;
@@ -14,7 +16,8 @@ static const Row **describe_cards(Cards cards, const Row **fact) {
         for (int place = 0; place < 3; place++, ranks &= ranks - 1)
             *fact++ = &w->side_low[place][lowest(ranks | 1u << RANKS)];
     }
-    unsigned spades = holding(cards, SPADES);
+    /* The networks know 13 spades, so with more, the lowest go unseen. */
+    unsigned spades = holding(cards, SPADES) >> (length(holding(whole_deck, SPADES)) - RANKS);
     *fact++ = &w->spade_top[spades >> JACK];
     *fact++ = &w->spade_length[min(length(spades), 8)];
     for (; spades; spades &= spades - 1) *fact++ = &w->spade_rank[lowest(spades)];
@@ -63,6 +66,11 @@ void weigh_bids(const Hand *hand, BidOpinion *opinion) {
 
 int plain_bid(const BidOpinion *opinion) { return clamp((int)(opinion->tricks + 0.5f), 1, TRICKS); }
 
+float nil_odds(const BidOpinion *opinion, unsigned allowed) {
+    int plain = plain_bid(opinion);
+    return opinion->nil + NIL_FOR_A_TRICK * (float)max(0, nearest_bid(allowed, plain) - plain);
+}
+
 static float logistic(float x) { return 1 / (1 + expf(fminf(-x, 30))); }
 
 float nil_chance(const BidOpinion *opinion, float sharpness) {
@@ -78,5 +86,7 @@ float plain_bid_chance(const BidOpinion *opinion, int bid, float spread) {
 int favourite_bid(const Hand *hand) {
     BidOpinion opinion;
     weigh_bids(hand, &opinion);
-    return opinion.nil > 0 ? NIL : plain_bid(&opinion);
+    unsigned allowed = bids_open(hand);
+    return allowed & 1 && nil_odds(&opinion, allowed) > 0 ? NIL
+                                                          : nearest_bid(allowed, plain_bid(&opinion));
 }

@@ -20,6 +20,9 @@ void weigh_bids(const Hand *hand, BidOpinion *opinion);
 /* The best bid other than nil. */
 int plain_bid(const BidOpinion *opinion);
 
+/* The log of the odds that nil is best, of the bids that are allowed. */
+float nil_odds(const BidOpinion *opinion, unsigned allowed);
+
 /* A sharpness below 1 makes for a less predictable player. */
 float nil_chance(const BidOpinion *opinion, float sharpness);
 

@@ -30,11 +30,12 @@ static int masters(unsigned mine, unsigned out) {
 
 static int find_options(const Hand *hand, CardOption *options) {
     Cards live = hand->unplayed | (hand->place ? only(hand->best) : 0);
-    Cards dividers = (live & ~hand->held[hand->turn]) | ~DECK;
+    Cards dividers = (live & ~hand->held[hand->turn]) | ~whole_deck;
     int count = 0;
     for (Cards rest = playable(hand); rest; count++) {
         Card card = lowest(rest);
-        Cards run = rest & (only(card + lowest(dividers >> card)) - 1);
+        Cards above = dividers >> card; /* none above the top of 16 spades */
+        Cards run = above ? rest & (only(card + lowest(above)) - 1) : rest;
         options[count].card = card;
         options[count].run = run;
         rest ^= run;

@@ -1,5 +1,8 @@
 #include "cards.h"
 
+Cards whole_deck = UINT64_C(0x1FFF1FFF1FFF1FFF);
+char spade_letters[17] = RANK_LETTERS;
+
 /* Each macro adds two bits to the index. */
 #define BITS_2(n) n, n + 1, n + 1, n + 2
 #define BITS_4(n) BITS_2(n), BITS_2(n + 1), BITS_2(n + 1), BITS_2(n + 2)

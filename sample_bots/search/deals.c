@@ -1,10 +1,15 @@
 #include "deals.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "bid_policy.h"
 #include "card_policy.h"
 
 /* Swaps before the first deal, to forget the shuffle, and between one deal and the next. */
 enum { FIRST_SWAPS = 150, NEXT_SWAPS = 6 };
+
+static const float WRONG_COUNT = 0.001f;
 
 /* How closely a seat is expected to follow the policies. A partner is usually this same program.
  * An opponent may be anything, so none of its moves may rule a deal out. */
@@ -29,11 +34,18 @@ static float bid_fit(Deals *deals, HiddenSeat *seat, Cards held) {
     weigh_bids(before, &opinion);
     deals->work++;
 
-    float nil = nil_chance(&opinion, trust->nil_sharpness);
-    if (seat->bid.move == NIL) return nil + trust->odd_nil;
+    unsigned allowed = bids_open(before);
+    int bid = seat->bid.move, other = nearest_bid(allowed, plain_bid(&opinion));
+    /* A bid has counted its spades. A wrong count is not ruled out, or the walk could not start. */
+    if (!(allowed >> bid & 1)) return powf(WRONG_COUNT, (float)abs(bid - other));
+    if (!(allowed & (allowed - 1))) return 1;
+    opinion.nil = nil_odds(&opinion, allowed);
+    float nil = allowed & 1 ? nil_chance(&opinion, trust->nil_sharpness) : 0;
+    if (bid == NIL) return nil + trust->odd_nil;
+    if (bid == other) opinion.tricks = other == plain_bid(&opinion) ? opinion.tricks : (float)bid;
     /* Many players pass up a nil that the policy would bid. */
     float plain = 1 - nil * (seat->is_partner ? 0.95f : 0.7f);
-    return plain * plain_bid_chance(&opinion, seat->bid.move, trust->bid_spread) + trust->odd_bid;
+    return plain * plain_bid_chance(&opinion, bid, trust->bid_spread) + trust->odd_bid;
 }
 
 static float card_fit(const Clue *clue, const Trust *trust) {
@@ -68,6 +80,7 @@ static void replay_bids(Deals *deals, const Request *request) {
         HiddenSeat *seat = &deals->seats[hand->turn];
         hand->tally.blind[hand->turn] = request->tally.blind[hand->turn];
         seat->has_bid = !hand->tally.blind[hand->turn]; /* a blind bid says nothing of the cards */
+        seat->has_bid &= !request->has_passed[hand->turn]; /* nor does one on other cards */
         seat->bid = (Clue){*hand, request->tally.bids[hand->turn]};
         make_bid(hand, seat->bid.move);
     }
@@ -94,7 +107,8 @@ void read_position(Deals *deals, const Request *request) {
     for (int seat = 0; seat < SEATS; seat++) {
         /* A judge is put in another bot's seat, whose partner may be anything too. */
         bool is_partner = seat == partner_of(request->seat) && !request->judging;
-        deals->seats[seat] = (HiddenSeat){.possible = DECK, .is_partner = is_partner};
+        deals->seats[seat] = (HiddenSeat){.possible = whole_deck, .is_partner = is_partner};
+        if (seat != partner_of(request->seat)) deals->seats[seat].possible &= ~request->with_partner;
     }
     replay_bids(deals, request);
     replay_cards(deals, request);

@@ -1,6 +1,7 @@
 #include "four_players.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "deals.h"
 #include "playout.h"
@@ -29,11 +30,17 @@ static void enter_cards(const Hand *hand, Race *race) {
 static void enter_bids(const Hand *hand, Race *race) {
     BidOpinion opinion;
     weigh_bids(hand, &opinion);
-    enter_move(race, NIL, NIL_FAITH * fmaxf(-MOST_DOUBT, fminf(opinion.nil, MOST_DOUBT)));
+    unsigned allowed = bids_open(hand);
+    float odds = nil_odds(&opinion, allowed);
+    if (allowed & 1) enter_move(race, NIL, NIL_FAITH * fmaxf(-MOST_DOUBT, fminf(odds, MOST_DOUBT)));
     /* In what may be the last hand, the score can call for a bid far from the cards' worth. */
-    int plain = plain_bid(&opinion), reach = hands_to_go(hand->game) < 2.5f ? 4 : 1;
+    int plain = nearest_bid(allowed, plain_bid(&opinion));
+    int reach = hands_to_go(hand->game) < 2.5f ? 4 : 1;
+    /* The policy knows neither more spades nor the lure of a contract of ten. */
+    reach += strlen(spade_letters) > RANKS || hand->game->rules.ten_for_200;
     if (race->judging) reach = TRICKS;
     for (int bid = max(1, plain - reach); bid <= min(TRICKS, plain + reach); bid++) {
+        if (!(allowed >> bid & 1)) continue;
         float stray = fabsf((float)bid - opinion.tricks) - fabsf((float)plain - opinion.tricks);
         enter_move(race, bid, -BID_FAITH * stray);
     }

@@ -11,6 +11,26 @@ static const float POINTS_A_WIN = 600;
 /* Keeps the bot playing for points when the game is all but won or lost. */
 static const float LEAD_WEIGHT = 0.02f;
 
+unsigned allowed_bids(const Game *game, const Tally *tally, int seat, int cards, int spades) {
+    const Rules *rules = &game->rules;
+    unsigned all = (2u << cards) - 1, nil = 1u << NIL;
+    if (rules->bidding == MIRROR) return 1u << spades;
+    if (rules->bidding == WHIZ) return 1u << spades | nil;
+    int partner = (seat + game->teams) % rules->players, least = rules->min_team_bid;
+    int partners = partner == seat ? NIL : tally->bids[partner];
+    if (rules->bidding == SUICIDE) {
+        unsigned high = all & ~0u << (least > 4 ? least : 4);
+        return partners == NONE ? high | nil : partners == NIL ? high : nil;
+    }
+    return partners == NONE || partners >= least ? all : all & ~0u << (least - partners);
+}
+
+int nearest_bid(unsigned allowed, int tricks) {
+    if (!(allowed &= ~(1u << NIL))) return NIL;
+    int low = __builtin_ctz(allowed), high = 31 - __builtin_clz(allowed);
+    return tricks < low ? low : tricks > high ? high : tricks;
+}
+
 bool is_double_nil(const Game *game, const Tally *tally, int team) {
     int partner = team + game->teams;
     return game->rules.double_nil != NONE && partner < game->rules.players &&
@@ -40,7 +60,8 @@ static void score_team(Game *game, const Tally *tally, int team) {
 
     int needed = tricks_needed(game, tally, team);
     int bags = (needed < 0 ? -needed : 0) + (rules->failed_nil_tricks_count ? 0 : nil_tricks);
-    game->scores[team] += points + (needed > 0 ? -10 : 10) * contract + bags;
+    int stake = rules->ten_for_200 && contract >= 10 ? 200 : 10 * contract;
+    game->scores[team] += points + (needed > 0 ? -stake : stake) + bags;
     game->bags[team] += bags;
     while (bags_cost(rules) && game->bags[team] >= rules->bag_limit) {
         game->bags[team] -= rules->bag_limit;

@@ -14,6 +14,10 @@ typedef struct {
     int players, max_hands, nil, bag_penalty;
     int target, mercy, double_nil, bag_limit, blind_nil; /* each may be NONE */
     bool failed_nil_tricks_count;
+    /* House rules, for which 0 is off. */
+    enum { FREE, MIRROR, WHIZ, SUICIDE } bidding;
+    int min_team_bid;
+    bool ten_for_200, free_spade_leads;
 } Rules;
 
 typedef struct {
@@ -31,6 +35,12 @@ typedef struct {
 static inline bool bags_cost(const Rules *rules) {
     return rules->bag_limit != NONE && rules->bag_penalty > 0;
 }
+
+/* A bit for each bid that a seat may make, with so many cards and spades. */
+unsigned allowed_bids(const Game *game, const Tally *tally, int seat, int cards, int spades);
+
+/* Of those allowed. It is nil only if nothing else is. */
+int nearest_bid(unsigned allowed, int tricks);
 
 bool is_double_nil(const Game *game, const Tally *tally, int team);
 

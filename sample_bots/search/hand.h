@@ -25,7 +25,8 @@ static inline int right_of(int seat) { return (seat + 3) & 3; }
 static inline int team_of(int seat) { return seat & 1; }
 
 static inline Hand new_hand(const Game *game, int dealer) {
-    Hand hand = {.game = game, .unplayed = DECK, .turn = left_of(dealer), .tricks_left = TRICKS};
+    Hand hand = {.game = game, .turn = left_of(dealer), .tricks_left = TRICKS};
+    hand.unplayed = whole_deck;
     for (int seat = 0; seat < SEATS; seat++) hand.tally.bids[seat] = NONE;
     return hand;
 }
@@ -38,7 +39,14 @@ static inline void make_bid(Hand *hand, int bid) {
     hand->turn = left_of(hand->turn);
 }
 
-static inline bool spades_broken(const Hand *hand) { return ~hand->unplayed & whole_suit(SPADES); }
+static inline bool spades_broken(const Hand *hand) {
+    return hand->game->rules.free_spade_leads || (whole_deck ^ hand->unplayed) & whole_suit(SPADES);
+}
+
+static inline unsigned bids_open(const Hand *hand) {
+    int spades = length(holding(hand->held[hand->turn], SPADES));
+    return allowed_bids(hand->game, &hand->tally, hand->turn, TRICKS, spades);
+}
 
 static inline Cards playable(const Hand *hand) {
     return legal_cards(hand->held[hand->turn], hand->led, hand->place == 0, spades_broken(hand));

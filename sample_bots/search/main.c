@@ -16,7 +16,21 @@ enum { DEFAULT_WORK = 125000 };
 enum { MOST_WORK_A_MS = 1000 };
 
 static void print_card(Card card) {
-    printf("\"%c%c\"", RANK_LETTERS[rank_of(card)], SUIT_LETTERS[suit_of(card)]);
+    const char *ranks = suit_of(card) == SPADES ? spade_letters : RANK_LETTERS;
+    printf("\"%c%c\"", ranks[rank_of(card)], SUIT_LETTERS[suit_of(card)]);
+}
+
+/* A nil is rid of its highest cards, and its partner gives it the lowest. */
+static Card card_to_pass(const Request *request) {
+    bool is_nil = request->tally.bids[request->seat] == NIL;
+    Card choice = NO_CARD;
+    for (int i = 0, most = INT_MIN; i < request->held_count; i++) {
+        Card card = request->held[i];
+        int spade = suit_of(card) == SPADES;
+        int merit = is_nil ? rank_of(card) + 3 * spade : -rank_of(card) - 20 * spade;
+        if (merit > most) most = merit, choice = card;
+    }
+    return choice;
 }
 
 static void print_values(const Race *race, bool bidding) {
@@ -50,7 +64,8 @@ static void print_search(const Request *request, bool bidding, long work) {
 static void print_move(Json message, const Rules *rules, bool judging, long work) {
     Json type = json_get(message, "type");
     bool bid = json_is(type, "bid"), blind = json_is(type, "blind"), draw = json_is(type, "draw");
-    if (!bid && !blind && !draw && !json_is(type, "play")) {
+    bool pass = json_is(type, "pass");
+    if (!bid && !blind && !draw && !pass && !json_is(type, "play")) {
         Json move = json_first(json_get(message, "legal"));
         printf("%.*s", json_length(move), move);
         return;
@@ -60,6 +75,7 @@ static void print_move(Json message, const Rules *rules, bool judging, long work
     request.judging = judging;
     if (blind) printf(should_go_blind(&request) ? "\"blind_nil\"" : "\"look\"");
     else if (draw) printf(worth_keeping(request.offered) ? "\"keep\"" : "\"discard\"");
+    else if (pass) print_card(card_to_pass(&request));
     else print_search(&request, bid, work);
 }
 
@@ -93,6 +109,7 @@ int main(int count, char **arguments) {
             fflush(stdout);
         } else if (json_is(json_get(line, "type"), "game_start")) {
             rules = read_rules(json_get(line, "rules"));
+            read_deck(json_get(line, "deck"));
             judging = json_is_true(json_get(line, "judging"));
         }
     }

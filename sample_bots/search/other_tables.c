@@ -20,11 +20,10 @@ bool worth_keeping(Card card) { return suit_of(card) == SPADES || rank_of(card) 
 
 static void list_unseen(const Request *request, Unseen *unseen) {
     int players = request->game.rules.players, seen[64] = {0};
-    if (players == 3 || players == 6) seen[card_of(CLUBS, 0)] = 2;
     for (int i = 0; i < request->held_count; i++) seen[request->held[i]]++;
     for (int i = 0; i < request->discard_count; i++) seen[request->discards[i]]++;
     for (int i = 0; i < request->play_count; i++) seen[request->plays[i].card]++;
-    for (Cards rest = DECK; rest; rest &= rest - 1)
+    for (Cards rest = whole_deck; rest; rest &= rest - 1)
         for (int copy = seen[lowest(rest)]; copy < (players > 4 ? 2 : 1); copy++)
             unseen->cards[unseen->count++] = lowest(rest);
 }
@@ -33,6 +32,7 @@ static Table read_table(const Request *request, Unseen *unseen) {
     int players = request->game.rules.players, size = request->held_count;
     for (int i = 0; i < request->play_count; i++) size += request->plays[i].seat == request->seat;
     Table table = {.game = &request->game, .tricks_left = size};
+    table.spades_broken = request->game.rules.free_spade_leads;
     table.turn = (request->dealer + 1) % players;
     for (int seat = 0; seat < players; seat++) unseen->room[seat] = size;
     for (int i = 0; i < request->play_count; i++) {
@@ -82,13 +82,19 @@ static void guess_bids(Table *table) {
         if (trial.tally.bids[seat] == NONE) trial.tally.bids[seat] = MAX_CARDS;
     table_finish(&trial);
     for (int seat = 0; seat < players; seat++)
-        if (table->tally.bids[seat] == NONE)
-            table->tally.bids[seat] = max(1, trial.tally.taken[seat] * 3 / 4);
+        if (table->tally.bids[seat] == NONE) {
+            int spades = length(holding(table->held[seat], SPADES)) +
+                         length(holding(table->twice[seat], SPADES));
+            unsigned allowed =
+                allowed_bids(table->game, &table->tally, seat, table->tricks_left, spades);
+            table->tally.bids[seat] = nearest_bid(allowed, trial.tally.taken[seat] * 3 / 4);
+        }
 }
 
-static void enter_moves(const Table *table, bool bidding, Race *race) {
-    if (bidding) {
-        for (int bid = NIL; bid <= table->tricks_left; bid++) enter_move(race, bid, 0);
+static void enter_moves(const Table *table, unsigned bids, Race *race) {
+    if (bids) {
+        for (int bid = NIL; bid <= table->tricks_left; bid++)
+            if (bids >> bid & 1) enter_move(race, bid, 0);
         return;
     }
     for (Cards rest = table_playable(table); rest; rest &= rest - 1)
@@ -101,7 +107,7 @@ void search_other_table(const Request *request, long work, Race *race) {
     Dice dice = {(uint64_t)request->seed};
     const Table known = read_table(request, &unseen);
     bool bidding = known.tally.bids[request->seat] == NONE;
-    enter_moves(&known, bidding, race);
+    enter_moves(&known, request->legal_bids, race);
 
     while (!is_decided(race) && (work > 0 || race->deals < LEAST_DEALS)) {
         Table dealt = known;

@@ -52,7 +52,7 @@ static Cards masters(const Table *table, Cards cards) {
     for (int seat = 0; seat < table->game->rules.players; seat++)
         if (seat != table->turn) out |= table->held[seat];
     for (int suit = 0; suit < SUITS; suit++)
-        found |= (DECK << highest(holding(out, suit) << 1 | 1)) & whole_suit(suit);
+        found |= whole_suit(suit) << highest(holding(out, suit) << 1 | 1) & whole_suit(suit);
     return cards & found;
 }
 

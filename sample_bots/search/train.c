@@ -146,7 +146,7 @@ static Game new_game(void) {
 
 static Tally learn_from_a_hand(const Game *game) {
     Card deck[SEATS * TRICKS];
-    shuffle(&dice, deck, list_cards(DECK, deck));
+    shuffle(&dice, deck, list_cards(whole_deck, deck));
     Hand hand = new_hand(game, game->hands_played % SEATS);
     for (int i = 0; i < SEATS * TRICKS; i++) hand.held[i % SEATS] |= only(deck[i]);
     while (is_bidding(&hand)) make_bid(&hand, learn_bid(&hand));

@@ -7,7 +7,7 @@ import pytest
 from arena.ratings.sequential import ELO_PER_SHARE, HandsTest
 from arena.ratings.winning import Endings, Winning
 from arena.spades.rules import STANDARD
-from tests.experiments.versions import by_games, by_hands, careless, version
+from tests.experiments.versions import by_games, by_hands, careless, gambler, version
 
 # One team or the other gets 100 points and 3 bags.
 COIN = np.array([[100, 0], [0, 100]]), np.array([[3, 0], [0, 3]])
@@ -49,10 +49,10 @@ def test_the_verdict_is_seldom_wrong(elo, right):
 def test_a_bot_that_loses_points_and_wins_games_is_the_stronger():
     rules, bots = (
         STANDARD.replace(max_hands=2),
-        (version("gambler"), careless(version("counter"), 0.06)),
+        (gambler(version("counter"), 100), careless(version("counter"), 0.05)),
     )
     random.seed(0)
-    assert np.mean(by_games(rules, *bots, 100, "test")[0], axis=0)[1] < 0
+    assert np.mean(by_games(rules, *bots, 300, "test")[0], axis=0)[1] < 0
     gains = np.array(by_hands(rules, *bots, 900, "test")[0])
     assert gains.mean() > 2 * gains.std() / len(gains) ** 0.5
 

@@ -29,13 +29,14 @@ def careless(choose, share=0.03):
     return sometimes
 
 
-def gambler(choose):
+def gambler(choose, hopeless=160):
     """It throws points away once the game is as good as lost."""
 
     def desperately(request, rules):
         team, scores = request["seat"] % 2, request["scores"]
         is_lost = (
-            request["hand_number"] == rules["max_hands"] and scores[1 - team] > scores[team] + 160
+            request["hand_number"] == rules["max_hands"]
+            and scores[1 - team] > scores[team] + hopeless
         )
         return 13 if is_lost and request["type"] == "bid" else choose(request, rules)
 

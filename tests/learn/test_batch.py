@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from arena import IllegalMove, InputError, Rules, State
 from arena.learn import Batch, actions, encode, fields, mask
-from tests.games import any_move, any_rules
+from tests.games import any_move, plain_rules
 
-dealt_rules = any_rules.filter(lambda rules: rules.players > 2)
+dealt_rules = plain_rules.filter(lambda rules: rules.players > 2)
 ROWS = 4
 
 

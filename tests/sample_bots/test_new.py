@@ -16,7 +16,8 @@ def test_kit_passes_the_check_and_plays_as_the_python_kit_does_in_the_sandbox(ar
     needs(*TOOLS[language])
     needs_sandbox()
     arena("new", "my bot é", "--language", language)
-    settings = {"limits": {"sandbox": "required"}, "rules": {"blind_nil": 200}}
+    rules = {"preset": "street", "bidding": "suicide", "blind_nil": 200, "nil_pass": 2}
+    settings = {"limits": {"sandbox": "required"}, "rules": rules}
     file = arena.tournament(["my bot é", str(shipped.KITS / "python")], **settings)
     steps = arena.json("check", "my bot é", "--for", file)["steps"]
     assert {step["status"] for step in steps} == {"passed"}
@@ -35,6 +36,7 @@ def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, l
     entry, clock = Entry("mine", arena.folder / "mine"), Clock(30_000, 0, 60_000)
     for players in LAYOUTS.keys() - {4}:
         rules = STANDARD.replace(players=players, blind_nil=200, max_hands=2)
+        rules = rules.replace(**{2: {"jokers": True}, 3: {"bidding": "whiz"}}.get(players, {}))
         report = check_bot(entry, rules, clock, Limits(sandbox="required"), [], print)
         assert [step for step in report.steps if step.status != "passed"] == [], players
 

@@ -23,12 +23,8 @@ from tests.games import any_move, any_rules, asked
 from tests.support import ROOT
 
 
-def in_order(cards):
-    return sorted(cards, key=lambda card: ("CDHS".index(card[1]), "23456789TJQKA".index(card[0])))
-
-
 def cards_in(message):
-    return Counter(re.findall(r'"([2-9TJQKA][CDHS])"', json.dumps(message)))
+    return Counter(re.findall(r'"([2-9TJQKABLD][CDHS])"', json.dumps(message)))
 
 
 def new_game(rules, seed, first=None):
@@ -59,7 +55,8 @@ def test_cards_are_conserved_legal_is_never_empty_and_every_game_ends(rules, see
         piles = [*state.hands, *state.discards, state.plays, undrawn]
         assert Counter(card for pile in piles for card in pile) == deck
         if request["type"] == "play":
-            assert (request["hand"], legal) == (in_order(request["hand"]), in_order(legal))
+            for cards in (request["hand"], legal):
+                assert cards == sorted(cards, key=rules.deck.index)
             assert set(legal) <= set(request["hand"])
     totals = [0] * rules.layout.teams
     for state in hands.values():
@@ -72,10 +69,11 @@ def test_cards_are_conserved_legal_is_never_empty_and_every_game_ends(rules, see
 
 @given(any_rules, st.integers())
 def test_no_message_tells_a_seat_a_card_that_it_may_not_know(rules, seed):
-    assert not cards_in(plain(game_start(rules, 0)))
+    assert cards_in(plain(game_start(rules, 0))) == Counter(rules.deck)
     for state, request in random_play(new_game(rules, seed), seed):
         seat = state.seat
         known = {*state.plays, *state.dealt[seat]}
+        known |= {*state.passed[rules.layout.partner_of(seat)]} if state.passed else set()
         if state.stock:  # it has seen both cards of each of its turns, and the top one of this
             first = 2 * (seat == state.dealer)
             seen = state.stock[: 2 * len(state.draws) + 1]
@@ -112,8 +110,13 @@ def redealt(state, dice):
     else:
         each, hidden = state.rules.layout.cards_each, []
         for seat, hand in enumerate(state.hands):
+            moved = {card for cards in state.passed for card in cards}
             for place in range(seat * each, (seat + 1) * each):
-                if cards[place] in hand and (seat != state.seat or state.kind.tag == "blind"):
+                if (
+                    cards[place] in hand
+                    and cards[place] not in moved
+                    and (seat != state.seat or state.kind.tag == "blind")
+                ):
                     hand.remove(cards[place])
                     hidden.append(place)
     for suit in "CDHS":
@@ -148,7 +151,7 @@ WIRE_ONLY = ("id", "seed", "time_ms", "bank_ms")
 
 
 def test_no_two_moves_share_a_code():
-    assert len(MOVES) == len(MOVE_CODES) == sum(len(kind.codes) for kind in KINDS.values())
+    assert len(MOVES) == len(MOVE_CODES) == len({m for kind in KINDS.values() for m in kind.codes})
 
 
 def test_the_rules_need_nothing_but_the_standard_library():

@@ -32,6 +32,7 @@ class ExportedHand(Struct):
     blind: list[int] = []
     stock: list[Card] = []
     draws: list[str] = []
+    passed: list[list[Card]] = []
 
     def dealt(self) -> Deal:
         cards = self.stock or [card for hand in self.deal for card in hand]

@@ -76,6 +76,8 @@ def exported_hand(hand: State) -> dict[str, Any]:
     }
     if hand.stock:
         fields |= {"stock": hand.stock, "draws": hand.draws}
+    if hand.passers:
+        fields["passed"] = hand.passed
     return fields
 
 

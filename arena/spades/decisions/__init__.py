@@ -5,14 +5,15 @@ from arena.spades.decisions.bid import Bid
 from arena.spades.decisions.blind import Blind
 from arena.spades.decisions.draw import Draw
 from arena.spades.decisions.kind import Kind, Move, Request
+from arena.spades.decisions.passing import Pass
 from arena.spades.decisions.play import Play
 
-__all__ = ["BID", "BLIND", "DRAW", "KINDS", "MOVES", "MOVE_CODES", "PLAY", "Kind", "Move",
+__all__ = ["BID", "BLIND", "DRAW", "KINDS", "MOVES", "MOVE_CODES", "PASS", "PLAY", "Kind", "Move",
            "Request", "kind_of", "moment"]  # fmt: skip
 
-BLIND, BID, PLAY, DRAW = Blind(), Bid(), Play(), Draw()
+BLIND, BID, PLAY, DRAW, PASS = Blind(), Bid(), Play(), Draw(), Pass()
 # The bots' seeds are dealt in this order, so a new kind goes last.
-KINDS: dict[str, Kind] = {kind.tag: kind for kind in (BLIND, BID, PLAY, DRAW)}
+KINDS: dict[str, Kind] = {kind.tag: kind for kind in (BLIND, BID, PLAY, DRAW, PASS)}
 
 MOVE_CODES = {move: code for kind in KINDS.values() for move, code in kind.codes.items()}
 MOVES = {code: move for move, code in MOVE_CODES.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from arena.spades.decisions.kind import Kind, Move, Request, choices_of
-from arena.spades.deck import CODES, SUIT_NAMES, SUITS, read_card
+from arena.spades.deck import CODES, SUIT_NAMES, SUITS, among, read_card
 from arena.spades.errors import IllegalMove
 from arena.spades.rules import Rules
 
@@ -66,19 +66,23 @@ class Play(Kind):
         return f"Your card ({'any' if is_free else ' '.join(reversed(legal))})?"
 
     def read(self, request: Request, typed: str) -> Move:
-        legal: list[str] = request["legal"]
-        if not typed and len(legal) == 1:
-            return legal[0]
-        if card := read_card(typed):
-            if card in legal:
-                return card
-            raise IllegalMove(f"You can't play {card}: {self.why_not(request, card, 'you hold')}.")
-        of_that_rank = [card for suit in SUITS if (card := read_card(typed + suit))]
-        playable = [card for card in of_that_rank if card in legal]
-        if len(playable) == 1:
-            return playable[0]
-        if playable:
-            raise IllegalMove(f"Add the suit: you could play {' '.join(playable)}.")
-        if of_that_rank:
-            raise IllegalMove(f"You have no {typed.upper()} that you may play.")
-        raise IllegalMove("Type a rank and a suit, such as qs or 10h. `help` says more.")
+        return read_a_card(self, request, typed, "play")
+
+
+def read_a_card(kind: Kind, request: Request, typed: str, verb: str) -> Move:
+    legal: list[str] = request["legal"]
+    if not typed and len(legal) == 1:
+        return legal[0]
+    if card := read_card(typed):
+        if (card := among(card, request["hand"])) in legal:
+            return card
+        raise IllegalMove(f"You can't {verb} {card}: {kind.why_not(request, card, 'you hold')}.")
+    of_that_rank = [among(card, legal) for suit in SUITS if (card := read_card(typed + suit))]
+    playable = [card for card in of_that_rank if card in legal]
+    if len(playable) == 1:
+        return playable[0]
+    if playable:
+        raise IllegalMove(f"Add the suit: you could {verb} {' '.join(playable)}.")
+    if of_that_rank:
+        raise IllegalMove(f"You have no {typed.upper()} that you may {verb}.")
+    raise IllegalMove("Type a rank and a suit, such as qs or 10h. `help` says more.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.spades.dealing import Deal
-from arena.spades.deck import CARDS, CODES, read_card
+from arena.spades.deck import CARDS, CODES, among, read_card
 from arena.spades.layout import Layout
 from arena.text import shorten
 from arena.userfiles.documents import read_json_lines
@@ -33,7 +33,7 @@ def _deal(line: Section, layout: Layout) -> Deal:
     if layout.drawn:
         if "stock" not in line:
             line.refuse("two players draw their cards, so give `stock`: all 52, the top one first.")
-        codes = _codes(line, "stock", line.values["stock"])
+        codes = _codes(line, "stock", line.values["stock"], layout)
     else:
         codes = _dealt(line, layout)
     extra, lacking = Counter(codes) - Counter(layout.deck), Counter(layout.deck) - Counter(codes)
@@ -55,14 +55,14 @@ def _dealt(line: Section, layout: Layout) -> list[int]:
         line.refuse(f"`deal` has {len(hands)} hands, but there are {layout.players} players.")
     codes = []
     for seat, hand in enumerate(hands):
-        cards = sorted(_codes(line, "deal", hand))
+        cards = sorted(_codes(line, "deal", hand, layout))
         if len(cards) != layout.cards_each:
             line.refuse(f"seat {seat} has {len(cards)} cards, but each gets {layout.cards_each}.")
         codes += cards
     return codes
 
 
-def _codes(line: Section, key: str, cards: object) -> list[int]:
+def _codes(line: Section, key: str, cards: object, layout: Layout) -> list[int]:
     names = cards.split() if isinstance(cards, str) else cards
     if not isinstance(names, list):
         line.wrong(key, 'made of lists of cards, such as ["AS", "TH"]')
@@ -71,5 +71,5 @@ def _codes(line: Section, key: str, cards: object) -> list[int]:
         if not (card := read_card(name) if isinstance(name, str) else None):
             shown = shorten(name, 20) if isinstance(name, str) else type(name).__name__
             line.refuse(f'`{shown}` is not a card. A card is rank then suit, such as "TH".')
-        codes.append(CODES[card])
+        codes.append(CODES[among(card, layout.order)])
     return codes

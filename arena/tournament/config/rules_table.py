@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from arena.spades.errors import WrongValue
+from arena.spades.errors import Clash, WrongValue
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import CLASSIC, MAX_HANDS, OPTIONS, PRESETS, Rules
 from arena.text import listing
@@ -21,6 +21,8 @@ def read_rules(section: Section, usual: Rules = CLASSIC) -> Rules:
     try:
         preset = section.choice("preset", "", PRESETS)
         return PRESETS.get(preset, usual).replace(**options)
+    except Clash as clash:
+        section.refuse(str(clash))
     except WrongValue as error:
         if error.key == "players" and type(error.value) in (int, float):
             _refuse_players(section, options["players"])
@@ -29,10 +31,14 @@ def read_rules(section: Section, usual: Rules = CLASSIC) -> Rules:
 
 def _value(section: Section, key: str) -> Any:
     """As the rules spell it."""
+    if section.is_off(key):
+        return False
+    if OPTIONS[key].choices == (True, False):
+        return section.flag(key)
     if words := [each for each in OPTIONS[key].choices if isinstance(each, str)]:
         return section.choice(key, words[0], words)
     number = as_number(section.values[key])
-    return False if section.is_off(key) else section.values[key] if number is None else number
+    return section.values[key] if number is None else number
 
 
 def _refuse_players(section: Section, players: float) -> NoReturn:

@@ -85,6 +85,7 @@ class Overrides(Struct, frozen=True):
     move_ms: int | None = None
     no_clock: bool = False
     sandbox: str | None = None
+    rule: tuple[tuple[str, str], ...] = ()
     debug: bool = False
     gauntlet: bool = False
     same_deals: bool = False
@@ -93,4 +94,4 @@ class Overrides(Struct, frozen=True):
     def rules(self) -> dict[str, object]:
         """Those of the [rules] table."""
         given = {"preset": self.preset, "players": self.players, "target": self.target}
-        return {key: value for key, value in given.items() if value is not None}
+        return {key: value for key, value in given.items() if value is not None} | dict(self.rule)

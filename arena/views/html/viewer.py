@@ -30,6 +30,7 @@ def viewer_data(
     return {
         "seats": [printable(bot) for bot in record.key.seats(terms.layout)],
         "teams": [printable(side_name(side)) for side in record.key.teams],
+        "deck": terms.rules.deck,
         "cards": terms.layout.cards_each,
         "hands": [_hand(hand, steps) for hand, steps in hands],
     }
@@ -68,6 +69,8 @@ def _before_play(decision: Decision) -> dict[str, Any]:
         gained = list(Counter(after.held[seat]) - Counter(state.held[seat]))
         deed, unseen = kind.deed(request, move, gained), kind.deed(request, move, None)
         told |= {"deed": deed, "unseen": unseen * (unseen != deed), "gains": gained}
+        if after.passed != state.passed and move in state.held[seat]:
+            told["gives"] = {"card": move, "to": state.rules.layout.partner_of(seat)}
         told["blind"] = seat in after.blind
         if after.bids[seat] != state.bids[seat]:
             told["bid"] = after.bids[seat]

@@ -10,8 +10,10 @@ from arena.referee.keyboard import read_line
 from arena.spades.decisions import Move, Request, kind_of
 from arena.spades.errors import IllegalMove
 from arena.spades.game import Ending
+from arena.spades.rules import Rules
 from arena.spades.state import Trick
 from arena.text import listing
+from arena.views.rules import house_rule_text, rules_in_force
 from arena.views.terminal.position import (
     ending_text,
     finished_trick_text,
@@ -24,9 +26,8 @@ from protocol import messages
 
 _HELP = """\
 Type a card as its rank and suit, such as qs, 10h or th. The rank alone will do if only one card
-fits, and Enter plays a forced card. Spades are trumps. Follow suit if you can, and lead no spade
-until one has been played. A bid made scores 10 a trick, and one missed loses as much.
-`tricks` shows this hand's tricks so far, `score` the score, and `quit` leaves."""
+fits, and Enter plays a forced card. Spades are trumps. Follow suit if you can. `rules` gives the
+rest. `tricks` shows this hand's tricks so far, `score` the score, and `quit` leaves."""
 
 
 class Left(Exception):
@@ -42,6 +43,7 @@ class Person:
         self._seats = [self.name, *seat_labels([self.name, *bots])[1:]]
         self._teams: list[str] = []
         self._counts_bags = False
+        self._rules = Rules()
         self._hand_number = self._tricks_shown = 0
         self._last_draw: list[str] | None = None  # the hand before it
 
@@ -84,6 +86,9 @@ class Person:
             else f"for {rules['max_hands']} hands at most"
         )
         show(bold(f"Spades {goal}: {self._teams[0]} against {listing(self._teams[1:])}."))
+        self._rules = Rules.of(rules)
+        for key in self._rules.house_rules:
+            show(f"House rule: {house_rule_text(self._rules, key)}")
         show("Play goes round in the order of the numbers. Type help for help, or quit to leave.")
 
     def _catch_up(self, request: Request) -> None:
@@ -126,7 +131,9 @@ class Person:
     def _obey(self, word: str, request: Request) -> bool:
         """Whether it was a question, and not a move."""
         if word in ("help", "?"):
-            show(_HELP)
+            show(_HELP + " The jokers are bj and lj." * self._rules.jokers)
+        elif word == "rules":
+            show("\n".join(each for part in rules_in_force(self._rules).values() for each in part))
         elif word == "score":
             self._show_score(request["scores"], request["bags"])
         elif word == "tricks" and request.get("tricks"):

@@ -63,8 +63,11 @@ def position_lines(request: Request, seats: Sequence[str]) -> list[str]:
     """What bears on the decision, but for the score and the finished tricks."""
     rows = _bidding(request, seats)
     if "trick" in request:
-        lead = "empty" if request["spades_broken"] else "empty, and spades are not broken"
+        is_free = request["spades_broken"] or len(request["legal"]) == len(set(request["hand"]))
+        lead = "empty" if is_free else "empty, and spades are not broken"
         rows["Table"] = trick_text(request["trick"], seats) or lead
+    rows["Passed"] = cards_text(request.get("passed", ()))
+    rows["Received"] = cards_text(request.get("received", ()))
     rows["Discards"] = cards_text(request.get("discards", ()))
     rows["Hand"] = holding_text(request["hand"]) if request.get("hand") else ""
     rows["Top card"] = card_text(request["card"]) if "card" in request else ""

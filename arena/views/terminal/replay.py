@@ -127,6 +127,9 @@ class Transcript:
 
         rows = dict(_draw_rows(hand))
         rows["bid"] = [f" {bid_text(seat, hand.bids, hand.blind)}" for seat in seats]
+        for number in range(max((size for _, size in hand.passers), default=0)):
+            passed = ("".join(map(card_text, cards[number : number + 1])) for cards in hand.passed)
+            rows[f"pass {number + 1}"] = [f" {card}" for card in passed]
         tricks: list[Mapping[str, Any]] = [
             *hand.tricks,
             {"leader": hand.leader, "cards": hand.trick},

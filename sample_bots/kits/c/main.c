@@ -81,7 +81,22 @@ static Trick read_trick(Json json) {
     };
 }
 
+static bool read_flag(Json json) {
+    return json && *json == 't';
+}
+
+static void read_deck(Json deck) {
+    size_t count = strlen(SPADES_RANKS);
+    bool above_ace = false;
+    for (Json card = first(deck); card && count + 1 < sizeof rank_letters; card = next(card)) {
+        if (above_ace) rank_letters[count++] = card[1];
+        above_ace |= is(card, "AS");
+    }
+    rank_letters[count] = 0;
+}
+
 static Rules read_rules(Json json) {
+    Json deuces = get(json, "deuces"), bidding = get(json, "bidding");
     return (Rules){
         .players = read_int(get(json, "players")),
         .max_hands = read_int(get(json, "max_hands")),
@@ -95,14 +110,28 @@ static Rules read_rules(Json json) {
         .bag_limit = read_int(get(json, "bag_limit")),
         .blind_nil = read_int(get(json, "blind_nil")),
         .failed_nil_tricks_count = is(get(json, "failed_nil_tricks"), "count"),
+        .jokers = read_flag(get(json, "jokers")),
+        .ten_for_200 = read_flag(get(json, "ten_for_200")),
+        .break_spades = read_flag(get(json, "break_spades")),
+        .deuces = is(deuces, "spades") ? HIGH_2S : is(deuces, "both") ? HIGH_2S_AND_2D : PLAIN_DEUCES,
+        .bidding = is(bidding, "mirror")    ? MIRROR
+                   : is(bidding, "whiz")    ? WHIZ
+                   : is(bidding, "suicide") ? SUICIDE
+                                            : FREE,
+        .min_team_bid = read_int(get(json, "min_team_bid")),
+        .nil_pass = read_int(get(json, "nil_pass")),
+        .blind_nil_pass = read_int(get(json, "blind_nil_pass")),
     };
 }
 
 static Request read_request(Json json, Rules rules) {
-    Json broken = get(json, "spades_broken");
+    Json type = get(json, "type"), legal = get(json, "legal");
     Request request = {
         .rules = rules,
-        .legal = read_cards(is(get(json, "type"), "play") ? get(json, "legal") : NULL),
+        .legal = read_cards(is(type, "play") || is(type, "pass") ? legal : NULL),
+        .passing = is(type, "pass"),
+        .passed = read_cards(get(json, "passed")),
+        .received = read_cards(get(json, "received")),
         .seat = read_int(get(json, "seat")),
         .dealer = read_int(get(json, "dealer")),
         .hand_number = read_int(get(json, "hand_number")),
@@ -111,10 +140,11 @@ static Request read_request(Json json, Rules rules) {
         .seed = read_int(get(json, "seed")),
         .hand = read_cards(get(json, "hand")),
         .trick = read_trick(get(json, "trick")),
-        .spades_broken = broken && *broken == 't',
+        .spades_broken = read_flag(get(json, "spades_broken")),
         .card = read_card(get(json, "card")),
         .discards = read_cards(get(json, "discards")),
     };
+    request.bid_count = read_ints(is(type, "bid") ? legal : NULL, request.legal_bids, MAX_CARDS);
     request.teams = read_ints(get(json, "scores"), request.scores, MAX_TEAMS);
     read_ints(get(json, "bags"), request.bags, MAX_TEAMS);
     read_ints(get(json, "bids"), request.bids, MAX_SEATS);
@@ -135,16 +165,18 @@ static void write_json(FILE *out, Json json) {
 
 static void write_move(FILE *out, Json message, Rules rules) {
     Json type = get(message, "type");
-    if (!is(type, "bid") && !is(type, "play") && !is(type, "blind") && !is(type, "draw")) {
+    bool wants_a_card = is(type, "play") || is(type, "pass");
+    if (!is(type, "bid") && !wants_a_card && !is(type, "blind") && !is(type, "draw")) {
         write_json(out, first(get(message, "legal")));
         return;
     }
     Request request = read_request(message, rules);
     if (is(type, "bid")) {
         fprintf(out, "%d", bid(&request));
-    } else if (is(type, "play")) {
+    } else if (wants_a_card) {
         Card card = play(&request);
-        char rank = card.rank >= 2 && card.rank <= ACE ? SPADES_RANKS[card.rank - 2] : '?';
+        bool is_rank = card.rank >= 2 && card.rank < 2 + (int)strlen(rank_letters);
+        char rank = is_rank ? rank_letters[card.rank - 2] : '?';
         char suit = card.suit >= 'A' && card.suit <= 'Z' ? card.suit : '?';
         fprintf(out, "\"%c%c\"", rank, suit);
     } else if (is(type, "blind")) {
@@ -184,6 +216,7 @@ int main(void) {
             fflush(replies);
         } else if (is(get(line, "type"), "game_start")) {
             rules = read_rules(get(line, "rules"));
+            read_deck(get(line, "deck"));
         }
     }
     free(line);

@@ -6,10 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+char rank_letters[MAX_CARDS] = SPADES_RANKS;
 static char pending_note[201];
 
 Card card_of(const char *text) {
-    const char *ranks = SPADES_RANKS, *rank = *text ? strchr(ranks, *text) : NULL;
+    const char *ranks = *text && text[1] == 'S' ? rank_letters : SPADES_RANKS;
+    const char *rank = *text ? strrchr(ranks, *text) : NULL;
     return rank ? (Card){(int)(rank - ranks) + 2, text[1]} : (Card){0, 0};
 }
 
@@ -42,6 +44,15 @@ int winning_seat(const Request *request) {
     return (request->trick.leader + best_place(&request->trick.cards)) % request->rules.players;
 }
 
+int nearest_bid(const Request *request, int tricks) {
+    int best = NONE;
+    for (int i = 0; i < request->bid_count; i++) {
+        int bid = request->legal_bids[i];
+        if ((bid || !tricks) && (best == NONE || abs(bid - tricks) < abs(best - tricks))) best = bid;
+    }
+    return best == NONE ? NIL : best;
+}
+
 void note(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -63,12 +74,15 @@ Request bid_request(const char *hand) {
         .rules = {.players = 4, .max_hands = 100, .nil = 100, .bag_penalty = 100,
                   .blind_nil_behind = 100, .target = 500, .time_limit_s = NONE, .mercy = NONE,
                   .double_nil = 400, .bag_limit = NONE, .blind_nil = NONE,
-                  .failed_nil_tricks_count = true},
+                  .failed_nil_tricks_count = true, .break_spades = true, .min_team_bid = NONE,
+                  .nil_pass = NONE, .blind_nil_pass = NONE},
         .teams = 2, .dealer = 3, .hand_number = 1, .time_ms = 1000, .bank_ms = 5000, .partner = 2,
         .hand = cards_of(hand),
         .bids = {NONE, NONE, NONE, NONE},
         .trick = {.winner = NONE},
     };
+    for (int bid = 0; bid <= request.hand.count && bid < MAX_CARDS; bid++)
+        request.legal_bids[request.bid_count++] = bid;
     qsort(request.hand.at, (size_t)request.hand.count, sizeof(Card), by_suit_and_rank);
     return request;
 }

@@ -6,15 +6,18 @@
 #include <stdbool.h>
 
 enum { NIL = 0, JACK = 11, QUEEN, KING, ACE };
-enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_CARDS = 17 };
+enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_CARDS = 20 };
 
 /* The protocol's null: a bid not yet made, an option that is off, a seat that there isn't. */
 #define NONE INT_MIN
 
 #define SPADES_RANKS "23456789TJQKA"
 
+/* Those, and then the letters of the spades that house rules put above the ace. */
+extern char rank_letters[MAX_CARDS];
+
 typedef struct {
-    int rank;  /* from 2 to 14 */
+    int rank;  /* from 2 to 14; jokers and high deuces go on from 15 */
     char suit; /* 'C', 'D', 'H' or 'S' */
 } Card;
 
@@ -33,12 +36,19 @@ typedef struct {
     int players, max_hands, nil, bag_penalty, blind_nil_behind;
     int target, time_limit_s, mercy, double_nil, bag_limit, blind_nil; /* each may be NONE */
     bool failed_nil_tricks_count; /* towards the contract; if not, they are bags */
+    bool jokers, ten_for_200, break_spades;
+    enum { PLAIN_DEUCES, HIGH_2S, HIGH_2S_AND_2D } deuces;
+    enum { FREE, MIRROR, WHIZ, SUICIDE } bidding;
+    int min_team_bid, nil_pass, blind_nil_pass; /* each may be NONE */
 } Rules;
 
 /* All that your seat may know. What doesn't apply to a decision is empty. */
 typedef struct {
     Rules rules;
-    Cards legal; /* the cards to choose from; a bid is from 0 to hand.count */
+    Cards legal; /* the cards to choose from */
+    int bid_count, legal_bids[MAX_CARDS]; /* or else the bids */
+    bool passing;           /* whether this card goes to your partner, and not to a trick */
+    Cards passed, received; /* to and from your partner, after a nil */
     int seat, team, teams, dealer, hand_number, time_ms, bank_ms;
     int partner; /* your partner's seat, or NONE where each plays alone */
     int seed;    /* call srand(request->seed), and your games repeat exactly */
@@ -67,6 +77,9 @@ bool would_win(const Trick *trick, Card card);
 
 /* Who is winning the trick on the table, or NONE if you are to lead. */
 int winning_seat(const Request *request);
+
+/* House rules allow only some bids. This is nil only if you ask for that, or must. */
+int nearest_bid(const Request *request, int tricks);
 
 /* Like printf, for ASCII text that shows beside this move in replays. */
 void note(const char *format, ...);

@@ -14,12 +14,17 @@ int bid(const Request *request) {
     for (int i = 0; i < request->hand.count; i++)
         if (request->hand.at[i].rank == ACE) aces++;
     note("aces: %d", aces);
-    return aces > 1 ? aces : 1;
+    return nearest_bid(request, aces > 1 ? aces : 1);
 }
 
-/* Which card of request->legal will you play? */
+/* Which card of request->legal will you play, or pass to your partner? */
 Card play(const Request *request) {
     Card choice = request->legal.at[0];
+    if (request->passing && request->bids[request->seat] == NIL) {
+        for (int i = 1; i < request->legal.count; i++)
+            if (worth(request->legal.at[i]) >= worth(choice)) choice = request->legal.at[i];
+        return choice;
+    }
     for (int i = 1; i < request->legal.count; i++) {
         Card card = request->legal.at[i];
         bool wins = would_win(&request->trick, card);

@@ -92,10 +92,32 @@ void read(const Json& json, Rules& rules) {
     read(json["bag_penalty"], rules.bag_penalty);
     read(json["blind_nil"], rules.blind_nil);
     read(json["blind_nil_behind"], rules.blind_nil_behind);
+    read(json["jokers"], rules.jokers);
+    read(json["deuces"], rules.deuces);
+    read(json["bidding"], rules.bidding);
+    read(json["min_team_bid"], rules.min_team_bid);
+    read(json["ten_for_200"], rules.ten_for_200);
+    read(json["nil_pass"], rules.nil_pass);
+    read(json["blind_nil_pass"], rules.blind_nil_pass);
+    read(json["break_spades"], rules.break_spades);
+}
+
+void read_deck(const Json& deck) {
+    Card::spade_ranks = Card::ranks;
+    bool above_ace = false;
+    for (const Json& card : deck.parts) {
+        if (above_ace) Card::spade_ranks += card.word().at(0);
+        above_ace |= card.word() == "AS";
+    }
 }
 
 void read(const Json& json, Request& request) {
-    if (json["type"].word() == "play") read(json["legal"], request.legal);
+    const std::string_view type = json["type"].word();
+    request.passing = type == "pass";
+    if (request.passing || type == "play") read(json["legal"], request.legal);
+    if (type == "bid") read(json["legal"], request.legal_bids);
+    read(json["passed"], request.passed);
+    read(json["received"], request.received);
     read(json["seat"], request.seat);
     read(json["dealer"], request.dealer);
     read(json["hand_number"], request.hand_number);
@@ -153,14 +175,14 @@ std::string quote(std::string_view text) {
 // The reply's fields after `id`.
 std::string answer(const Json& message, const Rules& rules) {
     const std::string_view type = message["type"].word();
-    if (type != "bid" && type != "play" && type != "blind" && type != "draw")
+    if (type != "bid" && type != "play" && type != "pass" && type != "blind" && type != "draw")
         return "\"move\":" + std::string(message["legal"].parts.at(0).text);
     Request request;
     request.rules = rules;
     read(message, request);
     std::string fields = "\"move\":";
     if (type == "bid") fields += std::to_string(bid(request));
-    else if (type == "play") fields += quote(play(request).text());
+    else if (type == "play" || type == "pass") fields += quote(play(request).text());
     else if (type == "blind") fields += quote(blind(request) ? "blind_nil" : "look");
     else fields += quote(draw(request) ? "keep" : "discard");
     if (!request.note.empty()) fields += ",\"note\":" + quote(request.note);
@@ -186,6 +208,7 @@ int main() {
             std::fflush(replies);
         } else if (message["type"].word() == "game_start") {
             read(message["rules"], rules);
+            read_deck(message["deck"]);
         }
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <iterator>
 #include <optional>
 #include <ostream>
@@ -19,18 +20,23 @@ enum class Suit : char { clubs = 'C', diamonds = 'D', hearts = 'H', spades = 'S'
 struct Card {
     static constexpr std::string_view ranks = "23456789TJQKA", suits = "CDHS";
 
-    int rank = 2;  // from 2 to 14
+    // Those, and then the letters of the spades that house rules put above the ace.
+    static inline std::string spade_ranks{ranks};
+
+    int rank = 2;  // from 2 to 14. Jokers and high deuces go on from 15.
     Suit suit = Suit::clubs;
 
     // From its spelling: "TH" is the ten of hearts.
     static Card parse(std::string_view text) {
-        if (text.size() != 2 || ranks.find(text[0]) == text.npos ||
+        const bool is_spade = text.size() == 2 && text[1] == 'S';
+        const std::string_view letters = is_spade ? std::string_view(spade_ranks) : ranks;
+        if (text.size() != 2 || letters.find(text[0]) == text.npos ||
             suits.find(text[1]) == text.npos)
             throw std::invalid_argument("not a card: " + std::string(text));
-        return {static_cast<int>(ranks.find(text[0])) + 2, static_cast<Suit>(text[1])};
+        return {static_cast<int>(letters.rfind(text[0])) + 2, static_cast<Suit>(text[1])};
     }
 
-    std::string text() const { return {ranks.at(rank - 2), static_cast<char>(suit)}; }
+    std::string text() const { return {spade_ranks.at(rank - 2), static_cast<char>(suit)}; }
 
     // Whether this takes the trick from `best`. Of two identical cards, the later wins.
     bool beats(Card best) const {
@@ -52,6 +58,10 @@ struct Rules {
     std::optional<int> target, mercy, double_nil, bag_limit, blind_nil;
     std::optional<double> time_limit_s;
     std::string failed_nil_tricks = "count";  // or "bags"
+    bool jokers = false, ten_for_200 = false, break_spades = true;
+    std::optional<std::string> deuces;
+    std::string bidding = "free";
+    std::optional<int> min_team_bid, nil_pass, blind_nil_pass;
 };
 
 struct Trick {
@@ -77,7 +87,10 @@ struct Trick {
 // All that your seat may know. What doesn't apply to a decision is empty.
 struct Request {
     Rules rules;
-    std::vector<Card> legal;  // the cards to choose from; a bid is from 0 to hand.size()
+    std::vector<Card> legal;  // the cards to choose from
+    std::vector<int> legal_bids;  // or else the bids
+    bool passing = false;         // whether this card goes to your partner, and not to a trick
+    std::vector<Card> passed, received;  // to and from your partner, after a nil
     int seat = 0, dealer = 3, hand_number = 1, time_ms = 1000, bank_ms = 5000;
     unsigned seed = 0;  // use std::mt19937(request.seed), and your games repeat exactly
     std::vector<int> scores{0, 0}, bags{0, 0};  // by team
@@ -94,6 +107,15 @@ struct Request {
 
     int teams() const { return static_cast<int>(scores.size()); }
     int team() const { return seat % teams(); }
+
+    // House rules allow only some bids. This is nil only if you ask for that, or must.
+    int nearest_bid(int tricks) const {
+        std::optional<int> best;
+        for (int bid : legal_bids)
+            if ((bid || !tricks) && (!best || std::abs(bid - tricks) < std::abs(*best - tricks)))
+                best = bid;
+        return best.value_or(nil);
+    }
 
     // Your partner's seat, or nothing where each plays alone.
     std::optional<int> partner() const {
@@ -130,6 +152,8 @@ inline Request bid_request(std::string_view hand) {
     request.bids.resize(4);
     request.hand = parse_cards(hand);
     std::sort(request.hand.begin(), request.hand.end());
+    for (int bid = 0; bid <= static_cast<int>(request.hand.size()); bid++)
+        request.legal_bids.push_back(bid);
     return request;
 }
 

@@ -17,14 +17,15 @@ int bid(const Request& request) {
     const int aces = std::count_if(request.hand.begin(), request.hand.end(),
                                    [](Card card) { return card.rank == ace; });
     request.note = "aces: " + std::to_string(aces);
-    return std::max(1, aces);
+    return request.nearest_bid(std::max(1, aces));
 }
 
-// Which card of request.legal will you play?
+// Which card of request.legal will you play, or pass to your partner?
 Card play(const Request& request) {
     auto cheapest_first = request.legal;
     std::stable_sort(cheapest_first.begin(), cheapest_first.end(),
                      [](Card a, Card b) { return worth(a) < worth(b); });
+    if (request.passing && request.bids[request.seat] == nil) return cheapest_first.back();
     for (Card card : cheapest_first)
         if (request.trick.would_win(card)) return card;
     return cheapest_first.front();

@@ -16,13 +16,14 @@ public final class Spades {
 
     public static final class Card {
         private static final String RANKS = "23456789TJQKA";
-        public final int rank; // from 2 to 14
+        private static String aboveAce = ""; // the letters of the spades that house rules put there
+        public final int rank; // from 2 to 14. Jokers and high deuces go on from 15.
         public final char suit; // 'C', 'D', 'H' or 'S'
 
         /** From its spelling: "TH" is the ten of hearts. */
         public Card(String text) {
-            rank = RANKS.indexOf(text.charAt(0)) + 2;
             suit = text.charAt(1);
+            rank = (suit == 'S' ? RANKS + aboveAce : RANKS).lastIndexOf(text.charAt(0)) + 2;
         }
 
         /** Whether this takes the trick from `best`. Of two identical cards, the later wins. */
@@ -32,7 +33,7 @@ public final class Spades {
 
         @Override
         public String toString() {
-            return "" + RANKS.charAt(rank - 2) + suit;
+            return "" + (RANKS + aboveAce).charAt(rank - 2) + suit;
         }
 
         @Override
@@ -52,6 +53,9 @@ public final class Spades {
         public Integer target, mercy, doubleNil, bagLimit, blindNil;
         public Double timeLimitS;
         public String failedNilTricks; // "count" or "bags"
+        public boolean jokers, tenFor200, breakSpades;
+        public String deuces, bidding;
+        public Integer minTeamBid, nilPass, blindNilPass;
 
         private Rules(Json json) {
             players = json.get("players").integer();
@@ -66,6 +70,14 @@ public final class Spades {
             blindNil = json.get("blind_nil").optional(Json::integer);
             timeLimitS = json.get("time_limit_s").optional(Json::number);
             failedNilTricks = json.get("failed_nil_tricks").word();
+            jokers = json.get("jokers").text.equals("true");
+            tenFor200 = json.get("ten_for_200").text.equals("true");
+            breakSpades = !json.get("break_spades").text.equals("false");
+            deuces = json.get("deuces").optional(Json::word);
+            bidding = json.get("bidding").optional(Json::word);
+            minTeamBid = json.get("min_team_bid").optional(Json::integer);
+            nilPass = json.get("nil_pass").optional(Json::integer);
+            blindNilPass = json.get("blind_nil_pass").optional(Json::integer);
         }
     }
 
@@ -94,7 +106,10 @@ public final class Spades {
     /** All that your seat may know. What doesn't apply to a decision is empty. */
     public static final class Request {
         public Rules rules;
-        public List<Card> legal; // the cards to choose from; a bid is 0 to hand.size()
+        public List<Card> legal; // the cards to choose from
+        public List<Integer> legalBids; // or else the bids
+        public boolean passing; // whether this card goes to your partner, and not to a trick
+        public List<Card> passed, received; // to and from your partner, after a nil
         public int seat, team, dealer, handNumber, timeMs, bankMs;
         public Integer partner; // your partner's seat, or null where each plays alone
         public int seed; // use new Random(request.seed), and your games repeat exactly
@@ -112,7 +127,12 @@ public final class Spades {
 
         private Request(Json json, Rules rules) {
             this.rules = rules;
-            boolean playing = json.get("type").word().equals("play");
+            String type = json.get("type").word();
+            passing = type.equals("pass");
+            legalBids = type.equals("bid") ? json.get("legal").list(Json::integer) : List.of();
+            passed = json.get("passed").list(Json::card);
+            received = json.get("received").list(Json::card);
+            boolean playing = passing || type.equals("play");
             legal = playing ? json.get("legal").list(Json::card) : List.of();
             seat = json.get("seat").integer();
             dealer = json.get("dealer").integer();
@@ -136,6 +156,12 @@ public final class Spades {
             partner = opposite == seat ? null : opposite;
         }
 
+        /** House rules allow only some bids. This is nil only if you ask for that, or must. */
+        public int nearestBid(int tricks) {
+            return legalBids.stream().filter(bid -> bid > 0 || tricks == 0)
+                .min((a, b) -> Math.abs(a - tricks) - Math.abs(b - tricks)).orElse(NIL);
+        }
+
         /** Who is winning the trick on the table, or null if you are to lead. */
         public Integer winningSeat() {
             if (trick.cards.isEmpty()) return null;
@@ -152,6 +178,7 @@ public final class Spades {
             + "\"hand_number\":1,\"scores\":[0,0],\"bags\":[0,0],\"time_ms\":1000,"
             + "\"bank_ms\":5000,\"bids\":[null,null,null,null]}"), rules);
         request.hand = cards(hand);
+        for (int bid = 0; bid <= request.hand.size(); bid++) request.legalBids.add(bid);
         request.hand.sort((a, b) -> a.suit == b.suit ? a.rank - b.rank : a.suit - b.suit);
         return request;
     }
@@ -265,13 +292,13 @@ public final class Spades {
     /** The reply's fields after `id`. */
     private static String answer(Json message, Rules rules, Strategy strategy) {
         String type = message.get("type").word();
-        if (!List.of("bid", "play", "blind", "draw").contains(type)) {
+        if (!List.of("bid", "play", "pass", "blind", "draw").contains(type)) {
             return "\"move\":" + message.get("legal").parts().get(0).text;
         }
         Request request = new Request(message, rules);
         String move;
         if (type.equals("bid")) move = String.valueOf(strategy.bid(request));
-        else if (type.equals("play")) move = quote(strategy.play(request));
+        else if (request.passing || type.equals("play")) move = quote(strategy.play(request));
         else if (type.equals("blind")) move = quote(strategy.blind(request) ? "blind_nil" : "look");
         else move = quote(strategy.draw(request) ? "keep" : "discard");
         String note = request.note == null ? "" : ",\"note\":" + quote(request.note);
@@ -293,6 +320,8 @@ public final class Spades {
                 replies.print("{\"id\":" + id + "," + answer(message, rules, strategy) + "}\n");
             } else if (message.get("type").word().equals("game_start")) {
                 rules = new Rules(message.get("rules"));
+                String deck = String.join("", message.get("deck").list(Json::word));
+                Card.aboveAce = deck.replaceFirst(".*AS", "").replace("S", "");
             }
         }
         System.exit(0); // even if the strategy left a thread running

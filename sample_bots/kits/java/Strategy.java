@@ -17,13 +17,16 @@ public class Strategy {
             if (card.rank == Spades.ACE) aces++;
         }
         request.note = "aces: " + aces;
-        return Math.max(1, aces);
+        return request.nearestBid(Math.max(1, aces));
     }
 
-    /** Which card of request.legal will you play? */
+    /** Which card of request.legal will you play, or pass to your partner? */
     Spades.Card play(Spades.Request request) {
         List<Spades.Card> cheapestFirst = new ArrayList<>(request.legal);
         cheapestFirst.sort(Comparator.comparingInt(Strategy::worth));
+        if (request.passing && request.bids.get(request.seat) == Spades.NIL) {
+            return cheapestFirst.get(cheapestFirst.size() - 1);
+        }
         for (Spades.Card card : cheapestFirst) {
             if (request.trick.wouldWin(card)) return card;
         }

@@ -2,7 +2,7 @@
 
 import { createInterface } from "node:readline";
 
-import { toRequest } from "./spades.js";
+import { learnRanks, toRequest } from "./spades.js";
 
 // Replies get standard output to themselves, and console.log goes to the log.
 const send = process.stdout.write.bind(process.stdout);
@@ -14,6 +14,7 @@ const strategy = await import("./strategy.js");
 const decisions = new Map([
   ["bid", (request) => strategy.bid(request)],
   ["play", (request) => strategy.play(request)],
+  ["pass", (request) => strategy.play(request)],
   ["blind", async (request) => ((await strategy.blind(request)) ? "blind_nil" : "look")],
   ["draw", async (request) => ((await strategy.draw(request)) ? "keep" : "discard")],
 ]);
@@ -21,7 +22,10 @@ const decisions = new Map([
 let rules;
 for await (const line of createInterface({ input: process.stdin })) {
   const message = JSON.parse(line);
-  if (message.type === "game_start") rules = message.rules;
+  if (message.type === "game_start") {
+    rules = message.rules;
+    learnRanks(message.deck);
+  }
   if (!message.legal) continue;
   const reply = { id: message.id, move: message.legal[0] };
   const decide = decisions.get(message.type);
@@ -30,6 +34,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     // A reply without `move` would pass for chatter, and look like a timeout.
     reply.move = (await decide(request)) ?? null;
     if (request.note) reply.note = [...String(request.note)].slice(0, 200).join("");
+    if (Object.keys(request.values).length) reply.values = request.values;
   }
   send(JSON.stringify(reply) + "\n");
 }

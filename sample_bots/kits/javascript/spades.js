@@ -15,6 +15,14 @@
  * @property {number} bag_penalty
  * @property {?number} blind_nil
  * @property {number} blind_nil_behind
+ * @property {boolean} jokers
+ * @property {?("spades"|"both")} deuces
+ * @property {"free"|"mirror"|"whiz"|"suicide"} bidding
+ * @property {?number} min_team_bid
+ * @property {boolean} ten_for_200
+ * @property {?number} nil_pass
+ * @property {?number} blind_nil_pass
+ * @property {boolean} break_spades
  */
 
 /**
@@ -49,12 +57,30 @@
  * @property {string} card two players: the card on offer in the draw
  * @property {string[]} discards two players: your own
  * @property {string} note set this, and it shows beside your move in replays
+ * @property {Object<string, number>} values so do your moves' chances of winning
+ * @property {boolean} passing whether this card goes to your partner, and not to a trick
+ * @property {string[]} passed to your partner, after a nil
+ * @property {string[]} received from your partner
  */
 
 export const [NIL, JACK, QUEEN, KING, ACE] = [0, 11, 12, 13, 14];
 
-/** From 2 to 14: rank("TH") is 10. @param {string} card */
-export const rank = (card) => "23456789TJQKA".indexOf(card[0]) + 2;
+let aboveAce = [];
+
+/** House rules put other spades above the ace. @param {string[]} deck */
+export function learnRanks(deck = []) {
+  aboveAce = deck.slice(deck.indexOf("AS") + 1);
+}
+
+/** From 2 to 14: rank("TH") is 10. Jokers and high deuces go on from 15. @param {string} card */
+export const rank = (card) =>
+  aboveAce.includes(card) ? ACE + 1 + aboveAce.indexOf(card) : "23456789TJQKA".indexOf(card[0]) + 2;
+
+/** House rules allow only some bids. This is nil only if you ask for that, or must. */
+export function nearestBid(request, tricks) {
+  const bids = request.legal.filter((bid) => bid > 0 || tricks === 0);
+  return bids.sort((a, b) => Math.abs(a - tricks) - Math.abs(b - tricks))[0] ?? NIL;
+}
 
 /** One of C, D, H and S: suit("TH") is "H". @param {string} card */
 export const suit = (card) => card[1];
@@ -90,11 +116,15 @@ export function toRequest(message, rules) {
     spades_broken: false,
     card: "",
     discards: [],
+    passing: message.type === "pass",
+    passed: [],
+    received: [],
     ...message,
     rules,
     team: message.seat % teams,
     partner: partner === message.seat ? null : partner,
     note: "",
+    values: {},
   };
 }
 
@@ -106,6 +136,8 @@ function example(fields) {
     players: 4, target: 500, max_hands: 100, time_limit_s: null, mercy: null,
     nil: 100, double_nil: 400, failed_nil_tricks: "count",
     bag_limit: null, bag_penalty: 100, blind_nil: null, blind_nil_behind: 100,
+    jokers: false, deuces: null, bidding: "free", min_team_bid: null, ten_for_200: false,
+    nil_pass: null, blind_nil_pass: null, break_spades: true,
   };
   const table = { seat: 0, dealer: 3, hand_number: 1, scores: [0, 0], bags: [0, 0] };
   return toRequest({ ...table, seed: 0, time_ms: 1000, bank_ms: 5000, ...fields }, rules);

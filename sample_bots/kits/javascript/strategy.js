@@ -1,7 +1,7 @@
 // Your bot. spades.js lists what a request holds. console.log goes to your bot's log.
 // Any of the four decisions may be async.
 
-import { ACE, KING, rank, suit, wouldWin } from "./spades.js";
+import { ACE, KING, NIL, nearestBid, rank, suit, wouldWin } from "./spades.js";
 
 /** @typedef {import("./spades.js").Request} Request */
 
@@ -14,12 +14,13 @@ function worth(card) {
 export function bid(request) {
   const aces = request.hand.filter((card) => rank(card) === ACE).length;
   request.note = `aces: ${aces}`;
-  return Math.max(1, aces);
+  return nearestBid(request, Math.max(1, aces));
 }
 
-/** Which card of request.legal will you play? @param {Request} request */
+/** Which card of request.legal will you play, or pass? @param {Request} request */
 export function play(request) {
   const cheapestFirst = [...request.legal].sort((a, b) => worth(a) - worth(b));
+  if (request.passing && request.bids[request.seat] === NIL) cheapestFirst.reverse();
   return cheapestFirst.find((card) => wouldWin(request.trick, card)) ?? cheapestFirst[0];
 }
 

@@ -11,10 +11,13 @@ from typing import Any
 
 JACK, QUEEN, KING, ACE = 11, 12, 13, 14
 NIL = 0
+_above_ace: list[str] = []  # the spades that house rules put there, from `deck`
 
 
 def rank(card: str) -> int:
-    """From 2 to 14: rank("TH") is 10."""
+    """From 2 to 14: rank("TH") is 10. Jokers and high deuces go on from 15."""
+    if card in _above_ace:
+        return ACE + 1 + _above_ace.index(card)
     return "23456789TJQKA".index(card[0]) + 2
 
 
@@ -44,6 +47,14 @@ class Rules:
     bag_penalty: int = 100
     blind_nil: int | None = None
     blind_nil_behind: int = 100
+    jokers: bool = False
+    deuces: str | None = None
+    bidding: str = "free"
+    min_team_bid: int | None = None
+    ten_for_200: bool = False
+    nil_pass: int | None = None
+    blind_nil_pass: int | None = None
+    break_spades: bool = True
 
 
 @dataclass
@@ -90,6 +101,15 @@ class Request:
     card: str = ""  # two players: the card on offer in the draw
     discards: list[str] = field(default_factory=list)  # two players: your own
     note: str = ""  # set this, and it shows beside your move in replays
+    values: dict[Any, float] = field(default_factory=dict)  # so do your moves' chances of winning
+    passing: bool = False  # whether this card goes to your partner, and not to a trick
+    passed: list[str] = field(default_factory=list)  # to your partner, after a nil
+    received: list[str] = field(default_factory=list)  # from your partner
+
+    def nearest_bid(self, tricks: int) -> int:
+        """House rules allow only some bids. This is nil only if you ask for that, or must."""
+        bids = [bid for bid in self.legal if bid or not tricks] or self.legal
+        return int(min(bids, key=lambda bid: abs(bid - tricks)))
 
     @property
     def team(self) -> int:
@@ -146,6 +166,7 @@ def _known(kind: type, message: dict[str, Any]) -> dict[str, Any]:
 def _request(message: dict[str, Any], rules: Rules) -> Request:
     values = _known(Request, message)
     values["rules"] = rules
+    values["passing"] = message["type"] == "pass"
     values["trick"] = Trick(**_known(Trick, message.get("trick", {})))
     values["tricks"] = [Trick(**_known(Trick, trick)) for trick in message.get("tricks", [])]
     return Request(**values)
@@ -167,6 +188,7 @@ def run(
     decisions: dict[str, Callable[[Request], object]] = {
         "bid": bid,
         "play": play,
+        "pass": play,
         "blind": lambda request: "blind_nil" if blind(request) else "look",
         "draw": lambda request: "keep" if draw(request) else "discard",
     }
@@ -175,6 +197,8 @@ def run(
         message = json.loads(line)
         if message["type"] == "game_start":
             rules = Rules(**_known(Rules, message["rules"]))
+            deck = message.get("deck", ["AS"])
+            _above_ace[:] = deck[deck.index("AS") + 1 :]
         if "legal" not in message:
             continue
         reply = {"id": message["id"], "move": message["legal"][0]}
@@ -183,4 +207,6 @@ def run(
             reply["move"] = decisions[message["type"]](request)
             if request.note:
                 reply["note"] = str(request.note)[:200]
+            if request.values:
+                reply["values"] = request.values
         print(json.dumps(reply), file=replies, flush=True)

@@ -12,12 +12,14 @@ def bid(request: Request) -> int:
     """How many tricks will you take? 0 is nil."""
     aces = sum(rank(card) == ACE for card in request.hand)
     request.note = f"aces: {aces}"
-    return max(1, aces)
+    return request.nearest_bid(max(1, aces))
 
 
 def play(request: Request) -> str:
-    """Which card of request.legal will you play?"""
+    """Which card of request.legal will you play, or pass to your partner?"""
     legal: list[str] = request.legal
+    if request.passing and request.bids[request.seat] == 0:
+        return sorted(legal, key=worth)[-1]
     winners = [card for card in legal if request.trick.would_win(card)]
     return min(winners or legal, key=worth)
 

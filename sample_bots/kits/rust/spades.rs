@@ -10,6 +10,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, Write};
 use std::os::unix::io::FromRawFd;
+use std::sync::RwLock;
 
 pub const NIL: usize = 0;
 pub const JACK: u8 = 11;
@@ -17,10 +18,12 @@ pub const QUEEN: u8 = 12;
 pub const KING: u8 = 13;
 pub const ACE: u8 = 14;
 const RANKS: &str = "23456789TJQKA";
+/// Those are followed by the letters of the spades that house rules put above the ace.
+static ABOVE_ACE: RwLock<String> = RwLock::new(String::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Card {
-    pub rank: u8,   // from 2 to 14
+    pub rank: u8,   // from 2 to 14. Jokers and high deuces go on from 15.
     pub suit: char, // 'C', 'D', 'H' or 'S'
 }
 
@@ -37,7 +40,10 @@ impl Card {
 
 impl fmt::Display for Card {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let rank = RANKS.as_bytes()[self.rank as usize - 2] as char;
+        let rank = match RANKS.as_bytes().get(self.rank as usize - 2) {
+            Some(&letter) => letter as char,
+            None => ABOVE_ACE.read().unwrap().as_bytes()[(self.rank - ACE - 1) as usize] as char,
+        };
         write!(out, "{}{}", rank, self.suit)
     }
 }
@@ -57,6 +63,14 @@ pub struct Rules {
     pub bag_penalty: i32,
     pub blind_nil: Option<i32>,
     pub blind_nil_behind: i32,
+    pub jokers: bool,
+    pub deuces: Option<String>, // "spades" or "both"
+    pub bidding: String,        // "free", "mirror", "whiz" or "suicide"
+    pub min_team_bid: Option<usize>,
+    pub ten_for_200: bool,
+    pub nil_pass: Option<usize>,
+    pub blind_nil_pass: Option<usize>,
+    pub break_spades: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -83,7 +97,11 @@ impl Trick {
 #[derive(Clone, Debug)]
 pub struct Request {
     pub rules: Rules,
-    pub legal: Vec<Card>, // the cards to choose from; a bid is from 0 to hand.len()
+    pub legal: Vec<Card>, // the cards to choose from
+    pub legal_bids: Vec<usize>, // or else the bids
+    pub passing: bool,    // whether this card goes to your partner, and not to a trick
+    pub passed: Vec<Card>, // to your partner, after a nil
+    pub received: Vec<Card>, // from your partner
     pub seat: usize,
     pub dealer: usize,
     pub hand_number: usize,
@@ -121,6 +139,12 @@ impl Request {
         Some((self.trick.leader + place) % self.rules.players)
     }
 
+    /// House rules allow only some bids. This is nil only if you ask for that, or must.
+    pub fn nearest_bid(&self, tricks: usize) -> usize {
+        let bids = self.legal_bids.iter().copied().filter(|&bid| bid > 0 || tricks == 0);
+        bids.min_by_key(|&bid| bid.max(tricks) - bid.min(tricks)).unwrap_or(NIL)
+    }
+
     /// Shows `text` beside this move in replays.
     pub fn note(&self, text: impl ToString) {
         self.note.replace(text.to_string());
@@ -141,6 +165,7 @@ pub fn bid_request(hand: &str) -> Request {
         "time_ms":1000,"bank_ms":5000,"bids":[null,null,null,null]}"#;
     let mut request = read_request(Json(message), &read_rules(Json(rules)));
     request.hand = cards(hand);
+    request.legal_bids = (0..=request.hand.len()).collect();
     request.hand.sort_by_key(|card| (card.suit, card.rank));
     request
 }
@@ -217,8 +242,12 @@ impl<'a> Json<'a> {
 
     fn card(self) -> Option<Card> {
         let mut letters = self.word().chars();
-        let rank = RANKS.find(letters.next()?)? as u8 + 2;
-        letters.next().map(|suit| Card { rank, suit })
+        let (letter, suit) = (letters.next()?, letters.next()?);
+        let rank = match ABOVE_ACE.read().unwrap().find(letter) {
+            Some(place) if suit == 'S' => ACE + 1 + place as u8,
+            _ => RANKS.find(letter)? as u8 + 2,
+        };
+        Some(Card { rank, suit }).filter(|_| "CDHS".contains(suit))
     }
 
     fn cards(self) -> Vec<Card> {
@@ -241,6 +270,14 @@ fn read_rules(json: Json) -> Rules {
         bag_penalty: get("bag_penalty").number(),
         blind_nil: get("blind_nil").optional(),
         blind_nil_behind: get("blind_nil_behind").number(),
+        jokers: get("jokers").0 == "true",
+        deuces: Some(get("deuces").word().to_string()).filter(|word| word != "null"),
+        bidding: get("bidding").word().replace("null", "free"),
+        min_team_bid: get("min_team_bid").optional(),
+        ten_for_200: get("ten_for_200").0 == "true",
+        nil_pass: get("nil_pass").optional(),
+        blind_nil_pass: get("blind_nil_pass").optional(),
+        break_spades: get("break_spades").0 != "false",
     }
 }
 
@@ -258,6 +295,10 @@ fn read_request(json: Json, rules: &Rules) -> Request {
     Request {
         rules: rules.clone(),
         legal: get("legal").cards(),
+        legal_bids: get("legal").parts().into_iter().filter_map(Json::optional).collect(),
+        passing: get("type").word() == "pass",
+        passed: get("passed").cards(),
+        received: get("received").cards(),
         seat: get("seat").number(),
         dealer: get("dealer").number(),
         hand_number: get("hand_number").number(),
@@ -294,7 +335,7 @@ fn answer(message: Json, rules: &Rules) -> String {
     let request = read_request(message, rules);
     let choice = match get("type").word() {
         "bid" => strategy::bid(&request).to_string(),
-        "play" => quote(&strategy::play(&request).to_string()),
+        "play" | "pass" => quote(&strategy::play(&request).to_string()),
         "blind" if strategy::blind(&request) => quote("blind_nil"),
         "blind" => quote("look"),
         "draw" if strategy::draw(&request) => quote("keep"),
@@ -330,6 +371,9 @@ fn main() -> io::Result<()> {
             replies.write_all(reply.as_bytes())?;
         } else if get("type").word() == "game_start" {
             rules = read_rules(get("rules"));
+            let deck = get("deck").list(Json::word);
+            let above_ace = deck.iter().skip_while(|&&card| card != "AS").skip(1);
+            *ABOVE_ACE.write().unwrap() = above_ace.map(|card| &card[..1]).collect();
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Your bot. spades.rs lists what a request holds. println! goes to your bot's log.
 
-use crate::{Card, Request, ACE, KING};
+use crate::{Card, Request, ACE, KING, NIL};
 
 /// Any spade is worth more than any other card.
 fn worth(card: Card) -> u8 {
@@ -11,13 +11,16 @@ fn worth(card: Card) -> u8 {
 pub fn bid(request: &Request) -> usize {
     let aces = request.hand.iter().filter(|card| card.rank == ACE).count();
     request.note(format!("aces: {}", aces));
-    aces.max(1)
+    request.nearest_bid(aces.max(1))
 }
 
-/// Which card of request.legal will you play?
+/// Which card of request.legal will you play, or pass to your partner?
 pub fn play(request: &Request) -> Card {
     let mut cheapest_first = request.legal.clone();
     cheapest_first.sort_by_key(|&card| worth(card));
+    if request.passing && request.bids[request.seat] == Some(NIL) {
+        cheapest_first.reverse();
+    }
     for &card in &cheapest_first {
         if request.trick.would_win(card) {
             return card;

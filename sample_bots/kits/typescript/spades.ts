@@ -3,7 +3,9 @@
 export type Suit = "C" | "D" | "H" | "S";
 
 /** Rank then suit: "TH" is the ten of hearts. */
-export type Card = `${2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | "T" | "J" | "Q" | "K" | "A"}${Suit}`;
+export type Card =
+  | `${2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | "T" | "J" | "Q" | "K" | "A"}${Suit}`
+  | `${"B" | "L" | "D"}S`; // the jokers, and a 2D that is a spade
 
 /** The rules in force. null means that an option is off. */
 export interface Rules {
@@ -19,6 +21,14 @@ export interface Rules {
   bag_penalty: number;
   blind_nil: number | null;
   blind_nil_behind: number;
+  jokers: boolean;
+  deuces: "spades" | "both" | null;
+  bidding: "free" | "mirror" | "whiz" | "suicide";
+  min_team_bid: number | null;
+  ten_for_200: boolean;
+  nil_pass: number | null;
+  blind_nil_pass: number | null;
+  break_spades: boolean;
 }
 
 export interface Trick {
@@ -50,6 +60,10 @@ export interface Request<Move = unknown> {
   spades_broken: boolean;
   discards: Card[]; // two players: your own
   note: string; // set this, and it shows beside your move in replays
+  values: Record<string, number>; // so do your moves' chances of winning
+  passing: boolean; // whether this card goes to your partner, and not to a trick
+  passed: Card[]; // to your partner, after a nil
+  received: Card[]; // from your partner
 }
 
 export type BidRequest = Request<number>;
@@ -67,8 +81,22 @@ export interface Strategy {
 
 export const [NIL, JACK, QUEEN, KING, ACE] = [0, 11, 12, 13, 14];
 
-/** From 2 to 14: rank("TH") is 10. */
-export const rank = (card: Card): number => "23456789TJQKA".indexOf(card[0]) + 2;
+let aboveAce: Card[] = [];
+
+/** House rules put other spades above the ace. */
+export function learnRanks(deck: Card[] = []): void {
+  aboveAce = deck.slice(deck.indexOf("AS") + 1);
+}
+
+/** From 2 to 14: rank("TH") is 10. Jokers and high deuces go on from 15. */
+export const rank = (card: Card): number =>
+  aboveAce.includes(card) ? ACE + 1 + aboveAce.indexOf(card) : "23456789TJQKA".indexOf(card[0]) + 2;
+
+/** House rules allow only some bids. This is nil only if you ask for that, or must. */
+export function nearestBid(request: BidRequest, tricks: number): number {
+  const bids = request.legal.filter((bid) => bid > 0 || tricks === 0);
+  return bids.sort((a, b) => Math.abs(a - tricks) - Math.abs(b - tricks))[0] ?? NIL;
+}
 
 /** suit("TH") is "H". */
 export const suit = (card: Card): Suit => card[1] as Suit;
@@ -112,11 +140,15 @@ export function toRequest<Move>(
     trick: { leader: 0, cards: [] },
     spades_broken: false,
     discards: [],
+    passing: "count" in message,
+    passed: [],
+    received: [],
     ...message,
     rules,
     team: message.seat % teams,
     partner: partner === message.seat ? null : partner,
     note: "",
+    values: {},
   };
 }
 
@@ -129,6 +161,8 @@ function example<Move>(fields: Fields<Move>): Request<Move> {
     players: 4, target: 500, max_hands: 100, time_limit_s: null, mercy: null,
     nil: 100, double_nil: 400, failed_nil_tricks: "count",
     bag_limit: null, bag_penalty: 100, blind_nil: null, blind_nil_behind: 100,
+    jokers: false, deuces: null, bidding: "free", min_team_bid: null, ten_for_200: false,
+    nil_pass: null, blind_nil_pass: null, break_spades: true,
   };
   const table = { seat: 0, dealer: 3, hand_number: 1, scores: [0, 0], bags: [0, 0] };
   return toRequest({ ...table, seed: 0, time_ms: 1000, bank_ms: 5000, ...fields }, rules);

@@ -2,7 +2,7 @@
 // Any of the four decisions may be async.
 
 import type { BidRequest, BlindRequest, Card, DrawRequest, PlayRequest } from "./spades.js";
-import { ACE, KING, rank, suit, wouldWin } from "./spades.js";
+import { ACE, KING, NIL, nearestBid, rank, suit, wouldWin } from "./spades.js";
 
 /** Any spade is worth more than any other card. */
 function worth(card: Card): number {
@@ -13,12 +13,13 @@ function worth(card: Card): number {
 export function bid(request: BidRequest): number {
   const aces = request.hand.filter((card) => rank(card) === ACE).length;
   request.note = `aces: ${aces}`;
-  return Math.max(1, aces);
+  return nearestBid(request, Math.max(1, aces));
 }
 
-/** Which card of request.legal will you play? */
+/** Which card of request.legal will you play, or pass? */
 export function play(request: PlayRequest): Card {
   const cheapestFirst = [...request.legal].sort((a, b) => worth(a) - worth(b));
+  if (request.passing && request.bids[request.seat] === NIL) cheapestFirst.reverse();
   return cheapestFirst.find((card) => wouldWin(request.trick, card)) ?? cheapestFirst[0];
 }
 

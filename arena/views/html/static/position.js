@@ -1,17 +1,23 @@
 // How a hand stands after some of its steps, and how to say what just happened.
 "use strict";
 
-const RANKS = "23456789TJQKA";
 // In the order shown, with the colours alternating. U+FE0E keeps a phone from drawing emoji.
 const SUITS = { S: "♠\ufe0e", H: "♥\ufe0e", C: "♣\ufe0e", D: "♦\ufe0e" };
 
-const rankOf = (card) => card[0].replace("T", "10");
-const spell = (card) => rankOf(card) + SUITS[card[1]];
+// The spades of house rules: what each shows, the class that colours it, and its name.
+const HOUSE_CARDS = {
+  BS: ["BJ", "★", "joker big", "the big joker"],
+  LS: ["LJ", "☆", "joker", "the little joker"],
+  DS: ["2", SUITS.D, "D"],
+};
+
+const faceOf = (card) => HOUSE_CARDS[card] ?? [card[0].replace("T", "10"), SUITS[card[1]], card[1]];
+const spell = (card) => faceOf(card)[3] ?? faceOf(card)[0] + faceOf(card)[1];
 
 const withSuits = (text) => text.replace(/\b[0-9A-Z][CDHS]\b/g, spell);
 
-function inShownOrder(cards) {
-  const place = (card) => 13 * Object.keys(SUITS).indexOf(card[1]) - RANKS.indexOf(card[0]);
+function inShownOrder(cards, deck) {
+  const place = (card) => 100 * Object.keys(SUITS).indexOf(card[1]) - deck.indexOf(card);
   return [...cards].sort((one, other) => place(one) - place(other));
 }
 
@@ -40,8 +46,11 @@ function positionAt(game, handIndex, stepCount) {
   });
 }
 
-function prepare(position, seat, { gains = [], bid = seat.bid, blind = false }) {
+function prepare(position, seat, { gains = [], bid = seat.bid, blind = false, gives }) {
   Object.assign(seat, { cards: [...seat.cards, ...gains], bid, blind });
+  if (!gives) return;
+  seat.cards.splice(seat.cards.indexOf(gives.card), 1);
+  position.seats[gives.to].cards = [...position.seats[gives.to].cards, gives.card];
 }
 
 function playCard(position, seat, step) {
@@ -79,7 +88,7 @@ function captionOf(game, position, view) {
   if (!last) return `${who(hand.dealer)} deals.`;
   if (last.move === null) return `${who(last.seat)} forfeits the game.`;
   const actor = last.fault ? `For ${who(last.seat)}, the referee` : who(last.seat);
-  const told = view === null || view === last.seat ? last.deed : last.unseen ?? last.deed;
+  const told = view === null || view === last.seat || view === last.gives?.to ? last.deed : last.unseen ?? last.deed;
   const deed = told ?? `${trick.length === 1 ? "leads" : "plays"} ${last.move}`;
   const sentences = [`${actor} ${withSuits(deed)}.`];
   if (winner !== null) sentences.push(`${who(winner)} takes the trick.`);

@@ -9,7 +9,9 @@ function element(tag, className, ...children) {
 }
 
 function cardFace(card, className = "") {
-  const face = element("span", `card ${card[1]} ${className}`, element("b", "", rankOf(card)), SUITS[card[1]]);
+  const [rank, symbol, colour, name] = faceOf(card);
+  const face = element("span", `card ${colour} ${className}`, element("b", "", rank), symbol);
+  if (name) face.title = name;
   face.dataset.card = card;
   return face;
 }
@@ -55,7 +57,7 @@ function nameplate(game, position, seat) {
 function handOf(game, { cards, played }, isSeen) {
   const gone = [...played];
   const shown = isSeen
-    ? inShownOrder(cards).map((card) => {
+    ? inShownOrder(cards, game.deck).map((card) => {
         if (!gone.includes(card)) return cardFace(card);
         gone.splice(gone.indexOf(card), 1); // two decks have two of each
         const ghost = cardFace(card, "played");

@@ -1,0 +1,51 @@
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.cli import options
+from arena.cli.output import say
+from arena.results.sources import is_database
+from arena.results.store.reader import open_results
+from arena.tournament.config.file import find_tournament, loose_tournament
+from arena.tournament.config.rules_table import KEYS, read_rules
+from arena.userfiles.section import Section
+from arena.views.rules import rules_in_force
+from arena.views.tables.table import as_json
+
+
+@click.command(
+    epilog="\b\nExamples:\n  arena rules --rules street --rule nil_pass=2\n  arena rules class.toml"
+)
+@click.argument("source", metavar="[TOURNAMENT | RESULTS]", required=False, type=click.Path())
+@options.like_tournament
+@options.table_rules
+@click.option(
+    "--format", type=options.choice("table", "markdown", "json"), help="How to print them."
+)
+def command(source: str | None, format: str | None, **flags: Any) -> None:
+    """Print the rules in force as plain sentences: a tournament's, or those that the flags give."""
+    source, overrides = source or flags["like"], options.overrides(flags)
+    if source and Path(source).is_file() and is_database(Path(source)):
+        with open_results(Path(source)) as results:
+            given = Section(overrides.rules, "The command line", KEYS)
+            rules = read_rules(given, results.terms.rules)
+    else:
+        rules = loose_tournament(
+            [], overrides, say, find_tournament(source) if source else None
+        ).rules
+    parts, numbers = rules_in_force(rules), count(1)
+    if format == "json":
+        return click.echo(as_json({"rules": dict(rules), "sentences": parts}), nl=False)
+    blocks = [
+        "\n".join(
+            [
+                "## " * (format == "markdown") + heading,
+                "",
+                *(f"{next(numbers):2}. {each}" for each in sentences),
+            ]
+        )
+        for heading, sentences in parts.items()
+    ]
+    click.echo("\n\n".join(blocks))

@@ -1,0 +1,37 @@
+"""Which bids the house rules allow, and who passes cards once they are made."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from arena.spades.rules import Rules
+
+SUICIDE_BID = 4
+
+
+def legal_bids(rules: Rules, bids: Sequence[int | None], seat: int, spades: int) -> list[int]:
+    """For a seat that holds so many `spades`."""
+    if rules.bidding == "mirror":
+        return [spades]
+    if rules.bidding == "whiz":
+        return sorted({0, spades})
+    layout, least = rules.layout, rules.min_team_bid or 0
+    partners = bids[layout.partner_of(seat)] if layout.team_size > 1 else 0
+    if rules.bidding == "suicide":
+        high = [*range(max(SUICIDE_BID, least), layout.cards_each + 1)]
+        return [0, *high] if partners is None else [0] if partners else high
+    lowest = 0 if partners is None else max(0, least - partners)
+    return [*range(lowest, layout.cards_each + 1)]
+
+
+def pass_size(rules: Rules, is_blind: bool) -> int:
+    return (rules.blind_nil_pass if is_blind else None) or rules.nil_pass or 0
+
+
+def passes(
+    rules: Rules, leader: int, bids: Sequence[int], blind: Container[int]
+) -> Iterator[tuple[int, int]]:
+    """Each seat that passes, in turn, with its number of cards."""
+    done: set[int] = set()
+    for seat in (*range(leader, rules.players), *range(leader)):
+        if not bids[seat] and seat not in done and (size := pass_size(rules, seat in blind)):
+            done.add(partner := rules.layout.partner_of(seat))
+            yield from ((seat, size), (partner, size))
