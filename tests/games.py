@@ -35,6 +35,7 @@ plain_rules = st.builds(
     bag_limit=maybe(st.integers(1, 10)),
     bag_penalty=st.integers(0, 100),
     blind_nil=maybe(st.integers(1, 200)),
+    ten_for_200=st.booleans(),
     blind_nil_behind=st.sampled_from([0, 10, 100]),
 )
 

@@ -83,7 +83,7 @@ def default_path(tournament: Tournament, *more: object) -> Path:
         versions = [admit(entry).fingerprint for entry in tournament.entries]
     except InputError:  # reported with every other problem when the run starts
         versions = []
-    # Allowed packages and house rules that are off change no game, and must not change a name that is in use.
+    # What changes no game must not change a name that is in use: packages, and rules that are off.
     limits = {
         key: value for key, value in asdict(tournament.limits).items() if "packages" not in key
     }

@@ -66,7 +66,6 @@ class Batch:
         self.rules: Rules = state.rules
         if self.rules.layout.drawn:
             raise InputError("Batch does not play the two-player draw. Use State, or `env`.")
-        # Scores come from the same function as `State`'s, so ten for 200 needs nothing here.
         if unknown := [key for key in self.rules.house_rules if key != "ten_for_200"]:
             raise InputError(
                 f"Batch does not play the house rule `{unknown[0]}`. Use State, or `env`."
@@ -263,7 +262,8 @@ class Batch:
         bags = nil_tricks * (rules.failed_nil_tricks == "bags")
         over = taken.sum(0) - bags - contract
         bags = bags + np.maximum(over, 0)
-        points += np.where(over >= 0, 10, -10) * contract + bags
+        stake = np.where(self.rules.ten_for_200 & (contract >= 10), 200, 10 * contract)
+        points += np.where(over >= 0, stake, -stake) + bags
         if rules.bag_limit:
             points -= (bags + self._first.bags_before[team]) // rules.bag_limit * rules.bag_penalty
         result: Array = points

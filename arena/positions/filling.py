@@ -167,33 +167,27 @@ class _Filler:
 
     def _bids(self, seats: list[int]) -> list[int | None]:
         """Each that is not given is the nearest to an even share that the rules allow."""
-        given, bids = self._given, list(self._given.bids)
-        usual, made = self._layout.cards_each // self._layout.players, {}
-        spades = (
-            sum(card[1] == "S" for card in self._rules.deck)
-            * len(self._layout.deck)
-            // len(self._rules.deck)
-        )
-        own = sum(card[1] == "S" for card in given.hand)
-        for seat in (lacking := sorted(seat for seat in seats if bids[seat] is None)):
-            if self._rules.bidding in ("mirror", "whiz"):
-                is_known = given.seat not in seats
-                left = spades - own * is_known - sum(bid or 0 for bid in bids)
-                share = left // (bids.count(None) - is_known + 2 * self._layout.drawn)
-                bids[seat] = max(0, share, own * (seat == given.seat))
-                bids[seat] = (
-                    own
-                    if seat == given.seat and len(given.hand) == self._layout.cards_each
-                    else bids[seat]
-                )
-            else:
-                legal = legal_bids(self._rules, bids, seat, 0)
-                bids[seat] = min(legal, key=lambda bid: abs(bid - usual))
-            made[seat] = bids[seat]
-        for bid in dict.fromkeys(made.values()):
-            who = [seat for seat in lacking if made[seat] == bid]
+        bids, made = list(self._given.bids), dict[int, list[int]]()
+        usual = self._layout.cards_each // self._layout.players
+        for seat in sorted(seat for seat in seats if bids[seat] is None):
+            legal = legal_bids(self._rules, bids, seat, self._likely_spades(seat, bids))
+            bids[seat] = bid = min([*filter(None, legal)] or legal, key=lambda n: abs(n - usual))
+            made.setdefault(bid, []).append(seat)
+        for bid, who in made.items():
             self._assumed.append(f"Seat{'s' * (len(who) > 1)} {listing(who)} bid {bid or 'nil'}.")
         return bids
+
+    def _likely_spades(self, seat: int, bids: list[int | None]) -> int:
+        """An even share of those that no bid has counted, where bids count spades."""
+        given, layout = self._given, self._layout
+        own = sum(card[1] == "S" for card in given.hand)
+        if seat == given.seat and len(given.hand) == layout.cards_each:
+            return own
+        counts = [
+            own if n == given.seat != seat and bid is None else bid for n, bid in enumerate(bids)
+        ]
+        left = sum(CARDS[code][1] == "S" for code in layout.deck) - sum(filter(None, counts))
+        return max(own * (seat == given.seat), left // (counts.count(None) + 2 * layout.drawn))
 
     def _passers(self, request: Request) -> dict[int, int]:
         leader = (request["dealer"] + 1) % self._layout.players

@@ -35,8 +35,9 @@ class Trick(TypedDict):
 
 class State:
     """`seat` is to make a decision of this `kind`, from `moves`. `trick` has the cards on the
-    table. `points`, `scores` and `bags` change when the hand is over. `passers` are the seats that pass, in turn, with how many cards.
-    Lists go by seat, or by team, and are not to be changed from outside."""
+    table. `points`, `scores` and `bags` change when the hand is over. `passers` are the seats that
+    pass, in turn, with how many cards. Lists go by seat, or by team, and are not to be changed from
+    outside."""
 
     __slots__ = (
         "_beaten_by",

@@ -102,6 +102,7 @@ def _has_bag_penalty(rules: Rules) -> bool:
 
 def _hand(rules: Rules) -> list[str]:
     layout, house = rules.layout, {key: house_rule_text(rules, key) for key in HOUSE_RULES}
+    span = "" if house["bidding"] else f", from 0 to {layout.cards_each}"
     return [
         _TABLES[rules.players],
         _DRAWING * layout.drawn,
@@ -109,8 +110,7 @@ def _hand(rules: Rules) -> list[str]:
         house["deuces"],
         house["jokers"],
         "The player on the dealer's left bids first, and leads to the first trick.",
-        f"Each player bids once{f', from 0 to {layout.cards_each}' * (not house['bidding'])}. A bid "
-        "of 0 is nil.",
+        f"Each player bids once{span}. A bid of 0 is nil.",
         house["bidding"],
         "Partners' bids add up to their contract."
         if layout.team_size > 1

@@ -80,7 +80,8 @@ static Card learn_card(const Hand *hand) {
 
 static float bid_value(const Hand *hand, int bid) {
     Game result = play_out(*hand, bid);
-    return prospects(&result, team_of(hand->turn)) + 0.1f * lead(&result, team_of(hand->turn));
+    int team = team_of(hand->turn);
+    return prospects(&result, team, win_chance(&result, team)) + 0.1f * lead(&result, team);
 }
 
 static int tricks_taken(Hand hand, int bid) {

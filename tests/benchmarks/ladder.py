@@ -1,6 +1,7 @@
 """Plays each sample bot against the one below it, and fails if a rung is too close.
 
-python tests/benchmarks/ladder.py [--games N] [--jobs N] [--seed TEXT] [--rules PRESET] [BOT...]
+python tests/benchmarks/ladder.py [--games N] [--jobs N] [--seed TEXT] [--rules PRESET]
+    [--rule KEY=VALUE] [BOT...]
 """
 
 import argparse
@@ -39,10 +40,12 @@ def main() -> int:
     defaults = {"games": "400", "jobs": "1", "seed": "ladder", "rules": "classic"}
     for name, default in defaults.items():
         parser.add_argument(f"--{name}", default=default)
+    parser.add_argument("--rule", action="append", default=[])
     arguments = parser.parse_args()
     if not RUNGS.keys() >= set(arguments.bots):
         parser.error(f"the rungs are {', '.join(RUNGS)}")
     options = [f"--{name}={getattr(arguments, name)}" for name in defaults]
+    options += [f"--rule={each}" for each in arguments.rule]
 
     passed = True
     for upper in arguments.bots:

@@ -94,7 +94,7 @@ def test_each_command_has_an_example_and_every_flag_is_explained_and_documented(
 def test_the_documented_defaults_are_the_codes(tmp_path):
     for key in OPTIONS:
         documented = [value(cell) for cell in cells("rules.md", key)[:2]]
-        assert documented == [getattr(PRESETS[name], key) for name in ("classic", "standard")]
+        assert documented == [PRESETS[name][key] or None for name in ("classic", "standard")]
 
     (tmp_path / "t.toml").write_text("bots = []")
     plain = read_tournament(tmp_path / "t.toml")

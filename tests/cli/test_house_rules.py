@@ -1,6 +1,7 @@
 """House rules, through each command."""
 
 import json
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -73,7 +74,7 @@ def test_the_report_has_the_rules_and_its_replay_moves_the_cards_that_are_passed
     home = (street.folder / "report").as_uri()
     with chromium() as browser, watched_page(browser, "file://") as page:
         page.goto(f"{home}/index.html")
-        assert page.locator("#rules li").all_text_contents() == sum(sentences.values(), [])
+        assert page.locator("#rules li").all_text_contents() == [*chain(*sentences.values())]
         page.goto(f"{home}/games/{game['id']}.html#hand={number}&trick=0")
         expect(page.locator("[data-card=DS]")).to_contain_text("2♦")
         expect(page.locator("[data-card=BS]")).to_have_attribute("title", "the big joker")

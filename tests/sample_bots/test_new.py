@@ -16,7 +16,7 @@ def test_kit_passes_the_check_and_plays_as_the_python_kit_does_in_the_sandbox(ar
     needs(*TOOLS[language])
     needs_sandbox()
     arena("new", "my bot é", "--language", language)
-    rules = {"preset": "street", "bidding": "suicide", "blind_nil": 200, "nil_pass": 2}
+    rules = {"jokers": True, "deuces": "both", "bidding": "whiz", "blind_nil": 200, "nil_pass": 2}
     settings = {"limits": {"sandbox": "required"}, "rules": rules}
     file = arena.tournament(["my bot é", str(shipped.KITS / "python")], **settings)
     steps = arena.json("check", "my bot é", "--for", file)["steps"]

@@ -2,13 +2,13 @@ import pytest
 
 from arena.records.messages import game_start
 from arena.spades.dealing import Deals
-from arena.spades.deck import CARDS
+from arena.spades.deck import PLAIN_CARDS
 from arena.spades.layout import LAYOUTS
 from tests.games import asked, new_game
 from tests.support import cards
 
 # Seat 0 holds every spade and takes every trick.
-SUITS_APART = [CARDS[39:], CARDS[:13], CARDS[13:26], CARDS[26:39]]
+SUITS_APART = [PLAIN_CARDS[39:], PLAIN_CARDS[:13], PLAIN_CARDS[13:26], PLAIN_CARDS[26:39]]
 
 
 def after_one_hand(bids, scores=(0, 0), **rules):
@@ -54,7 +54,7 @@ def test_a_leader_with_only_spades_may_lead_one_to_the_first_trick():
     game = new_game(3, SUITS_APART)
     for _ in range(4):
         game.apply(1)
-    assert asked(game)["legal"] == list(CARDS[39:])
+    assert asked(game)["legal"] == list(PLAIN_CARDS[39:])
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_seat_that_goes_blind_bids_nil_and_is_not_asked_again():
 
 
 def test_two_players_choose_blind_nil_before_they_see_any_card():
-    game = new_game(0, [CARDS], players=2, blind_nil=200, blind_nil_behind=0)
+    game = new_game(0, [PLAIN_CARDS], players=2, blind_nil=200, blind_nil_behind=0)
     for move in ("blind_nil", "look"):
         assert asked(game)["type"] == "blind"
         game.apply(move)
@@ -102,7 +102,7 @@ def test_two_players_choose_blind_nil_before_they_see_any_card():
 
 
 def test_two_players_draw_in_turn_from_the_non_dealer():
-    game = new_game(0, [CARDS], players=2)
+    game = new_game(0, [PLAIN_CARDS], players=2)
     assert (asked(game)["seat"], asked(game)["card"]) == (1, "2C")
     game.apply("keep")
     assert (asked(game)["seat"], asked(game)["card"]) == (0, "4C")
@@ -138,7 +138,7 @@ def test_a_deal_depends_on_the_seed_the_set_and_the_hand():
 
 def test_every_card_is_as_likely_in_every_hand():
     deals = Deals("s", "a/b/0", 0)
-    counts = [[0] * 4 for _ in CARDS]
+    counts = [[0] * 4 for _ in PLAIN_CARDS]
     for hand in range(4000):
         for position, code in enumerate(deals.deal(LAYOUTS[4], hand).cards):
             counts[code][position // 13] += 1

@@ -5,7 +5,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 
 import pytest
 
@@ -168,14 +168,10 @@ def test_every_allowed_combination_keeps_its_cards_and_its_secrets_and_replays_a
         while not state.is_over:
             if dice.random() < (0.4 if state.is_passing else 0.04):
                 undrawn = state.stock[2 * len(state.draws) :]
-                assert (
-                    Counter(sum([*state.hands, *state.discards, state.plays, undrawn], [])) == deck
-                )
+                assert Counter(chain(*state.hands, *state.discards, state.plays, undrawn)) == deck
                 seat, request = state.seat, state.request()
                 known = {*state.plays, *state.held[seat], *undrawn[: "card" in request]}
-                known |= {
-                    *sum([*state.discards[seat : seat + 1], *state.passed[seat : seat + 1]], [])
-                }
+                known |= {*chain(*state.discards[seat : seat + 1], *state.passed[seat : seat + 1])}
                 shown = set(re.findall(r'"(\w[CDHS])"', json.dumps(request)))
                 assert shown <= (known if "hand" in request else set())
                 if dice.random() < 0.2:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from arena import IllegalMove, InputError, Rules, State
 from arena.learn import Batch
+from arena.spades.view import played_in
 from tests.games import any_move, any_rules
 
 
@@ -25,7 +26,11 @@ def test_a_sample_gives_the_same_request_from_the_same_deck_and_can_be_played_ou
             assert world.request() == request
             assert list(map(len, world.hands)) == list(map(len, state.hands))
             if request["type"] == "play":
-                assert is_possible(rules, request, world.dealt)
+                played = played_in([*request["tricks"], request["trick"]], rules.players)
+                assert is_possible(rules, request, list(map(list.__add__, world.hands, played)))
+            if rules.bidding == "mirror" and not world.passers:
+                for bid, hand in zip(world.bids, world.dealt, strict=True):
+                    assert bid in (None, sum(card[1] == "S" for card in hand))
             while not world.is_over:
                 world.apply(dice.choice(world.legal()))
         state.apply(any_move(request, dice))
@@ -33,7 +38,8 @@ def test_a_sample_gives_the_same_request_from_the_same_deck_and_can_be_played_ou
 
 def is_possible(rules, request, dealt):
     """Whether every card so far was legal with these hands. It knows nothing of voids."""
-    state = State.from_hands(rules.replace(blind_nil=None), dealt, request["dealer"])
+    plain = dict.fromkeys(["blind_nil", "blind_nil_pass", "nil_pass", "bidding", "min_team_bid"])
+    state = State.from_hands(rules.replace(**plain), dealt, request["dealer"])
     try:
         for _ in dealt:
             state.apply(1)

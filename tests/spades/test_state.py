@@ -116,7 +116,7 @@ def test_two_players_start_from_their_hands_with_the_draw_made():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: Rules.preset("house"), '"classic" or "standard"'),
+        (lambda: Rules.preset("house"), '"standard" or "street"'),
         (lambda: Rules.preset("classic", tagret=5), "no option `tagret`"),
         (lambda: Rules.preset("classic", players=5), "2, 3, 4, 6 or 8"),
         (lambda: State.deal(4), "a preset's name"),
