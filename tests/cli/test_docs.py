@@ -32,7 +32,7 @@ def blocks(page, language):
 
 def cells(page, key):
     """The rest of the table row that gives this key's default."""
-    return re.search(rf'(?m)^\| `{key}` \|( (?:[\d"[]|false).*)\|$', PAGES[page])[1].split("|")
+    return re.search(rf'(?m)^\| `{key}` \|( (?:[\d"[]|false|true).*)\|$', PAGES[page])[1].split("|")
 
 
 def value(cell):
@@ -78,7 +78,8 @@ def test_every_command_shown_anywhere_has_the_flags_that_it_is_shown_with():
     assert len(shown) > 50
     for name, rest in shown:
         if name != "COMMAND":
-            assert set(re.findall(r"--[a-z0-9-]+", rest)) <= flags(COMMAND[name]) | {"--help"}, rest
+            own = re.sub(r'"[^"]*"', "", rest)  # What is in quotes is a bot's command.
+            assert set(re.findall(r"--[a-z0-9-]+", own)) <= flags(COMMAND[name]) | {"--help"}, rest
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -7,7 +7,7 @@ import pytest
 from protocol.schema import json_schema
 from tests.support import ROOT, wayward
 
-TYPES = {"hello", "game_start", "draw", "blind", "bid", "play", "hand_end", "game_end"}
+TYPES = {"hello", "game_start", "draw", "blind", "bid", "pass", "play", "hand_end", "game_end"}
 
 
 def validator(definition):
@@ -53,6 +53,8 @@ def test_the_traffic_of_real_games_fits_the_schema(arena):
     checks = {">>": validator("Message"), "<<": validator("Reply")}
     for players in (2, 4):
         rules = {"players": players, "blind_nil": 200, "blind_nil_behind": 0}
+        if players == 4:
+            rules |= {"nil_pass": 2, "jokers": True}
         file = arena.tournament(["random", "heuristic"], f"{players}.toml", rules=rules)
         trace = arena("run", file, "--trace", "--jobs", 1).stderr
         for arrow, line in re.findall(r"(?m)^\w+ \(seat \d\) (>>|<<) (.*)$", trace):

@@ -29,7 +29,16 @@ CLASSIC: Message = {
     "bag_penalty": 100,
     "blind_nil": None,
     "blind_nil_behind": 100,
+    "jokers": False,
+    "deuces": None,
+    "bidding": "free",
+    "min_team_bid": None,
+    "ten_for_200": False,
+    "nil_pass": None,
+    "blind_nil_pass": None,
+    "break_spades": True,
 }
+DECK = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
 STANDARD = CLASSIC | {"double_nil": None, "failed_nil_tricks": "bags", "bag_limit": 10}
 THINKERS = ["heuristic", "counter", "search"]
 
@@ -54,6 +63,7 @@ def ask(request: pytest.FixtureRequest) -> Ask:
         else:
             command = [sys.executable, SAMPLES / name / "bot.py"]
         start = {"type": "game_start", "seat": 0, "teams": [[0, 2], [1, 3]], "rules": rules}
+        start["deck"] = DECK
         lines = "".join(json.dumps(message) + "\n" for message in (start, *requests))
         output = subprocess.check_output(command, input=lines, text=True, timeout=60)
         return [json.loads(line) for line in output.splitlines()]
@@ -107,7 +117,7 @@ OPENING_LEAD = to_play("3C 8C QC 4D 9D KD 2H 7H JH 3S 6S TS AS", [3, 3, 3, 3], "
 @pytest.mark.parametrize("bot", ["random", "greedy", *THINKERS])
 def test_unknown_notices_are_ignored_and_unknown_requests_answered(ask: Ask, bot: str) -> None:
     notice = {"type": "news", "about": {"legal": [1.5]}, "text": 'a "]}\\'}
-    request = {"type": "pass", "id": 9, "seed": 0, "legal": [["2C", "3C"], ["2C", "4C"]]}
+    request = {"type": "swap", "id": 9, "seed": 0, "legal": [["2C", "3C"], ["2C", "4C"]]}
     assert ask(bot, notice, request) == [{"id": 9, "move": ["2C", "3C"]}]
 
 
