@@ -28,7 +28,8 @@ from arena.spades.rules import Rules
 from arena.spades.scoring import end_of_game
 from arena.spades.state import State
 from arena.tournament.config.settings import Tournament
-from arena.tournament.formats.base import Format, Match, Scoreboard, blocks
+from arena.tournament.formats.base import Scoreboard
+from arena.tournament.formats.compare import UntilSettled
 
 FIRST_GAMES = 24
 
@@ -127,7 +128,7 @@ def is_outdated(path: Path, settings: Tournament) -> bool:
         return (results.terms.seed, results.terms.starts) != (settings.seed, settings.starts)
 
 
-class CompareHands(Format):
+class CompareHands(UntilSettled):
     def __init__(
         self,
         entrants: Sequence[Entrant],
@@ -138,14 +139,6 @@ class CompareHands(Format):
     ) -> None:
         super().__init__(entrants, layout, sets)
         self._scorer, self._test = scorer, test
-
-    def meetings(self) -> int:
-        return 1
-
-    def plan(self, scores: Scoreboard) -> Iterator[Match]:
-        pairing = Pairing.of(*((entrant,) for entrant in self.entrants))
-        if not self.is_settled(scores):
-            yield from (Match(pairing, sets) for sets in blocks(self.sets))
 
     def is_settled(self, scores: Scoreboard) -> bool:
         assert isinstance(scores, Results)

@@ -106,7 +106,9 @@ def _hand(rules: Rules) -> list[str]:
     return [
         _TABLES[rules.players],
         _DRAWING * layout.drawn,
-        "Aces are high, and spades are trumps.",
+        "Spades are trumps, and aces are high in the other suits."
+        if rules.deuces or rules.jokers
+        else "Aces are high, and spades are trumps.",
         house["deuces"],
         house["jokers"],
         "The player on the dealer's left bids first, and leads to the first trick.",

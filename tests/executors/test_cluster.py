@@ -42,6 +42,16 @@ def test_a_cluster_plays_the_same_games_as_this_machine(arena, cluster):
     assert verdict["verdict"] == "stronger"
 
 
+def test_a_cluster_tunes_by_hands_under_house_rules_as_this_machine_does(arena, cluster):
+    cluster.worker()
+    arena.tournament([], rules={"preset": "street", "max_hands": 2})
+    asked = ["tune", "greedy", "--env", "UNUSED=0.0:1.0", "--against", "random", "--games", 80]
+    asked += ["--for", "t.toml", "--seed", "x"]
+    there = arena.json(*asked, "--out", "there.db", "--cluster", cluster.address)
+    here = arena.json(*asked, "--out", "here.db")
+    assert there["trials"] and there == here
+
+
 def test_killing_a_worker_and_then_the_scheduler_loses_no_game_and_stores_none_twice(
     arena, cluster
 ):

@@ -9,15 +9,8 @@ from arena.spades.layout import Layout
 from arena.tournament.formats.base import Format, Match, Scoreboard, blocks, scores_of
 
 
-class Compare(Format):
-    """Sets count in their scheduled order: taken as they finish, short games would come first,
-    and those are not a fair sample. `test` only remembers how far it has read."""
-
-    def __init__(
-        self, entrants: Sequence[Entrant], layout: Layout, sets: int, test: SequentialTest
-    ) -> None:
-        super().__init__(entrants, layout, sets)
-        self.test = test
+class UntilSettled(Format):
+    """The two entrants' sets, for as long as `is_settled` wants more."""
 
     def meetings(self) -> int:
         return 1
@@ -26,6 +19,17 @@ class Compare(Format):
         pairing = Pairing.of(*((entrant,) for entrant in self.entrants))
         if not self.is_settled(scores):
             yield from (Match(pairing, sets) for sets in blocks(self.sets))
+
+
+class Compare(UntilSettled):
+    """Sets count in their scheduled order: taken as they finish, short games would come first,
+    and those are not a fair sample. `test` only remembers how far it has read."""
+
+    def __init__(
+        self, entrants: Sequence[Entrant], layout: Layout, sets: int, test: SequentialTest
+    ) -> None:
+        super().__init__(entrants, layout, sets)
+        self.test = test
 
     def is_settled(self, scores: Scoreboard) -> bool:
         new, old = self.entrants
