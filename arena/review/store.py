@@ -78,7 +78,7 @@ class Reviews:
 def open_reviews(path: Path | None) -> Iterator[Reviews]:
     """With no `path`, nothing is kept."""
     try:
-        with closing(sqlite3.connect(path or ":memory:", 30)) as db:
+        with closing(sqlite3.connect(path or ":memory:", timeout=30)) as db:
             db.execute("PRAGMA trusted_schema = OFF")
             db.execute("PRAGMA synchronous = OFF")
             db.executescript(_TABLES)

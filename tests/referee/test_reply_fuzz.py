@@ -1,8 +1,9 @@
 import contextlib
 import json
+from itertools import combinations, product
 
 import msgspec
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.records.fault import Fault
@@ -40,30 +41,29 @@ def test_any_output_gives_a_legal_move_or_a_fault(chunks):
             assert isinstance((reply.note or "").encode(), bytes)
 
 
-def spelt(*choices):
-    """Mostly the first, so that many replies are wrong in only one way."""
-    return st.sampled_from([choices[0]] * 3 * len(choices) + list(choices))
+# The ways to spell each part of a reply, the plain one first.
+PARTS = (
+    (b"", b" ", b"\n", b"\r", b"\t", b"\x0c", b"\xef\xbb\xbf", b"{}\n"),
+    (b'{"id":', b'{ "id" : ', b'{"\\u0069d":', b'{"id":9,"id":', b'{"ID":', b'{\n"id":'),
+    (b"0", b" 0", b"-0", b"0.0", b"1", b"-1", b"false", b'"0"', b"00", b"0e0"),
+    (b',"move":', b', "move": ', b',"m\\u006fve":', b',"move":14,"move":', b',"moves":'),
+    (b"1", b"13", b"0", b"14", b"1.0", b"true", b'"1"', b'"AS"', b'"keep"', b"null", b"1e0"),
+    (b"", b',"note":"a"', b',"note":null', b',"note":7', b',"note":"\\ud800"',
+     b',"note":"\xff"', b',"note":"\\n\xc3\xa9"', b',"note":"\t"', b',"x":1', b","),
+    (b"}\n", b"}", b"}\r\n", b"} \n", b"}\n\n", b"}\n ", b'}\n{"id":0,"move":2}\n', b"}x\n"),
+)  # fmt: skip
 
 
-nearly_plain = st.tuples(
-    spelt(b"", b" ", b"\n", b"\r", b"\t", b"\x0c", b"\xef\xbb\xbf", b"{}\n"),
-    spelt(b'{"id":', b'{ "id" : ', b'{"\\u0069d":', b'{"id":9,"id":', b'{"ID":', b'{\n"id":'),
-    spelt(b"0", b"-0", b"0.0", b"1", b"-1", b"false", b'"0"', b"00", b"0e0"),
-    spelt(b',"move":', b', "move": ', b',"m\\u006fve":', b',"move":14,"move":', b',"moves":'),
-    spelt(b"1", b"13", b"0", b"14", b"1.0", b"true", b'"1"', b'"AS"', b'"keep"', b"null", b"1e0"),
-    spelt(b"", b',"note":"a"', b',"note":null', b',"note":7', b',"note":"\\ud800"',
-          b',"note":"\xff"', b',"note":"\\n\xc3\xa9"', b',"note":"\t"', b',"x":1', b","),
-    spelt(b"}\n", b"}", b"}\r\n", b"} \n", b"}\n\n", b"}\n ", b'}\n{"id":0,"move":2}\n', b"}x\n"),
-).map(b"".join)  # fmt: skip
+def nearly_plain():
+    """Every reply that is odd in at most three parts."""
+    for odd in combinations(range(len(PARTS)), 3):
+        ways = (part if n in odd else part[:1] for n, part in enumerate(PARTS))
+        yield from map(b"".join, product(*ways))
 
 
 def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike():
     request, taken, bare = HandMessages(new_game()).request(), set(), set()
 
-    @settings(max_examples=1500)
-    @given(nearly_plain | pieces)
-    @example(b'{"id":0,"m\\u006fve":1}\n')
-    @example(b'{"id": 0, "move": 1}\n')
     def compare(output):
         if (move := bare_move(output, request)) is not None:
             bare.add(output)
@@ -75,8 +75,10 @@ def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike
             slow = read_reply(lines.replies[0], request)
             assert (quick.move, type(quick.move), quick.note) == (slow.move, int, slow.note)
 
-    compare()
-    assert len(taken) > 20 and len(bare) > 1
+    for output in nearly_plain():
+        compare(output)
+    assert len(taken) > 100 and len(bare) > 1
+    given(pieces)(compare)()
 
 
 @given(st.lists(pieces, max_size=8).map(b"".join), st.integers(1, 9))

@@ -85,7 +85,7 @@ def _create(path: Path) -> None:
 def transaction(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
     try:
         uri = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(uri, _BUSY_S, uri=True)) as db, db:
+        with closing(sqlite3.connect(uri, timeout=_BUSY_S, uri=True)) as db, db:
             db.execute("BEGIN IMMEDIATE" if to_write else "BEGIN")
             yield db
     except sqlite3.OperationalError as error:
