@@ -58,7 +58,9 @@ def test_project_that_is_installed_as_editable_is_found_in_the_sandbox_and_once_
     mine = projects.with_venv("mine", "cards")
     projects.write("mine", {"src/cards/__init__.py": "VERSION = 'own'"})
     next(mine.glob(".venv/lib/*/site-packages")).joinpath("cards.pth").write_text(f"{mine}/src\n")
-    assert projects.seen(mine, sandbox="required") == ["cards==own"]
+    # Python 3.15 first logs that the path in the .pth file is not in the sandbox.
+    (log,) = projects.seen(mine, sandbox="required")
+    assert log.splitlines()[-1] == "cards==own"
     arena("submit", "mine", "--to", arena.tournament(["random"], file="club/t.toml"))
     shutil.rmtree(mine)
     assert projects.seen(arena.folder / "club/entries/mine", sandbox="required") == ["cards==own"]
