@@ -12,34 +12,13 @@ from typing import Any
 
 import pytest
 
+from arena.records.messages import game_start, plain
+from arena.spades.rules import CLASSIC, STANDARD, Rules
+
 Message = dict[str, Any]
 Ask = Callable[..., list[Message]]
 
 SAMPLES = Path(__file__).parents[2] / "sample_bots"
-CLASSIC: Message = {
-    "players": 4,
-    "target": 500,
-    "max_hands": 100,
-    "time_limit_s": None,
-    "mercy": None,
-    "nil": 100,
-    "double_nil": 400,
-    "failed_nil_tricks": "count",
-    "bag_limit": None,
-    "bag_penalty": 100,
-    "blind_nil": None,
-    "blind_nil_behind": 100,
-    "jokers": False,
-    "deuces": None,
-    "bidding": "free",
-    "min_team_bid": None,
-    "ten_for_200": False,
-    "nil_pass": None,
-    "blind_nil_pass": None,
-    "break_spades": True,
-}
-DECK = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
-STANDARD = CLASSIC | {"double_nil": None, "failed_nil_tricks": "bags", "bag_limit": 10}
 THINKERS = ["heuristic", "counter", "search"]
 
 
@@ -56,14 +35,13 @@ def search(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture
 def ask(request: pytest.FixtureRequest) -> Ask:
-    def replies(bot: str, *requests: Message, rules: Message = CLASSIC) -> list[Message]:
+    def replies(bot: str, *requests: Message, rules: Rules = CLASSIC) -> list[Message]:
         name, *arguments = bot.split()
         if name == "search":
             command = [request.getfixturevalue("search"), *arguments]
         else:
             command = [sys.executable, SAMPLES / name / "bot.py"]
-        start = {"type": "game_start", "seat": 0, "teams": [[0, 2], [1, 3]], "rules": rules}
-        start["deck"] = DECK
+        start = plain(game_start(rules, seat=0))
         lines = "".join(json.dumps(message) + "\n" for message in (start, *requests))
         output = subprocess.check_output(command, input=lines, text=True, timeout=60)
         return [json.loads(line) for line in output.splitlines()]
@@ -169,7 +147,7 @@ def test_blind_nil_is_a_last_resort(ask: Ask, bot: str) -> None:
     offer = to_bid("", [None, 3, 3, 3], type="blind", legal=["look", "blind_nil"])
     del offer["hand"]
     early, late = offer | {"scores": [0, 100]}, offer | {"scores": [290, 470]}
-    replies = ask(bot, early, late, rules=STANDARD | {"blind_nil": 200})
+    replies = ask(bot, early, late, rules=STANDARD.replace(blind_nil=200))
     assert [reply["move"] for reply in replies] == ["look", "blind_nil"]
 
 
