@@ -51,11 +51,9 @@ def test_a_reply_in_pieces_is_traced_as_one_line(arena):
 def test_the_traffic_of_real_games_fits_the_schema(arena):
     seen = set()
     checks = {">>": validator("Message"), "<<": validator("Reply")}
-    for players in (2, 4):
-        rules = {"players": players, "blind_nil": 200, "blind_nil_behind": 0}
-        if players == 4:
-            rules |= {"nil_pass": 2, "jokers": True}
-        file = arena.tournament(["random", "heuristic"], f"{players}.toml", rules=rules)
+    for number, table in enumerate([{"players": 2}, {}, {"nil_pass": 2, "jokers": True}]):
+        rules = table | {"blind_nil": 200, "blind_nil_behind": 0}
+        file = arena.tournament(["random", "heuristic"], f"{number}.toml", rules=rules)
         trace = arena("run", file, "--trace", "--jobs", 1).stderr
         for arrow, line in re.findall(r"(?m)^\w+ \(seat \d\) (>>|<<) (.*)$", trace):
             checks[arrow].validate(message := json.loads(line))

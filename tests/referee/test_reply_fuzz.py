@@ -78,7 +78,8 @@ def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike
     for output in nearly_plain():
         compare(output)
     assert len(taken) > 100 and len(bare) > 1
-    given(pieces)(compare)()
+    any_spelling = st.tuples(*map(st.sampled_from, PARTS)).map(b"".join)
+    settings(max_examples=1500)(given(any_spelling | pieces)(compare))()
 
 
 @given(st.lists(pieces, max_size=8).map(b"".join), st.integers(1, 9))

@@ -1,5 +1,6 @@
 """Bots whose bot.toml names a virtual environment."""
 
+import re
 import shutil
 
 import pytest
@@ -60,7 +61,7 @@ def test_project_that_is_installed_as_editable_is_found_in_the_sandbox_and_once_
     next(mine.glob(".venv/lib/*/site-packages")).joinpath("cards.pth").write_text(f"{mine}/src\n")
     # Python 3.15 first logs that the path in the .pth file is not in the sandbox.
     (log,) = projects.seen(mine, sandbox="required")
-    assert log.splitlines()[-1] == "cards==own"
+    assert re.sub(r"^In .*cards\.pth: .* does not exist; .*\n", "", log) == "cards==own"
     arena("submit", "mine", "--to", arena.tournament(["random"], file="club/t.toml"))
     shutil.rmtree(mine)
     assert projects.seen(arena.folder / "club/entries/mine", sandbox="required") == ["cards==own"]
