@@ -80,21 +80,11 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
         if sample:
             left = max(seconds / 2, seconds - (monotonic() - started))
             judging = _judge(stored, sample, judge, left, flags["jobs"], is_usual)
-        house_rules = stored.terms.rules.house_rules
-        players, teams = stored.terms.layout.players, stored.terms.layout.teams
+        teams = stored.terms.layout.teams
 
     begun = [game for game in judging.games if game.hands] if judging else []
     judged = [game for game in begun if not game.due] or begun[:1]
     entry, notes = judge.entries[0], []
-    if entry.is_sample and players != 4 and judged:
-        notes.append(
-            f"{entry.name} is a weak judge at a table of {players}, where it plays by rules of "
-            "thumb. Take its advice as a hint."
-        )
-    if entry.is_sample and house_rules and judged:
-        notes.append(
-            f"{entry.name} was not trained with {listing(house_rules)}, so it judges less well."
-        )
     if skipped := sum(hand.skipped for game in judged for hand in game.hands.values()):
         notes.append(f"{entry.name} had no value for {count(skipped, 'decision')}, left out here.")
     if judged and judged[0].due:

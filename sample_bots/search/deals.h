@@ -1,39 +1,34 @@
-/* Imagines the three hidden hands, each deal about as often as it explains the bids and the play.
+/* Imagines the hidden cards, each deal about as often as it explains the bids and the play.
  *
- * It is a Metropolis walk: two seats swap a few cards, and the swap stands or is undone according
- * to how likely the policies would be, with the new hands, to have done what those seats did. */
+ * It is a Metropolis walk: two hands swap a few cards, and the swap stands or is undone according
+ * to how well the new hands fit what those seats did. */
 #ifndef DEALS_H
 #define DEALS_H
 
 #include "dice.h"
-#include "hand.h"
-#include "request.h"
+#include "inference.h"
 
-/* A past decision, and the table as it was just before. */
+/* A hidden hand, or what the opponent threw away in the two-player draw. */
 typedef struct {
-    Hand before;
-    int move;
-} Clue;
-
-typedef struct {
-    Clue bid, plays[TRICKS];
-    bool has_bid, is_partner;
-    int play_count;
-    Cards played, possible; /* `possible` leaves out the suits that it has failed to follow */
-    float bid_fit, play_fit; /* how likely its moves were, with the cards now imagined */
-} HiddenSeat;
+    Cards *cards;
+    Seat *seat;
+    const Trust *trust;
+    double bid_fit, play_fit;
+} Pile;
 
 typedef struct {
-    Hand hand; /* the position, with the deal now imagined */
-    HiddenSeat seats[SEATS];
+    Position *position; /* its hand has the deal now imagined */
+    Pile piles[MAX_SEATS];
+    int pile_count, clue_count;
+    Seat discards;
+    float keeping_odds[32 * SUITS];
     Dice dice;
     long work; /* spent so far, in decisions weighed */
 } Deals;
 
-/* Replays the request into `deals->hand`, with only the bot's own cards dealt. */
-void read_position(Deals *deals, const Request *request);
+void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner);
 
-void first_deal(Deals *deals);
-void next_deal(Deals *deals);
+/* Spends about so much work on making it unlike the last. */
+void next_deal(Deals *deals, long work);
 
 #endif

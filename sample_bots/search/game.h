@@ -1,29 +1,32 @@
-/* The score of a game at any size of table, and what a score is worth. */
+/* The rules, and the score of a game. */
 #ifndef GAME_H
 #define GAME_H
 
 #include <limits.h>
-#include <stdbool.h>
 
-enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_CARDS = 17, NIL = 0 };
+#include "cards.h"
 
-/* The protocol's null: a bid not yet made, or an option that is off. */
+enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_TRICKS = 17, NIL = 0, NO_BID = -1 };
+
+/* An option that is off, where 0 would mean something. */
 #define NONE INT_MIN
 
 typedef struct {
-    int players, max_hands, nil, bag_penalty;
+    int players, teams, tricks;
+    int twins; /* 1 with two decks, and otherwise 0 */
+    Cards deck;
+    int max_hands, nil, bag_penalty, blind_nil_behind;
     int target, mercy, double_nil, bag_limit, blind_nil; /* each may be NONE */
     bool failed_nil_tricks_count;
     /* House rules, for which 0 is off. */
     enum { FREE, MIRROR, WHIZ, SUICIDE } bidding;
-    int min_team_bid;
+    int min_team_bid, nil_pass, blind_nil_pass;
     bool ten_for_200, free_spade_leads;
 } Rules;
 
 typedef struct {
-    Rules rules;
-    int teams, hands_played;
-    int scores[MAX_TEAMS], bags[MAX_TEAMS];
+    const Rules *rules;
+    int hands_played, scores[MAX_TEAMS], bags[MAX_TEAMS];
 } Game;
 
 /* What a hand's score depends on, by seat. */
@@ -32,34 +35,43 @@ typedef struct {
     bool blind[MAX_SEATS];
 } Tally;
 
-static inline bool bags_cost(const Rules *rules) {
+/* Sets the first five fields, from the number of ranks in each suit. */
+void set_table(Rules *rules, int players, const int *ranks);
+
+INLINE int left_of(const Rules *rules, int seat) { return seat + 1 < rules->players ? seat + 1 : 0; }
+INLINE int right_of(const Rules *rules, int seat) { return (seat ? seat : rules->players) - 1; }
+INLINE int team_of(const Rules *rules, int seat) {
+    return seat < rules->teams ? seat : seat - rules->teams;
+}
+
+/* Itself, for a player alone. */
+INLINE int partner_of(const Rules *rules, int seat) {
+    return seat + rules->teams < rules->players ? seat + rules->teams : team_of(rules, seat);
+}
+
+INLINE bool bags_cost(const Rules *rules) {
     return rules->bag_limit != NONE && rules->bag_penalty > 0;
 }
 
-/* A bit for each bid that a seat may make, with so many cards and spades. */
-unsigned allowed_bids(const Game *game, const Tally *tally, int seat, int cards, int spades);
+INLINE int contract_stake(const Rules *rules, int contract) {
+    return rules->ten_for_200 && contract >= 10 ? 200 : 10 * contract;
+}
 
-/* Of those allowed. It is nil only if nothing else is. */
-int nearest_bid(unsigned allowed, int tricks);
+/* A bit for each bid that a seat may make, with so many spades. */
+unsigned allowed_bids(const Rules *rules, const Tally *tally, int seat, int spades);
 
-bool is_double_nil(const Game *game, const Tally *tally, int team);
+INLINE bool is_double_nil(const Rules *rules, const Tally *tally, int team) {
+    int partner = partner_of(rules, team);
+    return rules->double_nil != NONE && partner != team && tally->bids[team] == NIL &&
+           tally->bids[partner] == NIL && !tally->blind[team] && !tally->blind[partner];
+}
 
 /* Tricks that the team's contract still lacks; below zero, its bags. */
-int tricks_needed(const Game *game, const Tally *tally, int team);
+int tricks_needed(const Rules *rules, const Tally *tally, int team);
 
 Game after_hand(const Game *game, const Tally *tally);
+int top_score(const Game *game);
+int teams_on(const Game *game, int score);
 bool is_over(const Game *game);
-
-/* About how many more hands the game will last. */
-float hands_to_go(const Game *game);
-
-/* Points ahead of the average opponent, with each bag charged its share of the penalty. */
-float lead(const Game *game, int team);
-
-float win_chance(const Game *game, int team);
-
-/* What the search maximises: the chance of winning, scaled so that early in a close game one
- * unit is about one point. */
-float prospects(const Game *game, int team, float chance);
 
 #endif

@@ -2,26 +2,19 @@
 
 #include <math.h>
 
-enum { FIRST_CUT = 96, DEALS_A_CUT = 32 };
-/* Standard errors behind. It is generous because one deal resembles the one before. */
-static const double CLEARLY_BEHIND = 4;
-/* With this many deals the head start counts in full; with fewer it counts for more. */
-static const double SETTLED_DEALS = 400;
+enum { DEALS_A_CUT = 16, JUDGED_DEALS = 48 };
+/* A swing that the deals so far may have missed, in points. */
+static const double UNSEEN_SWING = 60;
+/* Standard errors by which a move must trail before a judge gives it up. */
+static const double CLEARLY_BEHIND = 3.5;
 
-Runner *enter_move(Race *race, int move, float head_start) {
-    race->runners[race->count] = (Runner){.move = move, .head_start = head_start};
-    race->running++;
-    return &race->runners[race->count++];
+void enter_moves(Race *race, const Opinion *opinion) {
+    race->running = race->count = opinion->count;
+    for (int i = 0; i < opinion->count; i++) race->runners[i] = (Runner){.option = opinion->options[i]};
 }
 
 bool is_decided(const Race *race) {
-    return race->running == 1 && (!race->judging || race->deals >= DEALS_A_CUT);
-}
-
-void note_result(Runner *runner, const Game *game, int team) {
-    float chance = win_chance(game, team);
-    runner->result = prospects(game, team, chance);
-    runner->wins += chance;
+    return race->running == 1 && (!race->judging || race->deals >= JUDGED_DEALS);
 }
 
 double chance_after(const Race *race, const Runner *runner) {
@@ -31,7 +24,7 @@ double chance_after(const Race *race, const Runner *runner) {
 }
 
 static double merit(const Race *race, const Runner *runner) {
-    return (runner->total + SETTLED_DEALS * runner->head_start) / fmax(race->deals, 1);
+    return (runner->total + race->faith * runner->option.points) / (race->deals + race->faith);
 }
 
 const Runner *front_runner(const Race *race) {
@@ -42,35 +35,42 @@ const Runner *front_runner(const Race *race) {
     return front;
 }
 
+static bool is_worth_more_deals(const Race *race, const Runner *front, const Runner *runner) {
+    double gap = (front->total - runner->total) / race->deals, weight = race->deals + race->faith;
+    double squares = front->squared_gaps[runner - race->runners];
+    double variance = fmax(0, squares / race->deals - gap * gap);
+    if (race->judging) return gap < CLEARLY_BEHIND * sqrt(variance / race->deals);
+
+    /* What dropping it can be expected to lose, if the error in its merit is normal. */
+    double error = sqrt((variance + UNSEEN_SWING * UNSEEN_SWING / race->deals) / weight);
+    double behind = (merit(race, front) - merit(race, runner)) / error;
+    double loss = 0.4 * error * exp(-1.25 * behind - 0.35 * behind * behind);
+    return loss > race->price * weight;
+}
+
 static void drop_stragglers(Race *race) {
     const Runner *front = front_runner(race);
-    for (int i = 0; i < race->count; i++) {
-        Runner *runner = &race->runners[i];
-        if (runner->dropped || runner == front) continue;
-        double gap = (front->total - runner->total) / race->deals;
-        double variance = fmax(0, front->squared_gaps[i] / race->deals - gap * gap);
-        double behind = merit(race, front) - merit(race, runner);
-        if (behind >= CLEARLY_BEHIND * sqrt(variance / race->deals)) {
-            runner->dropped = true;
-            runner->beaten_by = (int)(front - race->runners);
-            runner->wins_behind = (front->wins - runner->wins) / race->deals;
-            race->running--;
-        }
+    for (Runner *runner = race->runners; runner < race->runners + race->count; runner++) {
+        if (runner->dropped || runner == front || is_worth_more_deals(race, front, runner)) continue;
+        runner->dropped = true;
+        runner->beaten_by = (int)(front - race->runners);
+        runner->wins_behind = (front->wins - runner->wins) / race->deals;
+        runner->points_behind = (front->total - runner->total) / race->deals;
+        race->running--;
     }
 }
 
 void finish_deal(Race *race) {
     for (Runner *runner = race->runners; runner < race->runners + race->count; runner++) {
         if (runner->dropped) continue;
-        runner->total += runner->result;
+        runner->total += runner->points;
+        runner->wins += runner->chance;
         for (int i = 0; i < race->count; i++) {
-            double gap = runner->result - race->runners[i].result;
+            double gap = runner->points - race->runners[i].points;
             runner->squared_gaps[i] += gap * gap;
         }
     }
     race->deals++;
-    /* A judge has many hopeless moves to be rid of. */
-    bool is_crowded = race->judging && race->running > MAX_CARDS / 2;
-    if ((is_crowded || race->deals >= FIRST_CUT) && race->deals % DEALS_A_CUT == 0)
+    if (race->deals % DEALS_A_CUT == 0 && race->deals >= (race->judging ? JUDGED_DEALS : 2 * DEALS_A_CUT))
         drop_stragglers(race);
 }

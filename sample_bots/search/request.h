@@ -1,33 +1,39 @@
-/* What the referee tells a seat, at any size of table. */
+/* Reads what the referee tells a seat, and spells moves for it. */
 #ifndef REQUEST_H
 #define REQUEST_H
 
-#include "cards.h"
-#include "game.h"
+#include "hand.h"
 #include "json.h"
 
+/* What `game_start` says. */
 typedef struct {
-    int seat;
-    Card card;
-} Play;
+    Rules rules;
+    char letters[SUITS][17]; /* of each suit's ranks, from the lowest */
+    bool judging;
+} Table;
+
+/* Twins have one name, so every card here is the lower of its pair. */
+typedef struct {
+    int count;
+    Card cards[MAX_DECK];
+} Names;
 
 typedef struct {
+    Kind kind;
     Game game;
-    Tally tally;
     int seat, dealer, seed, time_ms;
-    bool judging;
-    int held_count, discard_count, play_count;
-    Card held[MAX_CARDS], discards[MAX_CARDS];
-    Play plays[MAX_SEATS * MAX_CARDS]; /* this hand's cards so far, in order */
-    unsigned legal_bids;               /* a bit for each */
-    bool has_passed[MAX_SEATS];
-    Cards with_partner; /* what it has passed, and not had back */
-    Card offered;                      /* in the two-player draw */
+    int bids[MAX_SEATS];
+    bool blind[MAX_SEATS];
+    Names held, discards, passed, received, plays; /* `plays` are this hand's, in order */
+    Card offered;                                  /* in the two-player draw */
 } Request;
 
-/* Sets `whole_deck` and `spade_letters`. */
-void read_deck(Json json);
-Rules read_rules(Json json);
-void read_request(Json json, const Rules *rules, Request *request);
+void read_table(Json json, Table *table);
+
+/* False if it is of a kind that this bot doesn't know. */
+bool read_request(Json json, const Table *table, Request *request);
+
+/* In quotes, unless it is a bid that is not a `key`. */
+void print_move(const Table *table, Kind kind, int move, bool is_key);
 
 #endif

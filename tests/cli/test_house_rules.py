@@ -50,8 +50,8 @@ def test_the_samples_play_and_their_games_verify_replay_and_are_reviewed(street)
     flags = ["--hand", number, "--seat", seat, "--pass", 2, "--ask", game["seats"][seat]]
     asked = street.json("replay", game["id"], *flags)
     assert asked["move"] == asked["played"]["move"] == game["hands"][number - 1]["passed"][seat][1]
-    found = street.json("review", "--bot", "greedy", "--games", 1)
-    assert found["kinds"] and "jokers" in found["notes"][0]
+    found = street.json("review", "--bot", game["seats"][seat], "--game", game["id"])
+    assert any(kind["kind"] == "passing" for kind in found["kinds"]) and not found["notes"]
 
 
 @pytest.mark.parametrize("rule", ["bidding=whiz", "bidding=mirror", "bidding=suicide"])

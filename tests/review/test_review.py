@@ -5,12 +5,10 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from arena.bots.field import ready_field
-from arena.bots.sandbox.limits import Limits
-from arena.bots.source.entry import Entry, locate
 from arena.results.store.reader import open_results
 from arena.review.games import games_of
 from tests.review.planting import FAULTS, planted
+from tests.sample_bots.built import search_command
 from tests.site.browsing import chromium, fits_its_window, watched_page
 from tests.support import Arena, needs, wait_until
 
@@ -67,14 +65,14 @@ def test_the_parts_are_the_points_and_add_up_to_the_margin(played):
     assert found["points"]["bags"] < 0 < found["points"]["opponent_contracts_lost"]
 
 
-def test_they_add_up_at_other_tables_where_search_says_that_it_is_weak(arena):
+def test_they_add_up_at_other_tables_where_search_judges_too(arena):
     needs("cc")
     arena.play(["greedy", "heuristic", "random"], games=3, rules={"players": 6})
     found = arena.json("review", "--bot", "greedy", "--games", 1)
     stats = {row["name"]: row for row in arena.json("standings", "--stats")["stats"]}
     margin = stats["greedy"]["margin_per_hand"]
     assert sum(found["points"].values()) == pytest.approx(margin, abs=1e-3)
-    assert found["kinds"] and "weak judge" in found["notes"][0]
+    assert found["kinds"] and not any("no value" in note for note in found["notes"])
 
 
 def test_an_exact_judges_mistakes_are_found_shown_and_kept(played):
@@ -139,10 +137,7 @@ def first_judged(arena):
 @pytest.fixture(scope="module")
 def glance():
     """The networks of `search`, with no search. They have few faults of their own to compete."""
-    needs("cc")
-    entries = [Entry("search", locate("search"))]
-    launch = ready_field(entries, Limits(sandbox="off"), [], print).launches["search"]
-    return [*launch.argv, "--work", 0]
+    return [*search_command(), "--work", 0]
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -1,11 +1,8 @@
 """Single positions, put to the sample bots as real processes."""
 
 import json
-import shlex
-import shutil
 import subprocess
 import sys
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +11,7 @@ import pytest
 
 from arena.records.messages import game_start, plain
 from arena.spades.rules import CLASSIC, STANDARD, Rules
+from tests.sample_bots.built import search_command
 
 Message = dict[str, Any]
 Ask = Callable[..., list[Message]]
@@ -22,23 +20,12 @@ SAMPLES = Path(__file__).parents[2] / "sample_bots"
 THINKERS = ["heuristic", "counter", "search"]
 
 
-@pytest.fixture(scope="module")
-def search(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    if not shutil.which("cc"):
-        pytest.skip("search needs a C compiler")
-    folder = tmp_path_factory.mktemp("bots") / "search"
-    shutil.copytree(SAMPLES / "search", folder)
-    build = tomllib.loads((folder / "bot.toml").read_text())["build"]
-    subprocess.run(shlex.split(build), cwd=folder, check=True)
-    return folder / "search"
-
-
 @pytest.fixture
-def ask(request: pytest.FixtureRequest) -> Ask:
+def ask() -> Ask:
     def replies(bot: str, *requests: Message, rules: Rules = CLASSIC) -> list[Message]:
         name, *arguments = bot.split()
         if name == "search":
-            command = [request.getfixturevalue("search"), *arguments]
+            command = [*search_command(), *arguments]
         else:
             command = [sys.executable, SAMPLES / name / "bot.py"]
         start = plain(game_start(rules, seat=0))

@@ -1,0 +1,12 @@
+/* The one method, for every decision at every table: imagine a deal, play each move out on it,
+ * and see how the game then stands. */
+#ifndef SEARCH_H
+#define SEARCH_H
+
+#include "position.h"
+#include "race.h"
+
+/* `work` is the most to spend, in decisions weighed. */
+void search(Position *position, int seed, long work, bool judging, Race *race);
+
+#endif
