@@ -22,7 +22,7 @@ QUICK := tests/spades tests/library/test_run.py tests/learn/test_environments.py
 demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
 
-test: lint
+test: lint $(VENV)/.axe
 	$(BIN)/pytest -n 3 --dist worksteal
 
 # A demo that is already stored would play nothing, so this one has a file of its own.
@@ -67,3 +67,8 @@ $(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
 	$(INSTALL) -e '.[dev,server,cluster,learn]'
 	@$(COMPILE)
 	@touch $@ $(VENV)/.runtime
+
+# For the pages' accessibility check, which skips without it.
+$(VENV)/.axe: $(VENV)/.created
+	-npm install --silent --no-save --no-package-lock --ignore-scripts --prefix $(VENV) \
+	  axe-core@4.14.1 && touch $@

@@ -15,7 +15,7 @@ from arena.executors.executor import Hosting
 from arena.text import printable
 from arena.tournament.config.file import find_tournament, read_tournament
 
-_EXTRA = ("starlette", "uvicorn", "python_multipart", "markdown_it")
+_EXTRA = ("python_multipart", "markdown_it")
 _MAX_UPLOAD_MB = MAX_ZIP_BYTES // 10**6
 
 
@@ -59,6 +59,20 @@ def _log(message: str) -> None:
 @click.option(
     "--new-seed", is_flag=True, help="If a results file is lost for good, start its games over."
 )
+@click.option(
+    "--visitors",
+    type=click.IntRange(0, 100),
+    default=0,
+    metavar="N",
+    help="Let visitors play the entrants in their browsers, at up to N tables at once.",
+)
+@click.option(
+    "--idle-minutes",
+    type=click.FloatRange(0, 1440, min_open=True),
+    default=10,
+    metavar="N",
+    help="How long a visitor may go without a move, and keep the table. The default is 10.",
+)
 def command(tournament: str, **flags: Any) -> None:
     """Host a contest: live standings and replays, and uploads that are checked and then play.
 
@@ -71,6 +85,7 @@ def command(tournament: str, **flags: Any) -> None:
             'pip install ".[server]"'
         )
     from arena.web.server import serve
+    from arena.web.tables import Visiting
 
     settings = read_tournament(file := find_tournament(tournament))
     out = find_site(file, settings.name, flags["out"], to_serve=True)
@@ -91,6 +106,7 @@ def command(tournament: str, **flags: Any) -> None:
         announce,
         _log,
         flags["new_seed"],
+        Visiting(flags["visitors"], flags["idle_minutes"]) if flags["visitors"] else None,
     )
     _log("Stopped. Uploads and finished games are saved. To go on, run the same command again.")
     sys.exit(INTERRUPTED)

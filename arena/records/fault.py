@@ -7,14 +7,16 @@ from msgspec import Struct
 from arena.spades.decisions import Request
 
 FaultKind = Literal[
-    "startup", "timeout", "illegal", "malformed", "crash", "flood", "memory", "cpu", "unplayed"
-]
+    "startup", "timeout", "illegal", "malformed", "crash", "flood", "memory", "cpu", "unplayed",
+    "resigned",
+]  # fmt: skip
 # These are on disk and in exports. A `described` fault has only its `detail`.
 Cause = Literal[
     "unstartable", "exited", "closed_input", "closed_output",
     "silent", "input_unread", "no_newline", "no_reply",
     "not_utf8", "too_deep", "not_json", "no_id", "unknown_id", "no_move", "illegal_move",
     "long_line", "much_output", "over_memory", "ran_while_stopped", "benched", "described",
+    "resigned",
 ]  # fmt: skip
 
 # Losing this way costs the host a whole clock each time.

@@ -91,6 +91,10 @@ class GameKey(Struct, frozen=True, array_like=True):
         return [bot for _, bot in self.seating(layout)]
 
 
+def casual_set_name(number: int) -> str:
+    return f"/{number}"
+
+
 def side_order(sides: int, set_number: int, rotation: int) -> tuple[int, ...]:
     """Which side plays as each team.
 

@@ -4,7 +4,7 @@ import hashlib
 
 from msgspec import Struct
 
-from arena.records.key import GameKey
+from arena.records.key import GameKey, casual_set_name
 from arena.spades.dealing import Deal, Deals, Start
 from arena.spades.layout import Layout
 from arena.spades.rules import Rules
@@ -19,7 +19,8 @@ class Clock(Struct, frozen=True):
 
 class Terms(Struct, frozen=True):
     """In a panel, every entrant gets the same deals. With `starts`, each set is a single hand,
-    from one of them."""
+    from one of them. In `is_casual` games a person has a seat, and the deals don't depend on
+    who has the others."""
 
     rules: Rules
     clock: Clock
@@ -27,6 +28,7 @@ class Terms(Struct, frozen=True):
     deals: tuple[Deal, ...] = ()
     is_panel: bool = False
     starts: tuple[Start, ...] = ()
+    is_casual: bool = False
 
     @property
     def layout(self) -> Layout:
@@ -40,5 +42,6 @@ class Terms(Struct, frozen=True):
 
     def deals_of(self, key: GameKey, first: Deal | None = None) -> Deals:
         name, number = key.panel_set_name if self.is_panel else key.set_name, key.set_number
+        name = casual_set_name(number) if self.is_casual else name
         start = self.starts[self.start_number(key)] if self.starts else None
         return Deals(self.seed, name, number, first or self.first_deal(number), start=start)

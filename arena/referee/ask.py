@@ -62,6 +62,17 @@ async def _answer(seat: Seat, request: Request) -> Answer:
     return answer
 
 
+async def ask_once(name: str, get_ready: Callable[[], Launch], question: Question) -> Answer:
+    """From within a game. `get_ready` may build the bot, so a thread calls it."""
+    launch = await trio.to_thread.run_sync(get_ready, abandon_on_cancel=True)
+    answer = Answer()
+    async with open_seats([(name, launch)], _NO_CLOCK) as (seat,):
+        seat.tell(question.opening)
+        with trio.move_on_after(_HUNG_S):
+            answer = await _answer(seat, question.request | {"bank_ms": 0})
+    return answer
+
+
 def interview(name: str, launch: Launch, processes: int, interviews: Iterator[Interview]) -> None:
     """Each is put to one of so many warm processes. There is no clock, but none may hang."""
 

@@ -83,3 +83,10 @@ class BotFault(Exception):
             facts=self.facts,
             log=self.log,
         )
+
+
+class Resignation(BotFault):
+    """A person gives the game up. No allowance for faults covers that."""
+
+    def __init__(self, request: messages.Request) -> None:
+        super().__init__("resigned", "resigned", request)

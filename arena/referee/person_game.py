@@ -1,38 +1,128 @@
-"""One game between a person, in seat 0, and bots. It is not stored."""
+"""One game between a person, in seat 0, and bots.
 
-from collections.abc import Sequence
+To take a move back, the game is played again from its start, with the moves before that one
+already known. So it is refereed like any other, and its record shows no trace of the detour.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from msgspec.structs import replace
 
 from arena.bots.sandbox.launch import Launch
-from arena.errors import InputError
 from arena.records.fault import Fault
-from arena.records.record import GameRecord
+from arena.records.key import GameKey
+from arena.records.messages import plain
+from arena.records.record import GameRecord, Timing, Trail
+from arena.records.replay import Decision
 from arena.records.terms import Terms
 from arena.referee.faults import BotFault
 from arena.referee.seating import open_seats
-from arena.referee.table import UNSCHEDULED, Player, play_game
+from arena.referee.table import Player, play_game, settled
 from arena.referee.tasks import run_interruptibly
-from arena.spades.layout import Layout
-from arena.text import count
+from arena.spades.decisions import Move
+from arena.spades.game import Game
+from protocol.messages import Notice, Request
+
+PERSON_SEAT = 0
 
 
-def seat_bots(bots: Sequence[str], partner: str | None, layout: Layout) -> list[str]:
-    """The bots for seats 1 and up: `partner` opposite, and `bots` over and over in the rest."""
-    if partner and layout.team_size == 1:
-        raise InputError(f"With {layout.players} players nobody has a partner.")
-    free = layout.players - 1 - bool(partner)
-    if len(bots) > free:
-        raise InputError(
-            f"There are {len(bots)} bots for {count(free, 'free seat')}. Name fewer, or choose "
-            "a larger table with --players."
+class TakeBack(Exception):
+    """From the person, in place of a move: go back to just before their last one."""
+
+
+class Watcher(Protocol):
+    def begin(self, game: Game) -> None:
+        """Again after each take-back."""
+
+    def waiting(self) -> None:
+        """A bot is about to be asked."""
+
+    def moved(self, decision: Decision) -> None:
+        """Before the move is applied. After a fault there is no move, and it is not yet known
+        whether the referee will make one."""
+
+
+class _Script:
+    """What each seat has answered so far, and how far the game has got through that."""
+
+    def __init__(self, watcher: Watcher | None) -> None:
+        self.answers: list[tuple[int, Move | BotFault]] = []
+        self.reached = 0
+        self.watcher = watcher
+
+    def begin(self, game: Game) -> None:
+        self.game, self.reached = game, 0
+        if self.watcher:
+            self.watcher.begin(game)
+
+    def cut(self) -> None:
+        own = [number for number, (seat, _) in enumerate(self.answers) if seat == PERSON_SEAT]
+        del self.answers[own[-1] if own else len(self.answers) :]
+
+
+class _Scripted:
+    """A player that is asked only what the script does not already have."""
+
+    def __init__(self, player: Player, seat: int, script: _Script) -> None:
+        self.name, self.thinking_s = player.name, 0.0
+        self.tell: Callable[[Notice], None] = player.tell
+        self._player, self._seat, self._script = player, seat, script
+        self._kept, self._skipped = Trail(), 0
+
+    async def ask(self, request: Request) -> Move:
+        script = self._script
+        answer: Move | BotFault
+        if script.reached == len(script.answers):
+            if script.watcher and self._seat != PERSON_SEAT:
+                script.watcher.waiting()
+            before = self._player.thinking_s
+            try:
+                answer = await settled(self._player.ask(request))
+            except BotFault as fault:
+                answer = fault
+            self.thinking_s += self._player.thinking_s - before
+            script.answers.append((self._seat, answer))
+        _, answer = script.answers[script.reached]
+        if script.watcher:
+            move = None if isinstance(answer, BotFault) else answer
+            state, number = script.game.state, script.reached
+            script.watcher.moved(Decision(state, plain(request), move, None, None, {}, number))
+        script.reached += 1
+        if isinstance(answer, BotFault):
+            raise answer
+        return answer
+
+    def report(self) -> tuple[Timing, Trail]:
+        """The player counts its decisions from the last take-back."""
+        (timing, new), old, skipped = self._player.report(), self._kept, self._skipped
+        return replace(timing, decisions=timing.decisions + skipped), Trail(
+            notes=old.notes | {skipped + n: each for n, each in new.notes.items()},
+            banks=old.banks | {skipped + n: each for n, each in new.banks.items()},
+            values=old.values | {skipped + n: each for n, each in new.values.items()},
+            log=old.log + new.log,
         )
-    seated = [bots[number % len(bots)] for number in range(free)]
-    if partner:
-        seated.insert(layout.teams - 1, partner)
-    return seated
+
+    def rewind(self, bank_ms: int) -> None:
+        """Once the script is cut. The game starts again for the player, with a full bank."""
+        _, trail = self.report()
+        self._skipped = last = sum(seat == self._seat for seat, _ in self._script.answers)
+        banks = {n: each for n, each in trail.banks.items() if n <= last}
+        self._kept = Trail(
+            notes={n: each for n, each in trail.notes.items() if n <= last},
+            banks=banks | {last + 1: bank_ms} if banks else {},
+            values={n: each for n, each in trail.values.items() if n <= last},
+            log=trail.log,
+        )
 
 
 def play_with_person(
-    person: Player, bots: Sequence[tuple[str, Launch]], terms: Terms, faults_allowed: int
+    person: Player,
+    bots: Sequence[tuple[str, Launch]],
+    key: GameKey,
+    terms: Terms,
+    faults_allowed: int,
+    watcher: Watcher | None = None,
 ) -> GameRecord | Fault:
     """The game, or else why a bot won't start. A bot's clock runs only while it is asked, so the
     person may think for ever."""
@@ -44,9 +134,18 @@ def play_with_person(
                     await seat.start()
                 except BotFault as fault:
                     return fault.as_fault(seat.name)
-            deals = terms.deals_of(UNSCHEDULED)
-            return await play_game(
-                0, UNSCHEDULED, terms.rules, deals, [person, *seats], faults_allowed
-            )
+            script = _Script(watcher)
+            players = [_Scripted(each, n, script) for n, each in enumerate([person, *seats])]
+            is_confined = all(launch.confinement for _, launch in bots)
+            while True:
+                try:
+                    return await play_game(
+                        key.set_number + 1, key, terms.rules, terms.deals_of(key), players,
+                        faults_allowed, is_confined, script.begin,
+                    )  # fmt: skip
+                except TakeBack:
+                    script.cut()
+                    for player in players:
+                        player.rewind(terms.clock.bank_ms)
 
     return run_interruptibly(play)

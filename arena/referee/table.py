@@ -1,6 +1,6 @@
 """One game between players. It knows no phase of Spades and no table size."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from time import monotonic
 from typing import Protocol
 
@@ -54,8 +54,11 @@ async def play_game(
     players: Sequence[Player],
     faults_allowed: int = 0,
     sandboxed: bool = False,
+    on_start: Callable[[Game], None] | None = None,
 ) -> GameRecord:
     game = Game(rules, deals, lambda: sum(player.thinking_s for player in players))
+    if on_start:
+        on_start(game)
     moves = bytearray()
     faults: list[Fault] = []
     tallies = [Tally() for _ in players]
@@ -74,7 +77,8 @@ async def play_game(
             except BotFault as fault:
                 due = plain(request)
                 faults.append(fault.as_fault(players[state.seat].name, due, len(moves)))
-                if sum(each.seat == state.seat for each in faults) > faults_allowed:
+                its_faults = sum(each.seat == state.seat for each in faults)
+                if its_faults > faults_allowed or fault.kind == "resigned":
                     game.forfeit(state.seat)
                     break
                 move = state.kind.default(due)

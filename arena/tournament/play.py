@@ -192,6 +192,8 @@ def refuse_other_terms(
         differences.append("the seed is not the same")
     if tournament.deals != stored.deals:
         differences.append("the deals are not the same")
+    if stored.is_casual:
+        differences.append("it holds a person's games")
     if tournament.starts != stored.starts:
         differences.append("it holds single hands")
     if setup.format != tournament.format and {setup.format, tournament.format} & {"mixed", "panel"}:

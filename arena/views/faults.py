@@ -47,6 +47,7 @@ _IN_SHORT: dict[FaultKind, str] = {
     "flood": "printed too much",
     "memory": "passed its memory limit",
     "cpu": "computed outside its turn",
+    "resigned": "gave the game up",
     "unplayed": "is benched until it changes, since it hung in every game",
 }
 _MALFORMED: dict[Cause, str] = {
@@ -147,6 +148,8 @@ def cause_of(fault: Fault) -> str:
             return (
                 f"took {facts.used_mb:,} MB of memory {when}: the limit is {facts.limit_mb:,} MB."
             )
+        case "resigned":
+            return f"gave the game up {when.replace('its', 'the')}."
         case "ran_while_stopped":
             return f"kept computing outside its turn {when}, although it had been stopped."
     return _departure(fault, "before answering `hello`" if request["id"] == 0 else when)

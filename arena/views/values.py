@@ -2,7 +2,7 @@
 
 from arena.records.values import Values, are_chances
 from arena.review.judgement import Judgement
-from arena.spades.decisions import Move
+from arena.spades.decisions import Move, Request
 
 
 def plain_move(move: Move) -> str:
@@ -15,6 +15,12 @@ def values_text(values: Values, most: int | None = None) -> str:
     ranked = sorted(values.items(), key=lambda each: -each[1])
     shown = [form.format(plain_move(move), value) for move, value in ranked[:most]]
     return ", ".join(shown + ["..."] * (len(shown) < len(ranked)))
+
+
+def hint_text(adviser: str, request: Request, move: Move, values: Values) -> str:
+    verb = request["type"] if request["type"] in ("bid", "play", "pass") else "choose"
+    chances = f" Chances of winning: {values_text(values, 4)}" if values else ""
+    return f"{adviser} would {verb} {plain_move(move)}.{chances}"
 
 
 def mistake_text(judged: Judgement) -> str:

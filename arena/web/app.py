@@ -23,14 +23,20 @@ from arena.web.routes.health import HealthRoutes
 from arena.web.routes.organiser import OrganiserRoutes
 from arena.web.routes.standings import StandingsRoutes
 from arena.web.routes.uploads import UploadRoutes
+from arena.web.routes.visitors import VisitorRoutes
 from arena.web.security import Security
+from arena.web.tables import Room, Visiting
 
 _LEFT_OUT = "A game is listed soon after its deals have been played each way."
 
 
-def make_app(contest: Contest, say: Callable[[str], None]) -> ASGIApp:
-    pages = Pages(contest.tournament.name, Reader(), live=True, left_out=_LEFT_OUT)
+def make_app(
+    contest: Contest, say: Callable[[str], None], visiting: Visiting | None = None
+) -> tuple[ASGIApp, Room]:
+    name = contest.tournament.name
+    pages = Pages(name, Reader(), live=True, left_out=_LEFT_OUT, has_tables=bool(visiting))
     say_once = lru_cache(maxsize=1000)(say)
+    room = Room(pages, say_once, visiting)
     health = HealthRoutes(contest)
 
     def in_trouble(error: Exception) -> HTTPException:
@@ -47,6 +53,7 @@ def make_app(contest: Contest, say: Callable[[str], None]) -> ASGIApp:
             *StandingsRoutes(contest, pages).routes,
             *UploadRoutes(contest, pages, in_trouble).routes,
             *OrganiserRoutes(contest, pages, health).routes,
+            *(VisitorRoutes(contest, pages, room).routes if visiting else ()),
             *health.routes,
             *download_routes(contest.tournament, pages),
             Mount("/static", StaticFiles(directory=STATIC)),
@@ -56,4 +63,4 @@ def make_app(contest: Contest, say: Callable[[str], None]) -> ASGIApp:
         ),
     )
     app.router.redirect_slashes = False  # it would send a reader to the address behind the proxy
-    return Security(app)
+    return Security(app), room

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from time import monotonic
 from typing import Generic, NamedTuple, TypeVar
 
@@ -14,7 +15,7 @@ from arena.contest.contest import Contest
 from arena.results.store.follower import Follower
 from arena.results.store.reader import open_results
 from arena.views.html.addresses import FINAL_GAMES
-from arena.views.html.catalogue import Catalogue, catalogue_of
+from arena.views.html.catalogue import Catalogue, catalogue_of, whole_sets
 from arena.views.html.overview import Overview, overview_of
 from arena.views.html.pages import PANEL_UNDER_WAY, Pages
 from arena.views.rules import format_text
@@ -123,10 +124,12 @@ class Board:
 
         def make() -> Catalogue:
             with open_results(self.path) as results:
-                catalogue = catalogue_of(results.only(self._follower.ids_of.get(name, ())))
-            if self.hides_games:
-                catalogue.offer([])
-            return catalogue
+                own = results.only(self._follower.ids_of.get(name, ()))
+                catalogue = catalogue_of(own, self.hides_games)
+                if not self.hides_games:
+                    catalogue.offer(chain.from_iterable(whole_sets(own)), results.retired)
+            # The site keeps many of these, so each keeps only what its page needs.
+            return replace(catalogue, sets=[], lines={name: sorted(catalogue.lines.get(name, ()))})
 
         stamp = overview.totals.games_of(name), overview.setup.entrants
         return await self._catalogue_for(name).get(lambda: stamp, make)

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from arena.errors import InputError
-from arena.referee.person_game import seat_bots
+from arena.play.seats import seat_bots
 from arena.spades.dealing import Deals
 from arena.spades.decisions import PLAY
 from arena.spades.errors import IllegalMove

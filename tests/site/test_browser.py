@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.site.browsing import chromium, fits_its_window, watched_page
+from tests.site.browsing import barriers, chromium, fits_its_window, watched_page
 from tests.support import wait_until
 
 NAME = "<b>Ann</b> & co"
@@ -40,6 +40,7 @@ def test_a_kit_is_uploaded_in_a_browser_and_seen_to_enter_the_standings(site):
             phone.get_by_role("navigation").get_by_role("link", name=page).click()
             phone.wait_for_load_state()
             assert fits_its_window(phone), page
+            assert barriers(phone) == [], page
         phone.get_by_role("button", name="Sign out").click()
         expect(phone.locator("#uploads")).to_contain_text("Sign in to see")
         phone.get_by_label("Token").fill(token)
@@ -49,3 +50,19 @@ def test_a_kit_is_uploaded_in_a_browser_and_seen_to_enter_the_standings(site):
         wait_until(lambda: site.ask("/games/1.html").status == 200)
         phone.goto(f"{site.url}games/1.html")
         expect(phone.locator(".seat")).to_have_count(4)
+
+        wait_until(lambda: site.games_of(NAME) == 2)
+        projector.reload()
+        expect(projector.locator("#games tbody tr")).to_have_count(2)
+        projector.get_by_label("Order").select_option("worst")
+        projector.get_by_role("button", name="Show").click()
+        projector.wait_for_url("**?order=worst*")
+        rows = projector.locator("#games tbody tr")
+        leads = rows.evaluate_all("all => all.map((row) => Number(row.dataset.lead))")
+        assert len(leads) == 2 and leads == sorted(leads)
+        projector.goto(projector.url.replace("against=", "against=nobody"))
+        expect(projector.get_by_text("No game matches")).to_be_visible()
+
+        for address in ("organiser.html", "nowhere"):
+            phone.goto(site.url + address)
+            assert barriers(phone) == [], address

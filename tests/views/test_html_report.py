@@ -68,7 +68,7 @@ def test_the_seed_and_the_logs_appear_only_when_asked_for(results, arena):
 def test_a_report_says_which_replays_it_leaves_out(results, tmp_path):
     made = report(results, tmp_path, replays=9)
     assert len(replays_in(tmp_path)) == 8
-    said = "8 of the 18 games: the first 1 duplicate set of every pairing, and the next set of 1"
+    said = "8 of the 18 games: the first 1 duplicate set of every pairing, and 1 later set with"
     assert said in made.left_out
     assert said in made.front.read_text()
     assert report(results, tmp_path).left_out == ""

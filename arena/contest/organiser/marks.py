@@ -12,6 +12,8 @@ from arena.results.store.setup import Setup
 from arena.results.tables.crosstable import HeadToHead, crosstable_of
 from arena.results.tables.standings import Standing, standings_from
 from arena.results.tables.totals import Totals
+from arena.tournament.formats.knockout import finishes
+from arena.views.tables.summary import rounds_of
 from arena.views.tables.table import Cell, Table
 
 _Z = 1.96
@@ -37,6 +39,8 @@ def marks_table(organiser: Organiser) -> Table:
     ours = ["entrant", "status", "upload", "uploaded", *_OF_A_STANDING]
     for prefix in ("score", *(f"vs {house}" for house in setup.house)):
         ours += [prefix, f"{prefix}_low", f"{prefix}_high"]
+    places = finishes(rounds_of(sources)) if setup.format == "knockout" else None
+    ours += ["place"] * (places is not None)
     rows: list[list[Cell]] = []
     for name in names:
         roster, upload = people[name].roster if name in people else {}, contents.playing.get(name)
@@ -54,6 +58,8 @@ def marks_table(organiser: Organiser) -> Table:
                 *(c for h in setup.house for c in _score([cells[h]] if row and h in cells else ())),
             ]
         )
+        if places is not None:
+            rows[-1].append(places[name].place if row and name in places else None)
     notes = []
     if not (final and final.is_finished):
         notes = ["The final is not over." if final else "These are from before the final."]

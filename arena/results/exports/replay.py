@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from arena.records.key import Entrant, GameKey, Pairing
+from arena.records.key import Entrant, GameKey, Pairing, casual_set_name
 from arena.results.exports.reader import ExportedGame
 from arena.results.exports.writer import exported_hand
 from arena.spades.dealing import Deal, Deals
@@ -107,10 +107,12 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
     if house := line.typed("house", list[str] | None):
         entrant, *opponents = sorted(met.entrants, key=lambda each: each.name in house)
         met = Pairing.against(entrant, opponents)
-    if pairing != met.name or not (number.isdecimal() and len(number) < 18):
+    is_casual = line.typed("casual", bool, False)
+    if (pairing != met.name and not is_casual) or not (number.isdecimal() and len(number) < 18):
         raise Mismatch("its set is not one of its teams'")
     given = hands and line.typed("given_first_deal", bool, False)
     name = GameKey(met, int(number), 0).panel_set_name if house else name
+    name = casual_set_name(int(number)) if is_casual else name
     return Deals(seed, name, int(number), hands[0].dealt() if given else None)
 
 

@@ -54,6 +54,8 @@ def exported_game(
         line["given_first_deal"] = True
     if terms.is_panel:
         line["house"] = [entrant.name for entrant in key.pairing.entrants[1:]]
+    if terms.is_casual:
+        line["casual"] = True
     if record.date:
         line |= {"ladder": True, "date": datetime.fromtimestamp(record.date, UTC)}
     if gone := [team for team, side in enumerate(teams) if side[0] in retired]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
@@ -169,11 +169,12 @@ class Results:
                 "export. `arena games` and `arena replay` show them."
             )
 
-    def listings(self) -> Iterator[Listing]:
+    def listings(self, among: Collection[int] | None = None) -> Iterator[Listing]:
         dated = "(SELECT date FROM plays WHERE game = id)" if self.is_ladder else "NULL"
+        chosen = "" if among is None else f"AND id IN ({','.join(map(str, among))})"
         query = (
             f"SELECT *, (SELECT count(*) FROM faults WHERE game = id), {dated} FROM games "
-            f"WHERE id > ? AND {self._counts} ORDER BY id"
+            f"WHERE id > ? AND {self._counts} {chosen} ORDER BY id"
         )
         for *columns, faults, date in self._pages(query, (0,)):
             game = GameRow(*columns)

@@ -1,6 +1,7 @@
 """Single elimination, seeded by the order of entry. The top seeds get any byes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from arena.records.key import Entrant
 from arena.tournament.formats.base import RoundsFormat, Scoreboard, Tie, scores_of
@@ -49,3 +50,23 @@ class Knockout(RoundsFormat):
         if margin:
             return first if margin > 0 else second, "points"
         return first, "seed"
+
+
+class Finish(NamedTuple):
+    """`lost_in` counts the rounds from 1. The champion has none."""
+
+    place: int
+    lost_in: int | None = None
+
+
+def finishes(rounds: Sequence[Sequence[Tie]]) -> dict[str, Finish]:
+    """Best first, of all who are not still in it. Those who lost in one round share a place."""
+    found = {}
+    for number, ties in reversed(list(enumerate(rounds, 1))):
+        for tie in ties:
+            if tie.winner and len(ties) == 1:
+                found[tie.winner.name] = Finish(1)
+            if tie.winner and tie.second:
+                loser = tie.second if tie.winner == tie.first else tie.first
+                found[loser.name] = Finish(len(ties) + 1, number)
+    return found

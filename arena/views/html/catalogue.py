@@ -1,15 +1,16 @@
 """What the entrants' pages show. It takes a pass over every game."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.records.key import Entrant, Pairing
 from arena.results.sources import faults_in, seats_in
-from arena.results.store.reader import Results, rated_as
+from arena.results.store.reader import Listing, Results, rated_as
 from arena.results.tables.faults import FaultGroup, fault_groups
 from arena.results.tables.statistics import Statistics, statistics_of
+from arena.views.html.game_list import Line
 
 
 class WholeSet(NamedTuple):
@@ -23,36 +24,47 @@ class WholeSet(NamedTuple):
 
 @dataclass
 class Catalogue:
-    """`games` are the ids of those with a replay, by entrant and rising."""
+    """`sets` are those that may be shown, and `lines` each entrant's games that have a replay."""
 
     statistics: dict[str, Statistics]
     faults: list[FaultGroup]
-    sets: list[WholeSet]
-    retired: frozenset[Entrant]
-    games: dict[str, list[int]] = field(default_factory=dict)
+    sets: list[WholeSet] = field(default_factory=list)
+    worst_losses: dict[str, Line] = field(default_factory=dict)
+    open_faults: set[int] = field(default_factory=set)
+    lines: dict[str, list[Line]] = field(default_factory=dict)
 
-    def offer(self, sets: Iterable[WholeSet]) -> None:
-        """Let just these sets have replays."""
-        games: dict[str, list[int]] = defaultdict(list)
-        for each in sets:
-            for entrant in each.pairing.entrants:
-                games[rated_as(entrant, self.retired)] += each.games
-        self.games = {name: sorted(ids) for name, ids in games.items()}
+    def offer(self, games: Iterable[Listing], retired: frozenset[Entrant]) -> None:
+        self.lines = {}
+        for game in games:
+            for name, line in _lines_of(game, retired):
+                self.lines.setdefault(name, []).append(line)
 
 
-def catalogue_of(results: Results) -> Catalogue:
-    statistics, faults = statistics_of(seats_in(results)), fault_groups(faults_in(results))
-    catalogue = Catalogue(statistics, faults, _whole_sets(results), results.retired)
-    catalogue.offer(catalogue.sets)
+def catalogue_of(results: Results, hides_games: bool = False) -> Catalogue:
+    catalogue = Catalogue(statistics_of(seats_in(results)), fault_groups(faults_in(results)))
+    worst, first_faults = catalogue.worst_losses, {each.first.game for each in catalogue.faults}
+    for games in () if hides_games else whole_sets(results):
+        key = games[0].key
+        catalogue.sets.append(WholeSet(key.set_number, [game.id for game in games], key.pairing))
+        catalogue.open_faults.update(game.id for game in games if game.id in first_faults)
+        for game in games:
+            for name, line in _lines_of(game, results.retired):
+                if line.result == "lost" and (name not in worst or line.lead < worst[name].lead):
+                    worst[name] = line
     return catalogue
 
 
-def _whole_sets(results: Results) -> list[WholeSet]:
-    found: dict[tuple[Pairing, int], list[int]] = defaultdict(list)
+def whole_sets(results: Results) -> Iterator[list[Listing]]:
+    """A person's game is played only one way, so it is a set by itself."""
+    size = 1 if results.terms.is_casual else results.terms.layout.teams
+    begun: dict[tuple[Pairing, int], list[Listing]] = defaultdict(list)
     for game in results.listings():
-        found[game.key.pairing, game.key.set_number].append(game.id)
-    return [
-        WholeSet(number, games, pairing)
-        for (pairing, number), games in found.items()
-        if len(games) == len(pairing.sides)
-    ]
+        begun[key := (game.key.pairing, game.key.set_number)].append(game)
+        if len(begun[key]) == size:
+            yield begun.pop(key)
+
+
+def _lines_of(game: Listing, retired: frozenset[Entrant]) -> Iterator[tuple[str, Line]]:
+    for team, side in enumerate(game.key.teams):
+        line = Line.of(game.id, game.key, game.result, game.scores, team)
+        yield from ((rated_as(entrant, retired), line) for entrant in side)

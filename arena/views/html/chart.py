@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.results.store.setup import Rating
 from arena.results.tables.standings import Standing
+from arena.views.tables.standings import has_too_few_games
 
 # The axis takes the smallest of these steps that gives few enough labels to fit a phone.
 _STEPS_ELO = (10, 25, 50, 100, 200, 250, 500, 1000, 2500, 10_000)
@@ -37,9 +38,12 @@ class Chart(NamedTuple):
 
 
 def chart_of(rows: Sequence[Standing]) -> Chart:
+    """One range that says nothing would squeeze all the others into dots."""
+    elos = [row.elo for row in rows]
+    rows = [row for row in rows if not has_too_few_games(row)]
     lows = [row.elo if row.record == "winless" else row.elo_low for row in rows]
     highs = [row.elo if row.record == "unbeaten" else row.elo_high for row in rows]
-    low, high = min(lows, default=1500), max(highs, default=1500)
+    low, high = min(lows + elos, default=1500), max(highs + elos, default=1500)
     margin = max(_STEPS_ELO[0], (high - low) * _MARGIN)
     return Chart(low - margin, high + margin)
 

@@ -1,6 +1,7 @@
 """What the front page shows. It reads only the games' outcomes, so it is quick to make again."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -15,6 +16,7 @@ from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
 from arena.views.faults import Reader, reason_text
 from arena.views.tables.details import rounds_data
+from arena.views.tables.standings import Placed, placings
 from arena.views.tables.summary import rounds_in
 
 
@@ -33,12 +35,16 @@ class Overview:
     def names(self) -> list[str]:
         """Everyone who has a page, best first."""
         standings = self.standings
-        ranked = [row.name for row in standings.standings]
+        ranked = [each.row.name for each in self.placings]
         return [*ranked, *standings.waiting, *(each.name for each in standings.unranked)]
 
     @property
     def is_knockout(self) -> bool:
         return self.setup.format == "knockout"
+
+    @cached_property
+    def placings(self) -> list[Placed]:
+        return placings(self.standings, self.rounds if self.is_knockout else ())
 
     def data(self, reader: Reader) -> dict[str, Any]:
         """As `arena standings --format json` gives it."""
@@ -56,7 +62,7 @@ def overview_of(results: Results, follower: Follower | None = None) -> Overview:
     follower.catch_up(results)
     setup, terms, totals = results.setup, results.terms, Totals(follower.outcomes)
     # A comparison stops when it knows its answer, so it has no plan to fall short of.
-    has_plan = setup.entrants and setup.format != "compare"
+    has_plan = setup.entrants and setup.format != "compare" and not terms.is_casual
     return Overview(
         setup=setup,
         terms=terms,

@@ -1,11 +1,11 @@
 """The three pages that a report and a site share: standings, an entrant and a game."""
 
 import shlex
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
 from arena.records.record import GameRecord
-from arena.results.outcomes import outcome_of, result_of
 from arena.results.store.reader import Results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.verify import seed_digest
@@ -14,19 +14,20 @@ from arena.views.faults import Reader
 from arena.views.html.addresses import game_address
 from arena.views.html.catalogue import Catalogue
 from arena.views.html.chart import chart_of, history_chart
+from arena.views.html.game_list import Choice
+from arena.views.html.names import short_names
 from arena.views.html.overview import Overview
+from arena.views.html.selection import DEFAULT_REPLAYS
 from arena.views.html.templating import environment
 from arena.views.html.viewer import viewer_data
 from arena.views.tables import details, standings
 
 PANEL_UNDER_WAY = "Every entrant gets the same deals, so no game is shown until the panel is over."
-GAMES_PER_PAGE = 50
+# A report's page is sorted in the browser, so it has all the games that there usually are.
+GAMES_PER_PAGE, GAMES_PER_LIVE_PAGE = DEFAULT_REPLAYS, 50
 # A wider crosstable can't be read, and grows with the square of the field.
 CROSSTABLE_ENTRANTS = 40
-
-
-def games_pages(catalogue: Catalogue, name: str) -> range:
-    return range(1, max(1, -(-len(catalogue.games.get(name, ())) // GAMES_PER_PAGE)) + 1)
+_HEADING_LETTERS = 14
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,27 @@ class Pages:
     is_final: bool = False
     games_prefix: str = ""
     reviewed: frozenset[int] = frozenset()
+    has_tables: bool = False
+
+    @property
+    def links(self) -> list[tuple[str, str]]:
+        """For the bar at the top. A table on someone's own machine has no other page."""
+        play = [("play.html", "Play")] * self.has_tables
+        if not self.live:
+            return play or [(self.home, "Standings")]
+        manual = [("rules.html", "Rules"), ("protocol.html", "Protocol")]
+        return [(self.home, "Standings"), ("bot.html", "Your bot"), *play, *manual]
 
     def game_address(self, game_id: int) -> str:
         return game_address(game_id, self.games_prefix)
+
+    @property
+    def page_size(self) -> int:
+        return GAMES_PER_LIVE_PAGE if self.live else GAMES_PER_PAGE
+
+    def numbers_for(self, lines: Sized) -> range:
+        """Of the pages that a list of games takes."""
+        return range(1, max(1, -(-len(lines) // self.page_size)) + 1)
 
     def render(self, template: str, root: str = "", **values: Any) -> str:
         """`root` leads from the page to the top of the report or site."""
@@ -52,7 +71,7 @@ class Pages:
     def front(self, overview: Overview, reveal: bool = False, root: str = "", **live: Any) -> str:
         rows, seed = overview.standings.standings, overview.terms.seed
         anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
-        crossed = [row.name for row in rows[:CROSSTABLE_ENTRANTS]]
+        crossed = [each.row.name for each in overview.placings[:CROSSTABLE_ENTRANTS]]
         return self.render(
             "live_standings.html" if live else "standings.html",
             root,
@@ -61,7 +80,12 @@ class Pages:
             words=standings,
             crossed=crossed,
             crosstable=crosstable_of(overview.totals, crossed, crossed),
-            rounds=details.rounds_table(overview.rounds, overview.is_knockout),
+            headings=short_names(crossed, _HEADING_LETTERS),
+            rounds=[
+                (details.round_name(number, ties, overview.is_knockout), ties)
+                for number, ties in enumerate(overview.rounds, 1)
+            ],
+            champion=overview.is_knockout and details.champion(overview.rounds),
             digest=seed_digest(seed),
             seed=seed if reveal else None,
             anchor=anchor and shlex.quote(anchor),
@@ -69,11 +93,14 @@ class Pages:
         )
 
     def entrant(
-        self, results: Results, overview: Overview, catalogue: Catalogue, name: str, page: int
-    ) -> str:
+        self, results: Results, overview: Overview, catalogue: Catalogue, name: str, page: int,
+        choice: Choice | None = None,
+    ) -> str:  # fmt: skip
         """On a live site the newest games come first."""
-        ids = catalogue.games.get(name, [])[:: -1 if self.live else 1]
-        shown = ids[(page - 1) * GAMES_PER_PAGE : page * GAMES_PER_PAGE]
+        choice, listed = choice or Choice(), catalogue.lines.get(name, [])
+        lines = choice.among(listed[:: -1 if self.live else 1])
+        page = min(page, last_page := self.numbers_for(lines)[-1])
+        shown = lines[(page - 1) * self.page_size : page * self.page_size]
         met = crosstable_of(overview.totals, [name]).get(name, {})
         statistics = catalogue.statistics.get(name)
         return self.render(
@@ -81,20 +108,29 @@ class Pages:
             "../",
             name=name,
             overview=overview,
-            row=next((row for row in overview.standings.standings if row.name == name), None),
+            placed=next((each for each in overview.placings if each.row.name == name), None),
             words=standings,
             statistics=statistics and _labelled(details.statistics_cells(statistics)),
             legend=details.STATISTICS_LEGEND,
             opponents=[(other, met[other]) for other in overview.names if other in met],
             faults=[group for group in catalogue.faults if group.first.entrant == name],
-            replayable=set(ids),
-            games=[_from_side_of(name, game) for game in map(results.record, shown)],
+            open_faults=catalogue.open_faults,
+            replayable={line.game for line in listed},
+            worst=catalogue.worst_losses.get(name),
+            games=[(line, results.record(line.game)) for line in shown],
             history=history_chart(results.history(name)),
+            choice=choice,
             page=page,
-            last_page=games_pages(catalogue, name)[-1],
+            last_page=last_page,
         )
 
-    def game(self, results: Results, record: GameRecord, stage: str = "") -> str:
+    def own_game(self, results: Results, record: GameRecord) -> str:
+        """For the person who has just played it. Its bots have no pages to link to."""
+        return self.game(results, record, is_own=True)
+
+    def game(
+        self, results: Results, record: GameRecord, stage: str = "", is_own: bool = False
+    ) -> str:
         terms = results.terms
         seats = record.key.seats(terms.layout)
         judged = judgements_on(results.path, terms, record)
@@ -104,10 +140,14 @@ class Pages:
             game=record,
             seats=seats,
             stage=stage,
-            present=results.setup.entrants,
+            is_own=is_own,
+            present=() if is_own else results.setup.entrants,
             data=viewer_data(terms, record, self.reader, judged),
             is_reviewed=bool(judged),
-            others=[each for each in results.same_deals(record.key) if each != record.id],
+            # From the next, so that the first of each game's goes all round the set.
+            others=sorted(
+                set(results.same_deals(record.key)) - {record.id}, key=lambda n: (n < record.id, n)
+            ),
             logs=[
                 (seat, trail.log)
                 for seat, trail in sorted(record.trails.items())
@@ -118,10 +158,3 @@ class Pages:
 
 def _labelled(cells: list[str]) -> list[tuple[str, str]]:
     return [(each[0], cell) for each, cell in zip(details.STATISTICS, cells, strict=True)]
-
-
-def _from_side_of(name: str, game: GameRecord) -> tuple[GameRecord, int, str]:
-    """The game, the entrant's team in it, and its outcome."""
-    team = next(n for n, side in enumerate(game.key.teams) if name in (e.name for e in side))
-    result = result_of(game.places, None)
-    return game, team, outcome_of(result[team], result)

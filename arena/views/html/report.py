@@ -13,7 +13,7 @@ from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
 from arena.views.html.folder import ReportFolder
 from arena.views.html.overview import overview_of
-from arena.views.html.pages import PANEL_UNDER_WAY, Pages, games_pages
+from arena.views.html.pages import PANEL_UNDER_WAY, Pages
 from arena.views.html.selection import Selection, select_replays
 from arena.views.html.templating import STATIC
 
@@ -33,12 +33,14 @@ def write_report(
     is_over: bool = True,
 ) -> WrittenReport:
     with open_results(path) as results:
-        overview, catalogue = overview_of(results), catalogue_of(results)
-        reviewed = frozenset(reviewed_games(results))
-    selection = select_replays(catalogue, overview.standings.games, replays, reviewed)
-    if overview.terms.is_panel and not (is_over or reveal):
-        selection = Selection([], PANEL_UNDER_WAY)
-    catalogue.offer(selection.sets)
+        overview = overview_of(results)
+        hides_games = overview.terms.is_panel and not (is_over or reveal)
+        catalogue, reviewed = catalogue_of(results, hides_games), frozenset(reviewed_games(results))
+        selection = select_replays(catalogue, overview.standings.games, replays, reviewed)
+        if hides_games:
+            selection = Selection([], PANEL_UNDER_WAY)
+        offered = [game for each in selection.sets for game in each.games]
+        catalogue.offer(results.listings(offered), results.retired)
     report = ReportFolder(out)
     folder, front = report.folder, report.front
     pages = Pages(
@@ -55,7 +57,7 @@ def write_report(
     entrants = {
         folder / entrant_address(name, page): (name, page)
         for name in overview.names
-        for page in games_pages(catalogue, name)
+        for page in pages.numbers_for(catalogue.lines.get(name, ()))
     }
     export = [report.export, report.receipt] if reveal else []
     report.claim({front, *assets, *games, *entrants, *export})

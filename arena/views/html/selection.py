@@ -20,10 +20,15 @@ class Selection(NamedTuple):
 
 def select_replays(catalogue: Catalogue, games: int, most: int, reviewed: Set[int]) -> Selection:
     """Whole sets, so that each replay can link to its other rotations: first those with a bot's
-    first fault of a kind or with a review, and then every pairing's earliest, turn about."""
-    wanted = {group.first.game for group in catalogue.faults} | reviewed
+    first fault of a kind or with a review, and then every pairing's earliest, turn about. Each
+    entrant's worst loss is among them, even where that makes more than `most`, unless that is 0."""
+    wanted = catalogue.open_faults | reviewed
+    worst = {line.game for line in catalogue.worst_losses.values()}
+    room = most // len(catalogue.sets[0].games) if catalogue.sets else 0
     ranked = sorted(catalogue.sets, key=lambda s: (wanted.isdisjoint(s.games), s.number, s.games))
-    chosen = ranked[: most // len(ranked[0].games)] if ranked else []
+    first = worst | {each.games[0] for each in ranked[:room] if not wanted.isdisjoint(each.games)}
+    ranked.sort(key=lambda each: first.isdisjoint(each.games))
+    chosen = ranked[: most and max(room, sum(not first.isdisjoint(s.games) for s in ranked))]
     shown = sum(len(each.games) for each in chosen)
     whole = sum(len(each.games) for each in ranked)
     sentences = []
@@ -51,5 +56,5 @@ def _which(chosen: Sequence[WholeSet], left_out: Sequence[WholeSet]) -> str:
         parts.append(f"the {'next' if depth else 'first'} set of {count(beyond[False], 'pairing')}")
     if beyond[True]:
         later = count(beyond[True], "later set")
-        parts.append(f"{later} with a bot's first fault of a kind or with a review")
+        parts.append(f"{later} with a bot's worst loss, its first fault of a kind, or a review")
     return f": {', and '.join(parts)}"

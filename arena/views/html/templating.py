@@ -1,17 +1,16 @@
 """The Jinja2 environment. Every value is escaped, and control characters are spelt out."""
 
-import re
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup, escape
 
 from arena import text
 from arena.records.key import side_name
 from arena.views.faults import fault_text, reason_text
 from arena.views.html.addresses import entrant_address
+from arena.views.html.names import isolated, prose, short_names
 from arena.views.rules import rules_in_brief, rules_in_force
 
 STATIC = Path(__file__).with_name("static")
@@ -32,18 +31,14 @@ def environment() -> jinja2.Environment:
         "counted": text.count,
         "number": "{:,}".format,
         "share": "{:.0%}".format,
-        "prose": _prose,
+        "prose": prose,
+        "isolated": isolated,
         "side": side_name,
         "dated": text.dated,
         "from_unix": lambda seconds: datetime.fromtimestamp(seconds, UTC),
     }
-    made.globals |= {"entrant_address": entrant_address}
+    made.globals |= {"entrant_address": entrant_address, "short_names": short_names, "zip": zip}
     made.globals |= {"fault_text": fault_text, "reason_text": reason_text}
     made.globals |= {"rules_in_force": rules_in_force, "rules_in_brief": rules_in_brief}
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return made
-
-
-def _prose(sentence: str) -> Markup:
-    """The arena's messages quote code in backticks."""
-    return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(text.printable(sentence)))))

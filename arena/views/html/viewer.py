@@ -6,18 +6,21 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
-from arena.records.key import side_name
+from arena.records.key import GameKey, side_name
 from arena.records.record import GameRecord
 from arena.records.replay import Decision, Replay
 from arena.records.terms import Terms
 from arena.results.exports.writer import exported_hand
 from arena.review.judgement import Judgement
+from arena.spades.rules import Rules
 from arena.spades.state import State
 from arena.text import printable
 from arena.views.faults import Reader, fault_text
+from arena.views.html.names import short_names
 from arena.views.values import mistake_text, values_text
 
 _VALUES_SHOWN = 5
+_NAMEPLATE_LETTERS, _SHEET_LETTERS = 14, 18
 
 
 def viewer_data(
@@ -27,16 +30,29 @@ def viewer_data(
         (hand, [_step(each, reader, judged.get(each.number)) for each in decisions])
         for hand, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state)
     ]
+    data = table_data(terms.rules, record.key) | {"has_person": terms.is_casual}
+    return data | {"hands": [hand_data(*each) for each in hands], "ending": ending_data(record)}
+
+
+def table_data(rules: Rules, key: GameKey) -> dict[str, Any]:
+    seats = list(map(printable, key.seats(rules.layout)))
+    teams = [printable(side_name(side)) for side in key.teams]
     return {
-        "seats": [printable(bot) for bot in record.key.seats(terms.layout)],
-        "teams": [printable(side_name(side)) for side in record.key.teams],
-        "deck": terms.rules.deck,
-        "cards": terms.layout.cards_each,
-        "hands": [_hand(hand, steps) for hand, steps in hands],
+        "seats": seats,
+        "teams": teams,
+        "short_seats": short_names(seats, _NAMEPLATE_LETTERS),
+        "short_teams": short_names(teams, _SHEET_LETTERS),
+        "deck": rules.deck,
+        "cards": rules.layout.cards_each,
     }
 
 
-def _hand(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
+def ending_data(record: GameRecord) -> dict[str, Any]:
+    winners = [team for team, place in enumerate(record.places) if place == 1]
+    return {"winners": winners, "by_forfeit": record.end == "forfeit"}
+
+
+def hand_data(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
     exported = exported_hand(hand)
     kept = {key: exported[key] for key in ("dealer", "winners", "points")}
     dealt = [[] for _ in hand.held] if hand.stock else exported["deal"]
@@ -47,20 +63,20 @@ def _hand(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
 def _step(decision: Decision, reader: Reader, judged: Judgement | None) -> list[Any]:
     """The seat and the move, and then whatever else there is to say."""
     state, request, move, note, fault, values, _ = decision
-    more = {} if "trick" in request else _before_play(decision)
+    more = {} if "trick" in request else before_play(decision)
     if note:
         more["note"] = printable(note)
     if values:
         more["values"] = values_text(values, _VALUES_SHOWN)
     if judged:
         more |= {"chance": judged.chance, "judged": values_text(judged.values, _VALUES_SHOWN)}
-        more |= {"mistake": mistake_text(judged)} if judged.cost else {}
+        more |= {"mistake": mistake_text(judged), "cost": judged.cost} if judged.cost else {}
     if fault:
         more["fault"] = printable(fault_text(fault, reader))
     return [state.seat, move, more] if more else [state.seat, move]
 
 
-def _before_play(decision: Decision) -> dict[str, Any]:
+def before_play(decision: Decision) -> dict[str, Any]:
     state, request, move, *_ = decision
     seat, kind = state.seat, state.kind
     told: dict[str, Any] = {"heading": kind.heading(request), "unlooked": "hand" not in request}

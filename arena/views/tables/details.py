@@ -15,6 +15,7 @@ from arena.results.tables.statistics import Statistics
 from arena.spades.decisions import KINDS
 from arena.text import dated
 from arena.tournament.formats.base import Tie
+from arena.tournament.formats.knockout import finishes
 from arena.views.faults import ORGANISER, Reader, detail_of, fault_text
 from arena.views.tables.table import Cell, Table
 
@@ -33,7 +34,7 @@ def crosstable_table(crosstable: Crosstable, names: Sequence[str], plain: bool) 
 # The heading, field and format of each statistic.
 STATISTICS = (
     ("Points", "points_per_hand", ".1f"),
-    ("Margin", "margin_per_hand", "+.1f"),
+    ("Margin/hand", "margin_per_hand", "+.1f"),
     ("Bid", "mean_bid", ".2f"),
     ("Made", "contracts_made", ".0%"),
     ("Bags", "bags_per_hand", ".2f"),
@@ -128,7 +129,10 @@ def tie_data(number: int, tie: Tie) -> dict[str, Any]:
 
 def rounds_data(rounds: Sequence[Sequence[Tie]], is_knockout: bool) -> dict[str, Any]:
     ties = [tie_data(number, tie) for number, each in enumerate(rounds, 1) for tie in each]
-    return {"bracket": ties, "champion": champion(rounds)} if is_knockout else {"rounds": ties}
+    if not is_knockout:
+        return {"rounds": ties}
+    places = {name: each.place for name, each in finishes(rounds).items()}
+    return {"bracket": ties, "champion": champion(rounds), "places": places}
 
 
 def rounds_table(rounds: Sequence[Sequence[Tie]], is_knockout: bool) -> Table:

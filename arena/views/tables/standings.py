@@ -1,15 +1,21 @@
 """The standings, and what the data can't say."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, fields
+from typing import NamedTuple
 
 from arena.results.store.setup import Unranked
 from arena.results.tables.standings import Standing, Standings
 from arena.text import count, listing, shorten
+from arena.tournament.formats.base import Tie
+from arena.tournament.formats.knockout import finishes
 from arena.views.faults import ORGANISER, reason_text
+from arena.views.tables.details import round_name
 from arena.views.tables.table import Cell, Table
 
 # Wider than any field is.
 _USELESS_WIDTH = 3000
+MARGIN_LEGEND = "Margin: mean lead in points."
 
 
 def standings_data(standings: Standings) -> Table:
@@ -19,10 +25,33 @@ def standings_data(standings: Standings) -> Table:
     )
 
 
-def standings_table(standings: Standings) -> Table:
+class Placed(NamedTuple):
+    """A row as it is shown. One who is still in a knockout has no `place`."""
+
+    place: int | None
+    row: Standing
+    remark: str
+
+
+def placings(standings: Standings, bracket: Sequence[Sequence[Tie]] = ()) -> list[Placed]:
+    """By rating, but a knockout's by how far each got."""
+    if not bracket:
+        return [Placed(row.rank, row, _remark(row)) for row in standings.standings]
+    found, ended = [], finishes(bracket)
+    for row in standings.standings:
+        place, lost_in = ended.get(row.name, (None, None))
+        remark = "champion" if place else "still in"
+        if lost_in:
+            stage = round_name(lost_in, bracket[lost_in - 1], is_knockout=True).lower()
+            remark = f"lost in {'' if stage.startswith('round') else 'the '}{stage}"
+        found.append(Placed(place, row, remark))
+    return sorted(found, key=lambda each: each.place or 0)
+
+
+def standings_table(standings: Standings, bracket: Sequence[Sequence[Tie]] = ()) -> Table:
     rows: list[list[Cell]] = [
         [
-            row.rank,
+            place,
             row.name,
             f"{row.elo:.0f}",
             interval(row),
@@ -33,15 +62,15 @@ def standings_table(standings: Standings) -> Table:
             row.forfeits,
             None if row.margin is None else f"{round(row.margin):+d}",
             *([row.group] if standings.groups > 1 else []),
-            remark(row),
+            remark,
         ]
-        for row in standings.standings
+        for place, row, remark in placings(standings, bracket)
     ]
-    headers = ["#", "Name", "Elo", "95%", "Games", "Won", "Drawn", "Lost", "Forfeits", "Margin"]
-    headers += ["Group", ""] if standings.groups > 1 else [""]
+    headers = ["#", "Name", "Elo", "95%", "Games", "Won", "Drawn", "Lost", "Forfeits"]
+    headers += ["Margin/game", *["Group"] * (standings.groups > 1), ""]
     title = f"{standings.tournament}: {count(standings.games, 'game')}"
-    notes = [legend(standings)] if rows else []
-    notes += caveats(standings)
+    notes = [f"{legend(standings)} {MARGIN_LEGEND}"] if rows else []
+    notes += caveats(standings, bool(bracket))
     notes += [f"Not ranked: {each.name}: {_gist(each)}" for each in standings.unranked]
     return Table(headers, rows, (1, len(headers) - 1), title, notes)
 
@@ -51,11 +80,15 @@ def _gist(unranked: Unranked) -> str:
     return f"{first} `arena check` shows why." if more else first
 
 
+def has_too_few_games(row: Standing) -> bool:
+    return row.elo_high - row.elo_low > _USELESS_WIDTH
+
+
 def interval(row: Standing) -> str:
     """An unbeaten or winless entrant has only the bound that faces the field."""
     if row.elo_low == row.elo_high:
         return "anchor"
-    if row.elo_high - row.elo_low > _USELESS_WIDTH:
+    if has_too_few_games(row):
         return "too few games"
     if row.record == "unbeaten":
         return f"over {row.elo_low:.0f}"
@@ -64,18 +97,20 @@ def interval(row: Standing) -> str:
     return f"{row.elo_low:.0f} to {row.elo_high:.0f}"
 
 
-def remark(row: Standing) -> str:
+def _remark(row: Standing) -> str:
     return ", ".join(filter(None, [row.record, "~ next" * (row.separated_from_next is False)]))
 
 
 def legend(standings: Standings) -> str:
     centre = f"{standings.anchor} is 1500" if standings.anchor else "1500 is average"
-    return f"Elo: {centre}, 100 more wins 64%. 95%: its likely range. Margin: mean lead in points."
+    return f"Elo: {centre}, 100 more wins 64%. 95%: its likely range."
 
 
-def caveats(standings: Standings) -> list[str]:
+def caveats(standings: Standings, is_knockout: bool = False) -> list[str]:
     notes = []
-    if any(row.separated_from_next is False for row in standings.standings):
+    if is_knockout:
+        notes.append("Places are by how far each got. Elo comes from the games, and may differ.")
+    elif any(row.separated_from_next is False for row in standings.standings):
         notes.append("~ next: not yet separated from the next entrant. More games may settle it.")
     if standings.groups > 1:
         notes.append(

@@ -30,10 +30,12 @@ def summary(
     standings = standings_from(outcomes, totals, sources.setups, sources.name, anchor)
     names = [row.name for row in standings.standings]
     data: dict[str, Any] = msgspec.to_builtins(standings)
-    tables = [standings_data(standings) if plain else standings_table(standings)]
+    rounds = [] if plain else rounds_of(sources)
+    is_knockout = bool(rounds) and sources.setups[0].format == "knockout"
+    bracket = rounds if is_knockout else []
+    tables = [standings_data(standings) if plain else standings_table(standings, bracket)]
 
-    if not plain and (rounds := rounds_of(sources)):
-        is_knockout = sources.setups[0].format == "knockout"
+    if rounds:
         data |= details.rounds_data(rounds, is_knockout)
         tables.append(details.rounds_table(rounds, is_knockout))
     if "crosstable" in extras:

@@ -1,11 +1,12 @@
 """A person at the table. They are a `Player`, so they learn only what a bot in that seat would."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from arena.records.messages import plain
 from arena.records.record import Timing, Trail
+from arena.referee.faults import Resignation
 from arena.referee.keyboard import read_line
 from arena.spades.decisions import Move, Request, kind_of
 from arena.spades.errors import IllegalMove
@@ -27,19 +28,18 @@ from protocol import messages
 _HELP = """\
 Type a card as its rank and suit, such as qs, 10h or th. The rank alone will do if only one card
 fits, and Enter plays a forced card. Spades are trumps. Follow suit if you can. `rules` gives the
-rest. `tricks` shows this hand's tricks so far, `score` the score, and `quit` leaves."""
-
-
-class Left(Exception):
-    """The person typed `quit`, or their input ended."""
+rest. `tricks` shows this hand's tricks so far, `score` the score, and `hint` a good move. `save`
+keeps the game when it ends, to replay and review. `quit` leaves."""
 
 
 class Person:
     name = "you"
     thinking_s = 0.0  # so that a `time_limit_s` does not run while they think
 
-    def __init__(self, bots: Sequence[str]) -> None:
+    def __init__(self, bots: Sequence[str], hint: Callable[[Request], Awaitable[str]]) -> None:
         """`bots` are in seats 1 and up."""
+        self.wants_it_saved = self.has_left = False
+        self._hint = hint
         self._seats = [self.name, *seat_labels([self.name, *bots])[1:]]
         self._teams: list[str] = []
         self._counts_bags = False
@@ -53,7 +53,7 @@ class Person:
             self._start(notice)
         elif notice["type"] == "hand_end":
             self._sum_up(notice)
-        else:
+        elif not self.has_left:
             ending = Ending(notice["scores"], notice["places"], notice["end"])
             show("\n" + bold(ending_text(ending, self._teams)))
 
@@ -66,8 +66,11 @@ class Person:
             if typed is None or not sys.stdin.isatty():
                 show("")  # no Enter was echoed
             if typed is None or typed.strip().lower() in ("quit", "exit"):
-                raise Left
-            if not self._obey(typed.strip().lower(), request):
+                self.has_left = True
+                raise Resignation(message)
+            if typed.strip().lower() == "hint":
+                show(with_cards_drawn(await self._hint(request)))
+            elif not self._obey(typed.strip().lower(), request):
                 try:
                     return kind_of(request).read(request, " ".join(typed.lower().split()))
                 except IllegalMove as reason:
@@ -132,6 +135,9 @@ class Person:
         """Whether it was a question, and not a move."""
         if word in ("help", "?"):
             show(_HELP + " The jokers are bj and lj." * self._rules.jokers)
+        elif word == "save":
+            self.wants_it_saved = True
+            show("The game will be saved when it ends, or when you quit.")
         elif word == "rules":
             show("\n".join(each for part in rules_in_force(self._rules).values() for each in part))
         elif word == "score":

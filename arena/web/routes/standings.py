@@ -14,7 +14,8 @@ from arena.results.store.reader import open_results
 from arena.results.store.setup import Rating
 from arena.views.faults import Reader
 from arena.views.html.addresses import FINAL_GAMES, slug
-from arena.views.html.pages import PANEL_UNDER_WAY, Pages, games_pages
+from arena.views.html.game_list import Choice
+from arena.views.html.pages import PANEL_UNDER_WAY, Pages
 from arena.web.caching import Board, Document, read
 from arena.web.responses import json_answer, number_in
 from arena.web.sign_in import is_organiser, signed_in
@@ -74,11 +75,12 @@ class StandingsRoutes:
         if name is None:
             raise HTTPException(404, "No entrant of that name is playing.")
         catalogue = await board.catalogue(name, overview)
-        number = min(number_in(page or "1"), games_pages(catalogue, name)[-1])
+        number = number_in(page or "1")
+        choice = Choice(*(request.query_params.get(key, "") for key in Choice._fields))
 
         def render() -> str:
             with open_results(board.path) as results:
-                return pages.entrant(results, overview, catalogue, name, number)
+                return pages.entrant(results, overview, catalogue, name, number, choice)
 
         return HTMLResponse(await read(render))
 

@@ -37,5 +37,8 @@ function drawChances(graph, game) {
     ...hands, ...levels, svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, ...lines),
     element("b", "now"), ...marks,
   );
+  const costliest = judged.filter((each) => each.mistake).sort((one, other) => other.cost - one.cost).slice(0, 5);
+  document.getElementById("costliest").replaceChildren(...costliest.map(({ hand, step, mistake }) => element("li", "",
+    Object.assign(element("a", "", `Hand ${hand + 1}`), { href: `#hand=${hand + 1}&step=${step}` }), ` ${withSuits(mistake)}`)));
   document.getElementById("mistakes").textContent = `${marks.length} mistake${marks.length === 1 ? "" : "s"}`;
 }

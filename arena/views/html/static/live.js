@@ -10,7 +10,7 @@
   const parts = [...document.querySelectorAll("[data-live]")];
   const pause = parts.every((part) => part.dataset.live) ? SLOW_REFRESH_MS : REFRESH_MS;
   const shown = new Map(parts.map((part) => [part, part.innerHTML]));
-  const FOCUSABLE = "a, summary, input, button, [tabindex]";
+  const FOCUSABLE = "a, summary, input, select, button, [tabindex]";
 
   const localiseTimes = () => {
     const style = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
@@ -28,12 +28,12 @@
   const replace = (part, fresh) => {
     const focused = part.contains(document.activeElement) && identity(document.activeElement);
     const before = [...part.querySelectorAll("[id]")];
-    const scrolled = before.map((old) => old.scrollLeft);
+    const scrolled = before.map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
     part.replaceChildren(...fresh.childNodes);
     before.forEach((old, number) => {
       const now = document.getElementById(old.id);
-      if (old.matches("input")) now?.replaceWith(old); // with what has been typed or chosen
-      else Object.assign(now ?? {}, { scrollLeft: scrolled[number], open: old.open });
+      if (old.matches("input, select")) now?.replaceWith(old); // with what has been typed or chosen
+      else Object.assign(now ?? {}, scrolled[number], { open: old.open });
     });
     [...part.querySelectorAll(FOCUSABLE)].find((each) => identity(each) === focused)?.focus({ preventScroll: true });
     localiseTimes();
@@ -47,7 +47,7 @@
     if (parts.some((part) => !page.getElementById(part.id))) return location.reload();
     for (const part of parts) {
       const fresh = page.getElementById(part.id);
-      if (fresh.innerHTML === shown.get(part) || part.querySelector("form[aria-busy]")) continue;
+      if (fresh.innerHTML === shown.get(part) || part.querySelector("form[aria-busy], select:focus")) continue;
       shown.set(part, fresh.innerHTML);
       replace(part, fresh);
     }

@@ -11,6 +11,9 @@ const HOUSE_CARDS = {
   DS: ["2", SUITS.D, "D"],
 };
 
+// In a game that is still being played, a card that this seat may not see.
+const HIDDEN = "??";
+
 const faceOf = (card) => HOUSE_CARDS[card] ?? [card[0].replace("T", "10"), SUITS[card[1]], card[1]];
 const spell = (card) => faceOf(card)[3] ?? faceOf(card)[0] + faceOf(card)[1];
 
@@ -31,6 +34,7 @@ function positionAt(game, handIndex, stepCount) {
   const position = { hand, number: handIndex + 1, seats, trick: [], tricks: 0, winner: null };
 
   for (const step of steps.slice(0, stepCount)) {
+    if (position.winner !== null) Object.assign(position, { trick: [], winner: null });
     if (step.move !== null) (step.heading ? prepare : playCard)(position, seats[step.seat], step);
   }
   const isOver = stepCount === steps.length && hand.points.length > 0;
@@ -38,6 +42,7 @@ function positionAt(game, handIndex, stepCount) {
   return Object.assign(position, {
     last,
     isOver,
+    ending: stepCount === steps.length && handIndex === game.hands.length - 1 ? game.ending : null,
     next: steps[stepCount],
     yetToLook: steps.slice(stepCount).filter((step) => step.unlooked).map((step) => step.seat),
     // The notes of this trick or round of bids stay up, so that they can be read together.
@@ -54,7 +59,6 @@ function prepare(position, seat, { gains = [], bid = seat.bid, blind = false, gi
 }
 
 function playCard(position, seat, step) {
-  if (position.winner !== null) Object.assign(position, { trick: [], winner: null });
   seat.played.push(step.move);
   position.trick.push(step);
   if (position.trick.length === position.seats.length) {
@@ -78,19 +82,31 @@ const stopBefore = (game, handIndex, step) => stopsOf(game, handIndex).findLast(
 
 function momentOf({ last, tricks, winner }) {
   if (!last) return "The deal";
-  return last.heading ?? `Trick ${winner === null || last.move === null ? tricks + 1 : tricks}`;
+  return last.heading ?? `Trick ${winner === null ? tricks + 1 : tricks}`;
 }
 
-// `view` is the seat whose cards are shown, or null for all.
+// Unisolated, a right-to-left name takes the number beside it along, and -10 reads 10-.
+const named = (name) => Object.assign(document.createElement("bdi"), { textContent: name });
+
+const afterYou = (verb) => ({ does: "do", passes: "pass" })[verb] ?? verb.replace(/s$/, "");
+
+// As text and nodes. `view` is the seat whose cards are shown, or null for all.
 function captionOf(game, position, view) {
-  const { last, hand, winner, trick } = position;
-  const who = (seat) => `${game.seats[seat]} (seat ${seat})`;
-  if (!last) return `${who(hand.dealer)} deals.`;
-  if (last.move === null) return `${who(last.seat)} forfeits the game.`;
-  const actor = last.fault ? `For ${who(last.seat)}, the referee` : who(last.seat);
+  const { last, hand, winner, trick, ending } = position;
+  const isYou = (seat) => game.has_person && seat === 0;
+  const who = (seat) => (isYou(seat) ? ["You"] : [named(game.seats[seat]), ` (seat ${seat})`]);
+  const does = (seat, words) => (isYou(seat) ? words.replace(/(?<=^ |and )\w+/g, afterYou) : words);
+  const result = ending ? [" ", element("b", "", ...resultOf(game, ending))] : [];
+  if (!last) return [...who(hand.dealer), does(hand.dealer, " deals."), ...result];
+  if (last.move === null) return [...who(last.seat), does(last.seat, " forfeits the game."), ...result];
+  const actor = last.fault ? ["For ", ...who(last.seat), ", the referee"] : who(last.seat);
   const told = view === null || view === last.seat || view === last.gives?.to ? last.deed : last.unseen ?? last.deed;
   const deed = told ?? `${trick.length === 1 ? "leads" : "plays"} ${last.move}`;
-  const sentences = [`${actor} ${withSuits(deed)}.`];
-  if (winner !== null) sentences.push(`${who(winner)} takes the trick.`);
-  return sentences.join(" ");
+  const taker = winner === null ? [] : [" ", ...who(winner), does(winner, " takes the trick.")];
+  return [...actor, last.fault ? ` ${withSuits(deed)}.` : does(last.seat, ` ${withSuits(deed)}.`), ...taker, ...result];
+}
+
+function resultOf(game, { winners, by_forfeit }) {
+  const names = winners.flatMap((team, turn) => [turn ? " and " : "", named(game.teams[team])]);
+  return [winners.length > 1 ? "First place is shared by " : "Won by ", ...names, by_forfeit ? ", by forfeit." : "."];
 }

@@ -12,7 +12,7 @@
   const lastHand = game.hands.length - 1;
   const stepsIn = (index) => game.hands[index].steps.length;
   const clamp = (value, most) => Math.max(0, Math.min(most, Math.trunc(value) || 0));
-  const graph = byId("chances");
+  const graph = byId("chances"), notes = document.querySelector(".commentary");
   const mistakes = judgedSteps(game).filter((each) => each.mistake);
   let hand = 0, step = 0, view = null, player = null, addresser = null;
 
@@ -73,15 +73,13 @@
   const OTHER_ACTIONS = {
     play: () => setPlaying(!player),
     view: () => setView((view ?? -1) + 1),
-    other: () => {
-      const links = [...document.querySelectorAll(".other-way")];
-      (links.find((link) => link.pathname > location.pathname) ?? links[0]).click();
-    },
+    other: () => document.querySelector(".other-way")?.click(),
+    notes: () => (document.activeElement === notes ? notes.blur() : notes.focus()),
   };
   const KEYS = {
     ArrowRight: "card-on", ArrowLeft: "card-back", ArrowDown: "trick-on", ArrowUp: "trick-back",
     PageDown: "hand-on", PageUp: "hand-back", Home: "start", End: "end", p: "play", v: "view", o: "other",
-    m: "mistake-on",
+    m: "mistake-on", n: "notes",
   };
 
   const act = (action) => {
@@ -112,12 +110,14 @@
   byId("view").addEventListener("change", (event) => setView(parseInt(event.target.value, 10)));
   byId("sheet").addEventListener("click", (event) => {
     const row = event.target.closest("[data-hand]");
-    if (row) go(row.dataset.hand, 0);
+    if (!row) return;
+    go(row.dataset.hand, 0);
+    document.activeElement.blur(); // so that the keys go on stepping
   });
   addEventListener("keydown", (event) => {
     const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-    const isForMenu = event.target.tagName === "SELECT" && /Up|Down/.test(event.key);
-    if (!action || isForMenu || event.ctrlKey || event.metaKey || event.altKey) return;
+    const scrolls = event.target.closest("select, summary, .viewer aside") && /Up|Down|Home|End/.test(event.key);
+    if (!action || scrolls || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     act(action === "mistake-on" && event.shiftKey ? "mistake-back" : action);
   });
@@ -128,6 +128,6 @@
     go(place, place > lastHand + 1 ? Infinity : (place % 1) * stepsIn(clamp(place, lastHand)));
   });
   if (graph) drawChances(graph, game);
-  addEventListener("hashchange", () => location.hash === "#main" || followAddress());
+  addEventListener("hashchange", followAddress);
   followAddress();
 }

@@ -4,30 +4,38 @@
 function drawCommentary(game, position, view) {
   const moment = `Hand ${position.number} of ${game.hands.length} · ${momentOf(position)}`;
   document.getElementById("moment").textContent = moment;
-  document.getElementById("caption").textContent = captionOf(game, position, view);
+  document.getElementById("caption").replaceChildren(...captionOf(game, position, view));
   const remarks = position.recent.toReversed().flatMap((step) => {
     const { seat, note, values, judged, mistake, fault } = step;
-    const author = element("small", "", element("i", "dot"), `${game.seats[seat]}, seat ${seat}`);
+    const author = element("small", "", element("i", "dot"), named(game.seats[seat]), `, seat ${seat}`);
     // A note may name its writer's cards, so one seat's view has only its own.
     const isSeen = view === null || view === seat;
     const said = [
-      note,
+      note && named(note),
       values && element("small", "", `Its values: ${withSuits(values)}`),
       judged && (mistake || step === position.last) && element("small", "", `The judge's: ${withSuits(judged)}`),
     ].filter(Boolean);
     return [
       ...(mistake && isSeen ? [element("p", "fault mistake", withSuits(mistake))] : []),
-      ...(fault ? [element("p", "fault quoted", fault)] : []),
+      ...(fault ? [element("p", "fault quoted", ...faultParts(game.seats[seat], fault))] : []),
       ...(isSeen && said.length ? [element("blockquote", `team${seat % game.teams.length}`, author, ...said)] : []),
     ];
   });
   document.getElementById("notes").replaceChildren(...remarks);
 }
 
+// Its sentence starts with the bot's name, and any lines after that are from its log.
+function faultParts(name, text) {
+  const [sentence, ...log] = text.split("\n    ");
+  const words = sentence.startsWith(name) ? [named(name), sentence.slice(name.length)] : [sentence];
+  return log.length ? [...words, element("samp", "", log.join("\n"))] : words;
+}
+
 // The hand in play shows the score before it, until its last card.
 function drawSheet(sheet, game, position) {
-  const names = game.teams.map((name, team) =>
-    element("th", `team${team}`, element("span", "", element("i", "dot"), name), element("small", "", `bags: ${position.bags[team]}`)));
+  const names = game.short_teams.map((name, team) => Object.assign(
+    element("th", `team${team}`, element("span", "", element("i", "dot"), named(name)), element("small", "", `bags: ${position.bags[team]}`)),
+    { title: game.teams[team] }));
   const rows = game.hands.map((hand, index) => {
     const isCurrent = index + 1 === position.number;
     const isScored = index + 1 < position.number || (isCurrent && position.isOver);

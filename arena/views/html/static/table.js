@@ -43,7 +43,7 @@ function nameplate(game, position, seat) {
   const { bid, blind, taken } = position.seats[seat];
   const chip = (className, text, title) =>
     Object.assign(element("i", `chip ${className}`, text), { title, role: "img", ariaLabel: title });
-  const name = element("span", "who", chip("number", seat, `Seat ${seat}`), element("b", "", game.seats[seat]));
+  const name = element("span", "who", chip("number", seat, `Seat ${seat}`), element("b", "", named(game.short_seats[seat])));
   name.title = game.seats[seat];
   if (position.hand.dealer === seat) name.append(chip("dealer", "D", "Dealer"));
   if (bid === null) return element("div", "nameplate", name, element("span", "bid waiting", "no bid yet"));
@@ -56,7 +56,7 @@ function nameplate(game, position, seat) {
 // A played card leaves a gap, so that the rest stay where they were.
 function handOf(game, { cards, played }, isSeen) {
   const gone = [...played];
-  const shown = isSeen
+  const shown = isSeen && !cards.includes(HIDDEN)
     ? inShownOrder(cards, game.deck).map((card) => {
         if (!gone.includes(card)) return cardFace(card);
         gone.splice(gone.indexOf(card), 1); // two decks have two of each

@@ -14,6 +14,8 @@
   root.style.colorScheme = remember((storage) => storage.getItem("theme")) ?? "";
 
   addEventListener("click", (event) => {
+    // As a link, it would take the place of whatever the address keeps after its #.
+    if (event.target.matches(".skip")) return event.preventDefault(), document.getElementById("main").focus();
     if (event.target.id !== "theme") return;
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     root.style.colorScheme = (root.style.colorScheme || system) === "dark" ? "light" : "dark";

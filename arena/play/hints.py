@@ -1,0 +1,46 @@
+"""Advice from `search`, which is told only what the person may know."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from arena.bots.field import Field, ready_field
+from arena.bots.source.entry import Entry, locate
+from arena.errors import InputError
+from arena.records.messages import game_start
+from arena.referee.ask import Answer, Question, ask_once
+from arena.spades.decisions import Move, Request
+from arena.tournament.config.settings import Tournament
+from arena.views.values import hint_text
+
+ADVISER = "search"
+_TIME_MS = 1000
+
+
+class Adviser:
+    """It is built only when it is first asked, since that needs a compiler."""
+
+    def __init__(self, settings: Tournament, warn: Callable[[str], None]) -> None:
+        self._settings, self._warn = settings, warn
+
+    @cached_property
+    def field(self) -> Field:
+        entry, settings = Entry(ADVISER, locate(ADVISER)), self._settings
+        field = ready_field([entry], settings.limits, settings.secrets, self._warn)
+        if error := field.broken.get(ADVISER):
+            raise InputError(
+                f"Hints and reviews come from {ADVISER}, which can't run: {error.cause}"
+            )
+        return field
+
+    async def hint(self, request: Request) -> tuple[Move | None, str]:
+        """The move, if there is one, and what to say."""
+        opening = game_start(self._settings.rules, request["seat"], judging=True)
+        question = Question(opening, request | {"time_ms": _TIME_MS})
+        try:
+            answer = await ask_once(ADVISER, lambda: self.field.launches[ADVISER], question)
+        except InputError as error:
+            self._warn(str(error))
+            answer = Answer()
+        if answer.move is None:
+            return None, f"There is no hint, since {ADVISER} can't run here."
+        return answer.move, hint_text(ADVISER, request, answer.move, answer.values)

@@ -1,0 +1,151 @@
+"""A process that plays one game for a person in a browser, or reviews it afterwards.
+
+It reads a pickled `TableJob` from the file that it is given. `Order`s come as JSON lines, and
+`News` goes back the same way. It stops when its input closes, however the server has ended.
+"""
+
+import os
+import pickle
+import select
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.errors import ArenaError
+from arena.executors.local.orphans import leaving_no_strays
+from arena.play.game import CasualGame
+from arena.play.hints import ADVISER, Adviser
+from arena.play.messages import News, Order, TableJob
+from arena.records.messages import plain
+from arena.records.record import Timing, Trail
+from arena.records.replay import Decision
+from arena.referee.faults import Resignation
+from arena.referee.keyboard import read_line
+from arena.referee.person_game import PERSON_SEAT, TakeBack
+from arena.results.paths import reviews_of
+from arena.results.store.reader import open_results
+from arena.review.games import games_of
+from arena.review.judging import Judge, Judging
+from arena.review.store import open_reviews
+from arena.spades.decisions import Move
+from arena.spades.game import Game
+from arena.views.html.seat_view import SeatView
+from protocol import messages
+
+# A review is not to hold a table for long, however long its game was.
+_REVIEW_S = 120
+
+
+def _tell(news: News) -> None:
+    with suppress(BrokenPipeError), open(1, "wb", closefd=False) as server:
+        server.write(msgspec.json.encode(news) + b"\n")
+
+
+def _warn(message: str) -> None:
+    _tell(News(warning=message))
+
+
+class _Visitor:
+    """The person as a `Player`, and the `Watcher` that keeps their page up to date."""
+
+    name, thinking_s = "you", 0.0
+
+    def __init__(self, job: TableJob, game: CasualGame) -> None:
+        self.view = SeatView(game.terms.rules, game.key, PERSON_SEAT)
+        self._may_take_back = job.may_take_back
+        self._adviser = Adviser(job.invitation.settings, _warn)
+        self._turn = self._starts = 0
+        self._has_moved = False
+
+    def begin(self, game: Game) -> None:
+        self.view.begin(game)
+        self._starts, self._has_moved = self._starts + 1, False
+
+    def moved(self, decision: Decision) -> None:
+        self.view.add(decision)
+        self._has_moved |= decision.state.seat == PERSON_SEAT
+
+    def waiting(self, turn: dict[str, Any] | None = None) -> None:
+        _tell(News(game=self.view.data() | {"starts": self._starts, "turn": turn}))
+
+    def tell(self, notice: messages.Notice) -> None:
+        """The view has it all."""
+
+    def report(self) -> tuple[Timing, Trail]:
+        return Timing(), Trail()
+
+    async def ask(self, message: messages.Request) -> Move:
+        request, self._turn = plain(message), self._turn + 1
+        turn = self.view.turn(request) | {"number": self._turn}
+        turn["may_take_back"] = self._may_take_back and self._has_moved
+        self.waiting(turn)
+        while line := await read_line():
+            order = msgspec.json.decode(line, type=Order)
+            if order.turn != self._turn:  # a second click, which crossed with the answer
+                continue
+            if order.do == "move" and order.move is not None and order.move in request["legal"]:
+                return order.move
+            if order.do == "resign":
+                raise Resignation(message)
+            if order.do == "take_back" and turn["may_take_back"]:
+                raise TakeBack
+            if order.do == "hint" and "hint" not in turn:
+                turn["hint"] = await self._adviser.hint(request)
+                self.waiting(turn)
+        raise KeyboardInterrupt
+
+
+def _play(job: TableJob) -> News:
+    game = CasualGame(job.invitation, job.out)
+    visitor = _Visitor(job, game)
+    record = game.play(visitor, job.invitation.ready(_warn), visitor)
+    game.save(record, job.out)
+    visitor.view.end(record, job.pages.reader)
+    visitor.waiting()
+    return _replay(job, record.id)
+
+
+def _review(job: TableJob, game_id: int) -> News:
+    field = Adviser(job.invitation.settings, _warn).field
+    judge = Judge(ADVISER, field.bots[ADVISER].fingerprint, field.launches[ADVISER], 1)
+    with open_results(job.out) as results, open_reviews(reviews_of(job.out)) as reviews:
+        judging = Judging(results, reviews, judge)
+        judging.run(games_of(results, _Visitor.name, {game_id}), _REVIEW_S, lambda *_: None)
+    if judging.interrupted:
+        raise KeyboardInterrupt
+    return _replay(job, game_id)
+
+
+def _replay(job: TableJob, game_id: int) -> News:
+    with open_results(job.out) as results:
+        return News(saved=game_id, replay=job.pages.own_game(results, results.record(game_id)))
+
+
+def _stop_with_the_server() -> None:
+    """Even while a bot is thinking, when nothing is reading the orders."""
+    watch = select.poll()
+    watch.register(0, select.POLLHUP)
+    watch.poll()
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        job: TableJob = pickle.loads(Path(sys.argv[1]).read_bytes())
+        threading.Thread(target=_stop_with_the_server, daemon=True).start()
+        try:
+            with leaving_no_strays():
+                _tell(_review(job, job.review) if job.review else _play(job))
+        except (ArenaError, OSError) as error:
+            _tell(News(trouble=str(error)))
+    os._exit(0)  # a thread may be in the middle of a read
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""Users' text in a page: names that must fit a small place, and text that runs right to left."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from markupsafe import Markup, escape
+
+from arena.text import printable
+
+_RIGHT_TO_LEFT = "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff"
+_RUN = re.compile(rf"[{_RIGHT_TO_LEFT}](?:[ _.-]*[{_RIGHT_TO_LEFT}]|\d)*")
+_HEAD = 3
+
+
+def isolated(name: str) -> Markup:
+    """Unisolated, a right-to-left name takes the number beside it along, and -10 reads 10-."""
+    return Markup("<bdi>{}</bdi>").format(printable(name))
+
+
+def prose(message: str) -> Markup:
+    """The arena's messages quote code in backticks, and a log in lines that are set in."""
+    parts = re.split(r"((?:\n    .*)+)\n?", str(escape(printable(message))))
+    for number, part in enumerate(parts):
+        if number % 2:
+            parts[number] = "<samp>{}</samp>".format(part.replace("\n    ", "\n")[1:])
+        else:
+            parts[number] = _RUN.sub(
+                r"<bdi>\g<0></bdi>", re.sub("`([^`\n]+)`", r"<code>\1</code>", part)
+            )
+    return Markup("".join(parts))
+
+
+def short_names(names: Sequence[str], width: int) -> list[str]:
+    """Each keeps the part that tells it from the others, and is longer than `width` only if it
+    must be."""
+    distinct = set(names)
+    widths = dict.fromkeys(distinct, width)
+    while True:
+        short = {name: _cut(name, distinct - {name}, widths[name]) for name in distinct}
+        uses = Counter(short.values())
+        if not (alike := [name for name in distinct if uses[short[name]] > 1]):
+            return [short[name] for name in names]
+        for name in alike:
+            widths[name] += 2
+
+
+def _cut(name: str, others: set[str], width: int) -> str:
+    if len(name) <= width:
+        return name
+    shared = max((len(commonprefix([name, other])) for other in others), default=0)  # noqa: RUF071
+    if shared < width - _HEAD:
+        return f"{name[: width - 1]}…"
+    room = width - _HEAD - 1
+    start = max(_HEAD, min(shared - 2, len(name) - room))
+    tail = name[start:] if len(name) - start <= room else f"{name[start : start + room - 1]}…"
+    return f"{name[:_HEAD]}…{tail}"

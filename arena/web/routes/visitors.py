@@ -1,0 +1,83 @@
+"""Where a site's visitor chooses bots, and gets a table."""
+
+from msgspec.structs import replace
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from arena.contest.contest import Contest
+from arena.play.game import Invitation
+from arena.play.seats import seat_bots
+from arena.views.html.pages import Pages
+from arena.web.bodies import fields_of
+from arena.web.routes.play import PlayRoutes
+from arena.web.sign_in import keep_token
+from arena.web.tables import Room
+
+_COOKIE = "arena_table"
+# These bots get only the time that the contest has no use for, so they may well be late.
+_LEAST_BANK_MS = 60_000
+
+
+class VisitorRoutes:
+    def __init__(self, contest: Contest, pages: Pages, room: Room) -> None:
+        self._contest, self._pages, self._room = contest, pages, room
+        self._play = PlayRoutes(room, pages, lambda request: request.cookies.get(_COOKIE, ""))
+        self.routes = [
+            Route("/play.html", self._page),
+            Route("/play.html", self._sit_down, methods=["POST"]),
+            *self._play.routes,
+        ]
+
+    async def _page(self, request: Request) -> Response:
+        if request.cookies.get(_COOKIE) in self._room.tables:
+            return self._play.page(self._contest.tournament.rules)
+        return self._lobby(request.query_params.get("against", ""))
+
+    def _lobby(self, against: str, problem: str = "", status: int = 200) -> Response:
+        field = self._contest.field
+        page = self._pages.render(
+            "lobby.html",
+            names=sorted((entry.name for entry in field.entries), key=str.casefold),
+            against=against,
+            rules=field.rules,
+            is_full=self._room.is_full,
+            visiting=self._room.visiting,
+            problem=problem,
+        )
+        return HTMLResponse(page, status)
+
+    async def _sit_down(self, request: Request) -> Response:
+        fields = await fields_of(request)
+        against = fields.get("against", "")
+        try:
+            invitation = self._invite(against, fields.get("partner") or against)
+            await self._room.remove(request.cookies.get(_COOKIE, ""))
+            name = self._room.open(invitation)
+        except HTTPException as refusal:
+            return self._lobby(against, refusal.detail, refusal.status_code)
+        keep_token(request, response := RedirectResponse("play.html", 303), name, _COOKIE)
+        return response
+
+    def _invite(self, against: str, partner: str) -> Invitation:
+        """The contest has no seed of its own choosing, so each table makes a new one."""
+        field = self._contest.field
+        if not {against, partner} <= {entry.name for entry in field.entries}:
+            raise HTTPException(400, "That bot is not playing now. Choose another.")
+        seated = seat_bots([against], partner if field.layout.team_size > 1 else None, field.layout)
+        absent = (e for e in field.entries if e.name not in seated and not e.is_sample)
+        rivals = [
+            path
+            for entry in absent
+            for path in entry.own_paths
+            if not any(map(path.is_relative_to, field.secrets))
+        ]
+        settings = replace(
+            field,
+            seed=None,
+            entries=tuple(entry for entry in field.entries if entry.name in seated),
+            secrets=(*field.secrets, *rivals),
+            clock=replace(field.clock, bank_ms=max(field.clock.bank_ms, _LEAST_BANK_MS)),
+        )
+        return Invitation(settings, seated)

@@ -1,0 +1,241 @@
+"""The tables at which people play. A game or a review runs in a process of its own, and a table
+keeps the latest that it has heard from that."""
+
+import asyncio
+import os
+import pickle
+import secrets
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import PIPE
+from time import monotonic
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+from starlette.exceptions import HTTPException
+
+from arena.play.game import Invitation
+from arena.play.messages import News, Order, TableJob
+from arena.text import count
+from arena.views.html.pages import Pages
+
+Stage = Literal["playing", "over", "reviewing", "closed"]
+
+_MAX_LINE_BYTES = 2**26
+# Less than a proxy waits for an answer.
+_POLL_S = 20
+_GRACE_S = 5
+# Tables with no process, which are kept for their replays.
+_MOST_KEPT = 100
+
+
+@dataclass(frozen=True)
+class Visiting:
+    """A site's limits on its visitors, who get only the spare time of these `cores`."""
+
+    tables: int
+    idle_minutes: float
+    cores: Sequence[int] = ()
+
+
+class Table:
+    """`version` rises with each change. `problem` says why it is closed, or why a review failed."""
+
+    def __init__(self, job: TableJob, folder: Path, room: "Room") -> None:
+        self.stage: Stage = "closed"
+        self.replay = self.problem = ""
+        self.used_at = monotonic()
+        self.folder = folder
+        self._job, self._room = job, room
+        self._game: dict[str, Any] | None = None
+        self._saved: int | None = None
+        self._is_reviewed = False
+        # From anywhere, so that a page that outlives its table never takes the next for it.
+        self._version = secrets.randbelow(2**40)
+        self._games = 0
+        self._changed = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        self._orders: asyncio.StreamWriter | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.stage in ("playing", "reviewing")
+
+    @property
+    def _turn_number(self) -> int | None:
+        turn = self._game["turn"] if self._game and self.stage == "playing" else None
+        return turn and turn["number"]
+
+    @property
+    def waited_s(self) -> float:
+        """For the person to move. The bots have clocks of their own."""
+        return monotonic() - self.used_at if self._turn_number else 0
+
+    async def state(self, after: str = "") -> dict[str, Any]:
+        """It waits a while for a version other than `after`."""
+        if after == str(self._version):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), _POLL_S)
+        return {
+            "version": self._version,
+            "stage": self.stage,
+            "game": self._game and self._game | {"starts": [self._games, self._game["starts"]]},
+            "is_reviewed": self._is_reviewed,
+            "problem": self.problem,
+        }
+
+    async def obey(self, order: Order) -> None:
+        if order.do == "again" and not self.is_busy:
+            return self.start()
+        if order.do == "review" and self.stage == "over" and not self._is_reviewed:
+            return self.start(self._saved)
+        if not (self._game and self._orders and order.turn == self._turn_number):
+            raise HTTPException(409, "The table has moved on since then.")
+        if order.do == "move" and order.move not in self._game["turn"]["legal"]:
+            raise HTTPException(400, "That move is not allowed.")
+        with suppress(ConnectionError):  # its reader says so
+            self._orders.write(msgspec.json.encode(order) + b"\n")
+            await self._orders.drain()
+
+    def start(self, review: int | None = None) -> None:
+        self._room.refuse_if_full()
+        if not review:
+            self._game, self._is_reviewed, self.replay = None, False, ""
+            self._games += 1
+        self.used_at = monotonic()
+        self._become("reviewing" if review else "playing")
+        self._task = asyncio.create_task(self._run(replace(self._job, review=review)))
+
+    async def close(self, why: str = "") -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        self._become("closed", why)
+
+    def _become(self, stage: Stage, problem: str = "") -> None:
+        self.stage, self.problem, self._version = stage, problem, self._version + 1
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def _run(self, job: TableJob) -> None:
+        try:
+            news = await self._follow(job)
+        except OSError as error:
+            news = News(trouble=f"Can't start a table: {error}.")
+        if news.replay:
+            self._saved, self.replay, self._is_reviewed = news.saved, news.replay, bool(job.review)
+            self.used_at = monotonic()
+            self._become("over")
+        else:
+            problem = self._room.trouble(news.trouble or "The table's process ended too soon.")
+            self._become("over" if job.review else "closed", problem)
+
+    async def _follow(self, job: TableJob) -> News:
+        """Up to its last news."""
+        (job_file := self.folder / "job").write_bytes(pickle.dumps(job))
+        # -P imports nothing from the working folder. In a session of its own, it gets no Ctrl-C.
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", "arena.play.table", job_file,
+            stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
+        )  # fmt: skip
+        assert process.stdin and process.stdout
+        self._orders = process.stdin
+        try:
+            self._room.hold_back(process.pid)
+            while (line := await process.stdout.readline()).endswith(b"\n"):
+                news = msgspec.json.decode(line, type=News)
+                if news.warning:
+                    self._room.warn(news.warning)
+                elif news.game:
+                    turn, self._game = self._turn_number, news.game
+                    if self._turn_number != turn:
+                        self.used_at = monotonic()
+                    self._become(self.stage)
+                else:
+                    return news
+            return News()
+        finally:
+            process.stdin.close()
+            try:
+                await asyncio.wait_for(process.communicate(), _GRACE_S)
+            except TimeoutError:
+                process.kill()
+                await process.wait()
+
+
+class Room:
+    """With no `visiting` limits, it is someone's own machine."""
+
+    def __init__(
+        self, pages: Pages, warn: Callable[[str], None], visiting: Visiting | None = None
+    ) -> None:
+        self.tables: dict[str, Table] = {}
+        self.warn = warn
+        self.visiting = visiting
+        self._pages = pages
+
+    def open(self, invitation: Invitation, out: Path | None = None) -> str:
+        """Starts a game, and returns its table's secret name."""
+        self.refuse_if_full()
+        folder, name = Path(tempfile.mkdtemp(prefix="arena-table-")), secrets.token_urlsafe(24)
+        job = TableJob(invitation, out or folder / "games.db", self._pages, not self.visiting)
+        self.tables[name] = Table(job, folder, self)
+        self.tables[name].start()
+        return name
+
+    @property
+    def is_full(self) -> bool:
+        busy = sum(table.is_busy for table in self.tables.values())
+        return self.visiting is not None and busy >= self.visiting.tables
+
+    def refuse_if_full(self) -> None:
+        if self.is_full:
+            message = "All the tables are taken just now. Try again in a few minutes."
+            raise HTTPException(503, message, {"Retry-After": "60"})
+
+    def hold_back(self, process: int) -> None:
+        """Its bots inherit this."""
+        if self.visiting:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process, 19)
+                if self.visiting.cores:
+                    os.sched_setaffinity(process, self.visiting.cores)
+
+    def trouble(self, detail: str) -> str:
+        """What the person is told. A bot's errors may quote its source."""
+        self.warn(f"A table failed: {detail}")
+        return (
+            "That could not be started, and the organiser has been told."
+            if self.visiting
+            else detail
+        )
+
+    async def remove(self, name: str) -> None:
+        if table := self.tables.pop(name, None):
+            await table.close()
+            shutil.rmtree(table.folder, ignore_errors=True)
+
+    async def keep(self) -> None:
+        """Until it is cancelled, which closes every table."""
+        try:
+            while True:
+                await asyncio.sleep(1)
+                if self.visiting:
+                    await self._clear_away(self.visiting.idle_minutes)
+        finally:
+            await asyncio.gather(*map(self.remove, list(self.tables)))
+
+    async def _clear_away(self, minutes: float) -> None:
+        for table in list(self.tables.values()):
+            if table.waited_s > 60 * minutes:
+                wait = count(round(minutes), "minute") if minutes >= 1 else "a while"
+                await table.close(f"This table was given up, after {wait} with no move.")
+        idle = [name for name, table in self.tables.items() if not table.is_busy]
+        for name in sorted(idle, key=lambda name: -self.tables[name].used_at)[_MOST_KEPT:]:
+            await self.remove(name)
