@@ -2,8 +2,8 @@
 
 #include "policy.h"
 
-/* Swaps for each unseen card: to forget the first shuffle, and at most between two deals. */
-enum { FIRST_SWAPS = 8, MOST_SWAPS = 2 };
+/* Swaps for each unseen card: to forget the first shuffle, and between one deal and the next. */
+static const float FIRST_SWAPS = 8, NEXT_SWAPS = 0.5f;
 
 /* Hall's condition: no group of suits is short of cards for the piles that can hold no other. */
 static bool can_deal(const Deals *deals, const int *room, const Cards *cards) {
@@ -154,13 +154,19 @@ static void try_a_swap(Deals *deals) {
     }
 }
 
+/* For a fixed number of swaps. Stopping by the work spent would favour some deals. */
+static void walk(Deals *deals, float swaps_a_card) {
+    int swaps = 2 + (int)(swaps_a_card * (float)count_cards(&deals->position->unseen));
+    while (swaps--) try_a_swap(deals);
+}
+
 static void add_pile(Deals *deals, Cards *cards, Seat *seat, const Trust *trust) {
     deals->piles[deals->pile_count++] = (Pile){cards, seat, trust, 1, 1};
-    deals->clue_count += 2 * seat->has_bid + seat->play_count;
+    deals->has_clues |= seat->has_bid || seat->play_count;
 }
 
 static bool has_evidence(const Deals *deals) {
-    return deals->clue_count || deals->position->hand.rules->players == 2;
+    return deals->has_clues || deals->position->hand.rules->players == 2;
 }
 
 void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner) {
@@ -186,14 +192,11 @@ void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner)
         pile->bid_fit = fit_before_play(deals, pile);
         pile->play_fit = fit_in_play(deals, pile);
     }
-    for (int i = FIRST_SWAPS * count_cards(&position->unseen); i; i--) try_a_swap(deals);
+    walk(deals, FIRST_SWAPS);
 }
 
-void next_deal(Deals *deals, long work) {
+void next_deal(Deals *deals) {
     if (is_drawing(&deals->position->hand)) return draw_again(deals);
     if (!has_evidence(deals)) return deal_around_voids(deals);
-    /* By the usual cost of a swap. Stopping by the work really spent would favour some deals. */
-    int swaps = 2 + (int)work * deals->pile_count / (deals->pile_count + 3 * deals->clue_count / 2);
-    for (int i = min(swaps, MOST_SWAPS * count_cards(&deals->position->unseen)); i; i--)
-        try_a_swap(deals);
+    walk(deals, NEXT_SWAPS);
 }

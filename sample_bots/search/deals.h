@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Position *position; /* its hand has the deal now imagined */
     Pile piles[MAX_SEATS];
-    int pile_count, clue_count;
+    int pile_count;
+    bool has_clues;
     Seat discards;
     float keeping_odds[32 * SUITS];
     Dice dice;
@@ -28,7 +29,6 @@ typedef struct {
 
 void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner);
 
-/* Spends about so much work on making it unlike the last. */
-void next_deal(Deals *deals, long work);
+void next_deal(Deals *deals);
 
 #endif

@@ -5,8 +5,9 @@
 
 #include "policy.h"
 
-Trust PARTNER = {1.2f, 0.002f, 0, 0.5f, 0.02f, 0.05f};
-Trust OPPONENT = {2.5f, 0.005f, 0.3f, 1.2f, 0.08f, 0.4f};
+/* The slacks are about those that best explain the moves in games between searching bots. */
+const Trust PARTNER = {1.8f, 0.002f, 0, 1.4f, 0.04f, 0.05f};
+const Trust OPPONENT = {3.5f, 0.005f, 0.3f, 1.9f, 0.12f, 0.3f};
 
 static const double WRONG_COUNT = 0.001;
 static const float DRAW_SLACK = 2;

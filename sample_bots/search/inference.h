@@ -7,11 +7,16 @@
 
 /* How closely a seat is expected to follow the policy. */
 typedef struct {
-    float bid_slack, odd_bid, missed_nil, card_slack, odd_card, high_of_run;
+    float bid_slack;   /* points by which its bids stray */
+    float odd_bid;     /* the least that any bid fits */
+    float missed_nil;  /* how much of a good nil's chance goes to its other bids */
+    float card_slack;  /* points by which its cards stray */
+    float odd_card;    /* the share of its cards that are as good as random */
+    float high_of_run; /* how often it plays other than the lowest of cards that are alike */
 } Trust;
 
 /* A partner is usually this same program. An opponent may be anything. */
-extern Trust PARTNER, OPPONENT;
+extern const Trust PARTNER, OPPONENT;
 
 /* `hand` has the imagined cards. Neither is ever 0, so no odd move rules a deal out. */
 double bid_fit(Seat *seat, const Hand *hand, const Trust *trust);

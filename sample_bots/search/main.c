@@ -10,7 +10,7 @@
 #include "weights.h"
 
 /* Work is counted in decisions weighed, never in time, so that a seed fixes the move. */
-enum { DEFAULT_WORK = 300000 };
+enum { DEFAULT_WORK = 140000 };
 /* Low enough that a machine several times slower than a modern one still answers in time. */
 enum { MOST_WORK_A_MS = 1000 };
 

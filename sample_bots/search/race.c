@@ -55,7 +55,6 @@ static void drop_stragglers(Race *race) {
         runner->dropped = true;
         runner->beaten_by = (int)(front - race->runners);
         runner->wins_behind = (front->wins - runner->wins) / race->deals;
-        runner->points_behind = (front->total - runner->total) / race->deals;
         race->running--;
     }
 }

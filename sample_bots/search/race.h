@@ -11,7 +11,6 @@ typedef struct {
     double total, wins, squared_gaps[MAX_OPTIONS];
     bool dropped;
     int beaten_by;      /* the front runner when it was dropped, */
-    double points_behind;
     double wins_behind; /* and how much likelier that was to win, on the deals that both had */
 } Runner;
 

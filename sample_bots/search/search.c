@@ -8,12 +8,10 @@
 
 /* Less than this buys too few deals to improve on the policy. */
 enum { LEAST_WORK = 3000 };
-/* How many deals the policy's opinion is worth, for each card that a seat has yet to play. */
-double FAITH = 12, BID_FAITH = 100, DRAW_FAITH = 400;
+/* How many deals the policy's opinion is worth. In play, that is for each trick that is left. */
+static const double FAITH = 12, BID_FAITH = 100, DRAW_FAITH = 400;
 /* What a whole decision's work is worth, as a share of a win. */
-double PRICE = 0.0001;
-/* Work on the next deal, for each unit on playing out the last. */
-double MIXING = 0.6;
+static const double PRICE = 0.00002;
 /* Points behind the favourite, by the policy. */
 static const float WILD_BID = 50;
 
@@ -78,7 +76,7 @@ void search(Position *position, int seed, long work, bool judging, Race *race) {
     first_deal(&deals, position, seed, !judging);
     memset(kept, 0, sizeof kept);
     do {
-        long spent = (long)race->running * moves_left;
+        deals.work += (long)race->running * moves_left;
         for (Runner *runner = race->runners; runner < race->runners + race->count; runner++) {
             if (runner->dropped) continue;
             Hand imagined = *hand;
@@ -89,7 +87,6 @@ void search(Position *position, int seed, long work, bool judging, Race *race) {
             runner->chance = outcome->chance;
         }
         finish_deal(race);
-        deals.work += spent;
-        next_deal(&deals, (long)(MIXING * (double)spent));
+        next_deal(&deals);
     } while (!is_decided(race) && deals.work < work);
 }
