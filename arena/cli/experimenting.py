@@ -23,6 +23,8 @@ def end_experiment(experiment: Experiment, remark: str = "") -> None:
     files = [path for path in experiment.files if path.exists()]
     tell_of_faults(Sources(files), AUTHOR)
     if not experiment.run.finished:
+        if len(files) > 1:
+            say("\nEach single hand counts as a game here.")
         stop_with_advice(experiment.run, None)
     single = " Those of the second are single hands." * (len(files) > 1)
     say(f"\n{tally_of(experiment.run)} The games are in {listing(files)}{remark}.{single}")

@@ -120,7 +120,8 @@ INLINE void describe_change(Network *net, const Hand *hand, Card card) {
     Holding holding = holding_of(hand, suit_of(card));
     int rank = rank_of(card), trump = suit_of(card) == SPADES;
     int role = hand->tally.bids[hand->turn] == NIL ? 2 : hand->kind == PASS;
-    int above = length(holding.mine >> rank >> 1), below = length(holding.mine & ((1u << rank) - 1));
+    int above = length(holding.mine >> rank >> 1),
+        below = length(holding.mine & ((1u << rank) - 1));
     holding.out &= ~(1u << rank);
     begin_move(net);
     move_fact(net, &w->above[role][trump][min(out_above(holding, rank), 15)]);

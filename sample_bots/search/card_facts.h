@@ -54,8 +54,8 @@ INLINE int describe_trick(Network *net, const Hand *hand, Neighbours near) {
     int above = is_on * min(out_above(holding_of(hand, suit), rank_of(hand->best)), 3);
     unsigned ruffers = is_on * (behind & hand->shown[hand->led] & ~hand->shown[SPADES]);
     position_fact(net, &w->trick[place_step(hand)][winner][trumps][above]);
-    position_fact(net, &w->behind[to_come][!!(ruffers & near.opponents)][ruffers >> near.partner & 1]
-                                 [hand->may_lead_spades]);
+    position_fact(net, &w->behind[to_come][!!(ruffers & near.opponents)]
+                                 [ruffers >> near.partner & 1][hand->may_lead_spades]);
 
     unsigned nils = hand->live_nils, theirs = nils & near.opponents;
     bool is_far = theirs & ~(1u << near.left | 1u << near.right);
@@ -78,13 +78,15 @@ INLINE void describe_contracts(Network *net, const Hand *hand, Neighbours near) 
     const Rules *rules = hand->rules;
     /* Of several other teams, the one that this trick would go to matters most. */
     bool is_theirs = (hand->place > 0) & near.opponents >> hand->winner;
-    int team = team_of(rules, near.seat), rival = team_of(rules, is_theirs ? hand->winner : near.left);
+    int team = team_of(rules, near.seat),
+        rival = team_of(rules, is_theirs ? hand->winner : near.left);
     int own = hand->needed[team], theirs = hand->needed[rival], left = hand->tricks_left;
     int spare = left;
     for (int each = 0; each < MAX_TEAMS; each++) spare -= max(hand->needed[each], 0);
 
     position_fact(net, &w->own_need[clamp(own, 0, 9)][clamp(left - max(own, 0) + 1, 0, 13)]);
-    position_fact(net, &w->their_need[clamp(theirs, 0, 9)][clamp(left - max(theirs, 0) + 1, 0, 13)]);
+    position_fact(net,
+                  &w->their_need[clamp(theirs, 0, 9)][clamp(left - max(theirs, 0) + 1, 0, 13)]);
     position_fact(net, &w->spare[clamp(spare + 2, 0, 7)][own > 0][theirs > 0]);
     position_fact(net, &w->bags[bag_step(hand, team)][bag_step(hand, rival)]);
     position_fact(net, &w->owed[owed_step(hand, near.left)][owed_step(hand, near.partner)]

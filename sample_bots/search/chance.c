@@ -37,7 +37,9 @@ static float net_score(const Game *game, int team, float hands) {
 }
 
 /* From 1 when there is no distance, down to 0. */
-static float nearness(int distance, float scale) { return scale / (scale + (float)max(distance, 0)); }
+static float nearness(int distance, float scale) {
+    return scale / (scale + (float)max(distance, 0));
+}
 
 static float *describe_team(const Game *game, int team, float *fact) {
     const Rules *rules = game->rules;
@@ -76,7 +78,8 @@ static float correction(Standing *standing) {
     }
     for (int part = 0; part < WIDTH; part += LANES)
         for (int i = 0; i < LANES; i++)
-            lanes[i] += (sum[part + i] > 0 ? sum[part + i] : 0) * weights.score_worth.unit[part + i];
+            lanes[i] +=
+                (sum[part + i] > 0 ? sum[part + i] : 0) * weights.score_worth.unit[part + i];
     for (int i = 0; i < LANES; i++) total += lanes[i];
     return total / ONE;
 }

@@ -9,7 +9,8 @@ static const float FIRST_SWAPS = 8, NEXT_SWAPS = 0.5f;
 static bool can_deal(const Deals *deals, const int *room, const Cards *cards) {
     for (unsigned suits = 1; suits < 1 << SUITS; suits++) {
         int spare = 0;
-        for (int suit = 0; suit < SUITS; suit++) spare += (suits >> suit & 1) * length(cards->suit[suit]);
+        for (int suit = 0; suit < SUITS; suit++)
+            spare += (suits >> suit & 1) * length(cards->suit[suit]);
         for (int i = 0; i < deals->pile_count; i++)
             if (!(deals->piles[i].seat->suits & ~suits)) spare -= room[i];
         if (spare < 0) return false;
@@ -178,7 +179,8 @@ void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner)
     for (int seat = 0; seat < rules->players; seat++) {
         bool is_trusted = trusts_partner && seat == partner_of(rules, hand->turn);
         if (seat != hand->turn || hand->kind == BLIND)
-            add_pile(deals, &hand->held[seat], &position->seats[seat], is_trusted ? &PARTNER : &OPPONENT);
+            add_pile(deals, &hand->held[seat], &position->seats[seat],
+                     is_trusted ? &PARTNER : &OPPONENT);
     }
     if (rules->players == 2) {
         deals->discards.size = rules->tricks;

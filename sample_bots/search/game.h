@@ -38,7 +38,9 @@ typedef struct {
 /* Sets the first five fields, from the number of ranks in each suit. */
 void set_table(Rules *rules, int players, const int *ranks);
 
-INLINE int left_of(const Rules *rules, int seat) { return seat + 1 < rules->players ? seat + 1 : 0; }
+INLINE int left_of(const Rules *rules, int seat) {
+    return seat + 1 < rules->players ? seat + 1 : 0;
+}
 INLINE int right_of(const Rules *rules, int seat) { return (seat ? seat : rules->players) - 1; }
 INLINE int team_of(const Rules *rules, int seat) {
     return seat < rules->teams ? seat : seat - rules->teams;

@@ -5,7 +5,9 @@ static void plan(Hand *hand, Kind kind, int seat) {
     hand->agenda[hand->steps++].seat = (uint8_t)seat;
 }
 
-static int nth_seat(const Hand *hand, int n) { return (hand->first_seat + n) % hand->rules->players; }
+static int nth_seat(const Hand *hand, int n) {
+    return (hand->first_seat + n) % hand->rules->players;
+}
 
 static void plan_bids(Hand *hand) {
     const Rules *rules = hand->rules;

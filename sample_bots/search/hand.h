@@ -104,7 +104,8 @@ INLINE void play_card(Hand *hand, Card card) {
     /* Spades are numbered above all other cards. Of twins, the later wins. */
     int led = hand->led = place ? hand->led : suit;
     bool follows = suit == led;
-    bool wins = (place == 0) | ((follows | (suit == SPADES)) & ((card | rules->twins) >= hand->best));
+    bool wins =
+        (place == 0) | ((follows | (suit == SPADES)) & ((card | rules->twins) >= hand->best));
     bool ducks = follows & !wins & (2 * place >= rules->players) &
                  (hand->winner != partner_of(rules, seat));
     hand->shown[led] |= (uint32_t)(!follows << VOID | !place << LED | ducks << DUCKED) << seat;

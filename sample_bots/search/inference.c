@@ -50,11 +50,13 @@ static float card_fit(const Clue *clue, const Trust *trust) {
     option_chances(&opinion, trust->card_slack, chances);
     for (int i = 0; i < opinion.count; i++) {
         const Option *option = &opinion.options[i];
-        if (suit_of(option->move) != suit_of(clue->move) || !(option->alike >> rank_of(clue->move) & 1))
+        if (suit_of(option->move) != suit_of(clue->move) ||
+            !(option->alike >> rank_of(clue->move) & 1))
             continue;
         fit = chances[i] * (1 - trust->odd_card) + trust->odd_card / (float)opinion.count;
         int others = length(option->alike) - 1, twins = clue->before.rules->twins;
-        if ((option->move | twins) != (clue->move | twins)) fit *= trust->high_of_run / (float)others;
+        if ((option->move | twins) != (clue->move | twins))
+            fit *= trust->high_of_run / (float)others;
         else if (others) fit *= 1 - trust->high_of_run;
     }
     return fit;

@@ -62,7 +62,8 @@ static void load_table(const char *folder, int players) {
     char path[4096];
     snprintf(path, sizeof path, "%s/weights/%d-players.bin", folder, players);
     if (players != loaded && !load_weights(path)) {
-        fprintf(stderr, "%s is missing, or was trained for other facts. Run training/train.sh.\n", path);
+        fprintf(stderr, "%s is missing, or was trained for other facts. Run training/train.sh.\n",
+                path);
         exit(1);
     }
     loaded = players;

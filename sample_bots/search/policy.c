@@ -4,7 +4,8 @@
 #include "card_facts.h"
 
 INLINE void form_opinion(const Hand *hand, Opinion *opinion, Trace *trace, bool is_play) {
-    Network net = {.best = INT_MIN, .scale = points_scale(is_play), .opinion = opinion, .trace = trace};
+    Network net = {
+        .best = INT_MIN, .scale = points_scale(is_play), .opinion = opinion, .trace = trace};
     if (is_play) describe_play(&net, hand);
     else describe_before_play(&net, hand);
     opinion->count = net.count;

@@ -29,7 +29,8 @@ static bool is_asked(const Position *position, const Request *request, int own_p
 /* Other seats' draws and passes are secret, so those only change the sizes of hands. */
 static bool replay_bids(Position *position, const Request *request) {
     Hand *hand = &position->hand;
-    for (int passes = 0; hand->kind != PLAY && !is_asked(position, request, passes); next_turn(hand)) {
+    for (int passes = 0; hand->kind != PLAY && !is_asked(position, request, passes);
+         next_turn(hand)) {
         int turn = hand->turn;
         Seat *seat = &position->seats[turn];
         if (hand->kind == DRAW) {
@@ -59,7 +60,8 @@ static void replay_card(Position *position, Card card) {
     seat->size--;
     flip(&seat->played, card);
     if (hand->place && suit_of(card) != hand->led) seat->suits &= ~(1u << hand->led);
-    if (!hand->place && suit_of(card) == SPADES && !hand->may_lead_spades) seat->suits &= 1u << SPADES;
+    if (!hand->place && suit_of(card) == SPADES && !hand->may_lead_spades)
+        seat->suits &= 1u << SPADES;
     play_card(hand, card);
 }
 
@@ -70,7 +72,8 @@ bool read_position(Position *position, const Request *request) {
     begin_hand(hand, &request->game, request->dealer);
     position->unseen = rules->deck;
     for (int seat = 0; seat < rules->players; seat++)
-        position->seats[seat] = (Seat){.size = rules->players == 2 ? 0 : rules->tricks, .suits = 15};
+        position->seats[seat] =
+            (Seat){.size = rules->players == 2 ? 0 : rules->tricks, .suits = 15};
     if (!replay_bids(position, request)) return false;
 
     Names with_partner = request->passed;

@@ -10,7 +10,8 @@ static const double CLEARLY_BEHIND = 3.5;
 
 void enter_moves(Race *race, const Opinion *opinion) {
     race->running = race->count = opinion->count;
-    for (int i = 0; i < opinion->count; i++) race->runners[i] = (Runner){.option = opinion->options[i]};
+    for (int i = 0; i < opinion->count; i++)
+        race->runners[i] = (Runner){.option = opinion->options[i]};
 }
 
 bool is_decided(const Race *race) {
@@ -51,7 +52,8 @@ static bool is_worth_more_deals(const Race *race, const Runner *front, const Run
 static void drop_stragglers(Race *race) {
     const Runner *front = front_runner(race);
     for (Runner *runner = race->runners; runner < race->runners + race->count; runner++) {
-        if (runner->dropped || runner == front || is_worth_more_deals(race, front, runner)) continue;
+        if (runner->dropped || runner == front || is_worth_more_deals(race, front, runner))
+            continue;
         runner->dropped = true;
         runner->beaten_by = (int)(front - race->runners);
         runner->wins_behind = (front->wins - runner->wins) / race->deals;
@@ -70,6 +72,7 @@ void finish_deal(Race *race) {
         }
     }
     race->deals++;
-    if (race->deals % DEALS_A_CUT == 0 && race->deals >= (race->judging ? JUDGED_DEALS : 2 * DEALS_A_CUT))
+    if (race->deals % DEALS_A_CUT == 0 &&
+        race->deals >= (race->judging ? JUDGED_DEALS : 2 * DEALS_A_CUT))
         drop_stragglers(race);
 }

@@ -5,7 +5,8 @@
 
 static const char SUIT_LETTERS[] = "CDHS";
 static const char *const KIND_NAMES[KINDS] = {"blind", "draw", "bid", "pass", "play"};
-static const char *const CHOICES[][2] = {[BLIND] = {"look", "blind_nil"}, [DRAW] = {"keep", "discard"}};
+static const char *const CHOICES[][2] = {[BLIND] = {"look", "blind_nil"},
+                                         [DRAW] = {"keep", "discard"}};
 
 static int read_int(Json object, const char *name, int if_off) {
     return json_int(json_get(object, name), if_off);
@@ -20,7 +21,8 @@ static int suit_named(Json card) { return (int)(strchr(SUIT_LETTERS, card[2]) - 
 
 static Card read_card(Json json, const Table *table) {
     const char *letters = table->letters[suit_named(json)];
-    return card_of(suit_named(json), (int)(strchr(letters, json[1]) - letters) << table->rules.twins);
+    return card_of(suit_named(json), (int)(strchr(letters, json[1]) - letters)
+                                         << table->rules.twins);
 }
 
 static void read_cards(Json array, const Table *table, Names *names) {
@@ -56,7 +58,8 @@ static Rules read_rules(Json json) {
 void read_table(Json json, Table *table) {
     Json rules = json_get(json, "rules");
     int ranks[SUITS] = {0};
-    *table = (Table){.rules = read_rules(rules), .judging = json_is_true(json_get(json, "judging"))};
+    *table =
+        (Table){.rules = read_rules(rules), .judging = json_is_true(json_get(json, "judging"))};
     for (Json card = json_first(json_get(json, "deck")); card; card = json_next(card))
         table->letters[suit_named(card)][ranks[suit_named(card)]++] = card[1];
     set_table(&table->rules, read_int(rules, "players", 0), ranks);

@@ -25,7 +25,8 @@ typedef struct {
 static const Outcome *outcome_of(Outcome *kept, const Hand *hand, int team) {
     Game game = after_hand(hand->game, &hand->tally);
     uint32_t hash = 0;
-    for (int each = 0; each < MAX_TEAMS; each++) hash = (hash + (uint32_t)game.scores[each]) * 0x9E3779B1u;
+    for (int each = 0; each < MAX_TEAMS; each++)
+        hash = (hash + (uint32_t)game.scores[each]) * 0x9E3779B1u;
     Outcome *outcome = &kept[(hash >> 16) % KEPT];
     if (outcome->game.rules && !memcmp(outcome->game.scores, game.scores, sizeof game.scores) &&
         !memcmp(outcome->game.bags, game.bags, sizeof game.bags))
@@ -59,7 +60,8 @@ void search(Position *position, int seed, long work, bool judging, Race *race) {
     static Outcome kept[KEPT];
     Hand *hand = &position->hand;
     int team = team_of(hand->rules, hand->turn);
-    int moves_left = hand->rules->players * hand->tricks_left - hand->place + 2 * (hand->steps - hand->step);
+    int moves_left =
+        hand->rules->players * hand->tricks_left - hand->place + 2 * (hand->steps - hand->step);
     float worth = point_worth(hand->game, team);
 
     Opinion opinion;

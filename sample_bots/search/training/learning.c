@@ -22,7 +22,8 @@ static void push_row(const Row *row, const float *restrict change) {
 
 void random_weights(Dice *dice) {
     for (int row = 0; row < ROWS; row++)
-        for (int i = 0; i < WIDTH; i++) learners[row].weight[i] = 0.06f * (roll_fraction(dice) - 0.5f);
+        for (int i = 0; i < WIDTH; i++)
+            learners[row].weight[i] = 0.06f * (roll_fraction(dice) - 0.5f);
     update_weights(0);
 }
 
@@ -76,5 +77,6 @@ void update_weights(float rate) {
 
 void write_weights(FILE *file) {
     for (int row = 0; row < ROWS; row++)
-        for (int i = 0; i < WIDTH; i++) fputc(is_used[row] ? ((Row *)&weights)[row].unit[i] : 0, file);
+        for (int i = 0; i < WIDTH; i++)
+            fputc(is_used[row] ? ((Row *)&weights)[row].unit[i] : 0, file);
 }

@@ -25,11 +25,14 @@ static void add_house_rules(Dice *dice, Rules *rules, int *ranks) {
     rules->ten_for_200 = is_street || one_in(dice, 8);
     rules->free_spade_leads = one_in(dice, 8);
     if (!is_street && one_in(dice, 2))
-        rules->bidding = one_in(dice, 2) ? WHIZ : has_partners && !one_in(dice, 3) ? SUICIDE : MIRROR;
+        rules->bidding = one_in(dice, 2)                    ? WHIZ
+                         : has_partners && !one_in(dice, 3) ? SUICIDE
+                                                            : MIRROR;
     bool counts_spades = rules->bidding == MIRROR || rules->bidding == WHIZ;
     if (is_street || (!counts_spades && one_in(dice, 8))) rules->min_team_bid = 4;
     if (has_partners && one_in(dice, 4)) rules->nil_pass = 1 + roll(dice, 3);
-    if (rules->bidding == MIRROR || (!has_partners && rules->min_team_bid) || one_in(dice, 2)) return;
+    if (rules->bidding == MIRROR || (!has_partners && rules->min_team_bid) || one_in(dice, 2))
+        return;
     rules->blind_nil = one_in(dice, 4) ? 100 : 200;
     rules->blind_nil_behind = one_in(dice, 3) ? 0 : 100;
     if (has_partners && one_in(dice, 2)) rules->blind_nil_pass = 1 + roll(dice, 3);

@@ -19,7 +19,8 @@ typedef struct {
     float focus; /* before getting its value exactly right stops mattering */
 } Reach;
 
-static const Reach CARD_REACH = {1.2f, 5, 1}, BID_REACH = {2.5f, 15, 5}, CHANGE_REACH = {1.2f, 15, 1};
+static const Reach CARD_REACH = {1.2f, 5, 1}, BID_REACH = {2.5f, 15, 5},
+                   CHANGE_REACH = {1.2f, 15, 1};
 static const float LEAST_SHARE = 0.02f;
 
 static Dice dice = {1};
@@ -141,7 +142,8 @@ int main(int count, char **arguments) {
             game = (Game){.rules = &rules};
         }
         if (played % HANDS_A_STEP == 0) update_weights(LEARNING_RATE * to_go);
-        if (played % (hands / REPORTS) == 0) fprintf(stderr, "%d players: %ld hands\n", players, played);
+        if (played % (hands / REPORTS) == 0)
+            fprintf(stderr, "%d players: %ld hands\n", players, played);
     }
     write_weights(stdout);
     return 0;
