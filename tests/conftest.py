@@ -51,3 +51,11 @@ def no_warnings(warnings_log):
 def arena(tmp_path):
     with Arena(tmp_path) as command:
         yield command
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.site.browsing import chromium  # Playwright is slow to load
+
+    with chromium() as launched:
+        yield launched

@@ -99,7 +99,8 @@ def _in_the_terminal(
     if out:
         file = shlex.quote(str(out))
         say(f"It is saved. To see it with all hands open: arena replay {record.id} {file}")
-        say(f"To review it: arena review {file} --bot {YOU} --game {record.id}")
+        if record.hands:
+            say(f"To review it: arena review {file} --bot {YOU} --game {record.id}")
 
 
 def _in_the_browser(invitation: Invitation, out: Path | None, port: int) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 
 from arena.bots.field import Field, ready_field
-from arena.bots.source.entry import Entry, locate
+from arena.bots.source.entry import Entry
 from arena.errors import InputError
 from arena.records.messages import game_start
 from arena.referee.ask import Answer, Question, ask_once
+from arena.shipped import SAMPLES
 from arena.spades.decisions import Move, Request
 from arena.tournament.config.settings import Tournament
 from arena.views.values import hint_text
@@ -24,7 +25,7 @@ class Adviser:
 
     @cached_property
     def field(self) -> Field:
-        entry, settings = Entry(ADVISER, locate(ADVISER)), self._settings
+        entry, settings = Entry(ADVISER, SAMPLES / ADVISER), self._settings
         field = ready_field([entry], settings.limits, settings.secrets, self._warn)
         if error := field.broken.get(ADVISER):
             raise InputError(

@@ -20,9 +20,9 @@ class TableJob(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True):
-    """From the browser. All but `again`, `review` and `leave` answer the `turn` of that number."""
+    """From the browser. All but `again` and `review` answer the `turn` of that number."""
 
-    do: Literal["move", "hint", "take_back", "resign", "again", "review", "leave"]
+    do: Literal["move", "hint", "take_back", "resign", "again", "review"]
     turn: int = 0
     move: str | int | None = None
 

@@ -5,7 +5,7 @@ already known. So it is refereed like any other, and its record shows no trace o
 """
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
@@ -43,11 +43,17 @@ class Watcher(Protocol):
         whether the referee will make one."""
 
 
+class _Answer(NamedTuple):
+    seat: int
+    given: Move | BotFault
+    thinking_s: float
+
+
 class _Script:
     """What each seat has answered so far, and how far the game has got through that."""
 
     def __init__(self, watcher: Watcher | None) -> None:
-        self.answers: list[tuple[int, Move | BotFault]] = []
+        self.answers: list[_Answer] = []
         self.reached = 0
         self.watcher = watcher
 
@@ -57,7 +63,7 @@ class _Script:
             self.watcher.begin(game)
 
     def cut(self) -> None:
-        own = [number for number, (seat, _) in enumerate(self.answers) if seat == PERSON_SEAT]
+        own = [number for number, each in enumerate(self.answers) if each.seat == PERSON_SEAT]
         del self.answers[own[-1] if own else len(self.answers) :]
 
 
@@ -81,9 +87,9 @@ class _Scripted:
                 answer = await settled(self._player.ask(request))
             except BotFault as fault:
                 answer = fault
-            self.thinking_s += self._player.thinking_s - before
-            script.answers.append((self._seat, answer))
-        _, answer = script.answers[script.reached]
+            script.answers.append(_Answer(self._seat, answer, self._player.thinking_s - before))
+        _, answer, thinking_s = script.answers[script.reached]
+        self.thinking_s += thinking_s
         if script.watcher:
             move = None if isinstance(answer, BotFault) else answer
             state, number = script.game.state, script.reached
@@ -106,7 +112,8 @@ class _Scripted:
     def rewind(self, bank_ms: int) -> None:
         """Once the script is cut. The game starts again for the player, with a full bank."""
         _, trail = self.report()
-        self._skipped = last = sum(seat == self._seat for seat, _ in self._script.answers)
+        self.thinking_s = 0
+        self._skipped = last = sum(each.seat == self._seat for each in self._script.answers)
         banks = {n: each for n, each in trail.banks.items() if n <= last}
         self._kept = Trail(
             notes={n: each for n, each in trail.notes.items() if n <= last},

@@ -31,6 +31,7 @@ _MAX_LINE_BYTES = 2**26
 # Less than a proxy waits for an answer.
 _POLL_S = 20
 _GRACE_S = 5
+_LOWEST = 19
 # Tables with no process, which are kept for their replays.
 _MOST_KEPT = 100
 
@@ -147,7 +148,7 @@ class Table:
         assert process.stdin and process.stdout
         self._orders = process.stdin
         try:
-            self._room.hold_back(process.pid)
+            await self._room.hold_back(process.pid)
             while (line := await process.stdout.readline()).endswith(b"\n"):
                 news = msgspec.json.decode(line, type=News)
                 if news.warning:
@@ -199,13 +200,20 @@ class Room:
             message = "All the tables are taken just now. Try again in a few minutes."
             raise HTTPException(503, message, {"Retry-After": "60"})
 
-    def hold_back(self, process: int) -> None:
+    async def hold_back(self, process: int) -> None:
         """Its bots inherit this."""
-        if self.visiting:
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, process, 19)
-                if self.visiting.cores:
-                    os.sched_setaffinity(process, self.visiting.cores)
+        if not self.visiting:
+            return
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process, _LOWEST)
+            if self.visiting.cores:
+                os.sched_setaffinity(process, self.visiting.cores)
+            # Linux may share a core out by sessions first. It takes ten such changes a second.
+            for _ in range(20):
+                with suppress(BlockingIOError):
+                    Path(f"/proc/{process}/autogroup").write_text(str(_LOWEST))
+                    return
+                await asyncio.sleep(0.1)
 
     def trouble(self, detail: str) -> str:
         """What the person is told. A bot's errors may quote its source."""

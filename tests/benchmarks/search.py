@@ -1,5 +1,5 @@
-"""How strong `search` is, and whether its values come true. It takes hours, so `make bench` leaves
-it out.
+"""How strong `search` is, and whether its values come true. It takes over an hour, so
+`make bench` leaves it out.
 
 python -m tests.benchmarks.search [--out FOLDER] [--games N] [--jobs N] [--seed TEXT] [ROW...]
 
@@ -35,19 +35,18 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "earlier": Row("./earlier", {}, 1000, 0.58),
-    "classic": Row("counter", {"preset": "classic"}, 100, 0.75),
-    "street": Row("counter", {"preset": "street"}, 100, 0.75),
-    "whiz": Row("counter", {"bidding": "whiz"}, 100, 0.75),
-    "two": Row("counter", {"players": 2}, 100, 0.75),
-    "three": Row("counter", {"players": 3}, 60, 2 / 3),
-    "six": Row("counter", {"players": 6}, 60, 2 / 3),
-    "eight": Row("counter", {"players": 8}, 60, 2 / 4),
-    "glance": Row("search --work 0", {}, 100),
+    # Half of each one's usual work, which comes to the same time.
+    "earlier": Row("./earlier --work 62500", {}, 1000, 0.58, "search --work 70000"),
+    "street": Row("counter", {"preset": "street"}, 48, 0.75),
+    "whiz": Row("counter", {"bidding": "whiz"}, 48, 0.75),
+    "two": Row("counter", {"players": 2}, 48, 0.75),
+    "three": Row("counter", {"players": 3}, 48, 2 / 3),
+    "six": Row("counter", {"players": 6}, 48, 2 / 3),
+    "eight": Row("counter", {"players": 8}, 48, 2 / 4),
     # Unequal work, or the games of a set would be one game over again.
     **{
-        f"self-{players}": Row("search --work 9000", {"players": players}, 120, bot=QUICK)
-        for players in (2, 3, 6, 8)
+        f"self-{players}": Row("search --work 9000", {"players": players}, games, bot=QUICK)
+        for players, games in ((2, 120), (3, 60))
     },
 }
 

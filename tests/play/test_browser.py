@@ -4,16 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.play.tables import HURRY, OPTIONS, OwnTable, Sitter, click_through
-from tests.site.browsing import PHONE, barriers, chromium, fits_its_window, watched_page
+from tests.site.browsing import PHONE, barriers, fits_its_window, watched_page
 from tests.site.firefox import firefox
 from tests.site.hosting import Site
 from tests.support import needs, wait_until
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 def own_cards(page):

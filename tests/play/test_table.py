@@ -98,6 +98,7 @@ def test_it_answers_only_to_this_machines_name_and_its_bots_die_with_it(arena):
 
 def test_the_terminal_gives_a_hint_and_saves_a_game_for_review(arena):
     needs("cc")
+    arena.write("search/notes.txt", "A folder of this name is not the adviser.")
     like = arena.tournament([], rules={"max_hands": 2})
     # Every card is tried in turn, and a wrong one is only asked again.
     cards = [rank + suit for rank in "23456789tjqka" for suit in "cdhs"]

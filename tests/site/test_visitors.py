@@ -28,6 +28,8 @@ def test_a_table_is_sandboxed_held_back_and_given_up_when_idle(arena):
     (table,) = (pid for pid, command in arena.processes().items() if "arena.play.table" in command)
     family = [table, *descendants(table)]
     assert {os.getpriority(os.PRIO_PROCESS, each) for each in family} == {19}
+    groups = (Path(f"/proc/{each}/autogroup") for each in family)
+    assert not any(each.exists() and each.read_text().endswith("nice 0\n") for each in groups)
     assert len({core for each in family for core in os.sched_getaffinity(each)}) == 1
     assert sum(Path(f"/proc/{each}/comm").read_text() == "bwrap\n" for each in family) >= 3
 

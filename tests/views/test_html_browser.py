@@ -4,18 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.views.html.report import write_report
-from tests.site.browsing import chromium, fits_its_window, watched_page
+from tests.site.browsing import fits_its_window, watched_page
 from tests.support import Arena, wayward
 
 NAME = "<img src=x onerror=alert(1)>\"'"
 NOTE = "</script><script>throw 1</script><!-- \x1b[2J"
 SHOWN_NOTE = NOTE.replace("\x1b", "\\x1b")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.views.html.names import prose, short_names
-from tests.site.browsing import PHONE, barriers, chromium, clipped, fits_its_window, watched_page
+from tests.site.browsing import PHONE, barriers, clipped, fits_its_window, watched_page
 from tests.support import Arena, wayward
 
 HEBREW, JAPANESE = "שלום", "切り札の達人"
@@ -21,12 +21,6 @@ for asked in map(json.loads, sys.stdin):
 CRASHER = (
     'import sys\ninput(); print(\'{"id":0,"move":"ready"}\', flush=True); input(); input(); 1 / 0'
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture
@@ -60,7 +54,8 @@ def visit(page, course, name):
 def left_of(page, selector, character):
     return page.locator(selector).first.evaluate(
         """(element, character) => {
-          const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+          const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+          const range = new Range();
           while (texts.nextNode() && !texts.currentNode.data.includes(character));
           range.setStart(texts.currentNode, texts.currentNode.data.indexOf(character));
           range.setEnd(texts.currentNode, range.startOffset + 1);
@@ -148,9 +143,6 @@ def test_a_fault_says_whose_it_was_and_a_forfeit_who_won(page, course):
     expect(page.locator("#caption")).to_contain_text(f"Won by {winner}, by forfeit.")
     expect(page.locator("#notes samp")).to_contain_text("ZeroDivisionError")
 
-    course("report", "--replays", 0, "--logs", "--out", "bare")
-    assert "ZeroDivisionError" in (course.folder / "bare/entrants/crasher.html").read_text()
-
 
 def test_games_are_sorted_and_filtered_and_the_keys_go_where_they_say(page, arena):
     bots = ["greedy", "random", "heuristic", wayward("notes", "a long note " * 15)]
@@ -182,13 +174,9 @@ def test_games_are_sorted_and_filtered_and_the_keys_go_where_they_say(page, aren
 
 
 def test_a_forfeit_on_the_lead_shows_an_empty_table(page, arena):
-    arena.write(
-        "shy.py",
-        "import json, sys\nfor m in map(json.loads, sys.stdin):\n"
-        "    if m.get('tricks') and not m['trick']['cards']: break\n"
-        "    if 'legal' in m: print(json.dumps({'id': m['id'], 'move': m['legal'][-1]}), flush=True)",
-    )
-    (fault,) = arena.play(["random", "shy.py"])[0]["faults"]
+    leaves = "    if asked.get('tricks') and not asked['trick']['cards']:\n        break\n"
+    arena.write("shy.py", BIDDER.replace("    if ", leaves + "    if ", 1))
+    (fault,) = arena.play(["random", {"path": "shy.py", "args": [3]}])[0]["faults"]
     arena("report")
     page.goto((arena.folder / "report/games/1.html").as_uri() + "#fault")
     expect(page.locator("#moment")).to_contain_text(f"Trick {fault['trick']}")

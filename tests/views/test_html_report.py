@@ -153,3 +153,14 @@ def test_revealing_a_seed_that_is_still_in_use_is_warned_of(results, arena):
     with closing(sqlite3.connect(final)) as db, db:
         db.execute("DELETE FROM games WHERE id = 2")
     assert "17 of its 18" in warning_on_reveal(final)
+
+
+def test_a_faults_cause_needs_no_replay_but_waits_for_its_deals_to_be_over(results, tmp_path):
+    page = tmp_path / "entrants" / "quitter.html"
+    write_report(results, tmp_path, 0, reveal=False, logs=True)
+    assert "giving up" in page.read_text()
+    copy = shutil.copy(results, tmp_path / "t.db")
+    with closing(sqlite3.connect(copy)) as db, db:
+        db.execute("DELETE FROM games WHERE rotation = 1")
+    write_report(copy, tmp_path, 100, reveal=False, logs=True)
+    assert "crash fault" in page.read_text() and "giving up" not in page.read_text()

@@ -17,7 +17,7 @@ from arena.web.tables import Room
 
 _COOKIE = "arena_table"
 # These bots get only the time that the contest has no use for, so they may well be late.
-_LEAST_BANK_MS = 60_000
+_PATIENCE_MS = 60_000
 
 
 class VisitorRoutes:
@@ -61,7 +61,7 @@ class VisitorRoutes:
         return response
 
     def _invite(self, against: str, partner: str) -> Invitation:
-        """The contest has no seed of its own choosing, so each table makes a new one."""
+        """With no seed, each table makes a new one."""
         field = self._contest.field
         if not {against, partner} <= {entry.name for entry in field.entries}:
             raise HTTPException(400, "That bot is not playing now. Choose another.")
@@ -78,6 +78,10 @@ class VisitorRoutes:
             seed=None,
             entries=tuple(entry for entry in field.entries if entry.name in seated),
             secrets=(*field.secrets, *rivals),
-            clock=replace(field.clock, bank_ms=max(field.clock.bank_ms, _LEAST_BANK_MS)),
+            clock=replace(
+                field.clock,
+                bank_ms=max(field.clock.bank_ms, _PATIENCE_MS),
+                startup_ms=max(field.clock.startup_ms, _PATIENCE_MS),
+            ),
         )
         return Invitation(settings, seated)

@@ -63,6 +63,7 @@
 
   addEventListener("submit", (event) => {
     const form = event.target;
+    if (form.method !== "post") return;
     if (form.hasAttribute("aria-busy")) return event.preventDefault();
     form.setAttribute("aria-busy", "true");
     if ("downloads" in form.dataset) setTimeout(() => form.removeAttribute("aria-busy"), DOWNLOAD_MS);

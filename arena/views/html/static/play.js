@@ -37,21 +37,23 @@
   };
   const send = (move) => order("move", move);
 
-  const again = () => button("primary", () => order("again"), isVisitor ? "Choose new opponents" : "Play again");
-  const link = (text) => Object.assign(element("a", "button", text), { href: "play/replay.html" });
+  const again = (look) => button(look, () => order("again"), isVisitor ? "Choose new opponents" : "Play again");
+  const link = (text) => Object.assign(element("a", "button primary", text), { href: "play/replay.html" });
 
   // The words and the buttons above the person's cards.
   const dialogue = (position, turn) => {
     const { game, stage } = table;
-    if (stage === "closed") return [[table.problem], [again()]];
+    if (stage === "closed") return [[table.problem], [again("primary")]];
     if (!position) return [["The bots are taking their seats…"], []];
     if (position.ending) {
       const result = element("b", "line", ...resultOf(game, position.ending));
       const words = [result, ...(position.isOver ? handSummary(game, position) : []), table.problem];
       if (stage === "playing") return [words, []];
       if (stage === "reviewing") return [[result, "search is going over your moves. That may take a minute…"], []];
-      const review = table.is_reviewed ? [] : [button("", () => order("review"), "Review my play")];
-      return [words, [again(), link(table.is_reviewed ? "See the review" : "Replay it"), ...review]];
+      const hasHand = game.hands[0].points.length > 0;
+      const review = hasHand && !table.is_reviewed ? [button("", () => order("review"), "Review my play")] : [];
+      // Another game clears this one away, so it is not what a habitual Enter chooses.
+      return [words, [link(table.is_reviewed ? "See the review" : "Replay it"), ...review, again("")]];
     }
     if (position.isOver) return [handSummary(game, position), [button("primary", nextHand, "Next hand")]];
     if (turn && asking === "resign") {
@@ -123,10 +125,12 @@
       hand = game ? game.hands.length - 1 : 0;
       step = game ? stepsIn(hand) : 0;
     }
-    if (asking === "review" && news.is_reviewed) return location.assign("play/replay.html");
+    const showsReview = asking === "review" && news.is_reviewed;
+    if (showsReview) asking = "";
     notice = "";
     draw();
     pace();
+    if (showsReview) location.assign("play/replay.html");
   };
 
   const latest = async () => {
