@@ -31,14 +31,15 @@ _MAX_LINE_BYTES = 2**26
 # Less than a proxy waits for an answer.
 _POLL_S = 20
 _GRACE_S = 5
-_LOWEST = 19
+# A tenth of the usual share. With less, a table would stand still while an upload is checked.
+_NICENESS = 10
 # Tables with no process, which are kept for their replays.
 _MOST_KEPT = 100
 
 
 @dataclass(frozen=True)
 class Visiting:
-    """A site's limits on its visitors, who get only the spare time of these `cores`."""
+    """A site's limits on its visitors, who come last on these `cores`."""
 
     tables: int
     idle_minutes: float
@@ -205,13 +206,13 @@ class Room:
         if not self.visiting:
             return
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process, _LOWEST)
+            os.setpriority(os.PRIO_PROCESS, process, _NICENESS)
             if self.visiting.cores:
                 os.sched_setaffinity(process, self.visiting.cores)
             # Linux may share a core out by sessions first. It takes ten such changes a second.
             for _ in range(20):
                 with suppress(BlockingIOError):
-                    Path(f"/proc/{process}/autogroup").write_text(str(_LOWEST))
+                    Path(f"/proc/{process}/autogroup").write_text(str(_NICENESS))
                     return
                 await asyncio.sleep(0.1)
 

@@ -115,7 +115,8 @@ def test_a_visitor_plays_a_sites_entrants_and_the_contest_is_untouched(arena, br
         assert late.ask("/api/table")[0] == 404
         assert late.ask("/play.html", "against=nobody")[0] == 400
 
-        click_through(page, "Choose new opponents")
+        for name in ("3", "Give up", "Yes, give up"):
+            page.get_by_role("button", name=name, exact=True).click()
         page.get_by_role("link", name="Replay it").click()
         expect(page.locator("#table [data-card]")).to_have_count(52)
     assert late.ask("/play.html", "against=greedy")[0] == 303

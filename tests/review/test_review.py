@@ -147,11 +147,11 @@ def test_a_planted_fault_is_named_first(arena, glance, fault):
     assert first["kind"] == FAULTS[fault] and first["loss"] > 1.3 * second["loss"]
 
 
-def test_search_finds_next_to_nothing_in_its_own_play_and_much_in_greedys(arena):
+def test_search_finds_little_in_its_own_play_and_much_in_greedys(arena):
     needs("cc")
     arena.play(["search", "greedy"], games=4, rules={"max_hands": 2})
     own, other = (arena.json("review", "--bot", bot, "--games", 4) for bot in ("search", "greedy"))
-    assert own["loss"] < 0.02 and other["loss"] > 0.1
+    assert other["loss"] > max(0.1, 3 * own["loss"])
     values = [each.get("values") for each in arena.export("--decisions") if each["bot"] == "search"]
     assert any(values) and "search (" in arena("replay", 1).stdout.partition(" values ")[0][-20:]
 

@@ -2,19 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsing import chromium, fits_its_window, watched_page
+from tests.site.browsing import PHONE, barriers, fits_its_window, watched_page
 from tests.site.hosting import BOT, BROKEN_BOT, Site
-
-PHONE = {"width": 360, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def as_file(source, name="bot.py"):
@@ -95,7 +86,7 @@ def test_open_pages_follow_the_contest_from_the_first_game_to_the_final(arena, b
         desk.get_by_label("New deadline").fill("now")
         desk.keyboard.press("Enter")
         expect(desk.locator(".deeds")).to_contain_text("The deadline is now")
-        assert fits_its_window(desk)
+        assert fits_its_window(desk) and barriers(desk) == []
         expect(mine.locator("#entry")).to_contain_text("Uploads have closed")
         expect(front.get_by_role("heading", level=1)).to_have_text("Final standings")
         expect(front.locator("#about")).not_to_contain_text("Enter a bot")

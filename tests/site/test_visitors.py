@@ -27,7 +27,7 @@ def test_a_table_is_sandboxed_held_back_and_given_up_when_idle(arena):
     assert not turn["may_take_back"]
     (table,) = (pid for pid, command in arena.processes().items() if "arena.play.table" in command)
     family = [table, *descendants(table)]
-    assert {os.getpriority(os.PRIO_PROCESS, each) for each in family} == {19}
+    assert {os.getpriority(os.PRIO_PROCESS, each) for each in family} == {10}
     groups = (Path(f"/proc/{each}/autogroup") for each in family)
     assert not any(each.exists() and each.read_text().endswith("nice 0\n") for each in groups)
     assert len({core for each in family for core in os.sched_getaffinity(each)}) == 1

@@ -100,7 +100,7 @@ def test_one_seats_view_has_only_its_cards_and_notes_and_follows_the_deal(page, 
     expect(page.locator("#notes")).not_to_contain_text(SHOWN_NOTE)
 
     press(page, "o")
-    expect(page.locator(f'[data-seat="{seat}"] .who b')).to_have_text(NAME)
+    expect(page.locator(f'[data-seat="{seat}"] .who')).to_have_attribute("title", NAME)
     assert sorted(cards(page, "#table")) == dealt
 
 

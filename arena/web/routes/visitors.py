@@ -16,7 +16,7 @@ from arena.web.sign_in import keep_token
 from arena.web.tables import Room
 
 _COOKIE = "arena_table"
-# These bots get only the time that the contest has no use for, so they may well be late.
+# These bots come last on a core that they share, so they may well be late.
 _PATIENCE_MS = 60_000
 
 
