@@ -3,13 +3,13 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from arena.errors import InputError
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 # UTF-32 first, since its little-endian mark starts with that of UTF-16.
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -41,20 +41,20 @@ def _open(path: Path) -> Iterator[io.TextIOWrapper]:
         raise InputError(f"Can't read {path}: {error.strerror}.") from None
 
 
-def _refuse_undecoded(text: str, path: Path, first_line: int) -> None:
-    # Any byte is valid in the old code pages, so a guess could silently change a name.
-    if not text.isascii() and (found := _UNDECODED.search(text)):
-        line = first_line + text.count("\n", 0, found.start())
-        raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.")
+def not_utf8(path: Path, line: int | str) -> InputError:
+    """Any byte is valid in the old code pages, so a guess could silently change a name."""
+    return InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.")
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, stand_in: Callable[[int], str] = lambda _: "\ufffd") -> str:
+    """A byte of an old code page may be in a comment, where it does no harm. So it is not refused
+    here, but becomes the `stand_in` for its line's number."""
     with _open(path) as file:
         text = file.read(limit + 1)
     if len(text) > limit:
         raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB.")
-    _refuse_undecoded(text, path, 1)
-    return text
+    lines = enumerate(text.split("\n"), 1)
+    return "\n".join(_UNDECODED.sub(stand_in(number), line) for number, line in lines)
 
 
 def read_lines(path: Path, limit: int) -> Iterator[tuple[int, str]]:
@@ -63,7 +63,8 @@ def read_lines(path: Path, limit: int) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), 1):
             if len(line) > limit:
                 raise InputError(f"{path}, line {number}: over the limit of {limit / 1e6:g} MB.")
-            _refuse_undecoded(line, path, number)
+            if not line.isascii() and _UNDECODED.search(line):
+                raise not_utf8(path, number)
             # Files joined with `cat` keep each one's byte-order mark.
             if line := line.lstrip("\ufeff").strip().removesuffix("\x1a"):
                 yield number, line

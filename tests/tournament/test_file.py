@@ -47,8 +47,10 @@ def read(arena, content, **flags):
         CLEAN.replace("6", '"6"').replace("250", "250.0").replace("false", '"False"'),
         CLEAN.replace('"greedy"', '" Greedy "'),
         CLEAN.replace("ë", "e\u0308"),
+        "# Für Zoë\n".encode("cp1252") + CLEAN.encode(),
+        CLEAN.encode().replace(b"250", "250 # 表示".encode("shift_jis")),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_another_form_gives_the_clean_result(arena, content):
     assert read(arena, content) == read(arena, CLEAN)
@@ -85,7 +87,9 @@ def test_another_form_gives_the_clean_result(arena, content):
         (TWO + '[teams]\na = ["greedy", "randon"]', "Did you mean `random`"),
         (TWO + "name = “club”", "curly quotes"),
         (TWO + "format = swiss", "line 2"),
-        ((TWO + "# café").encode("cp1252"), "line 2: this is not UTF-8"),
+        ((TWO + '# é\nname = "café"').encode("cp1252"), "line 3: this is not UTF-8"),
+        ((TWO + "name = “club”").encode("cp1252"), "line 2: this is not UTF-8"),
+        ((TWO + "format = swiss # é").encode("cp1252"), "Text goes in quotes"),
         ("games = 2", "`bots` is missing"),
         ('bots = ["greedy"]', "1 entrant"),
         ('bots = ["a/mine.py", "b/mine.js"]', "two bots are named mine"),

@@ -208,3 +208,8 @@ def test_bot_is_added_to_tables_that_are_spread_through_the_file():
 def test_file_keeps_its_encoding(mark, encoding):
     edited = with_bot(mark + 'bots = ["é"]\r\n'.encode(encoding), "e/m")
     assert edited == mark + 'bots = ["é", "e/m"]\r\n'.encode(encoding)
+
+
+def test_file_keeps_a_comment_in_an_old_code_page():
+    edited = with_bot('# Zoë\nbots = ["a"] # é\n'.encode("cp1252"), "e/m")
+    assert edited == '# Zoë\nbots = ["a", "e/m"] # é\n'.encode("cp1252")

@@ -29,10 +29,10 @@ def with_bot_moved(content: bytes, is_old: Callable[[str], bool], path: str) -> 
 
 def _edited(content: bytes, edit: Callable[[str], str]) -> bytes:
     encoding = _exact_encoding(content)
-    text = content.decode(encoding)
+    text = content.decode(encoding, "surrogateescape")  # a comment may be in an old code page
     mark, text = (_MARK, text[1:]) if text.startswith(_MARK) else ("", text)
     edited = edit(_LINE_END.sub("\n", text))
-    return (mark + _with_line_ends_of(text, edited)).encode(encoding)
+    return (mark + _with_line_ends_of(text, edited)).encode(encoding, "surrogateescape")
 
 
 def _exact_encoding(content: bytes) -> str:
