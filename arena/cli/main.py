@@ -19,34 +19,34 @@ FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 
 # Listed here so that `arena --help` imports none of them.
 SECTIONS = {
-    "Tournaments": {
+    "For everyone": {
         "run": "Play a tournament, then print the standings.",
         "standings": "Print the standings of stored games.",
-        "compare": "Play two bots until one is shown to be stronger, or not.",
-        "tune": "Search for the best values of a bot's parameters.",
+        "play": "Take a seat at the table yourself.",
         "rules": "Print the rules in force, as plain sentences.",
     },
-    "Bots": {
+    "For bot authors": {
         "new": "Start a bot from a working kit.",
         "check": "Check that a bot follows the protocol.",
         "review": "Show where a bot's points went, and which decisions cost it.",
-        "ask": "Put a position to a bot, or test it on a file of them.",
-        "submit": "Check a bot, and enter it in a tournament or a contest.",
-        "play": "Take a seat at the table yourself.",
-        "schema": "Print the protocol's JSON Schema.",
-        "cache": "Show or prune the bots' snapshots, builds and packages.",
-    },
-    "Games": {
         "games": "List stored games.",
         "replay": "Show one game, or put one of its decisions to a bot.",
-        "export": "Print the games as JSON lines.",
-        "verify": "Deal and referee every stored game again.",
+        "ask": "Put a position to a bot, or test it on a file of them.",
+        "submit": "Check a bot, and enter it in a tournament or a contest.",
+        "schema": "Print the protocol's JSON Schema.",
     },
-    "Contests": {
+    "For researchers": {
+        "compare": "Play two bots until one is shown to be stronger, or not.",
+        "tune": "Search for the best values of a bot's parameters.",
+        "export": "Print the games as JSON lines.",
+    },
+    "For organisers": {
         "report": "Write the standings and replays as static HTML.",
         "serve": "Host a contest site that takes uploads.",
         "invite": "Make a contestant's token, or a whole roster's.",
         "contest": "Run a contest: status, deadlines, marks, backups and more.",
+        "verify": "Deal and referee every stored game again.",
+        "cache": "Show or prune the bots' snapshots, builds and packages.",
     },
 }
 COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
