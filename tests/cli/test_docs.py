@@ -51,7 +51,7 @@ def flags(command):
     return {flag for each in parameters(command) for flag in each.opts if flag[:2] == "--"}
 
 
-@pytest.mark.parametrize("page", ["tournaments.md", "results.md", "ratings.md"])
+@pytest.mark.parametrize("page", ["tournaments.md", "results.md", "experiments.md"])
 def test_the_commands_on_a_page_run(page, tmp_path):
     (tmp_path / "club.toml").write_text(blocks("tournaments.md", "toml")[0])
     env = os.environ | {"PATH": f"{Path(ARENA).parent}:{os.environ['PATH']}"}
@@ -108,7 +108,7 @@ def test_the_documented_defaults_are_the_codes(tmp_path):
     for parameter in COMMAND["compare"].params:
         if parameter.name in ("elo0", "elo1", "max_games"):
             assert re.search(
-                f'`{parameter.opts[0]}`"? \\({parameter.default:,}\\)', PAGES["ratings.md"]
+                f'`{parameter.opts[0]}`"? \\({parameter.default:,}\\)', PAGES["experiments.md"]
             )
 
 
@@ -117,8 +117,7 @@ def test_every_key_and_field_is_documented():
         assert re.search(rf"`\[?{key}\]?`", PAGES["tournaments.md"]), key
     for page, kinds in (
         ("results.md", (Standings, Standing, Statistics)),
-        ("ratings.md", [Comparison]),
-        ("experiments.md", (Tuning, Curve)),
+        ("experiments.md", (Comparison, Tuning, Curve)),
         ("improving.md", (Review, KindLoss, Mistake)),
     ):
         for kind in kinds:

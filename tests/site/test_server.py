@@ -13,7 +13,7 @@ from tests.support import ARENA, PATIENCE_S, ROOT, needs, wait_until
 
 
 def recipe(language):
-    return re.search(f"(?s)```{language}\n(.*?)```", (ROOT / "docs/contests.md").read_text())[1]
+    return re.search(f"(?s)```{language}\n(.*?)```", (ROOT / "docs/hosting.md").read_text())[1]
 
 
 class Proxied(Site):
