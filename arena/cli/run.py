@@ -70,7 +70,7 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
     for note in tournament.notes:
         say(note)
     out = flags["out"] or default
-    if os.path.isdir(paths.site_folder_of(out)):
+    if paths.has_been_served(out):
         raise InputError(
             f"{out} belongs to a contest site, whose uploads `arena run` would drop from the "
             "standings. Go on with `arena serve`, or choose another --out."

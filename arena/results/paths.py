@@ -24,6 +24,12 @@ def site_folder_of(results: Path) -> Path:
     return Path(f"{results}.site")
 
 
+def has_been_served(results: Path) -> bool:
+    """Whether its site holds more than invitations."""
+    folder = site_folder_of(results)
+    return any(os.path.exists(folder / name) for name in ("uploads", "incoming", "final.db"))
+
+
 def reviews_of(results: Path) -> Path:
     return Path(f"{results}.reviews")
 

@@ -113,7 +113,7 @@ def test_other_terms_are_refused_by_name_and_fresh_keeps_the_old_file(arena):
 
 
 def test_run_does_not_quietly_leave_out_a_class_or_a_contest(arena):
-    arena.write("entries/ada.py", ""), arena.write("results/t.db.site/ledger.db", "")
+    arena.write("entries/ada.py", ""), arena.write("results/t.db.site/uploads/1-ada/a", "")
     assert "Copy it here" in arena.refuses("run", "class")
     assert "contest site" in arena.refuses("run", arena.tournament(["random", "greedy"]))
 

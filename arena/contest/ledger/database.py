@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.errors import HostError, InputError
+from arena.results.paths import has_been_served, site_folder_of
 from arena.results.store.database import refuse_if_cut_short
 from arena.results.store.migrations import version_of
 
@@ -36,13 +37,13 @@ _STEPS = (
 )
 
 
-def make_ready(folder: Path) -> None:
+def make_ready(results: Path) -> None:
     """Create the ledger, or bring it up to today's format."""
-    path = folder / FILE
+    path = (folder := site_folder_of(results)) / FILE
     folder.parent.mkdir(parents=True, exist_ok=True)
     folder.mkdir(0o700, exist_ok=True)
     if not path.exists():
-        if any((folder / name).exists() for name in ("uploads", "incoming", "final.db")):
+        if has_been_served(results):
             raise InputError(
                 f"{path} is missing, and it held the tokens and the uploads. {RESTORE}"
             )

@@ -37,7 +37,7 @@ class Ledger:
         self.folder = site_folder_of(results)
         self.path = self.folder / FILE
         self._contents: Contents | None = None
-        make_ready(self.folder)
+        make_ready(results)
         self._refuse_if_behind(self.read())
 
     def __getstate__(self) -> dict[str, object]:
