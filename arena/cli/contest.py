@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from arena.cli.authoring import refuse_missing
 from arena.cli.output import say
 from arena.contest.organiser import files
 from arena.contest.organiser.actions import Organiser
-from arena.contest.organiser.copies import copies_table, find_copies
-from arena.contest.organiser.marks import marks_table
+from arena.contest.organiser.copies import copies_among, copies_table, find_copies
+from arena.contest.organiser.marks import marks_of_run, marks_table
 from arena.contest.organiser.progress import progress_of, progress_table
 from arena.executors.local.orphans import leaving_no_strays
 from arena.text import printable
@@ -25,28 +25,32 @@ from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
 _name = click.argument("name")
 _upload = click.argument("upload", type=int)
 _reason = click.option("--reason", default="", metavar="TEXT", help="The contestant sees it.")
+_or_start = partial(organising.organiser_of, may_start=True)
 
 
 @click.group(
     epilog="\b\nExamples:\n  arena contest status class.toml\n"
     "  arena contest deadline class.toml 2030-07-02T18:00Z --for ada\n"
-    "  arena contest marks class.toml > marks.csv"
+    "  arena contest marks class.toml > marks.csv\n"
+    "  arena contest marks class.toml roster.csv > marks.csv"
 )
 def command() -> None:
     """The organiser's tools. Each takes the TOURNAMENT that `arena serve` is given.
 
     They work whether the site is running or not, need no restart, and are logged. The site's
-    page organiser.html has them too.
+    page organiser.html has them too. `marks` and `copies` need no site, after `arena run`.
     """
 
 
-def _tool(*parameters: Any, may_start: bool = False) -> Callable[[Callable[..., str]], None]:
-    """A subcommand that is given the organiser, and whose result is printed."""
+def _tool(
+    *parameters: Any, find: Callable[[str, Path | None], object] = organising.organiser_of
+) -> Callable[[Callable[..., str]], None]:
+    """A subcommand that is given what `find` makes of TOURNAMENT, and whose result is printed."""
 
     def add(function: Callable[..., str]) -> None:
         @wraps(function)
         def run(tournament: str, out: Path | None, **given: Any) -> None:
-            text = function(organising.organiser_of(tournament, out, may_start), **given)
+            text = function(find(tournament, out), **given)
             click.echo(printable(text).rstrip("\n"))
 
         decorated = options.together(organising.tournament, *parameters, organising.out)(run)
@@ -79,13 +83,13 @@ def log(organiser: Organiser, format: OutputFormat) -> str:
     return as_json({"log": _records(table)}) if format == "json" else render(table, format)
 
 
-@_tool(may_start=True)
+@_tool(find=_or_start)
 def token(organiser: Organiser) -> str:
     """Print a new token for the page organiser.html. The last one stops working."""
     return organiser.new_token()
 
 
-@_tool(click.option("--off", is_flag=True, help="Let nobody else join."), may_start=True)
+@_tool(click.option("--off", is_flag=True, help="Let nobody else join."), find=_or_start)
 def join_code(organiser: Organiser, off: bool) -> str:
     """Print a new code with which people sign themselves up."""
     return organiser.end_joining() if off else organiser.new_join_code()
@@ -121,7 +125,7 @@ def enter(organiser: Organiser, name: str, bot: str) -> str:
 @_tool(
     click.argument("when"),
     click.option("--for", "name", metavar="NAME", help="Give this contestant an extension."),
-    may_start=True,
+    find=_or_start,
 )
 def deadline(organiser: Organiser, when: str, name: str | None) -> str:
     """Move the deadline to WHEN: 2030-06-30T18:00Z, or now."""
@@ -147,23 +151,33 @@ def collect(organiser: Organiser, folder: Path) -> str:
 
 
 @_tool(
+    click.argument("roster", required=False, type=click.Path()),
     click.option(
         "--format", type=options.choice("csv", "json"), default="csv", help="The default is csv."
-    )
+    ),
+    find=organising.site_or_run,
 )
-def marks(organiser: Organiser, format: OutputFormat) -> str:
-    """Print the roster, with each one's upload and results."""
-    table = marks_table(organiser)
+def marks(held: Organiser | organising.Run, roster: str | None, format: OutputFormat) -> str:
+    """Print the roster, with each one's bot and results.
+
+    A site has the roster that was invited. After `arena run`, give a ROSTER, a CSV file, and the
+    hand-ins are matched to its rows.
+    """
+    given = organising.roster_at(roster) if roster else None
+    table = marks_table(held, given) if isinstance(held, Organiser) else marks_of_run(*held, given)
     for note in table.notes:
         say(note)
     return as_json({"marks": _records(table)}) if format == "json" else render(table, format)
 
 
-@_tool(options.output_format)
-def copies(organiser: Organiser, format: OutputFormat) -> str:
+@_tool(options.output_format, find=organising.site_or_run)
+def copies(held: Organiser | organising.Run, format: OutputFormat) -> str:
     """List bots with the same files or moves, as leads to follow."""
     with leaving_no_strays():
-        found = find_copies(organiser, say)
+        if isinstance(held, Organiser):
+            found = find_copies(held, say)
+        else:
+            found = copies_among(*held, {}, say)
     return as_json(found) if format == "json" else render(copies_table(found), format)
 
 

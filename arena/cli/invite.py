@@ -7,7 +7,6 @@ import click
 from arena.cli import organising
 from arena.cli.output import say
 from arena.contest.organiser.invitations import invite, invite_roster
-from arena.contest.organiser.roster import MAX_ROSTER_BYTES, read_roster
 from arena.views.tables.table import render
 
 _ROSTERS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
@@ -30,11 +29,8 @@ def command(tournament: str, name: str, out: Path | None, **flags: Any) -> None:
     is running.
     """
     if name.lower().endswith(_ROSTERS) or flags["name_column"] or flags["new_tokens"]:
-        with open(name, "rb") as file:
-            roster = read_roster(file.read(MAX_ROSTER_BYTES + 1), name, flags["name_column"])
+        roster = organising.roster_at(name, flags["name_column"])
         organiser = organising.organiser_of(tournament, out, may_start=True)
-        for note in roster.notes:
-            say(note)
         settings, ledger = organiser.tournament, organiser.ledger
         tokens = invite_roster(settings, ledger, roster, say, flags["new_tokens"])
         click.echo(render(tokens, "csv").encode(), nl=False)

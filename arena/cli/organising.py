@@ -1,18 +1,21 @@
-"""What `invite` and `contest` share: finding a tournament's site."""
+"""What `invite` and `contest` share: finding a tournament's site, and reading a roster."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from arena.cli import options
 from arena.cli.output import say
 from arena.contest.ledger import Ledger
-from arena.contest.location import find_site, remember_site
+from arena.contest.location import find_run, find_site, remember_site
 from arena.contest.organiser.actions import Organiser
+from arena.contest.organiser.roster import MAX_ROSTER_BYTES, Roster, read_roster
 from arena.contest.seeds import refuse_if_orphaned
 from arena.errors import InputError
 from arena.results.paths import site_folder_of
 from arena.tournament.config.file import find_tournament, read_tournament
+from arena.tournament.config.settings import Tournament
 
 tournament = click.argument("tournament", type=click.Path())
 out = click.option(
@@ -20,11 +23,16 @@ out = click.option(
 )
 
 
+class Run(NamedTuple):
+    """A tournament with no site, and where `arena run` puts its games."""
+
+    tournament: Tournament
+    results: Path
+
+
 def organiser_of(tournament: str, out: Path | None, may_start: bool = False) -> Organiser:
     """With `may_start`, a contest that has no site yet gets one."""
-    settings = read_tournament(file := find_tournament(tournament))
-    results = find_site(file, settings.name, out)
-    refuse_if_orphaned(results)
+    file, settings, results = _find(tournament, out)
     if is_new := not site_folder_of(results).is_dir():
         if not may_start:
             raise InputError(
@@ -36,3 +44,24 @@ def organiser_of(tournament: str, out: Path | None, may_start: bool = False) -> 
     if is_new:
         remember_site(file, results)
     return Organiser(settings, ledger)
+
+
+def site_or_run(tournament: str, out: Path | None) -> Organiser | Run:
+    file, settings, results = _find(tournament, out)
+    if site_folder_of(results).is_dir():
+        return Organiser(settings, Ledger(results))
+    return Run(settings, find_run(file, settings.name, out))
+
+
+def _find(tournament: str, out: Path | None) -> tuple[Path, Tournament, Path]:
+    settings = read_tournament(file := find_tournament(tournament))
+    refuse_if_orphaned(results := find_site(file, settings.name, out))
+    return file, settings, results
+
+
+def roster_at(path: str, name_column: str | None = None) -> Roster:
+    with open(path, "rb") as file:
+        roster = read_roster(file.read(MAX_ROSTER_BYTES + 1), path, name_column)
+    for note in roster.notes:
+        say(note)
+    return roster

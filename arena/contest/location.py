@@ -10,7 +10,7 @@ from pathlib import Path
 from arena import shipped
 from arena.errors import InputError
 from arena.results.paths import path_for, site_folder_of
-from arena.results.store.database import is_locked
+from arena.results.store.database import has_results, is_locked
 
 
 def find_site(file: Path, name: str, out: Path | None, to_serve: bool = False) -> Path:
@@ -25,6 +25,12 @@ def find_site(file: Path, name: str, out: Path | None, to_serve: bool = False) -
         known = None
     found = [p for p in (usual, known, file.parent / usual) if p and site_folder_of(p).is_dir()]
     return next(filter(_is_running, found), found[0] if found else usual)
+
+
+def find_run(file: Path, name: str, out: Path | None) -> Path:
+    """Where `arena run` has put the games of a tournament that has no site."""
+    usual = path_for(name)
+    return out or next(filter(has_results, (usual, file.parent / usual)), usual)
 
 
 def remember_site(file: Path, results: Path) -> None:

@@ -19,12 +19,17 @@ def warning_on_reveal(path: Path) -> str | None:
 
 
 def why_in_use(path: Path) -> str | None:
+    is_a_sites = site_folder_of(path).is_dir() and not final_of(path).exists()
+    if is_a_sites and not is_locked(path):
+        return f"the contest in {path} is not finished"
+    return why_unfinished(path)
+
+
+def why_unfinished(path: Path) -> str | None:
     with open_results(path) as results:
         setup, layout, played = results.setup, results.terms.layout, results.count()
     if is_locked(path):
         return f"a run is writing to {path}"
-    if site_folder_of(path).is_dir() and not final_of(path).exists():
-        return f"the contest in {path} is not finished"
     if not setup.entrants:
         return f"play has not begun in {path}"
     # A comparison stops when it knows its answer.

@@ -22,6 +22,7 @@ from arena.check.positions import common_positions
 from arena.contest.organiser.actions import Organiser
 from arena.records.messages import game_start
 from arena.referee.ask import ask_each
+from arena.results.paths import site_folder_of
 from arena.spades.decisions import Move
 from arena.text import count, listing, shorten
 from arena.tournament.config.settings import Tournament
@@ -62,18 +63,25 @@ class Copies(Struct):
 
 def find_copies(organiser: Organiser, warn: Callable[[str], None] = lambda _: None) -> Copies:
     tournament, ledger = organiser.tournament, organiser.ledger
-    uploads = ledger.read().last_good
-    entries = [Entry(name, ledger.path_of(upload)) for name, upload in uploads.items()]
-    entries += [
-        entry for entry in tournament.entries if entry.is_found and entry.name not in uploads
-    ]
-    secrets = [*tournament.secrets, ledger.folder.absolute(), ledger.results.absolute()]
-    limits = replace(tournament.limits, sandbox="required")
-    field = ready_field([*entries, Entry(_KIT, shipped.KITS / "python")], limits, secrets, warn)
+    uploads = {name: ledger.path_of(upload) for name, upload in ledger.read().last_good.items()}
+    confined = replace(tournament, limits=replace(tournament.limits, sandbox="required"))
+    copies = copies_among(confined, ledger.results, uploads, warn)
+    organiser.note(f"Looked for copies among {count(copies.compared, 'bot')}.")
+    return copies
+
+
+def copies_among(
+    tournament: Tournament, results: Path, uploads: Mapping[str, Path], warn: Callable[[str], None]
+) -> Copies:
+    """The `uploads`, and the bots that a pattern of the tournament has found."""
+    entries = [Entry(name, path) for name, path in uploads.items()]
+    entries += [each for each in tournament.entries if each.is_found and each.name not in uploads]
+    secrets = [*tournament.secrets, site_folder_of(results).absolute(), results.absolute()]
+    kit = Entry(_KIT, shipped.KITS / "python")
+    field = ready_field([*entries, kit], tournament.limits, secrets, warn)
     names = [entry.name for entry in entries if entry.name in field.bots]
     leads = [*_grouped("files", _by_files(field, names))]
     leads += _grouped("moves", _by_moves(tournament, field, names))
-    organiser.note(f"Looked for copies among {count(len(names), 'bot')}.")
     return Copies(leads, len(names), [name for name in field.broken if name != _KIT])
 
 

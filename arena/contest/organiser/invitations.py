@@ -8,7 +8,7 @@ from arena.bots.source.entry import clean_name
 from arena.contest.deadlines import deadline, has_passed
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents
-from arena.contest.organiser.roster import Roster
+from arena.contest.organiser.roster import OUR_COLUMNS, Roster
 from arena.errors import InputError
 from arena.text import count, dated, one_line
 from arena.tournament.config.settings import MAX_ENTRANTS, Tournament
@@ -52,7 +52,7 @@ def invite_roster(
 ) -> Table:
     """All of it or none. Those who were invited before keep their tokens, unless `new_tokens`."""
     rows: list[list[Cell]] = []
-    headings = [each for each in roster.students[0].row if each not in ("entrant", "token")]
+    headings = [each for each in roster.students[0].row if each not in OUR_COLUMNS]
     with ledger.changing() as change:
         invited, added = change.contents.contestants, 0
         for student, name in zip(roster.students, _names(roster, change.contents), strict=True):
@@ -67,7 +67,7 @@ def invite_roster(
         kept = "have new tokens" if new_tokens else "keep their tokens, which are not shown again"
         sentence = f"Invited {count(added, 'contestant')} from a roster."
         say(change.log(who, sentence + f" The {known:,} invited before {kept}." * bool(known)))
-    return Table([*headings, "entrant", "token"], rows)
+    return Table([*headings, *OUR_COLUMNS], rows)
 
 
 def _names(roster: Roster, contents: Contents) -> list[str]:
@@ -135,9 +135,13 @@ def _alike(name: str, names: Collection[str]) -> str | None:
 def _make_room(tournament: Tournament, name: str, invited: int) -> None:
     for entry in tournament.entries:
         if entry.name.casefold() == name.casefold():
+            marking = (
+                " Bots that are already here need no invitation: after `arena run`, give the "
+                "roster to `arena contest marks`."
+            )
             raise InputError(
                 f"{tournament.source} already has a bot named {entry.name} ({entry.origin}). "
-                "Choose another name, or take that bot out of `bots`."
+                "Choose another name, or take that bot out of `bots`." + marking * entry.is_found
             )
     if invited + len(tournament.entries) >= MAX_ENTRANTS:
         raise InputError(f"A contest has room for {MAX_ENTRANTS:,} entrants, and no more.")

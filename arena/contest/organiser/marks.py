@@ -1,18 +1,30 @@
-"""A sheet of marks: the roster's own columns, and then each contestant's upload and results."""
+"""A sheet of marks: the roster's own columns, and then each student's bot and its results."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from arena.contest.final import final_of
-from arena.contest.ledger.contents import Contents
+from arena.contest.ledger.contents import Contents, Upload
 from arena.contest.organiser.actions import Organiser
+from arena.contest.organiser.matching import match_hand_ins
+from arena.contest.organiser.progress import NOTHING, gist, progress_of
+from arena.contest.organiser.roster import OUR_COLUMNS, Roster, Student
+from arena.contest.revealing import why_unfinished
+from arena.errors import InputError
+from arena.results.paths import has_been_served
 from arena.results.sources import Sources
 from arena.results.store.database import has_results
+from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup
 from arena.results.tables.crosstable import HeadToHead, crosstable_of
-from arena.results.tables.standings import Standing, standings_from
+from arena.results.tables.standings import standings_from
 from arena.results.tables.totals import Totals
+from arena.text import listing, shorten
+from arena.tournament.config.settings import Tournament
 from arena.tournament.formats.knockout import finishes
+from arena.tournament.revisions import as_known_to
 from arena.views.tables.summary import rounds_of
 from arena.views.tables.table import Cell, Table
 
@@ -21,63 +33,158 @@ _OF_A_STANDING = ("rank", "elo", "elo_low", "elo_high", "games", "wins", "draws"
                   "forfeits")  # fmt: skip
 
 
-def marks_table(organiser: Organiser) -> Table:
-    """Of the final once it has begun. Its notes say if these may still change."""
-    contents = (ledger := organiser.ledger).read()
+class _Line(NamedTuple):
+    """Whom a row is about. With no `status`, the results give it."""
+
+    roster: Mapping[str, str]
+    entrant: str
+    status: str = ""
+    why: str = ""
+    upload: Upload | None = None
+
+
+def marks_table(organiser: Organiser, roster: Roster | None = None) -> Table:
+    """Of a site, and of its final once that has begun. The notes say if they may still change."""
+    tournament, ledger = organiser.tournament, organiser.ledger
+    contents = ledger.read()
+    if roster and contents.uploads:
+        raise InputError(
+            "This contest has taken uploads, so its marks follow those who were invited. Leave the "
+            "roster out. To add its columns to theirs, give it to `arena invite` first."
+        )
     final = contents.facts.final
     path = final_of(ledger.results) if final else ledger.results
     sources = Sources([path] if contents.facts.seed_sha256 or has_results(path) else [])
+    whys = {each.name: gist(each.why) for each in progress_of(tournament, ledger).contestants}
+    if roster:
+        students, own = roster.students, {}
+    else:
+        students = [Student(name, each.roster, 0) for name, each in contents.contestants.items()]
+        own = {name: _line_of(name, contents, whys[name]) for name in contents.contestants}
+    lines, notes = _lines(tournament, sources, students, own)
+    lines = [
+        line._replace(status=removal.how, why=removal.reason)
+        if (removal := contents.removal_of(line.entrant))
+        else line
+        for line in lines
+    ]
+    if not (has_been_served(ledger.results) or contents.facts.seed_sha256):
+        notes += _run_notes(tournament, sources)
+    elif not (final and final.is_finished):
+        notes.append("The final is not over." if final else "These are from before the final.")
+    organiser.note("Exported the marks.")
+    return _sheet(sources, lines, notes)
+
+
+def marks_of_run(tournament: Tournament, results: Path, roster: Roster | None) -> Table:
+    """Of a tournament that has no site."""
+    if not has_results(results):
+        raise InputError(
+            f"{tournament.source} has no games in {results}, and no site. Play them with "
+            "`arena run`, or name another file with --out."
+        )
+    sources = Sources([results])
+    lines, notes = _lines(tournament, sources, roster.students if roster else [], {})
+    return _sheet(sources, lines, notes + _run_notes(tournament, sources))
+
+
+def _line_of(name: str, contents: Contents, why: str) -> _Line:
+    row = contents.contestants[name].roster
+    if upload := contents.playing.get(name):
+        return _Line(row, name, upload=upload)
+    if name not in contents.latest:
+        return _Line(row, name, NOTHING)
+    has_failed = contents.latest[name].state == "failed"
+    return _Line(row, name, "failed" if has_failed else "not checked", why)
+
+
+def _lines(
+    tournament: Tournament, sources: Sources, students: Sequence[Student], own: Mapping[str, _Line]
+) -> tuple[list[_Line], list[str]]:
+    """One for each student, and then one for each hand-in that is nobody's. `own` are those of a
+    site's contestants, whose uploads come before anything in the tournament's folder."""
+    setup = next(iter(sources.setups), Setup("", house=tournament.house))
+    entries = {each.name: each for each in _as_played(tournament, sources).entries}
+
+    def is_house(name: str) -> bool:
+        if setup.house or not students:
+            return name in setup.house
+        if name not in entries:
+            return bool(own)
+        return not entries[name].is_found if own else entries[name].is_sample
+
+    found = [name for name, each in entries.items() if each.is_found and not tournament.teams]
+    names = [*_entered(setup), *found]
+    hand_ins = {n: entries.get(n) for n in names if n not in own and not is_house(n)}
+    if not students:
+        return [_Line({}, name) for name in hand_ins], []
+    matches = match_hand_ins(students, hand_ins)
+    lines = []
+    for number, student in enumerate(students):
+        row = {key: cell for key, cell in student.row.items() if key not in OUR_COLUMNS}
+        line = own.get(student.name) or _Line(row, "", NOTHING)
+        if line.status == NOTHING and number in matches.entrants:
+            line = _Line(row, matches.entrants[number])
+        elif line.status == NOTHING and number in matches.in_doubt:
+            line = line._replace(status="unmatched")
+        lines.append(line)
+    placed = {line.entrant for line in lines}
+    return lines + [_Line({}, name) for name in hand_ins if name not in placed], matches.notes
+
+
+def _entered(setup: Setup) -> list[str]:
+    return [each.name for each in setup.entrants] + [each.name for each in setup.unranked]
+
+
+def _as_played(tournament: Tournament, sources: Sources) -> Tournament:
+    for path in sources.databases:
+        with open_results(path) as results:
+            return as_known_to(results, tournament)
+    return tournament
+
+
+def _run_notes(tournament: Tournament, sources: Sources) -> list[str]:
+    known = {name for setup in sources.setups for name in _entered(setup)}
+    reasons = [reason for path in sources.databases if (reason := why_unfinished(path))]
+    if late := [name for name in _as_played(tournament, sources).lineups if name not in known]:
+        reasons.append(f"there are no games of {shorten(listing(late), 300)}")
+    return [f"These marks may change: {reason}. `arena run` plays the rest." for reason in reasons]
+
+
+def _sheet(sources: Sources, lines: Sequence[_Line], notes: list[str]) -> Table:
     setup = next(iter(sources.setups), Setup(""))
     totals = Totals(outcomes := sources.outcomes())
-    standings = standings_from(outcomes, totals, [setup], "").standings
-    rated, met = {row.name: row for row in standings}, crosstable_of(totals, columns=totals.names)
+    rated = {row.name: row for row in standings_from(outcomes, totals, [setup], "").standings}
+    met = crosstable_of(totals, columns=totals.names)
+    broken = {each.name: gist(each.reason) for each in setup.unranked}
+    places = finishes(rounds_of(sources)) if setup.format == "knockout" else None
 
-    people = contents.contestants
-    entered = (each.name for each in setup.entrants if each.name not in setup.house)
-    names = list(dict.fromkeys([*people, *(entered if setup.house or not people else ())]))
-    columns = list(dict.fromkeys(column for each in people.values() for column in each.roster))
+    columns = list(dict.fromkeys(column for line in lines for column in line.roster))
     ours = ["entrant", "status", "upload", "uploaded", *_OF_A_STANDING]
     for prefix in ("score", *(f"vs {house}" for house in setup.house)):
         ours += [prefix, f"{prefix}_low", f"{prefix}_high"]
-    places = finishes(rounds_of(sources)) if setup.format == "knockout" else None
-    ours += ["place"] * (places is not None)
+    ours += [*["place"] * (places is not None), "why"]
     rows: list[list[Cell]] = []
-    for name in names:
-        roster, upload = people[name].roster if name in people else {}, contents.playing.get(name)
-        status = _status(name, rated.get(name), contents)
-        row, cells = rated.get(name) if status == "ranked" else None, met.get(name, {})
+    for roster, name, status, why, upload in lines:
+        row, cells = None if status else rated.get(name), met.get(name, {})
+        is_broken = name in broken and not upload
+        place = places[name].place if row and places and name in places else None
         rows.append(
             [
                 *(roster.get(column, "") for column in columns),
                 name,
-                status,
+                status or ("ranked" if row else "failed" if is_broken else "no games"),
                 upload.id if upload else None,
                 upload.received.isoformat(timespec="seconds") if upload else None,
                 *(getattr(row, key) if row else None for key in _OF_A_STANDING),
                 *_score(cells.values() if row else ()),
                 *(c for h in setup.house for c in _score([cells[h]] if row and h in cells else ())),
+                *[place] * (places is not None),
+                why or broken.get(name, ""),
             ]
         )
-        if places is not None:
-            rows[-1].append(places[name].place if row and name in places else None)
-    notes = []
-    if not (final and final.is_finished):
-        notes = ["The final is not over." if final else "These are from before the final."]
     headers = [*columns, *(f"arena {each}" if each in columns else each for each in ours)]
-    organiser.note("Exported the marks.")
     return Table(headers, rows, range(len(columns) + 2), notes=notes)
-
-
-def _status(name: str, row: Standing | None, contents: Contents) -> str:
-    if removal := contents.removal_of(name):
-        return removal.how
-    if row:
-        return "ranked"
-    if name in contents.playing or name not in contents.contestants:
-        return "no games"
-    if name not in contents.latest:
-        return "no upload"
-    return "failed" if contents.latest[name].state == "failed" else "not checked"
 
 
 def _score(cells: Iterable[HeadToHead]) -> list[Cell]:

@@ -65,6 +65,10 @@ def progress_of(tournament: Tournament, ledger: Ledger) -> Progress:
     return Progress(phase_of(tournament, contents), deadline(tournament, contents), people, queue)
 
 
+def gist(why: str) -> str:
+    return why.partition("\n")[0].removesuffix(" Its log ends:")
+
+
 def _state_of(name: str, upload: Upload | None, contents: Contents) -> tuple[str, str]:
     removal = contents.removal_of(name)
     if removal and (
@@ -103,7 +107,7 @@ def progress_table(progress: Progress, plain: bool) -> Table:
             dated(each.received) if each.received else None,
             each.playing,
             dated(each.closes) if each.closes else None,
-            shorten(each.why.partition("\n")[0].removesuffix(" Its log ends:"), 100),
+            shorten(gist(each.why), 100),
         ]
         for each in people
     ]

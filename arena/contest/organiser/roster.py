@@ -8,6 +8,8 @@ from arena.text import listing, shorten
 from arena.userfiles.spreadsheets import read_rows
 
 MAX_ROSTER_BYTES = 5_000_000
+# Those that `invite` adds.
+OUR_COLUMNS = ("entrant", "token")
 
 # Headings, less case, spaces and signs. The likeliest comes first.
 _NAMES = ("entrant", "botname", "name", "fullname", "student", "studentname", "displayname", "team",
@@ -18,6 +20,8 @@ _LOGINS = ("username", "user", "login", "loginid", "sisloginid", "netid")
 _EMAILS = ("email", "emailaddress", "mail", "emailadresse", "adressedecourriel", "courriel")
 _IDS = ("id", "studentid", "idnumber", "studentnumber", "orgdefinedid", "sisuserid", "sid",
         "matrikelnummer", *_LOGINS, *_EMAILS)  # fmt: skip
+# All that Moodle's worksheet has of a student when marking is anonymous.
+_ANONYMOUS = "identifier"
 # Canvas adds these rows.
 _NOT_STUDENTS = ("points possible", "student, test", "test student", "manual posting")
 
@@ -31,7 +35,7 @@ class Student(NamedTuple):
 
 
 class Roster(NamedTuple):
-    """`id_column` has a value of its own for each student."""
+    """`id_column` has a value of its own for each student. `notes` say how it was read."""
 
     students: list[Student]
     id_column: str | None
@@ -44,7 +48,7 @@ def read_roster(content: bytes, where: str, name_column: str | None = None) -> R
     if not rows:
         raise InputError(f"{where} lists nobody.")
     width = max(len(cells) for _, cells in rows)
-    known = {*_NAMES, *_FIRST, *_LAST, *_IDS, _plain(name_column or "")} - {""}
+    known = {*_NAMES, *_FIRST, *_LAST, *_IDS, _ANONYMOUS, _plain(name_column or "")} - {""}
     # A title may stand above the headings.
     start = next((n for n, (_, r) in enumerate(rows[:5]) if known & set(map(_plain, r))), None)
     if start is None and width == 1 and not name_column:
@@ -65,7 +69,7 @@ def read_roster(content: bytes, where: str, name_column: str | None = None) -> R
         students.append(Student(name, row, line))
     if not students:
         raise InputError(f"{where} has headings, and lists nobody under them.")
-    notes.append(f"Bots are named from {listing(f'`{column}`' for column in columns)}.")
+    notes.append(f"Names are taken from {listing(f'`{column}`' for column in columns)}.")
     return Roster(students, _id_column(headings, students), notes)
 
 
@@ -89,7 +93,7 @@ def _name_columns(headings: list[str], chosen: str | None, where: str) -> list[s
         if first and last and not find(_NAMES[:2]):
             return [first, last]
     if found := find(
-        (*_NAMES, *_LOGINS, *_EMAILS, *_FIRST) if chosen is None else (_plain(chosen),)
+        (*_NAMES, *_LOGINS, *_EMAILS, *_FIRST, _ANONYMOUS) if chosen is None else (_plain(chosen),)
     ):
         return [found]
     lack = "no column that looks like names" if chosen is None else f"no column `{chosen}`"

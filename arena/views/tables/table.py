@@ -17,6 +17,8 @@ OutputFormat = Literal["table", "json", "csv", "markdown"]
 Cell = str | int | float | None
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~!#$]")
+# A roster's own cells must come back as they were: a dash for nothing, or a negative mark.
+_HARMLESS = re.compile(r"-(\d+([.,]\d+)?)?")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
@@ -76,4 +78,5 @@ def _inert(cell: Cell) -> Cell:
     if not isinstance(cell, str):
         return cell
     text = one_line(cell)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text)
+    return f"'{text}" if is_formula else text
