@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from arena.bots.source.finding import entries_among
+from arena.contest.organiser.marks import marks_of_run
 from arena.contest.organiser.matching import match_hand_ins
 from arena.contest.organiser.roster import read_roster
+from arena.tournament.config.file import read_tournament
 from tests.site.hosting import BOT, zipped
 
 MOODLE = "{}_{}_assignsubmission_file_bot.py".format
@@ -95,3 +97,13 @@ def test_a_download_and_a_roster_give_a_row_for_each_student(arena):
     assert "who handed in Di Wu" in notes and "no games of cy_li" in notes
     (arena.folder / "results/t.db.site").rename(arena.folder / "gone")
     assert marks("r.csv") == (sheet, notes)
+
+
+def test_a_game_against_two_opponents_is_one_game_in_the_interval(arena):
+    bots = [{"name": name, "path": "random"} for name in ("a", "b")]
+    broken = {"name": "c", "command": "false"}
+    arena("run", arena.tournament([*bots, broken], games=3, rules={"players": 3}), "--jobs", 1)
+    tournament = read_tournament(arena.folder / "t.toml")
+    table = marks_of_run(tournament, arena.folder / "results/t.db", None)
+    row = dict(zip(table.headers, table.rows[-1], strict=True))
+    assert (row["games"], row["score"], row["score_high"]) == (3, 0, 0.5615)  # Wilson's, for 0 of 3

@@ -1,7 +1,7 @@
 """A sheet of marks: the roster's own columns, and then each student's bot and its results."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from arena.text import listing, shorten
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats.knockout import finishes
 from arena.tournament.revisions import as_known_to
+from arena.views.tables.standings import groups_caveat
 from arena.views.tables.summary import rounds_of
 from arena.views.tables.table import Cell, Table
 
@@ -107,11 +108,11 @@ def _lines(
     entries = {each.name: each for each in _as_played(tournament, sources).entries}
 
     def is_house(name: str) -> bool:
-        if setup.house or not students:
-            return name in setup.house
-        if name not in entries:
-            return bool(own)
-        return not entries[name].is_found if own else entries[name].is_sample
+        entry = entries.get(name)
+        if name in setup.house or (students and entry and entry.is_sample):
+            return True
+        # A site's file lists its house bots, unless a panel names them.
+        return bool(own) and not setup.house and not (entry and entry.is_found)
 
     found = [name for name, each in entries.items() if each.is_found and not tournament.teams]
     names = [*_entered(setup), *found]
@@ -154,7 +155,8 @@ def _run_notes(tournament: Tournament, sources: Sources) -> list[str]:
 def _sheet(sources: Sources, lines: Sequence[_Line], notes: list[str]) -> Table:
     setup = next(iter(sources.setups), Setup(""))
     totals = Totals(outcomes := sources.outcomes())
-    rated = {row.name: row for row in standings_from(outcomes, totals, [setup], "").standings}
+    standings = standings_from(outcomes, totals, [setup], "")
+    rated = {row.name: row for row in standings.standings}
     met = crosstable_of(totals, columns=totals.names)
     broken = {each.name: gist(each.reason) for each in setup.unranked}
     places = finishes(rounds_of(sources)) if setup.format == "knockout" else None
@@ -167,6 +169,7 @@ def _sheet(sources: Sources, lines: Sequence[_Line], notes: list[str]) -> Table:
     rows: list[list[Cell]] = []
     for roster, name, status, why, upload in lines:
         row, cells = None if status else rated.get(name), met.get(name, {})
+        against = [cells.get(house, HeadToHead()) for house in setup.house]
         is_broken = name in broken and not upload
         place = places[name].place if row and places and name in places else None
         rows.append(
@@ -177,23 +180,23 @@ def _sheet(sources: Sources, lines: Sequence[_Line], notes: list[str]) -> Table:
                 upload.id if upload else None,
                 upload.received.isoformat(timespec="seconds") if upload else None,
                 *(getattr(row, key) if row else None for key in _OF_A_STANDING),
-                *_score(cells.values() if row else ()),
-                *(c for h in setup.house for c in _score([cells[h]] if row and h in cells else ())),
+                *_score(cells.values(), row.games if row else 0),
+                *(cell for each in against for cell in _score([each], each.games if row else 0)),
                 *[place] * (places is not None),
                 why or broken.get(name, ""),
             ]
         )
     headers = [*columns, *(f"arena {each}" if each in columns else each for each in ours)]
-    return Table(headers, rows, range(len(columns) + 2), notes=notes)
+    return Table(headers, rows, range(len(columns) + 2), notes=notes + groups_caveat(standings))
 
 
-def _score(cells: Iterable[HeadToHead]) -> list[Cell]:
+def _score(cells: Collection[HeadToHead], games: int) -> list[Cell]:
     """The share of the points, with Wilson's 95% interval. That takes the games as independent,
-    which is cautious, since a set's games cancel much of each other's luck."""
-    cells = list(cells)
-    if not (games := sum(each.games for each in cells)):
+    which is cautious, since a set's games cancel much of each other's luck. A game with
+    several opponents is in several `cells`, and is still one game."""
+    if not (games and (meetings := sum(each.games for each in cells))):
         return [None] * 3
-    share, spread = sum(each.wins + each.draws / 2 for each in cells) / games, _Z**2 / games
+    share, spread = sum(each.wins + each.draws / 2 for each in cells) / meetings, _Z**2 / games
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return [round(value, 4) + 0.0 for value in (share, centre - half, centre + half)]

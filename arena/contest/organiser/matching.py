@@ -65,9 +65,9 @@ def match_hand_ins(students: Sequence[Student], hand_ins: Mapping[str, Entry | N
             left.append(name)
     if left:
         matches.notes.append(
-            f"The roster does not show who handed in {shorten(listing(left), 1000)}, so each has "
-            f"a row at the end. To settle it, add a column headed `{CHOSEN}`, and write that name "
-            "in the student's row."
+            f"The roster does not show who handed in {shorten(listing(left), 1000)}: see the last "
+            f"rows. To say whose a bot is, add a column headed `{CHOSEN}` to the roster, and write "
+            "the bot's name in its student's row."
         )
     return matches
 

@@ -106,17 +106,20 @@ def legend(standings: Standings) -> str:
     return f"Elo: {centre}, 100 more wins 64%. 95%: its likely range."
 
 
+def groups_caveat(standings: Standings) -> list[str]:
+    return [
+        f"The {standings.groups} groups have never met, so ratings and ranks compare only within "
+        "a group."
+    ] * (standings.groups > 1)
+
+
 def caveats(standings: Standings, is_knockout: bool = False) -> list[str]:
     notes = []
     if is_knockout:
         notes.append("Places are by how far each got. Elo comes from the games, and may differ.")
     elif any(row.separated_from_next is False for row in standings.standings):
         notes.append("~ next: not yet separated from the next entrant. More games may settle it.")
-    if standings.groups > 1:
-        notes.append(
-            f"The {standings.groups} groups have never met, so ratings and ranks compare only "
-            "within a group."
-        )
+    notes += groups_caveat(standings)
     if standings.waiting:
         notes.append(f"No games yet: {shorten(listing(standings.waiting), 500)}.")
     if standings.sandbox == "partly":
