@@ -1,0 +1,58 @@
+"""Files in format 3. Never make them again: they stand for those that users hold.
+
+`house` has house rules, faults, values and a review. `ladder` has a replaced version, and `person`
+a game that was given up. `answers.json` has what each command printed when they were made.
+"""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.released.test_format_1 import exchange, still_holds
+
+RELEASED = Path(__file__).with_name("format-3")
+ANSWERS = json.loads((RELEASED / "answers.json").read_bytes())
+
+
+@pytest.fixture(autouse=True)
+def copied(arena):
+    shutil.copytree(RELEASED, arena.folder, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("name", ["house", "ladder", "person"])
+def test_the_results_and_their_exports_open_whole(arena, name):
+    old = [json.loads(line) for line in (RELEASED / f"{name}.jsonl").read_bytes().splitlines()]
+    assert old and still_holds(old, arena.export(f"results/{name}.db", "--reveal"))
+    arena("verify", f"results/{name}.db")
+    arena("verify", f"{name}.jsonl")
+
+
+@pytest.mark.parametrize("command", ANSWERS, ids=lambda command: command.split()[0])
+def test_a_command_answers_as_it_did_from_what_is_stored(arena, command):
+    flags = [] if command.startswith(("standings", "review")) else ["--trace"]
+    done = arena(*shlex.split(command), *flags, "--format", "json")
+    assert still_holds(ANSWERS[command], json.loads(done.stdout))
+    assert '"legal"' not in done.stderr
+
+
+def test_the_review_still_shows_in_a_replay(arena):
+    (review,) = (answer for command, answer in ANSWERS.items() if command.startswith("review"))
+    mistake = review["decisions"][0]
+    assert arena.json(*shlex.split(mistake["command"])[1:])["review"]["better"] == mistake["better"]
+
+
+def test_nothing_is_played_again_and_a_bot_is_served_as_it_was(arena):
+    for name in ("house", "ladder"):
+        assert "Played 0 games" in arena("run", f"{name}.toml").stderr
+    old = exchange((RELEASED / "house.transcript").read_text())
+    trace = arena("run", "house.toml", "--trace", "--jobs", 1, "--fresh").stderr
+    kinds = {each.get("type") for each in old}
+    assert "pass" in kinds and still_holds(old, exchange(trace, kinds))
+
+
+@pytest.mark.parametrize("file", ["positions.toml", "positions.csv"])
+def test_its_positions_are_still_asked(arena, file):
+    assert arena.json("ask", "steady.py", file, "--sandbox", "off")["passed"]
