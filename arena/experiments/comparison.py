@@ -137,8 +137,6 @@ class Experiment:
             pairing = Pairing.of(*((each,) for each in results.setup.entrants))
             self.scorer, terms = hands.scorer_from(results, pairing, games), results.terms
         if not self.scorer:
-            if self.run.finished:
-                self.warn("No hand of the first games was finished, so it goes by games.")
             return tournament
         left = round((tournament.games - games) * self.scorer.hands_a_game / 2) * 2
         return replace(self.scorer.settings(tournament, terms), games=min(max(left, 2), MAX_GAMES))
@@ -150,6 +148,8 @@ class Experiment:
         if by == "games":
             return self.run_test(tournament, test, fresh)
         settings = self.fit_scorer(tournament, fresh)
+        if self.run.finished and not self.scorer:
+            self.warn("No hand of the first games was finished, so it goes by games.")
         with open_results(self.out) as results:
             new, old = results.setup.entrants
             scores = list(islice(scores_of(results, new, old), results.setup.sets))

@@ -5,8 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from arena.errors import InputError
 from arena.ratings.clop import Axis
+from arena.spades.errors import WrongValue
+from arena.spades.rules import native
 from arena.text import listing, shorten
 
 Value = int | float | str
@@ -82,13 +86,15 @@ def parameter(name: str, how: How, span: object, start: object = None) -> Parame
     """`span` is a list of choices, or a tuple of two ends and perhaps "log"."""
     if not re.fullmatch(r"[A-Za-z_]\w*" if how == "environment" else r"[\w.-]+", str(name)):
         raise InputError(f"`{shorten(str(name), 60)}` can't be the name of a parameter.")
-    match span:
-        case list() if 1 < len(set(map(str, span))) == len(span) <= _MAX_CHOICES:
+    start = native(start)
+    match span := _as_list_or_tuple(span):
+        case list():
+            if not 1 < len(set(map(str, span))) == len(span) <= _MAX_CHOICES:
+                raise InputError(f"{name} needs from 2 to {_MAX_CHOICES} different choices.")
             if start is not None and start not in span:
                 raise InputError(f"{name} must start as {listing(span, 'or')}, not {start}.")
-            return Parameter(
-                name, how, span[span.index(start) if start in span else 0], choices=(*span,)
-            )
+            first = span[0 if start is None else span.index(start)]
+            return Parameter(name, how, first, choices=(*span,))
         case tuple((int() | float() as low, int() | float() as high, *log)) if log in ([], ["log"]):
             if not (0 if log else -math.inf) < low < high < math.inf:
                 above = ", both above 0" * bool(log)
@@ -101,7 +107,16 @@ def parameter(name: str, how: How, span: object, start: object = None) -> Parame
             if found.is_whole and not isinstance(start, int):
                 found = found._replace(low=float(low), high=float(high))
             return found._replace(start=start)
-    raise InputError(f"{name} needs a range, or from 2 to {_MAX_CHOICES} different choices.")
+    raise WrongValue(name, span, "two ends in a tuple, such as (1, 8), or choices in a list")
+
+
+def _as_list_or_tuple(span: object) -> object:
+    """An array holds choices, and so does a `range` that skips numbers."""
+    if isinstance(span, range) and span.step == 1:
+        return span.start, span.stop - 1
+    if isinstance(span, list | range) or (isinstance(span, np.ndarray) and span.ndim == 1):
+        return list(map(native, span))
+    return tuple(map(native, span)) if isinstance(span, tuple) else span
 
 
 def refuse_odd(parameters: Sequence[Parameter]) -> None:

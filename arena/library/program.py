@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.spades.decisions import KINDS
 from arena.spades.errors import WrongValue
-from arena.spades.rules import Rules
+from arena.spades.rules import Rules, native
 
 
 def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
@@ -33,4 +33,4 @@ def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
 
 def _plain(value: Any) -> object:
     """One of numpy's numbers. Anything else is for the referee to refuse."""
-    return value.item() if getattr(value, "shape", None) == () else repr(value)
+    return repr(value) if (own := native(value)) is value else own

@@ -23,7 +23,7 @@ from arena.results.store import database
 from arena.results.tables.faults import fault_groups
 from arena.spades.errors import WrongValue
 from arena.spades.positions import whole
-from arena.spades.rules import RulesLike
+from arena.spades.rules import RulesLike, native
 from arena.text import count, listing
 from arena.tournament.config.settings import MAX_GAMES
 from arena.tournament.play import Run, play_tournament
@@ -50,7 +50,7 @@ def run(
     skip_broken: bool = False,
     seconds: float | None = None,
     jobs: int | None = None,
-    cluster: str | None = None,
+    cluster: object = None,
     **options: Any,
 ) -> Results:
     """Play a tournament between `bots`, or the one in a file. A bot is a path, a sample's name or
@@ -76,20 +76,23 @@ def compare(
     *,
     elo0: float = 0,
     elo1: float = 20,
-    max_games: int = comparison.DEFAULT_MAX_GAMES,
+    max_games: int | None = None,
     by: comparison.By = "games",
     rules: RulesLike | None = None,
     seed: str | int | None = None,
     out: PathLike | None = None,
     fresh: bool = False,
     jobs: int | None = None,
-    cluster: str | None = None,
+    cluster: object = None,
     **options: Any,
 ) -> Comparison:
-    """Play duplicate sets until it can say whether `new` is stronger than `old`."""
+    """Play duplicate sets until it can say whether `new` is stronger than `old`. It gives up
+    after `max_games`, or else `games`, or else 20,000."""
     with PlainErrors():
         test = comparison.test_between(elo0, elo1)
         given = tournament_of("arena.compare", [new, old], rules, options | {"seed": seed})
+        if max_games is None:
+            max_games = given.games if options.get("games") else comparison.DEFAULT_MAX_GAMES
         tournament = comparison.as_comparison(given, max_games)
         with _results_file(out) as path:
             experiment = comparison.Experiment(path, _hosting(jobs, cluster), _Quiet())
@@ -114,7 +117,7 @@ def tune(
     out: PathLike | None = None,
     fresh: bool = False,
     jobs: int | None = None,
-    cluster: str | None = None,
+    cluster: object = None,
     **options: Any,
 ) -> Tuning:
     """Search for the best values, and test them against those at the `start`. Each parameter is a
@@ -159,14 +162,21 @@ def _by(by: comparison.By) -> comparison.By:
 
 
 def _seconds(seconds: float | None) -> float | None:
+    seconds = native(seconds)
     if not (seconds is None or (isinstance(seconds, int | float) and seconds > 0)):
         raise WrongValue("seconds", seconds, "a number above 0")
     return seconds
 
 
-def _hosting(jobs: int | None, cluster: str | None) -> Hosting:
+def _hosting(jobs: int | None, cluster: object) -> Hosting:
     jobs = None if jobs is None else whole("jobs", jobs, 1, 100_000)
-    return Hosting(jobs, cluster=None if cluster is None else str(cluster))
+    # Dask's own clusters have the first, and its clients the second.
+    address = getattr(cluster, "scheduler_address", None) or getattr(
+        getattr(cluster, "scheduler", None), "address", cluster
+    )
+    if not isinstance(address, str | None):
+        raise WrongValue("cluster", cluster, "a scheduler's address, or a Dask cluster or client")
+    return Hosting(jobs, cluster=address)
 
 
 @contextmanager
@@ -186,6 +196,7 @@ def _results(played: Run, path: Path, is_kept: bool, others: Sequence[Path] = ()
 
 
 def _tell_of_faults(paths: Sequence[Path]) -> None:
-    for group in fault_groups(Sources(paths).faults())[:_FAULTS_TOLD]:
+    groups = fault_groups(Sources(paths).faults())
+    for group in [each for each in groups if each.first.fault.kind != "unplayed"][:_FAULTS_TOLD]:
         fault = group.first.fault
         warn(f"{count(group.count, f'{fault.kind} fault')}. The first: {fault_text(fault, AUTHOR)}")

@@ -2,15 +2,15 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from arena.errors import HostError, InputError
 from arena.referee.function import FunctionFailed
 from arena.spades.errors import WrongValue
-from arena.spades.rules import OPTIONS, Rules, RulesLike
+from arena.spades.rules import OPTIONS, Rules, RulesLike, native
 from arena.text import printable, suggest
 from arena.tournament.config.file import KEYS, TABLES, find_tournament, tournament_from
 from arena.tournament.config.settings import Overrides, Tournament
@@ -20,7 +20,7 @@ from arena.userfiles.section import plain
 PathLike = str | os.PathLike[str]
 Bot = PathLike | Callable[[dict[str, Any], Rules], Any] | Mapping[str, Any]
 
-# Messages name the command line's flags.
+# Advice names the command line's flags.
 _AS_ARGUMENTS = {
     "--skip-broken": "skip_broken=True",
     "--fresh": "fresh=True",
@@ -30,13 +30,21 @@ _AS_ARGUMENTS = {
     "--out": "out=",
     "--cluster": "cluster=",
 }
+# A bot has flags too, in its name and in its log. So ours are known by the word before them, and
+# lines that are set in are passed over.
+_ADVISED = re.compile(
+    r"\n    .*|(?:^|\(|\b(?:Add|[Uu]se|or|and|another|is|trust,) )"
+    rf"({'|'.join(_AS_ARGUMENTS)})(?![\w=-])"
+)
 _LOG = logging.getLogger("arena")
 
 
 def _for_a_caller(message: str) -> str:
-    for flag, argument in _AS_ARGUMENTS.items():
-        message = message.replace(flag, argument)
-    return message
+    def reworded(found: re.Match[str]) -> str:
+        flag = found[1] or ""
+        return found[0].removesuffix(flag) + _AS_ARGUMENTS.get(flag, "")
+
+    return _ADVISED.sub(reworded, message)
 
 
 def warn(message: str) -> None:
@@ -92,10 +100,7 @@ def tournament_of(
         values["rules"] = {key: False if value is None else value for key, value in rules.items()}
 
     homes = {key: table for table, keys in TABLES.items() for key in keys}
-    for key, value in options.items():
-        if isinstance(value, Integral) and not isinstance(value, int):  # numpy's
-            value = int(value)
-        value = os.fspath(value) if isinstance(value, os.PathLike) else value
+    for key, value in _as_in_a_file(options).items():
         if (table := homes.get(key)) and isinstance(given := values.get(table, {}), dict):
             value = False if value is None and table == "rules" else value
             values[table] = {plain(each): old for each, old in given.items()} | {key: value}
@@ -111,9 +116,18 @@ def tournament_of(
     return tournament
 
 
+def _as_in_a_file(value: Any) -> Any:
+    """Paths as text, tuples as lists, and numpy's numbers as Python's, at any depth."""
+    if isinstance(value, Mapping):
+        return {key: _as_in_a_file(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_in_a_file, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else native(value)
+
+
 def _table_for(bot: object) -> dict[str, Any]:
     if isinstance(bot, Mapping):
-        return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in bot.items()}
+        return dict(_as_in_a_file(bot))
     if isinstance(bot, str | os.PathLike):
         return {"path": os.fspath(bot)}
     if callable(bot):

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
 from arena.spades.deck import CARDS
@@ -23,6 +22,11 @@ def spelt(value: object) -> str:
     return (
         f'"{value}"' if isinstance(value, str) else str(False if value is None else value).lower()
     )
+
+
+def native(value: Any) -> Any:
+    """One of numpy's scalars, as Python's own. Anything else is left as it is."""
+    return value.item() if getattr(value, "shape", None) == () else value
 
 
 class Option(NamedTuple):
@@ -157,8 +161,7 @@ class Rules:
         for key, value in options.items():
             if key not in OPTIONS:
                 raise InputError(f"There is no option `{key}`. They are {', '.join(OPTIONS)}.")
-            if isinstance(value, Integral) and not isinstance(value, int):  # numpy's
-                options[key] = int(value)
+            options[key] = value = native(value)
             if (value is False or value is None) and OPTIONS[key].off is not _NEVER_OFF:
                 options[key] = OPTIONS[key].off
         if options.get("nil") == 0:

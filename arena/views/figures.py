@@ -112,7 +112,7 @@ def draw_tuning(path: Path, tuning: Tuning) -> None:
             axes = figure.add_subplot(rows, columns, number)
             marks = [tuning.start[curve.name], tuning.best[curve.name]]
             places: list[Any] = list(curve.values)
-            if not all(type(each) in (int, float) for each in places):
+            if not all(type(each) in (int, float) for each in places) or places != sorted(places):
                 places, marks = list(map(_label, places)), list(map(_label, marks))
                 axes.vlines(places, curve.elo_low, curve.elo_high, _INK, alpha=0.4, linewidth=6)
                 axes.plot(places, curve.elo, "o", color=_INK)

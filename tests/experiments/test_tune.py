@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import arena as library
-from arena.experiments.parameters import read_parameter
+from arena.experiments.parameters import parameter, read_parameter
 from arena.ratings.clop import Axis, Clop, Trial
 from tests.experiments.versions import sample
 from tests.support import BOTS, ROOT, wait_until
@@ -72,6 +72,22 @@ def test_a_bot_that_does_not_take_the_parameter_is_refused_with_its_own_words(ar
 )
 def test_a_range_is_read(text, start, ends):
     found = read_parameter(text, "argument")
+    assert repr((found.start, found.at(0), found.at(1))) == repr((start, *ends))
+
+
+@pytest.mark.parametrize(
+    ("span", "start", "ends"),
+    [
+        ((np.int64(1), np.int64(8)), 5, (1, 8)),
+        ((np.float32(0), np.float64(1)), 0.5, (0.0, 1.0)),
+        (range(1, 9), 5, (1, 8)),
+        (range(0, 101, 25), 0, (0, 100)),
+        (np.linspace(0, 1, 5), 0.0, (0.0, 1.0)),
+        ([3, None], 3, (3, None)),
+    ],
+)
+def test_a_range_may_be_given_as_python_or_numpy_makes_it(span, start, ends):
+    found = parameter("x", "argument", span)
     assert repr((found.start, found.at(0), found.at(1))) == repr((start, *ends))
 
 

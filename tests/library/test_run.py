@@ -188,6 +188,26 @@ def test_a_decision_has_its_hands_points_and_the_hidden_cards_on_request():
         ]
 
 
+def test_advice_names_arguments_and_a_bots_log_keeps_its_flags(tmp_path, caplog):
+    usage = "use --fresh, or --out and --output"
+    (tmp_path / "fussy.py").write_text(f"raise SystemExit({usage!r})")
+    run([dicer, "fussy.py"], out="a.db", **QUICK | {"games": 2})
+    assert usage in caplog.text
+    with pytest.raises(InputError, match="Use fresh=True to start over, or out= for"):
+        run([dicer, modest], out="a.db")
+
+
+def test_settings_may_come_from_numpy_and_pathlib(tmp_path):
+    rules = {"jokers": np.True_, "bidding": np.str_("whiz"), "time_limit_s": np.float32(60)}
+    assert Rules.preset(**rules) == Rules.preset(jokers=True, bidding="whiz", time_limit_s=60.0)
+    results = run([dicer, dicer], seconds=np.int64(60), read=(tmp_path,), **rules, **QUICK)
+    assert next(results.games())["rules"]["bidding"] == "whiz"
+
+
+def test_games_is_a_comparisons_limit_too():
+    assert compare(dicer, modest, **QUICK).games == 4
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -204,6 +224,10 @@ def test_a_decision_has_its_hands_points_and_the_hidden_cards_on_request():
         (lambda: run([dicer, modest], out=7), "`out`"),
         (lambda: run([dicer, modest], out="/dev/null/a.db"), "/dev/null"),
         (lambda: run([dicer, modest], cluster="local"), "function"),
+        (lambda: run([dicer, modest], cluster=8786), "`cluster`"),
+        (lambda: run([dicer, "./absent --out x --fresh"]), "absent --out x --fresh"),
+        (lambda: run([dicer, modest, "absent"]), "Add skip_broken=True to"),
+        (lambda: compare(dicer, modest, by="hands", time_limit_s=9), 'Use by="games"'),
         (lambda: compare(dicer, modest, elo0=5, elo1=5), "elo1"),
         (lambda: compare(dicer, modest, elo0="a"), "elo"),
         (lambda: compare(dicer, modest, max_games=0), "games"),
