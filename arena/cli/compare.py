@@ -9,17 +9,14 @@ from arena.cli.output import ProgressBar
 from arena.cli.playing import hosting_of
 from arena.experiments.comparison import (
     DEFAULT_MAX_GAMES,
-    MAX_ELO,
     Experiment,
     as_comparison,
     default_path,
+    test_between,
 )
-from arena.ratings.sequential import SequentialTest
 from arena.tournament.config.settings import MAX_GAMES
 from arena.views.figures import draw_course
 from arena.views.tables.comparison import verdict
-
-_ELO = click.FloatRange(-MAX_ELO, MAX_ELO)
 
 
 @click.command(
@@ -29,10 +26,10 @@ _ELO = click.FloatRange(-MAX_ELO, MAX_ELO)
 @click.argument("new", type=click.Path())
 @click.argument("old", type=click.Path())
 @click.option(
-    "--elo0", type=_ELO, default=0, metavar="ELO", help="A gain to rule out. The default is 0."
+    "--elo0", type=float, default=0, metavar="ELO", help="A gain to rule out. The default is 0."
 )
 @click.option(
-    "--elo1", type=_ELO, default=20, metavar="ELO", help="A gain worth finding. The default is 20."
+    "--elo1", type=float, default=20, metavar="ELO", help="A gain worth finding. The default is 20."
 )
 @click.option(
     "--max-games",
@@ -54,14 +51,13 @@ def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flag
     It is wrong 5% of the time when the true gain is --elo0 or --elo1, and less often beyond them.
     The same command resumes, until a bot changes.
     """
-    if not elo0 < elo1:
-        raise click.UsageError(f"--elo0 ({elo0:g}) must be below --elo1 ({elo1:g}).")
+    test = test_between(elo0, elo1)
     tournament = as_comparison(settings_for([new, old], flags), max_games)
     by = flags["by"]
     out = flags["out"] or default_path(tournament, *[by] * (by != "games"))
     with ProgressBar(not flags["trace"], lambda: evidence_so_far(experiment)) as progress:
         experiment = Experiment(out, hosting_of(flags), progress)
-        comparison = experiment.compare(tournament, SequentialTest(elo0, elo1), by)
+        comparison = experiment.compare(tournament, test, by)
     click.echo(verdict(comparison, flags["format"]), nl=False)
     if flags["plot"] and experiment.test:
         draw_course(flags["plot"], comparison, experiment.test.course)
