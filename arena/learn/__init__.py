@@ -52,7 +52,7 @@ def _by_seat(bots: Any, players: int) -> dict[int, Any]:
         return {}
     if isinstance(bots, Sequence) and not isinstance(bots, str):
         seated = dict(enumerate(bots, 1))
-    elif isinstance(bots, Mapping) and "path" not in bots:
+    elif isinstance(bots, Mapping) and not bots.keys() & {"path", "command"}:
         seated = dict(bots)
     else:
         seated = dict.fromkeys(range(1, players), bots)

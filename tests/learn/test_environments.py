@@ -1,5 +1,6 @@
 import pickle
 import random
+import sys
 
 import gymnasium
 import numpy as np
@@ -8,7 +9,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 from arena import IllegalMove, InputError, learn
-from tests.support import wayward
+from tests.support import ROOT, wayward
 
 HOUSE = {"blind_nil": 200, "blind_nil_behind": 0, "max_hands": 2}
 
@@ -72,6 +73,12 @@ def test_programs_and_functions_take_seats_through_many_episodes():
                 steps += 1
             assert steps == (5 if episode == 1 else 28)
             assert reward in (-1, 0, 1)
+
+
+def test_one_bot_for_every_seat_may_be_a_command():
+    bot = {"name": "greedy", "command": [sys.executable, ROOT / "sample_bots/greedy/bot.py"]}
+    with learn.env(bots=bot, players=2, sandbox="off", move_ms=30_000) as env:
+        assert env.reset(seed=1)[1]["action_mask"].any()
 
 
 def test_two_learners_against_bots_are_a_pettingzoo_environment():
