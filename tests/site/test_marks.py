@@ -44,7 +44,7 @@ CLASSES = {
         ["müllerzoë", "garcialopezjose", "obriensen"],
     ),
     "files named by hand, and Blackboard's": (
-        "Name,Email,No\nAmy Lee,al@x.edu,07\nMay Lee,ml@x.edu,08\nBo Ek,be@x.edu,09\nCy,c@x.edu,1",
+        "Name,Email,No\nAmy Lee,al@x.edu,07\nMay Lee,ml@x.edu,8\nBo Ek,be@x.edu,09\nCy,c@x.edu,1",
         ["amy_lee.py", "08.py", "Task 1_be_attempt_2030-06-01-10-00-00_bot.py", "nobody.py"],
         ["amy_lee", "08", "be", None],
     ),

@@ -81,6 +81,20 @@ def test_a_later_roster_adds_students_and_knows_the_others_by_their_ids(arena):
     assert organiser.ledger.holder(first["Ana"]) is None
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("name,id\nAna,001\nAna,002\n", "name,id\nAna,2\nAna,1\n"),
+        ("name,email\nAna,a@x\nAna,b@x\n", "name,id,email\nAna,2,b@x\nAna,1,a@x\n"),
+    ],
+    ids=["without its zeros", "with another column of ids"],
+)
+def test_a_roster_that_was_saved_again_has_the_same_students(arena, before, after):
+    organiser = organiser_in(arena)
+    invited(organiser, before)
+    assert list(invited(organiser, after).items()) == [("Ana (2)", ""), ("Ana", "")]
+
+
 @pytest.mark.parametrize("text", ["name\nAna\nana\n", "name\nAna\nGreedy\n"])
 def test_a_roster_with_a_clash_invites_nobody(arena, text):
     organiser = organiser_in(arena, ["greedy"])

@@ -8,7 +8,7 @@ from arena.bots.source.entry import clean_name
 from arena.contest.deadlines import deadline, has_passed
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents
-from arena.contest.organiser.roster import OUR_COLUMNS, Roster
+from arena.contest.organiser.roster import OUR_COLUMNS, Roster, as_id
 from arena.errors import InputError
 from arena.text import count, dated, one_line
 from arena.tournament.config.settings import MAX_ENTRANTS, Tournament
@@ -72,8 +72,14 @@ def invite_roster(
 
 def _names(roster: Roster, contents: Contents) -> list[str]:
     """A student is known again by their id, or else by their name. Namesakes are numbered."""
-    column, invited = roster.id_column or "", contents.contestants
-    by_id = {c.roster[column].casefold(): n for n, c in invited.items() if c.roster.get(column)}
+    invited = contents.contestants
+    # This roster may have a column of ids that the last one lacked.
+    column = max(
+        roster.id_columns,
+        key=lambda each: sum(bool(c.roster.get(each)) for c in invited.values()),
+        default="",
+    )
+    by_id = {as_id(c.roster[column]): n for n, c in invited.items() if c.roster.get(column)}
     # Those with no id may be anyone of that name.
     taken = {name.casefold() for name in by_id.values()}
     unclaimed = {name.casefold(): name for name in invited if name.casefold() not in taken}
@@ -83,7 +89,7 @@ def _names(roster: Roster, contents: Contents) -> list[str]:
             plain = _usable(student.name)
         except InputError as error:
             raise InputError(f"Line {student.line} of the roster: {error}") from None
-        name = by_id.get(student.row.get(column, "").casefold())
+        name = by_id.get(as_id(student.row.get(column, "")))
         if not name and plain.casefold() in taken and not column:
             raise InputError(
                 f"Line {student.line} of the roster: {plain} is listed twice. If they are two "

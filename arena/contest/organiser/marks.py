@@ -51,7 +51,7 @@ def marks_table(organiser: Organiser, roster: Roster | None = None) -> Table:
     if roster and contents.uploads:
         raise InputError(
             "This contest has taken uploads, so its marks follow those who were invited. Leave the "
-            "roster out. To add its columns to theirs, give it to `arena invite` first."
+            "roster out. For its columns in the sheet, give it to `arena invite` first."
         )
     final = contents.facts.final
     path = final_of(ledger.results) if final else ledger.results

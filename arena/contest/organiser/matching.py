@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.bots.source.downloads import student_of
 from arena.bots.source.entry import Entry
-from arena.contest.organiser.roster import Student
+from arena.contest.organiser.roster import Student, as_id
 from arena.text import listing, shorten
 
 # The heading under which a teacher says whose a hand-in is.
@@ -125,7 +125,7 @@ def _words(text: str) -> list[str]:
 
 
 def _folded(text: str) -> str:
-    return "".join(_words(text))
+    return as_id("".join(_words(text)))
 
 
 def _bare(text: str) -> str:

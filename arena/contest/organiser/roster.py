@@ -35,10 +35,10 @@ class Student(NamedTuple):
 
 
 class Roster(NamedTuple):
-    """`id_column` has a value of its own for each student. `notes` say how it was read."""
+    """Each of `id_columns` has a value of its own for each student. `notes` say how it was read."""
 
     students: list[Student]
-    id_column: str | None
+    id_columns: list[str]
     notes: list[str]
 
 
@@ -70,7 +70,7 @@ def read_roster(content: bytes, where: str, name_column: str | None = None) -> R
     if not students:
         raise InputError(f"{where} has headings, and lists nobody under them.")
     notes.append(f"Names are taken from {listing(f'`{column}`' for column in columns)}.")
-    return Roster(students, _id_column(headings, students), notes)
+    return Roster(students, _id_columns(headings, students), notes)
 
 
 def _plain(heading: str) -> str:
@@ -103,9 +103,14 @@ def _name_columns(headings: list[str], chosen: str | None, where: str) -> list[s
     )
 
 
-def _id_column(headings: list[str], students: list[Student]) -> str | None:
-    for column in (each for word in _IDS for each in headings if _plain(each) == word):
-        values = {student.row[column].casefold() for student in students} - {""}
-        if len(values) == len(students):
-            return column
-    return None
+def _id_columns(headings: list[str], students: list[Student]) -> list[str]:
+    return [
+        column
+        for column in (each for word in _IDS for each in headings if _plain(each) == word)
+        if len({as_id(student.row[column]) for student in students} - {""}) == len(students)
+    ]
+
+
+def as_id(cell: str) -> str:
+    """A spreadsheet drops a number's leading zeros."""
+    return re.sub(r"^0+(?=\d+$)", "", cell.casefold())
