@@ -6,8 +6,10 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
+from arena.results.exports.reader import read_export
 from arena.results.sources import is_database
 from arena.results.store.reader import open_results
+from arena.spades.rules import Rules
 from arena.tournament.config.file import find_tournament, loose_tournament
 from arena.tournament.config.rules_table import KEYS, read_rules
 from arena.userfiles.section import Section
@@ -27,10 +29,8 @@ from arena.views.tables.table import as_json
 def command(source: str | None, format: str | None, **flags: Any) -> None:
     """Print the rules in force as plain sentences: a tournament's, or those that the flags give."""
     source, overrides = source or flags["like"], options.overrides(flags)
-    if source and Path(source).is_file() and is_database(Path(source)):
-        with open_results(Path(source)) as results:
-            given = Section(overrides.rules, "The command line", KEYS)
-            rules = read_rules(given, results.terms.rules)
+    if source and (played := _played_under(Path(source))) is not None:
+        rules = read_rules(Section(overrides.rules, "The command line", KEYS), played)
     else:
         rules = loose_tournament(
             [], overrides, say, find_tournament(source) if source else None
@@ -49,3 +49,16 @@ def command(source: str | None, format: str | None, **flags: Any) -> None:
         for heading, sentences in parts.items()
     ]
     click.echo("\n\n".join(blocks))
+
+
+def _played_under(path: Path) -> Rules | None:
+    """Those of a results file, or of an export's first game."""
+    if not path.is_file():
+        return None
+    if is_database(path):
+        with open_results(path) as results:
+            return results.terms.rules
+    if path.suffix.lower() in (".jsonl", ".json"):
+        rules: Rules = next(read_export(path)).typed("rules", Rules)
+        return rules
+    return None

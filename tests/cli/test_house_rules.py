@@ -67,7 +67,9 @@ def test_the_samples_bid_as_each_rule_demands(arena, rule):
 def test_the_report_has_the_rules_and_its_replay_moves_the_cards_that_are_passed(street):
     street("report")
     sentences = street.json("rules", "results/t.db")["sentences"]
-    assert sentences == street.json("rules", "t.toml")["sentences"]
+    street.write("first.jsonl", json.dumps(street.games[0]))
+    for source in ("t.toml", "first.jsonl"):
+        assert sentences == street.json("rules", source)["sentences"]
     game, number = with_passing(street.games)
     hand = game["hands"][number - 1]
     seat = next(seat for seat, cards in enumerate(hand["passed"]) if cards)
