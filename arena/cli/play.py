@@ -22,11 +22,13 @@ from arena.play.seats import YOU, seat_bots
 from arena.referee.person_game import PERSON_SEAT
 from arena.results import paths
 from arena.results.store.database import locked
+from arena.shipped import SAMPLES
 from arena.spades.decisions import Request
 from arena.views.faults import AUTHOR, fault_text
 from arena.views.terminal.person import Person
 
-_USUAL_BOT = "heuristic"
+# By its path, so that a folder of the same name does not take its seat.
+_USUAL_BOT = str(SAMPLES / "heuristic")
 
 
 @click.command(

@@ -27,6 +27,7 @@ from arena.views.html.pages import Pages
 
 Stage = Literal["playing", "over", "reviewing", "closed"]
 
+ALL_TAKEN = "All the tables are taken just now. Try again in a few minutes."
 _MAX_LINE_BYTES = 2**26
 # Less than a proxy waits for an answer.
 _POLL_S = 20
@@ -198,8 +199,7 @@ class Room:
 
     def refuse_if_full(self) -> None:
         if self.is_full:
-            message = "All the tables are taken just now. Try again in a few minutes."
-            raise HTTPException(503, message, {"Retry-After": "60"})
+            raise HTTPException(503, ALL_TAKEN, {"Retry-After": "60"})
 
     async def hold_back(self, process: int) -> None:
         """Its bots inherit this."""

@@ -102,7 +102,7 @@ def test_blind_nil_at_other_tables_and_with_no_color(arena, players):
     with Terminal(arena, "greedy", rules=rules) as terminal:
         assert terminal.play_out(terminal.read(), blind="b") == 0
     before, _, after = terminal.screen.partition("Look at your cards")
-    assert "you 0/blind nil" in after
+    assert "you 0/blind nil" in after and re.search(r"(?m)^you.* bid blind nil", after)
     assert "Your bid" not in after
     assert b"\x1b" not in terminal.raw
     if players == 2:

@@ -5,8 +5,6 @@ import json
 import signal
 from contextlib import closing
 
-from playwright.sync_api import expect
-
 from tests.support import PATIENCE_S, wait_until
 
 # The page waits for nobody, but notes how long it meant to leave each finished trick up.
@@ -19,6 +17,20 @@ HURRY = """{
   };
 }"""
 OPTIONS = "#dock [data-move]"
+# Takes the last option of each turn, but a small bid, until that button is shown. Given some
+# prompts, it stops at one of another kind, and returns it.
+PLAY_ON = f"""async (until, prompts) => {{
+  const end = Date.now() + {PATIENCE_S * 1000};
+  while (!document.getElementById("choices").textContent.includes(until)) {{
+    if (Date.now() > end) throw new Error(`There is no ${{until}}`);
+    const options = [...document.querySelectorAll("{OPTIONS}")];
+    const prompt = document.getElementById("prompt").textContent;
+    const isNew = prompts?.every((each) => each.slice(0, 8) !== prompt.slice(0, 8));
+    if (options.length && isNew) return prompt;
+    options.slice(0, 3).at(-1)?.click();
+    await new Promise((goOn) => setTimeout(goOn));
+  }}
+}}"""
 
 
 class Sitter:
@@ -86,10 +98,11 @@ class OwnTable(Sitter):
 
 
 def click_through(page, until):
-    """Takes the last option of each turn, but a small bid, until that button is shown."""
-    goal, options = page.get_by_role("button", name=until), page.locator(OPTIONS)
-    while True:
-        expect(goal.or_(options).first).to_be_visible()
-        if goal.count():
-            return
+    """Plays until that button is shown. A real click is slow, so only the first turn of each kind
+    gets one. Returns those turns' prompts."""
+    prompts = []
+    while prompt := page.evaluate(f"(given) => ({PLAY_ON})(...given)", [until, prompts]):
+        prompts.append(prompt)
+        options = page.locator(OPTIONS)
         options.nth(min(options.count() - 1, 2)).click()
+    return prompts

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.play.tables import HURRY, OPTIONS, OwnTable, Sitter, click_through
+from tests.play.tables import HURRY, OPTIONS, PLAY_ON, OwnTable, Sitter, click_through
 from tests.site.browsing import PHONE, barriers, fits_its_window, watched_page
 from tests.site.firefox import firefox
 from tests.site.hosting import Site
@@ -86,7 +86,9 @@ def test_other_tables_and_rules_are_played_to_the_end_on_a_phone(arena, browser,
             min(each.bounding_box()["width"], each.bounding_box()["height"]) >= 34
             for each in page.locator("#hand button, #choices button").all()
         )
-        click_through(page, "Play again")
+        prompts = click_through(page, "Play again")
+        assert ("Your bid: the house rules" in str(prompts)) == ("bidding" in rules)
+        assert ("you bid blind nil" in page.inner_text("#prompt")) == ("blind_nil" in rules)
         shown = page.locator("#scores b").all_inner_texts()
     table.stop()
     (game,) = arena.export("mine.db")
@@ -112,6 +114,7 @@ def test_a_visitor_plays_a_sites_entrants_and_the_contest_is_untouched(arena, br
         late = Sitter(site.port)
         status, text = late.ask("/play.html", "against=greedy")
         assert status == 503 and "All the tables are taken" in text
+        assert "All the tables are taken" in late.ask("/play.html")[1]
         assert late.ask("/api/table")[0] == 404
         assert late.ask("/play.html", "against=nobody")[0] == 400
 
@@ -119,6 +122,8 @@ def test_a_visitor_plays_a_sites_entrants_and_the_contest_is_untouched(arena, br
             page.get_by_role("button", name=name, exact=True).click()
         page.get_by_role("link", name="Replay it").click()
         expect(page.locator("#table [data-card]")).to_have_count(52)
+        page.goto(f"{site.url}play.html?against=greedy")
+        expect(page.get_by_label("Against")).to_have_value("greedy")
     assert late.ask("/play.html", "against=greedy")[0] == 303
     assert site.standings() == before and site.stop() == 130
     assert dealt not in [sorted(each) for g in arena.export() for each in g["hands"][0]["deal"]]
@@ -145,10 +150,12 @@ def test_the_main_path_works_in_firefox(arena):
         page.goto(table.url)
         page.evaluate(f"(() => {HURRY})()")
         page.click('#choices [data-move="3"]')
-        for left in range(13, 0, -1):
+        for left in (13, 12):
             wait_until(lambda: page.all("#hand button:enabled"))
             assert len(page.all("#hand button")) == left
             page.click("#hand button:enabled") if left % 2 else page.press("ArrowRight", "Enter")
-        wait_until(lambda: "Replay it" in page.all("#choices a"))
+        wait_until(lambda: len(page.all("#hand button")) == 11)
+        page.evaluate(f"await ({PLAY_ON})('Replay it')")
+        assert page.all("#choices a") == ["Replay it"]
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     table.stop()

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import signal
 
 import pytest
@@ -88,6 +89,7 @@ def test_a_move_taken_back_leaves_no_trace_in_a_game_that_verifies(arena):
 
 
 def test_it_answers_only_to_this_machines_name_and_its_bots_die_with_it(arena):
+    arena.write("heuristic/notes.txt", "A folder of this name is not the usual opponent.")
     table = OwnTable(arena)
     table.next_turn()
     assert table.ask("/api/table", headers={"Host": "elsewhere.example"})[0] == 400
@@ -108,6 +110,7 @@ def test_the_terminal_gives_a_hint_and_saves_a_game_for_review(arena):
         done = arena("play", "greedy", "--for", like, stdin=moves)
     assert re.search(r"search would bid (nil|\d)\. Chances of winning", done.stdout)
     assert "arena review results/play.db --bot you --game 1" in done.stderr
+    shutil.rmtree(arena.folder / "search")
     found = arena.json("review", "results/play.db", "--bot", "you", "--game", 1)
     assert found["hands"] == 1 and found["decisions"][0]["move"] == 13
     assert "gave the game up" in arena("replay", 1, "results/play.db").stdout

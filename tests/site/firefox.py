@@ -42,7 +42,8 @@ class Firefox:
         self._ask("browsingContext.navigate", context=self._tab, url=url, wait="complete")
 
     def evaluate(self, expression):
-        return json.loads(self._run(f"JSON.stringify(({expression}) ?? null)")["value"])
+        awaited = f"(async () => JSON.stringify(({expression}) ?? null))()"
+        return json.loads(self._run(awaited)["value"])
 
     def all(self, selector, field="textContent"):
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"

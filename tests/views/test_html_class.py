@@ -1,6 +1,7 @@
 """The report of a real class: many bots, awkward names, and a phone."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -71,6 +72,8 @@ def test_the_front_page_can_be_read_on_a_phone(page, course):
     assert re.search(r"\d+ to \d+|over \d+", page.locator("td.elo").first.inner_text())
     assert "Margin" not in page.locator("main").inner_text()
     assert clipped(page, "td, tbody th") == []
+    labels = [each.bounding_box() for each in page.locator(".chart div span:visible").all()]
+    assert labels and all(a["x"] + a["width"] < b["x"] for a, b in pairwise(labels))
     assert all(w.bounding_box()["x"] < PHONE["width"] for w in page.locator(".winner").all())
 
     headings = page.locator(".cross thead th")
@@ -171,6 +174,16 @@ def test_games_are_sorted_and_filtered_and_the_keys_go_where_they_say(page, aren
         page.keyboard.press(key)
     page.wait_for_function("document.querySelector('.commentary').scrollTop > 0")
     expect(page.locator("#moment")).to_have_text(moment)
+
+
+def test_a_panels_crosstable_has_a_column_for_each_house_bot_and_no_other(arena):
+    arena.write("bidder.py", BIDDER)
+    bots = [{"name": f"bids-{bid}", "path": "bidder.py", "args": [bid]} for bid in (2, 3, 9)]
+    arena("run", arena.tournament(bots, format="panel", house=["bids-9"]), "--jobs", 1)
+    arena("report", "--replays", 0)
+    front = (arena.folder / "report/index.html").read_text()
+    assert re.findall('<th scope="col" title="(.*?)"', front) == ["bids-9"]
+    assert front.count('class="heat') == 2
 
 
 def test_a_forfeit_on_the_lead_shows_an_empty_table(page, arena):

@@ -72,6 +72,10 @@ class Pages:
         rows, seed = overview.standings.standings, overview.terms.seed
         anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
         crossed = [each.row.name for each in overview.placings[:CROSSTABLE_ENTRANTS]]
+        # A panel's entrants meet only the house, which may well not be among the top.
+        house = [row.name for row in rows if row.name in overview.setup.house]
+        columns = house[:CROSSTABLE_ENTRANTS] if overview.terms.is_panel else crossed
+        labelled = [*crossed, *columns]
         return self.render(
             "live_standings.html" if live else "standings.html",
             root,
@@ -79,8 +83,9 @@ class Pages:
             chart=chart_of(rows),
             words=standings,
             crossed=crossed,
-            crosstable=crosstable_of(overview.totals, crossed, crossed),
-            headings=short_names(crossed, _HEADING_LETTERS),
+            columns=columns,
+            crosstable=crosstable_of(overview.totals, crossed, columns),
+            headings=dict(zip(labelled, short_names(labelled, _HEADING_LETTERS), strict=True)),
             rounds=[
                 (details.round_name(number, ties, overview.is_knockout), ties)
                 for number, ties in enumerate(overview.rounds, 1)

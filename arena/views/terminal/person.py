@@ -16,6 +16,7 @@ from arena.spades.state import Trick
 from arena.text import listing
 from arena.views.rules import house_rule_text, rules_in_force
 from arena.views.terminal.position import (
+    bid_text,
     ending_text,
     finished_trick_text,
     position_lines,
@@ -45,6 +46,7 @@ class Person:
         self._counts_bags = False
         self._rules = Rules()
         self._hand_number = self._tricks_shown = 0
+        self._blind: Sequence[int] = ()
         self._last_draw: list[str] | None = None  # the hand before it
 
     def tell(self, message: messages.Notice) -> None:
@@ -100,6 +102,7 @@ class Person:
             self._hand_number, self._tricks_shown = request["hand_number"], 0
             title = bold(f"Hand {request['hand_number']}")
             show(f"\n{title}, dealt by {self._seats[request['dealer']]}.")
+        self._blind = request["blind"]  # the end of the hand does not say
         self._tell_of_draw(request)
         self._show_tricks(request.get("tricks", []))
         show("")
@@ -123,7 +126,8 @@ class Person:
         show("")
         teams = len(self._teams)
         for team, name in enumerate(self._teams):
-            bids = " + ".join(str(bid or "nil") for bid in end["bids"][team::teams])
+            seats = range(team, len(self._seats), teams)
+            bids = " + ".join(bid_text(seat, end["bids"], self._blind) for seat in seats)
             taken = " + ".join(map(str, end["taken"][team::teams]))
             show(f"{name} bid {bids} and took {taken}: {end['points'][team]:+d}")
         self._show_score(end["scores"], end["bags"])

@@ -13,7 +13,7 @@ from arena.views.html.pages import Pages
 from arena.web.bodies import fields_of
 from arena.web.routes.play import PlayRoutes
 from arena.web.sign_in import keep_token
-from arena.web.tables import Room
+from arena.web.tables import ALL_TAKEN, Room
 
 _COOKIE = "arena_table"
 # These bots come last on a core that they share, so they may well be late.
@@ -31,9 +31,12 @@ class VisitorRoutes:
         ]
 
     async def _page(self, request: Request) -> Response:
-        if request.cookies.get(_COOKIE) in self._room.tables:
+        """A link that names an opponent leads to a new game, unless one is under way."""
+        against = request.query_params.get("against", "")
+        table = self._room.tables.get(request.cookies.get(_COOKIE, ""))
+        if table and (table.is_busy or not against):
             return self._play.page(self._contest.tournament.rules)
-        return self._lobby(request.query_params.get("against", ""))
+        return self._lobby(against)
 
     def _lobby(self, against: str, problem: str = "", status: int = 200) -> Response:
         field = self._contest.field
@@ -42,9 +45,8 @@ class VisitorRoutes:
             names=sorted((entry.name for entry in field.entries), key=str.casefold),
             against=against,
             rules=field.rules,
-            is_full=self._room.is_full,
             visiting=self._room.visiting,
-            problem=problem,
+            problem=problem or ALL_TAKEN * self._room.is_full,
         )
         return HTMLResponse(page, status)
 

@@ -40,5 +40,6 @@ function drawChances(graph, game) {
   const costliest = judged.filter((each) => each.mistake).sort((one, other) => other.cost - one.cost).slice(0, 5);
   document.getElementById("costliest").replaceChildren(...costliest.map(({ hand, step, mistake }) => element("li", "",
     Object.assign(element("a", "", `Hand ${hand + 1}`), { href: `#hand=${hand + 1}&step=${step}` }), ` ${withSuits(mistake)}`)));
+  for (const button of graph.parentElement.querySelectorAll("button")) button.disabled = !marks.length;
   document.getElementById("mistakes").textContent = `${marks.length} mistake${marks.length === 1 ? "" : "s"}`;
 }

@@ -3,7 +3,7 @@
 
 const SUIT_NAMES = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack" };
-const WORDS = { look: "Look at my cards", blind_nil: "Bid blind nil", keep: "Keep it", discard: "Take the next", 0: "Nil" };
+const WORDS = { look: "Look at my cards", blind_nil: "Bid blind nil", keep: "Keep it", discard: "Discard it", 0: "Nil" };
 
 function spoken(card) {
   const [rank, , suit, name] = faceOf(card);
@@ -47,8 +47,10 @@ function promptFor(turn, position) {
   const isLeading = position.winner !== null || !position.trick.length;
   return {
     blind: "You have not seen your cards. Will you bid nil without looking?",
-    draw: "Keep this card, or throw it away and take the next unseen?",
-    bid: "Your bid: how many tricks will you take?",
+    draw: "Keep this card, or discard it and take the next unseen?",
+    bid: turn.legal.length > position.seats[0].cards.length
+      ? "Your bid: how many tricks will you take?"
+      : `Your bid: the house rules allow only ${turn.legal.length === 1 ? "this one" : "these"}.`,
     pass: `Pass a card to your partner: ${turn.passed?.length + 1} of ${turn.count}.`,
     play: isLeading ? "Your lead." : "Your turn.",
   }[turn.type];
@@ -76,7 +78,7 @@ function drawReminders(place, game, position, turn) {
   place.replaceChildren(
     ...row("The last trick", last.map((step) => cardFace(step.move, step.seat === winner ? "winning" : ""))),
     ...["discards", "passed", "received"].flatMap((key) =>
-      row({ discards: "You threw away", passed: "You passed", received: "You were passed" }[key], turn?.[key]?.map((card) => cardFace(card)))),
+      row({ discards: "You discarded", passed: "You passed", received: "You were passed" }[key], turn?.[key]?.map((card) => cardFace(card)))),
     ...(position.ending?.faults ?? []).map((fault) => element("p", "fault quoted", ...faultParts("", fault))),
   );
 }
@@ -87,7 +89,7 @@ function handSummary(game, { hand, seats }) {
     const own = seats.filter((_, seat) => seat % teams === team);
     const points = hand.points[team];
     return element("span", "line", named(name),
-      ` bid ${own.map((seat) => seat.bid || "nil").join(" + ")}, took ${own.map((seat) => seat.taken).join(" + ")}: `,
+      ` bid ${own.map((seat) => (seat.blind ? "blind nil" : seat.bid || "nil")).join(" + ")}, took ${own.map((seat) => seat.taken).join(" + ")}: `,
       element("b", points < 0 ? "bad" : "", `${points < 0 ? "" : "+"}${points}`));
   });
 }
