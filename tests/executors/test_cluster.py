@@ -2,6 +2,7 @@ import datetime
 import ipaddress
 import shutil
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -10,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.executors.dask_cluster import Cluster
-from tests.support import BOTS, ROOT, needs, wait_until, wayward
+from tests.support import BOTS, PATIENCE_S, ROOT, needs, wait_until, wayward
 
 
 @pytest.fixture
@@ -50,6 +51,15 @@ def test_a_cluster_tunes_by_hands_under_house_rules_as_this_machine_does(arena, 
     there = arena.json(*asked, "--out", "there.db", "--cluster", cluster.address)
     here = arena.json(*asked, "--out", "here.db")
     assert there["trials"] and there == here
+
+    # A notebook gives its own client, and keeps its logs.
+    script = f"""
+import logging, arena, distributed
+with distributed.Client({cluster.address!r}) as client:
+    arena.run(["greedy", "random"], games=2, max_hands=1, sandbox="off", cluster=client)
+assert logging.getLogger("distributed").isEnabledFor(logging.ERROR)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=PATIENCE_S)
 
 
 def test_killing_a_worker_and_then_the_scheduler_loses_no_game_and_stores_none_twice(

@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -72,13 +72,21 @@ class DaskClient:
             await _in_thread(self._client.run, function, *arguments, on_error="ignore")
 
 
+def _silence_dask() -> ExitStack:
+    """Each failure is reported once, in our own words. Closing this gives a notebook its logs
+    back, but must wait for a clean end: a client that has failed may go on complaining."""
+    silence = ExitStack()
+    for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio")):
+        silence.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL + 1)
+    silence.enter_context(warnings.catch_warnings())
+    warnings.filterwarnings("ignore", module="distributed")
+    return silence
+
+
 @asynccontextmanager
 async def connect(address: str, tls: Tls | None) -> AsyncIterator[DaskClient]:
-    # Each failure is reported once, in our own words.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    warnings.filterwarnings("ignore", module="distributed")
-    security = None
+    silence, security = _silence_dask(), None
     try:
         if tls:
             address = address if "://" in address else f"tls://{address}"
@@ -107,3 +115,5 @@ async def connect(address: str, tls: Tls | None) -> AsyncIterator[DaskClient]:
     finally:
         with trio.move_on_after(_GOODBYE_S, shield=True), suppress(Exception):
             await _in_thread(client.close, timeout=_GOODBYE_S)
+    if client.status == "closed":
+        silence.close()
