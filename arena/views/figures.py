@@ -82,19 +82,23 @@ def draw_ratings(path: Path, standings: Standings) -> None:
 
 def draw_course(path: Path, comparison: Comparison, course: Sequence[Point]) -> None:
     points = [*course[: -1 : 1 + len(course) // _MOST_POINTS], *course[-1:]]
+    if not points:  # it ended before the test's first look
+        doubt = comparison.elo_high - comparison.elo
+        points = [Point(comparison.hands, comparison.llr, comparison.elo, doubt)]
     hands = [each.hands for each in points]
     with _figure(path, 6.4, 5) as figure:
         gain, evidence = figure.subplots(2, sharex=True)
         lows, highs = ([p.elo + side * p.doubt for p in points] for side in (-1, 1))
         gain.fill_between(hands, lows, highs, color=_INK, alpha=0.2, linewidth=0)
         gain.plot(hands, [each.elo for each in points], color=_INK)
+        gain.errorbar(hands[-1], points[-1].elo, points[-1].doubt, marker="o", color=_INK)
         for level in (comparison.elo0, comparison.elo1):
             gain.axhline(level, color="grey", linestyle=":")
         # The first intervals are so wide that they would flatten all the rest.
         later = len(points) // 5
         shown = [*lows[later:], *highs[later:], comparison.elo0, comparison.elo1]
         gain.set(ylabel="Elo, with its 95% interval", ylim=(min(shown) - 5, max(shown) + 5))
-        evidence.plot(hands, [each.llr for each in points], color=_INK)
+        evidence.plot(hands, [each.llr for each in points], "o-", markevery=[-1], color=_INK)
         for level, verdict in ((BOUND, "stronger"), (-BOUND, "not stronger")):
             evidence.axhline(level, color="grey", linestyle="--")
             evidence.text(
@@ -107,7 +111,7 @@ def draw_course(path: Path, comparison: Comparison, course: Sequence[Point]) -> 
 def draw_tuning(path: Path, tuning: Tuning) -> None:
     columns = min(3, len(tuning.curves)) or 1
     rows = -(-len(tuning.curves) // columns) or 1
-    with _figure(path, 0.6 + 3.2 * columns, 0.5 + 2.8 * rows) as figure:
+    with _figure(path, 0.6 + 3.2 * columns, 0.8 + 2.8 * rows) as figure:
         for number, curve in enumerate(tuning.curves, 1):
             axes = figure.add_subplot(rows, columns, number)
             marks = [tuning.start[curve.name], tuning.best[curve.name]]
@@ -128,5 +132,5 @@ def draw_tuning(path: Path, tuning: Tuning) -> None:
                 axes.axvline(mark, color="grey", linestyle=line, label=name)
             axes.set(xlabel=_label(curve.name), ylabel="Elo, from the best")
             if number == 1:
-                axes.legend(frameon=False)
+                figure.legend(loc="outside lower center", ncols=2, frameon=False)
         figure.suptitle(f"{_label(tuning.bot)}: the fit, with 95% intervals")
