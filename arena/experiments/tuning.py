@@ -94,6 +94,8 @@ class Tuner:
         self, settings: Tournament, parameters: Sequence[Parameter], experiment: Experiment
     ) -> None:
         refuse_odd(parameters)
+        if settings.teams:
+            raise InputError(f"{settings.source}: a tuned bot partners itself. Leave out `teams`.")
         self.status = "the first games"
         self._bot, *self._rivals = settings.entries
         self._rivals = [replace(each, name=_RIVAL) for each in self._rivals]

@@ -16,7 +16,7 @@ import pandas
 import pytest
 import trio
 
-from arena import InputError, Rules, compare, load, run
+from arena import InputError, Rules, compare, load, run, tune
 
 QUICK = {"max_hands": 1, "games": 4, "seed": "test", "sandbox": "off", "move_ms": 30_000}
 
@@ -231,6 +231,8 @@ def test_games_is_a_comparisons_limit_too():
         (lambda: compare(dicer, modest, elo0=5, elo1=5), "elo1"),
         (lambda: compare(dicer, modest, elo0="a"), "elo"),
         (lambda: compare(dicer, modest, max_games=0), "games"),
+        (lambda: tune(dicer, {"x": (1, 2, 4)}), "choices in a list"),
+        (lambda: tune(dicer, {"x": (1, 2)}, teams={"a": ["dicer", "dicer"]}), "`teams`"),
         (lambda: load("nowhere.db"), "nowhere.db"),
         (lambda: load(), "results"),
     ],
