@@ -6,7 +6,7 @@ from pathlib import Path
 from arena import shipped
 from arena.bots.languages.project import Project
 from arena.bots.languages.recognise import recognise
-from arena.bots.source.files import bot_files
+from arena.bots.source.files import FOLDER_MARKS, bot_files
 from arena.bots.source.names import is_clutter
 from arena.bots.toolchains import require_tool
 from arena.errors import InputError
@@ -26,9 +26,18 @@ def copy_kit(language: str, folder: Path) -> list[str]:
     if os.path.lexists(folder) and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a new folder for the bot.")
     if folder.is_dir():
-        held = sorted(name for name in os.listdir(folder) if not is_clutter(name))
+        held = sorted(
+            path.name
+            for path in folder.iterdir()
+            if path.name in files or not _is_scaffolding(path)
+        )
         if held:
             shown = listing([*held[:3], "more"] if len(held) > 3 else held)
+            if folder == Path():
+                raise InputError(
+                    f"This folder already holds {shown}. To start the bot inside it, name a new "
+                    "folder in place of the dot, such as `mine`."
+                )
             raise InputError(f"{folder} already holds {shown}. Name a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, path in files.items():
@@ -36,6 +45,12 @@ def copy_kit(language: str, folder: Path) -> list[str]:
         with (folder / name).open("xb") as copy:
             copy.write(path.read_bytes())
     return list(files)
+
+
+def _is_scaffolding(path: Path) -> bool:
+    """What an editor or `git init` puts in a project that is still empty."""
+    is_environment = any(os.path.exists(path / mark) for mark in FOLDER_MARKS)
+    return is_environment or is_clutter(path.name) or path.name[0] == "." or path.suffix == ".iml"
 
 
 def missing_toolchain(language: str) -> str | None:

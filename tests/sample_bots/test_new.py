@@ -58,8 +58,12 @@ def test_new_never_overwrites(arena):
     assert list(strategy.parent.iterdir()) == [strategy]
 
 
-def test_new_fills_a_fresh_repository(arena):
-    arena.write(".git/HEAD", "")
+def test_new_fills_an_editors_empty_project(arena):
+    for name in (".git/HEAD", ".gitignore", ".idea/misc.xml", "mine.iml", "venv/pyvenv.cfg"):
+        arena.write(name, "")
+    assert "already holds .gitignore. To start the bot inside" in arena.refuses(
+        "new", ".", "-l", "ts"
+    )
     arena("new", ".")
     assert (arena.folder / "strategy.py").is_file()
 
