@@ -28,7 +28,7 @@ BUILD_SECONDS = 300
 THE_COPY = "\0"
 
 _CONFINED = re.compile(
-    "(?i)no such file|not found(?! in )|denied|read-only|network|resolve host|connect"
+    "(?i)no such file|not found(?! in | for module)|denied|read-only|network|resolve host|connect"
 )
 
 

@@ -81,6 +81,9 @@ def likely_fix(step: str, fault: Fault, reader: Reader) -> str:
         advice.append(_FIXES[step])
     elif step == steps.TIME:
         advice.append("Answer well within `time_ms`: `bank_ms` must last the whole game.")
+    elif fault.facts.status == 0:  # so its log is only what it printed
+        if step == steps.HELLO:
+            advice.append("`arena new` makes a bot that does all this, for you to edit.")
     elif fault.log and not (is_silent or fault.facts.missing or fault.kind == "memory"):
         advice.insert(0, "Mend the error in its log.")
     if not advice:

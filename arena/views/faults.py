@@ -222,7 +222,8 @@ def _on_what_it_lacks(fault: Fault, reader: Reader) -> list[str]:
         advice.append(
             "A single file runs alone: if it needs the files beside it, enter its folder."
         )
-    if facts.sandboxed and (facts.lacks_file or (fault.kind == "startup" and fault.log)):
+    has_failed_to_load = fault.kind == "startup" and fault.log and facts.status != 0
+    if facts.sandboxed and (facts.lacks_file or has_failed_to_load):
         advice.append("It was sandboxed, with its own files and no network.")
         if reader.runs:
             advice.append("`read` under [limits] shows it more, and --sandbox off everything.")

@@ -89,6 +89,14 @@ def test_the_checks_likely_fix_follows_the_fault(step, each, words):
     assert words in likely_fix(step, each, AUTHOR)
 
 
+def test_a_new_projects_hello_world_is_not_taken_for_an_error_or_for_the_sandboxs_doing():
+    hello = {"type": "hello", "id": 0, "legal": ["ready"]}
+    each = fault("startup", "exited", "Hi, PyCharm", hello, "Hi, PyCharm", status=0, sandboxed=True)
+    fix = likely_fix(steps.HELLO, each, AUTHOR)
+    assert "`arena new`" in fix
+    assert not re.search("error|sandbox", fix)
+
+
 def test_a_reader_is_told_only_of_flags_that_their_command_has():
     confined = fault("startup", "exited", log="oops", status=1, lacks_file=True, sandboxed=True)
     told = {

@@ -9,7 +9,9 @@ KEPT_BYTES = 8192
 
 # Node and Java print the error first, and would push it out with a long stack.
 _DEEP_FRAMES = re.compile(r"(?m)^((?:[ \t]+at .*\n){2})(?:[ \t]+at .*\n)+")
-_NOISE = re.compile(r"(?m)^(?:Picked up JAVA_TOOL_OPTIONS.*|[ \t\r]*)\n")
+_BLANK = re.compile(r"(?m)^[ \t\r]*\n")
+# A JVM repeats the options that the sandbox gives it, which the bot's author never wrote.
+_JAVA_ECHO = re.compile(r"(?m)^Picked up JAVA_TOOL_OPTIONS.*\n")
 
 
 class Log:
@@ -26,11 +28,11 @@ class Log:
     def text(self) -> str:
         dropped = self._size - len(self._head) - len(self._tail)
         gap = f"\n[{dropped:,} bytes left out]\n".encode() if dropped else b""
-        return (self._head + gap + self._tail).decode(errors="replace")
+        return _JAVA_ECHO.sub("", (self._head + gap + self._tail).decode(errors="replace"))
 
     def last_lines(self, lines: int = 12) -> str:
         """The last that say something."""
-        text = _NOISE.sub("", _DEEP_FRAMES.sub(r"\1", self.text()[-KEPT_BYTES:] + "\n"))
+        text = _BLANK.sub("", _DEEP_FRAMES.sub(r"\1", self.text()[-KEPT_BYTES:] + "\n"))
         return "\n".join(shorten(line, 300) for line in text.splitlines()[-lines:])
 
     def ending(self, lines: int = 12) -> str:
