@@ -11,7 +11,7 @@ from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.local.orphans import leaving_no_strays
-from arena.positions.cases import TEXTBOOK, Case, case_from, read_cases
+from arena.positions.cases import Case, case_from, read_cases, textbook
 from arena.positions.position import KEYS
 from arena.records.messages import game_start
 from arena.referee.ask import Question, ask_in_turn
@@ -100,5 +100,7 @@ def _cases(
     if typed:
         flag = next(iter(typed)).replace("_", "-")
         raise click.UsageError(f"--{flag} is for a typed position. In a file, it is a key.")
-    path = TEXTBOOK if positions == "textbook" and not os.path.isfile(positions) else positions
-    return read_cases(Path(path), rules, options.overrides(flags).rules)
+    overrides = options.overrides(flags).rules
+    if positions == "textbook" and not os.path.isfile(positions):
+        return textbook(rules, overrides)
+    return read_cases(Path(positions), rules, overrides)

@@ -5,20 +5,24 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from arena.errors import InputError
 from arena.positions.filling import filled
 from arena.positions.position import KEYS, Position, read_position
-from arena.spades.decisions import Move, Request, kind_of
-from arena.spades.errors import IllegalMove
+from arena.spades.decisions import PASS, PLAY, Move, Request, kind_of
 from arena.spades.rules import Rules
 from arena.tournament.config import rules_table
+from arena.userfiles.cards import read_cards
 from arena.userfiles.documents import read_json_lines, read_toml
+from arena.userfiles.encoding import read_text
 from arena.userfiles.section import Section, plain
 from arena.userfiles.spreadsheets import read_rows
 
-TEXTBOOK = Path(__file__).with_name("textbook.toml")
-MAX_POSITIONS, _MAX_CSV_BYTES = 5000, 5_000_000
+_TEXTBOOK = Path(__file__).with_name("textbook.toml")
+MAX_POSITIONS, _MAX_BYTES = 5000, 5_000_000
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "why")
+_RANK = re.compile("(?i)10|[2-9TJQKA]")
 _ALIASES = {"scores": "score", "expected": "expect", "positions": "position"}
 
 
@@ -33,6 +37,9 @@ class Case(NamedTuple):
 
 
 def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "") -> Case:
+    values = {
+        key: each for key, each in values.items() if each != "" and plain(key) not in _REMARKS
+    }
     given = Section(_unaliased(values), where, (*KEYS, "rules"))
     position = read_position(given, _rules(given, rules))
     request, assumed = filled(position)
@@ -46,7 +53,9 @@ def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "
 
 def read_cases(path: Path, rules: Rules, overrides: Mapping[str, Any]) -> list[Case]:
     """`rules` are for a file that gives none. `overrides` are options that beat the file's."""
-    if path.suffix.lower() in (".jsonl", ".json"):
+    if path.suffix.lower() == ".json":
+        found = _json(path)
+    elif path.suffix.lower() in (".jsonl", ".ndjson"):
         found = list(read_json_lines(path))
     elif path.suffix.lower() in (".csv", ".tsv"):
         found = list(_rows(path))
@@ -66,6 +75,17 @@ def read_cases(path: Path, rules: Rules, overrides: Mapping[str, Any]) -> list[C
     ]
 
 
+def textbook(rules: Rules, overrides: Mapping[str, Any]) -> list[Case]:
+    try:
+        return read_cases(_TEXTBOOK, rules, overrides)
+    except InputError:
+        raise InputError(
+            "The textbook is for four players under the standard rules, and some of its positions "
+            "can't arise under these. Leave out --rules, --rule and --players, or give a file of "
+            "your own positions."
+        ) from None
+
+
 def _unaliased(values: Mapping[str, Any]) -> dict[str, Any]:
     known = set(map(plain, values))
     return {
@@ -74,16 +94,27 @@ def _unaliased(values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _json(path: Path) -> list[tuple[str, dict[str, Any]]]:
+    """A list of objects, or else one on each line."""
+    text = read_text(path, _MAX_BYTES)
+    if not text.lstrip().startswith("["):
+        return list(read_json_lines(path))
+    try:
+        objects = msgspec.json.decode(text, type=list[dict[str, Any]])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path} must hold a list of JSON objects: {error}.") from None
+    return [(f"{path}, position {n}", each) for n, each in enumerate(objects, 1)]
+
+
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     with path.open("rb") as file:
-        rows = read_rows(file.read(_MAX_CSV_BYTES + 1), str(path), _MAX_CSV_BYTES, lambda _: None)
+        rows = read_rows(file.read(_MAX_BYTES + 1), str(path), _MAX_BYTES, lambda _: None)
     start = next((n for n, (_, cells) in enumerate(rows) if "hand" in map(plain, cells)), 0)
     for line, cells in rows[start + 1 :]:
         where, headings = f"{path}, line {line}", rows[start][1]
         if len(cells) > len(headings):
             raise InputError(f"{where} has more cells than there are headings.")
-        row = zip(headings, cells, strict=False)
-        yield where, {key: cell for key, cell in row if cell and plain(key) not in _REMARKS}
+        yield where, {key: cell for key, cell in zip(headings, cells, strict=False) if cell}
 
 
 def _rules(section: Section, usual: Rules, overrides: Mapping[str, Any] = {}) -> Rules:
@@ -98,11 +129,19 @@ def _rules(section: Section, usual: Rules, overrides: Mapping[str, Any] = {}) ->
 
 
 def _moves(position: Position, request: Request, key: str) -> list[Move]:
-    words: list[str] = []
-    for word in getattr(position, key):
-        span = re.fullmatch(r"(\d\d?)[-–](\d\d?)", word)
-        words += map(str, range(int(span[1]), int(span[2]) + 1)) if span else [word]
+    kind, words = kind_of(request), getattr(position, key)
     try:
-        return [kind_of(request).read(request, word.lower()) for word in words]
-    except IllegalMove as error:
+        if kind in (PLAY, PASS) and not all(map(_RANK.fullmatch, words)):
+            words = read_cards(" ".join(words))
+        spelt = (each for word in words for each in _spelt_out(word, request["legal"]))
+        return [kind.read(request, word.lower()) for word in spelt]
+    except InputError as error:
         raise InputError(f"{position.where}: `{key}` is not a legal move here. {error}") from None
+
+
+def _spelt_out(word: str, legal: list[Move]) -> list[str]:
+    """A range stands for the bids in it that the rules allow. With none, its start is refused."""
+    if not (span := re.fullmatch(r"(\d\d?)[-–](\d\d?)", word)):
+        return [word]
+    low, high = sorted(map(int, span.groups()))
+    return [str(bid) for bid in range(low, high + 1) if bid in legal] or [str(low)]

@@ -16,6 +16,8 @@ from arena.spades.view import played_in, voids_in, voids_shown
 from arena.text import count, listing
 
 _TRIES = 1500
+# After so many, a nil may have won a trick: the cards may allow nothing else.
+_TRIES_FOR_THE_NILS = 1000
 
 
 class Filled(NamedTuple):
@@ -131,6 +133,8 @@ class _Filler:
             problem = str(error).removeprefix(f"{self._given.where}: ")
             if problem.startswith("No deal fits"):
                 problem = "the cards that are left can't fill hands that lack the suits shown."
+                if self._rules.bidding in ("mirror", "whiz"):
+                    problem = "no deal has the spades that these `bids` count, and the suits shown."
             self._refuse(problem[0].lower() + problem[1:])
 
     def _draw(self) -> Request:
@@ -144,7 +148,14 @@ class _Filler:
     def _blind(self) -> Request:
         if self._rules.blind_nil is None:
             self._refuse('give a `hand`, such as "A♠ K♠ 10h 4d".')
-        return self._checked_or_refused({"type": BLIND.tag} | self._bidding())
+        given, request = self._given, {"type": BLIND.tag}
+        if not self._layout.drawn:
+            return self._checked_or_refused(request | self._bidding())
+        if any(bid is not None for seat, bid in enumerate(given.bids) if seat not in given.blind):
+            self._refuse("two players choose blind nil before the draw, so nobody has bid yet.")
+        first = given.blind[0] if given.blind else given.seat
+        dealer = 1 - first if given.dealer is None else given.dealer
+        return self._checked_or_refused(request | {"dealer": dealer, "bids": given.bids})
 
     def _bid(self) -> Request:
         request = {"type": BID.tag} | self._bidding()
@@ -330,17 +341,11 @@ class _Filler:
         later = [{SUIT_NUMBERS[card] for card in cards} for cards in played_in(tricks, players)]
         later[given.seat] |= {SUIT_NUMBERS[card] for card in given.hand}
         on_nil = {seat for seat, bid in enumerate(request["bids"]) if bid == 0}
-        gap = Gap(
-            self._rules,
-            missing,
-            self._unseen,
-            tricks[0]["leader"],
-            later,
-            owed,
-            bool(given.taken),
-            on_nil,
-        )
+        last_winner, is_exact = tricks[0]["leader"], bool(given.taken)
+        gap = Gap(self._rules, missing, self._unseen, last_winner, later, owed, is_exact, on_nil)
         for attempt in range(_TRIES):
+            if attempt == _TRIES_FOR_THE_NILS:
+                gap.on_nil = set()
             dealer = (given.seat - 1 + attempt) % players if given.dealer is None else given.dealer
             licence = min(attempt / 200, 0.35 * self._dice.random())
             if earlier := invent(gap, (dealer + 1) % players, self._dice, licence):

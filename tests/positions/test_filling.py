@@ -3,7 +3,7 @@ import random
 import pytest
 
 from arena import InputError, Rules, State
-from arena.positions.cases import case_from
+from arena.positions.cases import case_from, read_cases, textbook
 from arena.userfiles.cards import read_cards
 
 HAND = "AS KS 4S QH 9H 3H JD 8D 2D AC 9C 5C 3C"
@@ -55,6 +55,49 @@ def test_a_draw_and_a_blind_choice_can_be_asked():
     assert request_for({"blind_nil": 200}, score="0 150")["legal"] == ["look", "blind_nil"]
 
 
+def test_two_players_choose_blind_nil_before_any_bid():
+    rules = {"players": 2, "blind_nil": 200, "blind_nil_behind": 0}
+    assert request_for(rules, dealer=0)["bids"] == [None, None]
+    second = request_for(rules, bids="blind")
+    assert (second["bids"], second["dealer"]) == ([None, 0], 0)
+    with pytest.raises(InputError, match="nobody has bid yet"):
+        request_for(rules, bids="4")
+
+
+@pytest.mark.parametrize(
+    ("rules", "given", "accepted"),
+    [
+        ("street", {"hand": "BJ LJ 2d", "expect": "big joker or 2♦"}, ["BS", "DS"]),
+        ("standard", {"hand": "AS KS 4S", "expect": "♠ A K"}, ["AS", "KS"]),
+        ("standard", {"hand": "AS KS 4S", "avoid": "k"}, ["4S", "AS"]),
+        ("standard", {"hand": HAND, "expect": "5-3", "name": "", "why": "aces"}, [3, 4, 5]),
+        ({"bidding": "whiz"}, {"hand": HAND, "expect": "2-5"}, [3]),
+        ({"blind_nil": 200}, {"score": "0 150", "expect": "blind nil"}, ["blind_nil"]),
+    ],
+)
+def test_expected_moves_are_typed_as_the_position_is(rules, given, accepted):
+    assert case_from(given, "Here", Rules.of(rules)).accepted == accepted
+
+
+def test_the_textbook_says_which_rules_it_is_for():
+    assert len(textbook(Rules.of("classic"), {"ten_for_200": True})) == 13
+    with pytest.raises(InputError, match="for four players under the standard rules"):
+        textbook(Rules.of("classic"), {"jokers": True})
+
+
+def test_a_json_file_may_hold_a_list(tmp_path):
+    (file := tmp_path / "p.json").write_text(f'[\n {{"hand": "{HAND}",\n "expect": [3, 4]}}\n]')
+    assert [case.accepted for case in read_cases(file, Rules.of("standard"), {})] == [[3, 4]]
+    file.write_text("[1]")
+    with pytest.raises(InputError, match="a list of JSON objects"):
+        read_cases(file, Rules.of("standard"), {})
+
+
+def test_a_nil_has_won_a_made_up_trick_if_it_must_have():
+    made = request_for(seat=1, hand="8H 9H", bids="0 0 0 3", trick="KH 3H TC")
+    assert sum(made["taken"]) == 11
+
+
 def test_made_up_tricks_leave_a_nil_standing():
     for seed in range(20):
         made = request_for(hand="AS 4H 9D", bids="5 4 nil 4", trick="5H", seed=seed)
@@ -83,6 +126,7 @@ def test_made_up_tricks_leave_a_nil_standing():
         ({"hand": "AS", "score": "100"}, "2 whole numbers"),
         ({"hand": "AS", "bags": "10 0"}, "go back to 0"),
         ({"hand": "AS", "bids": "3 blind 3 3"}, "no blind nil"),
+        ({"hand": HAND, "bids": "3 3 3", "rules": {"bidding": "whiz"}}, "spades that these `bids`"),
         ({"hand": "AS", "card": "2H"}, "only two players"),
         ({"hand": "AS 2H", "trick": "5H", "expect": "AS"}, "hearts were led"),
         ({"hand": "AS", "hnad": 1}, "Did you mean `hand`"),
