@@ -20,6 +20,7 @@ from arena.review.judging import Judge, Judging
 from arena.review.points import points_of
 from arena.review.store import open_reviews
 from arena.review.summary import review_of
+from arena.shipped import SAMPLES
 from arena.text import count, listing
 from arena.tournament.config.settings import Tournament
 from arena.views.faults import AUTHOR, own_fault_text
@@ -67,7 +68,9 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
     with open_results(path) as stored:
         name = name_in(stored.setup, bot) or bot
         games = _games(stored, name, flags["game"])
-        judge = settings_for([flags["judge"] or USUAL_JUDGE], flags | {"games": None})
+        # By its path, or a folder of the user's with that name would judge.
+        chosen = flags["judge"] or str(SAMPLES / USUAL_JUDGE)
+        judge = settings_for([chosen], flags | {"games": None})
         points = points_of(stored, games)
         click.echo(points_text(name, points, format), nl=False)
 

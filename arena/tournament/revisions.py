@@ -43,7 +43,7 @@ def entrants_of(
             if all(each not in field.broken for each in names):
                 # Nothing shows whether a function has changed, since it may read any variable.
                 entrants.append(Entrant(name, store.revision(name, secrets.token_hex()), names))
-                if entrants[-1].revision > 1:
+                if entrants[-1].revision > 1 and tournament.format != "ladder":
                     warn(
                         f"{name} is a function, and may have changed. Its earlier games in this "
                         "file no longer count."

@@ -193,6 +193,8 @@ def advice_on(fault: Fault, reader: Reader) -> list[str]:
         here = " To stop there, add --debug to `arena check`, `run`, `ask` or `replay --ask`."
         return ["It met a breakpoint." + (here if reader.runs else " Take that out.")]
     advice = [_ADVICE[fault.cause]] if fault.cause in _ADVICE else []
+    if (fault.kind, fault.cause) == ("startup", "silent") and reader.runs:
+        advice.append("If it only loads slowly, raise `startup_ms` under [clock] in a tournament.")
     if fault.cause == "not_json" and (fault.reply or "").startswith("{'"):
         advice.append("JSON needs double quotes.")
     if request and fault.reply and fault.cause not in ("illegal_move", "no_newline"):

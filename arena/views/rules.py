@@ -2,7 +2,7 @@
 
 from arena.results.store.setup import FormatName
 from arena.spades.bidding import SUICIDE_BID
-from arena.spades.rules import HOUSE_RULES, Rules
+from arena.spades.rules import HOUSE_RULES, STANDARD, Rules
 from arena.text import count, listing
 
 _TABLES = {
@@ -81,9 +81,13 @@ def rules_in_force(rules: Rules) -> dict[str, list[str]]:
 
 
 def rules_in_brief(rules: Rules) -> str:
+    length = count(rules.max_hands, "hand")
+    if rules.target:
+        is_short = rules.max_hands < STANDARD.max_hands
+        length = f"to {rules.target:,} points" + f" or {length}" * is_short
     parts = [
         f"{rules.players} players",
-        f"to {rules.target:,} points" if rules.target else f"{count(rules.max_hands, 'hand')}",
+        length,
         f"nil {rules.nil}" * bool(rules.nil),
         f"blind nil {rules.blind_nil}" * bool(rules.blind_nil),
         f"{rules.bag_limit} bags cost {rules.bag_penalty}" * _has_bag_penalty(rules),

@@ -13,6 +13,8 @@ def values_text(values: Values, most: int | None = None) -> str:
     """The best come first."""
     form = "{} {:.1%}" if are_chances(values) else "{} {:g}"
     ranked = sorted(values.items(), key=lambda each: -each[1])
+    if any(str(move).isdigit() for move in values):  # or a bid would run into its value
+        form = form.replace(" ", ": ")
     shown = [form.format(plain_move(move), value) for move, value in ranked[:most]]
     return ", ".join(shown + ["..."] * (len(shown) < len(ranked)))
 

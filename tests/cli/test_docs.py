@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -51,7 +52,9 @@ def flags(command):
     return {flag for each in parameters(command) for flag in each.opts if flag[:2] == "--"}
 
 
-@pytest.mark.parametrize("page", ["tournaments.md", "results.md", "experiments.md"])
+@pytest.mark.parametrize(
+    "page", ["for-authors.md", "tournaments.md", "results.md", "experiments.md"]
+)
 def test_the_commands_on_a_page_run(page, tmp_path):
     (tmp_path / "club.toml").write_text(blocks("tournaments.md", "toml")[0])
     env = os.environ | {"PATH": f"{Path(ARENA).parent}:{os.environ['PATH']}"}
@@ -60,11 +63,18 @@ def test_the_commands_on_a_page_run(page, tmp_path):
         ["sh", "-ec", script], cwd=tmp_path, env=env, capture_output=True, timeout=PATIENCE_S
     )
     assert done.returncode == 0, done.stderr
-    assert b"heuristic" in done.stdout
+    assert b"greedy" in done.stdout
+
+
+def test_the_researchers_first_script_runs(tmp_path):
+    command = [sys.executable, "-c", *blocks("for-researchers.md", "python")]
+    printed = subprocess.check_output(command, cwd=tmp_path, timeout=PATIENCE_S)
+    assert b"counter" in printed and (tmp_path / "ratings.png").exists()
 
 
 def test_the_example_tournaments_are_valid(tmp_path):
-    for number, block in enumerate(blocks("tournaments.md", "toml")):
+    examples = blocks("tournaments.md", "toml") + blocks("for-organisers.md", "toml")
+    for number, block in enumerate(examples):
         (tmp_path / f"{number}.toml").write_text(block)
     files = [*tmp_path.iterdir(), *ROOT.glob("tournaments/*.toml")]
     assert all(len(read_tournament(path).lineups) >= 2 for path in files)

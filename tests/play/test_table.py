@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import shutil
 import signal
 
 import pytest
@@ -110,7 +109,6 @@ def test_the_terminal_gives_a_hint_and_saves_a_game_for_review(arena):
         done = arena("play", "greedy", "--for", like, stdin=moves)
     assert re.search(r"search would bid (nil|\d)\. Chances of winning", done.stdout)
     assert "arena review results/play.db --bot you --game 1" in done.stderr
-    shutil.rmtree(arena.folder / "search")
     found = arena.json("review", "results/play.db", "--bot", "you", "--game", 1)
     assert found["hands"] == 1 and found["decisions"][0]["move"] == 13
     assert "gave the game up" in arena("replay", 1, "results/play.db").stdout

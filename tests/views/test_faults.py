@@ -137,3 +137,9 @@ def test_a_missing_package_is_named_first_with_where_to_list_it(arena, file, cod
     said = arena("check", "mine", "--sandbox", "required", status=1).stdout
     assert "mine could not import `absent_solver`" in said
     assert f"list it in {manifest}" in said and not FLAG.search(said)
+
+
+def test_only_a_reader_who_can_raise_the_start_up_clock_is_told_of_it():
+    slow = fault("startup", "silent", limit_ms=10_000)
+    assert "`startup_ms`" in fault_text(slow, AUTHOR)
+    assert "`startup_ms`" not in fault_text(slow, CONTESTANT)

@@ -46,6 +46,11 @@ def student_of(name: str) -> str | None:
     return found["student"].strip() if (found := _match(name)) else None
 
 
+def student_id_of(name: str) -> str | None:
+    """The site's own number for the student, where its names have one."""
+    return found.groupdict().get("id") if (found := _match(name)) else None
+
+
 def sort_hand_ins(names: Iterable[str]) -> tuple[list[HandIn], list[str]]:
     """The hand-ins among these paths, and the paths that are in none."""
     attempts: dict[tuple[str, str], dict[datetime, dict[str, str]]] = {}

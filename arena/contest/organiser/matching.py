@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arena.bots.source.downloads import student_of
+from arena.bots.source.downloads import student_id_of, student_of
 from arena.bots.source.entry import Entry
 from arena.contest.organiser.roster import Student, as_id
 from arena.text import listing, shorten
@@ -110,8 +110,7 @@ def _keys_of(student: Student) -> Iterator[tuple[int, str]]:
 def _sender(name: str, entry: Entry | None) -> _Sender:
     for path in chain(entry.parts, [entry.path.name]) if entry and entry.path else ():
         if student := student_of(file := PurePosixPath(path).name):
-            found = re.match(rf"{re.escape(student)} *(?:_LATE|_late)?_(\d+)_", file)
-            return _Sender(student, found[1] if found else None)
+            return _Sender(student, student_id_of(file))
     namesake = _NUMBERED.fullmatch(name)
     return _Sender(namesake[1], namesake[2]) if namesake else _Sender(name, None)
 

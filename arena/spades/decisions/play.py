@@ -85,4 +85,4 @@ def read_a_card(kind: Kind, request: Request, typed: str, verb: str) -> Move:
         raise IllegalMove(f"Add the suit: you could {verb} {' '.join(playable)}.")
     if of_that_rank:
         raise IllegalMove(f"You have no {typed.upper()} that you may {verb}.")
-    raise IllegalMove("Type a rank and a suit, such as qs or 10h. `help` says more.")
+    raise IllegalMove("Type a rank and a suit, such as qs or 10h.")

@@ -70,8 +70,9 @@ def check_table(tournament: Tournament) -> None:
     """Refuse a format that could never work at this table, whoever enters."""
     layout, name, where = tournament.layout, tournament.format, tournament.source
     if name in ("swiss", "knockout", "compare") and layout.teams != 2:
+        what = "a comparison" if name == "compare" else f"`{name}`"  # `tune` makes one too
         raise InputError(
-            f"{where}: `{name}` sets two teams against each other, but {layout.players} players "
+            f"{where}: {what} sets two teams against each other, but {layout.players} players "
             f"make {layout.teams}. Use 2 or 4 players, or a round-robin."
         )
     if name == "mixed" and layout.team_size == 1:

@@ -31,6 +31,7 @@ def spelled(needs, requirements):
     "files",
     [
         {"requirements.txt": "Card_Deck==1.0\r\n".encode("utf-16")},
+        {"requirements.txt": "# für Zoë\r\ncard-deck==1.0\r\n".encode("cp1252")},
         {"Requirements.txt": "\ufeff# mine\n\ncard.deck == 1.0  # why\n-e .\npkg-resources==0.0.0"},
         {"requirements.txt": "card-deck==1.0\npywin32==306; sys_platform == 'win32'"},
         {"requirements.txt": "-r deps\\a.txt", "deps/a.txt": "card-deck==1.0\n-r a.txt"},
