@@ -9,15 +9,23 @@ unexport PYTHONDONTWRITEBYTECODE
 # One that is named is the only one tried, or a check of one version could pass on another.
 CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
+# Those that start few processes, and no browser or compiler.
+QUICK := tests/spades tests/protocol tests/ratings/test_fit.py tests/referee/test_clock.py \
+  tests/referee/test_monitor.py tests/tournament/test_file.py tests/tournament/test_formats.py \
+  tests/tournament/test_schedule.py tests/results/test_migrations.py tests/positions/test_filling.py \
+  tests/learn/test_environments.py tests/bots/packages/test_manifests.py \
+  tests/bots/source/test_downloads.py tests/site/test_refusals.py tests/site/test_roster.py \
+  tests/views/test_faults.py
+
 # What leans most on Python itself: SQLite, JSON, processes, archives, the site, Dask and the sandbox.
-QUICK := tests/spades tests/library/test_run.py tests/learn/test_environments.py \
+SMOKE := tests/spades tests/library/test_run.py tests/learn/test_environments.py \
   tests/ratings/test_fit.py tests/results tests/released tests/referee \
   tests/cli/test_main.py tests/tournament/test_file.py tests/tournament/test_submit.py \
   tests/site/test_uploads.py tests/site/test_refusals.py tests/views/test_html_report.py \
   tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
   tests/bots/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
 
-.PHONY: demo test quick lint bench clean
+.PHONY: demo test quick smoke lint bench clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
@@ -25,11 +33,14 @@ demo: $(VENV)/.runtime
 test: lint $(VENV)/.axe
 	$(BIN)/pytest -n 3 --dist worksteal
 
+quick: lint
+	$(BIN)/pytest -q -n 2 --dist worksteal $(QUICK)
+
 # A demo that is already stored would play nothing, so this one has a file of its own.
-quick: $(VENV)/.dev
+smoke: $(VENV)/.dev
 	rm -f $(VENV)/demo.db
 	$(BIN)/arena run demo --out $(VENV)/demo.db
-	$(BIN)/pytest -n 3 --dist worksteal $(QUICK)
+	$(BIN)/pytest -n 3 --dist worksteal $(SMOKE)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
