@@ -147,8 +147,8 @@ def test_the_main_path_works_in_firefox(arena):
         page.press("End")
         assert "Won by greedy" in page.all("#caption")[0]
 
+        page.add_init_script(HURRY)
         page.goto(table.url)
-        page.evaluate(f"(() => {HURRY})()")
         page.click('#choices [data-move="3"]')
         for left in (13, 12):
             wait_until(lambda: page.all("#hand button:enabled"))

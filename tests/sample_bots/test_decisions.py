@@ -133,7 +133,7 @@ def test_a_team_about_to_win_bids_less(ask: Ask, bot: str) -> None:
 def test_blind_nil_is_a_last_resort(ask: Ask, bot: str) -> None:
     offer = to_bid("", [None, 3, 3, 3], type="blind", legal=["look", "blind_nil"])
     del offer["hand"]
-    early, late = offer | {"scores": [0, 100]}, offer | {"scores": [330, 470]}
+    early, late = offer | {"scores": [0, 100]}, offer | {"scores": [315, 470]}
     replies = ask(bot, early, late, rules=STANDARD.replace(blind_nil=200))
     assert [reply["move"] for reply in replies] == ["look", "blind_nil"]
 

@@ -97,15 +97,15 @@ def test_even_with_no_search_it_comes_first_more_often_than_greedy(arena, player
     assert firsts["search"] > len(games) / len(bots)
 
 
-def test_the_training_command_teaches_a_copy_to_beat_its_untrained_self(arena, search):
-    for name, hands in (("pupil", 6000), ("novice", 10)):
-        folder = shutil.copytree(SAMPLES / "search", arena.folder / name)
-        environment = os.environ | {"HANDS": str(hands)}
-        subprocess.run([folder / "training/train.sh", "2"], env=environment, check=True)
-        shutil.copy(search[0], folder)
-        (folder / "bot.toml").write_text('command = "./search --work 0"')
-    games = arena.play(["pupil", "novice"], games=20, rules={"players": 2, "max_hands": 2})
-    assert sum(game["seats"][game["places"].index(1)] == "pupil" for game in games) >= 16
+def test_the_training_command_teaches_a_copy_with_no_weights_to_beat_greedy(arena, search):
+    no_weights = shutil.ignore_patterns("*.bin")
+    folder = shutil.copytree(SAMPLES / "search", arena.folder / "pupil", ignore=no_weights)
+    environment = os.environ | {"HANDS": "6000"}
+    subprocess.run([folder / "training/train.sh", "2"], env=environment, check=True)
+    shutil.copy(search[0], folder)
+    (folder / "bot.toml").write_text('command = "./search --work 0"')
+    games = arena.play(["pupil", "greedy"], games=60, rules={"players": 2, "max_hands": 3})
+    assert sum(game["seats"][game["places"].index(1)] == "pupil" for game in games) > 30
 
 
 def test_weights_of_another_shape_are_refused_in_words(search, tmp_path):

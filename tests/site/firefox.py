@@ -38,6 +38,9 @@ class Firefox:
         source = {"type": kind, "id": kind, "actions": actions}
         self._ask("input.performActions", context=self._tab, actions=[source])
 
+    def add_init_script(self, body):
+        self._ask("script.addPreloadScript", functionDeclaration=f"() => {body}")
+
     def goto(self, url):
         self._ask("browsingContext.navigate", context=self._tab, url=url, wait="complete")
 

@@ -68,7 +68,7 @@ def test_a_reopened_contest_gets_a_new_final_seed(arena):
 
 
 def test_serve_without_its_extra_says_what_to_install(arena):
-    code = "import sys; sys.modules['starlette'] = None; import arena.__main__"
+    code = "import sys; sys.modules['markdown_it'] = None; import arena.__main__"
     arena.command = [sys.executable, "-c", code]
     assert 'pip install ".[server]"' in arena.refuses("serve", "class")
 

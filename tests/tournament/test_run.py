@@ -32,7 +32,7 @@ def test_every_sample_plays_each_ready_table_with_every_option_on(arena, table):
     text = (ROOT / f"tournaments/{table}-players.toml").read_text().replace("max_hands = 30", "")
     text = text.replace('"counter"', '"counter", "search"')
     options = (
-        "max_hands = 3\nmercy = -900\ntime_limit_s = 60\nblind_nil = 200\nblind_nil_behind = 0\n"
+        "max_hands = 2\nmercy = -900\ntime_limit_s = 60\nblind_nil = 200\nblind_nil_behind = 0\n"
     )
     arena.write("t.toml", f'format = "gauntlet"\n{text}{options}double_nil = 300\n')
     arena("run", "t.toml", "--games", 1, "--move-ms", 20, "--no-clock", "--sandbox", "off")

@@ -16,8 +16,9 @@ def problem_with(arena, script, mode):
     return str(field.broken["mine"]) if field.broken else None
 
 
-def test_a_build_that_fills_the_disk_fails_and_leaves_nothing(arena, cache, monkeypatch):
+def test_a_build_that_fills_the_disk_fails_and_leaves_nothing(arena, monkeypatch):
     needs_sandbox()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache := arena.folder / "cache"))
     monkeypatch.setattr("arena.bots.sandbox.running.BUILD_MB", 2)
     script = "head -c 5000000 /dev/urandom > hoard"
     assert "wrote over 2 MB" in problem_with(arena, script, "required")
