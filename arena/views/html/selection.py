@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.text import count
 from arena.views.html.catalogue import Catalogue, WholeSet
 
-# A replay is a file of some 10 kB. This many take seconds to write, and any static host takes them.
+# A replay is a file of some 10 kB. This many take under a minute, and any static host takes them.
 DEFAULT_REPLAYS = 2000
 
 
