@@ -116,6 +116,16 @@ void win_chances(const Game *game, float *chances) {
         chances[team] = game->scores[team] == top ? 1 / (float)teams_on(game, top) : 0;
 }
 
+/* The policy that the chances are learnt from keeps a lead more often than a searcher does against
+ * several teams of searchers. So the log of the odds, from an even share, is scaled by these. */
+static const double SURENESS[] = {[2] = 1, [3] = 0.68, [4] = 1, [6] = 0.84, [8] = 0.78};
+
+double stated_chance(const Rules *rules, double chance) {
+    double sureness = SURENESS[rules->players], rivals = rules->teams - 1;
+    double won = pow(chance * rivals, sureness), lost = pow(fmax(0, 1 - chance), sureness);
+    return won / (won + rivals * lost);
+}
+
 float point_worth(const Game *game, int team) {
     const int shift = 60;
     Standing standings[MAX_TEAMS];

@@ -15,6 +15,9 @@ void rate_teams(const Game *game, Standing *standings, float *chances);
 
 void win_chances(const Game *game, float *chances);
 
+/* A chance as it is told to others, which allows for how searching teams treat a leader. */
+double stated_chance(const Rules *rules, double chance);
+
 /* How much of a win one point is worth to the team in the coming hand. It is never 0. */
 float point_worth(const Game *game, int team);
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chance.h"
 #include "search.h"
 #include "weights.h"
 
@@ -25,7 +26,7 @@ static void print_values(const Table *table, Kind kind, const Race *race) {
             last = move | twins;
             fputs(before, stdout);
             print_move(table, kind, move, true);
-            printf(":%.4f", chance_after(race, runner));
+            printf(":%.4f", stated_chance(&table->rules, chance_after(race, runner)));
         }
     }
     printf("}");

@@ -16,6 +16,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import tomlkit
 
 from arena.spades.layout import LAYOUTS
@@ -46,7 +47,7 @@ ROWS = {
     # Unequal work, or the games of a set would be one game over again.
     **{
         f"self-{players}": Row("search --work 9000", {"players": players}, games, bot=QUICK)
-        for players, games in ((2, 120), (3, 60))
+        for players, games in ((2, 400), (3, 600), (4, 400), (6, 150), (8, 120))
     },
 }
 
@@ -104,20 +105,36 @@ def report_strength(row, games, standings):
     return share >= (row.required or 0)
 
 
+def best_sureness(values, won, teams):
+    """What to multiply SURENESS in the bot's chance.c by, for the least squared error."""
+    values, rivals = np.array(values), teams - 1
+
+    def error(sureness):
+        odds = (values * rivals) ** sureness
+        return np.mean((odds / (odds + rivals * (1 - values) ** sureness) - won) ** 2)
+
+    return min(np.arange(0.3, 2, 0.01), key=error)
+
+
 def report_calibration(folder, name, games, bots):
     """Every move that was given a value, by the nearest tenth."""
     given, won = defaultdict(list), defaultdict(lambda: defaultdict(list))
+    moves = []
     command = [ARENA, "export", f"{name}.toml", "--decisions"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as export:
         for decision in map(json.loads, export.stdout):
             if decision["bot"] in bots and (values := decision.get("values")):
                 value, game = values[str(decision["move"])], games[decision["game"]]
+                share = share_of_first(game, decision["team"])
+                moves.append((value, share))
                 given[round(10 * value)].append(value)
-                won[round(10 * value)][game["set"]].append(share_of_first(game, decision["team"]))
+                won[round(10 * value)][game["set"]].append(share)
     for tenth, values in sorted(given.items()):
         share, doubt = mean_and_doubt(won[tenth].values())
         what = f"won, of {len(values):,} moves valued at {sum(values) / len(values):.1%}"
         report(f"{what} (± {100 * doubt:.1f})", 100 * share, "%")
+    sureness = best_sureness(*np.transpose(moves), len(game["teams"]))
+    report("the best factor for its sureness", sureness, "×")
 
 
 def measure(folder, name, flags):

@@ -69,6 +69,18 @@ def test_it_scores_a_hand_to_the_point(search, rules, seed):
 
 
 @pytest.mark.parametrize("players", LAYOUTS)
+def test_a_settled_game_is_valued_as_certain(search, players):
+    rules = STANDARD.replace(players=players, max_hands=1)
+    last = random_hand(rules, 1)[0][-1]
+    teams = range(rules.layout.teams)
+    leads = [last | {"scores": [900 * (team == leader) for team in teams]} for leader in teams]
+    values = [
+        value for reply in replies(search, rules, leads) for value in reply["values"].values()
+    ]
+    assert sorted(values) == [0] * (len(teams) - 1) + [1]
+
+
+@pytest.mark.parametrize("players", LAYOUTS)
 def test_a_seed_fixes_its_answers_in_any_order(search, players):
     rules = STANDARD.replace(players=players, blind_nil=200, blind_nil_behind=0)
     requests = [each | {"time_ms": 4} for each in random_hand(rules, 1)[0][::5]]
