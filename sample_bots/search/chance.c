@@ -118,7 +118,7 @@ void win_chances(const Game *game, float *chances) {
 
 /* The policy that the chances are learnt from keeps a lead more often than a searcher does against
  * several teams of searchers. So the log of the odds, from an even share, is scaled by these. */
-static const double SURENESS[] = {[2] = 1, [3] = 0.68, [4] = 1, [6] = 0.84, [8] = 0.78};
+static const double SURENESS[] = {[2] = 1, [3] = 0.68, [4] = 1, [6] = 0.84, [8] = 0.9};
 
 double stated_chance(const Rules *rules, double chance) {
     double sureness = SURENESS[rules->players], rivals = rules->teams - 1;

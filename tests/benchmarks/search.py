@@ -47,7 +47,7 @@ ROWS = {
     # Unequal work, or the games of a set would be one game over again.
     **{
         f"self-{players}": Row("search --work 9000", {"players": players}, games, bot=QUICK)
-        for players, games in ((2, 400), (3, 600), (4, 400), (6, 150), (8, 120))
+        for players, games in ((2, 400), (3, 600), (4, 400), (6, 150), (8, 360))
     },
 }
 
