@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from markupsafe import Markup, escape
 
@@ -49,10 +48,15 @@ def short_names(names: Sequence[str], width: int) -> list[str]:
 def _cut(name: str, others: set[str], width: int) -> str:
     if len(name) <= width:
         return name
-    shared = max((len(commonprefix([name, other])) for other in others), default=0)  # noqa: RUF071
+    shared = max((_shared_letters(name, other) for other in others), default=0)
     if shared < width - _HEAD:
         return f"{name[: width - 1]}…"
     room = width - _HEAD - 1
     start = max(_HEAD, min(shared - 2, len(name) - room))
     tail = name[start:] if len(name) - start <= room else f"{name[start : start + room - 1]}…"
     return f"{name[:_HEAD]}…{tail}"
+
+
+def _shared_letters(name: str, other: str) -> int:
+    differences = (n for n, (a, b) in enumerate(zip(name, other, strict=False)) if a != b)
+    return next(differences, min(len(name), len(other)))
