@@ -34,6 +34,10 @@ class Row(NamedTuple):
     required: float | None = None
     bot: str = "search"
 
+    @property
+    def teams(self):
+        return LAYOUTS[self.rules.get("players", 4)].teams
+
 
 ROWS = {
     # Half of each one's usual work, which comes to the same time.
@@ -69,8 +73,7 @@ def entry(name, bot):
 
 
 def play(folder, name, row, flags):
-    teams = LAYOUTS[row.rules.get("players", 4)].teams
-    bots = [entry("search", row.bot), *(entry(f"rival{n}", row.rival) for n in range(1, teams))]
+    bots = [entry("search", row.bot), *(entry(f"rival{n}", row.rival) for n in range(1, row.teams))]
     settings = {"bots": bots, "games": flags.games or row.games, "seed": flags.seed}
     settings |= {"rules": {"preset": "standard"} | row.rules, "clock": {"bank_ms": 60_000}}
     (folder / f"{name}.toml").write_text(tomlkit.dumps(settings))
@@ -105,9 +108,10 @@ def report_strength(row, games, standings):
     return share >= (row.required or 0)
 
 
-def best_sureness(values, won, teams):
+def best_sureness(moves, teams):
     """What to multiply SURENESS in the bot's chance.c by, for the least squared error."""
-    values, rivals = np.array(values), teams - 1
+    values, won = np.transpose([move[:2] for move in moves])
+    rivals = teams - 1
 
     def error(sureness):
         odds = (values * rivals) ** sureness
@@ -116,25 +120,27 @@ def best_sureness(values, won, teams):
     return min(np.arange(0.3, 2, 0.01), key=error)
 
 
-def report_calibration(folder, name, games, bots):
-    """Every move that was given a value, by the nearest tenth."""
-    given, won = defaultdict(list), defaultdict(lambda: defaultdict(list))
-    moves = []
+def valued_moves(folder, name, games, bots):
+    """Of each move that was given a value: that, its team's share of the win, and its set."""
     command = [ARENA, "export", f"{name}.toml", "--decisions"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as export:
         for decision in map(json.loads, export.stdout):
             if decision["bot"] in bots and (values := decision.get("values")):
                 value, game = values[str(decision["move"])], games[decision["game"]]
-                share = share_of_first(game, decision["team"])
-                moves.append((value, share))
-                given[round(10 * value)].append(value)
-                won[round(10 * value)][game["set"]].append(share)
+                yield value, share_of_first(game, decision["team"]), game["set"]
+
+
+def report_calibration(moves, teams):
+    """By the nearest tenth of the value."""
+    given, won = defaultdict(list), defaultdict(lambda: defaultdict(list))
+    for value, share, set_name in moves:
+        given[round(10 * value)].append(value)
+        won[round(10 * value)][set_name].append(share)
     for tenth, values in sorted(given.items()):
         share, doubt = mean_and_doubt(won[tenth].values())
         what = f"won, of {len(values):,} moves valued at {sum(values) / len(values):.1%}"
         report(f"{what} (± {100 * doubt:.1f})", 100 * share, "%")
-    sureness = best_sureness(*np.transpose(moves), len(game["teams"]))
-    report("the best factor for its sureness", sureness, "×")
+    report("the best factor for its sureness", best_sureness(moves, teams), "×")
 
 
 def measure(folder, name, flags):
@@ -147,10 +153,10 @@ def measure(folder, name, flags):
     games = {game["id"]: game for game in map(json.loads, lines)}
     passed = report_strength(row, games, standings)
     # Values assume equal opponents, so only such games can test them.
-    if name == "earlier":
-        report_calibration(folder, name, games, {"search"})
-    elif name.startswith("self"):
-        report_calibration(folder, name, games, {each["name"] for each in standings["stats"]})
+    if name.startswith(("earlier", "self")):
+        bots = {"search"} if name == "earlier" else {each["name"] for each in standings["stats"]}
+        moves = list(valued_moves(folder, name, games, bots))
+        report_calibration(moves, row.teams)
     return passed
 
 
