@@ -108,7 +108,7 @@ def _json(path: Path) -> list[tuple[str, dict[str, Any]]]:
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     with path.open("rb") as file:
-        rows = read_rows(file.read(_MAX_BYTES + 1), str(path), _MAX_BYTES, lambda _: None)
+        rows = read_rows(file.read(_MAX_BYTES + 1), str(path), _MAX_BYTES)
     start = next((n for n, (_, cells) in enumerate(rows) if "hand" in map(plain, cells)), 0)
     for line, cells in rows[start + 1 :]:
         where, headings = f"{path}, line {line}", rows[start][1]

@@ -10,10 +10,10 @@ import msgspec
 
 from arena.errors import InputError
 from arena.text import shorten
-from arena.userfiles.encoding import not_utf8, read_lines, read_text
+from arena.userfiles.encoding import read_lines, read_text
 
 # A thousand entrants, each with a table of its own, fit several times over.
-MAX_TOML_CHARACTERS = 1_000_000
+MAX_TOML_BYTES = 1_000_000
 # The longest game that the rules allow exports to about 16 MB.
 MAX_JSON_LINE_CHARACTERS = 32_000_000
 
@@ -21,34 +21,31 @@ MAX_JSON_LINE_CHARACTERS = 32_000_000
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
 # Python refuses to print one, so it could not be quoted in a message.
 _HUGE_NUMBER = re.compile(r"\b0[xob][0-9a-fA-F_]{1000}")
-# What stands for bytes that are not UTF-8, with their line. Only a comment may have any.
-_UNDECODED = "\ufffd{}\ufffd"
-_UNDECODED_LINE = re.compile(_UNDECODED.format(r"(\d+)"))
 
 
-def read_toml(path: Path, limit: int = MAX_TOML_CHARACTERS) -> dict[str, Any]:
-    text = read_text(path, limit, _UNDECODED.format)
+def read_toml(
+    path: Path, limit: int = MAX_TOML_BYTES, *, called: str | None = None
+) -> dict[str, Any]:
+    """Return a TOML file's tables. Raises InputError, which names the file as `called`, or else
+    by its path."""
+    called = called or str(path)
+    text = read_text(path, limit, called=called)
     if _HUGE_NUMBER.search(text):
-        raise InputError(f"{path} has a number of over 1,000 digits.")
+        raise InputError(f"{called} has a number of over 1,000 digits.")
     try:
         if _DEEP_KEY.search(text):
             raise RecursionError
-        document = tomllib.loads(text)
-        if "\ufffd" in text and (found := _UNDECODED_LINE.search(str(document))):
-            raise not_utf8(path, found[1])
-        return document
+        return tomllib.loads(text)
     except RecursionError:
-        raise InputError(f"{path} is nested too deeply to be read.") from None
+        raise InputError(f"{called} is nested too deeply to be read.") from None
     except ValueError as error:
+        # Before Python 3.14, tomllib gives the line only in its message.
         found = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1] if found else ""
-        if found := _UNDECODED_LINE.search(line.partition("#")[0]):
-            raise not_utf8(path, found[1]) from None
-        raise InputError(f"{path} is not valid TOML: {error}.{line and _advice(line)}") from None
+        raise InputError(f"{called} is not valid TOML: {error}.{line and _advice(line)}") from None
 
 
 def _advice(line: str) -> str:
-    line = _UNDECODED_LINE.sub("\ufffd", line)
     advice = ""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         advice = '\nIt has curly quotes. Use straight ones: "like this".'

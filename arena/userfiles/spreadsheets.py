@@ -3,25 +3,24 @@
 import csv
 import io
 import re
-from collections.abc import Callable
 
 from arena.errors import InputError
-from arena.userfiles.encoding import encoding_of
+from arena.userfiles.encoding import decode
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = ",;\t"
 _MAX_COLUMNS = 1000
 
 
-def read_rows(
-    content: bytes, where: str, limit: int, note: Callable[[str], None]
-) -> list[tuple[int, list[str]]]:
+def read_rows(content: bytes, where: str, limit: int) -> list[tuple[int, list[str]]]:
     """Each row that is not blank, with the number of its line. Empty cells at its end are cut."""
     if len(content) > limit:
         raise InputError(f"{where} is over the limit of {limit / 1e6:g} MB.")
     if content.startswith(_WORKBOOKS):
         raise InputError(f"{where} is a workbook. In your spreadsheet, save it as CSV.")
-    text = re.sub("\r\n?", "\n", _decoded(content, where, note)).rstrip("\x1a")
+    text = re.sub("\r\n?", "\n", decode(content)).rstrip("\x1a")
+    if "\0" in text:
+        raise InputError(f"{where} is not text. In your spreadsheet, save it as CSV.")
     if told := re.match(r'(?i)"?sep=(.)"?[,;\t ]*(?=\n)', text):
         text = text[told.end() :]
     delimiter = told[1] if told else _delimiter_of(text)
@@ -42,20 +41,6 @@ def read_rows(
     if text.count('"') % 2 and rows and "\n" in rows[-1][1][-1]:
         raise InputError(f"{where}, line {rows[-1][0]}: a quotation mark is never closed.")
     return rows
-
-
-def _decoded(content: bytes, where: str, note: Callable[[str], None]) -> str:
-    try:
-        text = content.decode(encoding_of(content[:4]))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-        note(
-            f"{where} is not UTF-8, and was read as Windows-1252. Check the accents in its names: "
-            "if they are wrong, save it as CSV UTF-8."
-        )
-    if "\0" in text:
-        raise InputError(f"{where} is not text. In your spreadsheet, save it as CSV.")
-    return text
 
 
 def _delimiter_of(text: str) -> str:

@@ -9,6 +9,7 @@ from arena.errors import InputError
 from arena.tournament import entries_folder
 from arena.tournament.config.editing import with_bot
 from arena.tournament.entries_folder import Place
+from arena.userfiles.encoding import decode
 
 GOOD = (shipped.SAMPLES / "random" / "bot.py").read_text()
 
@@ -213,3 +214,17 @@ def test_file_keeps_its_encoding(mark, encoding):
 def test_file_keeps_a_comment_in_an_old_code_page():
     edited = with_bot('# Zoë\nbots = ["a"] # é\n'.encode("cp1252"), "e/m")
     assert edited == '# Zoë\nbots = ["a", "e/m"] # é\n'.encode("cp1252")
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"), [("Zoë", "cp1252"), ("пики", "cp1251"), ("黑桃", "gbk")]
+)
+def test_a_path_reads_back_rightly_from_a_file_in_any_code_page(comment, encoding):
+    start = f'# {comment}\r\nbots = ["a"'.encode(encoding)
+    edited = with_bot(start + b"]\r\n", "e/Łukasz Núñez")
+    assert edited.startswith(start)
+    assert tomllib.loads(decode(edited))["bots"] == ["a", "e/Łukasz Núñez"]
+
+
+def test_a_file_in_ascii_takes_an_accent_as_utf8():
+    assert with_bot(b'bots = ["a"]\n', "e/Zoë") == 'bots = ["a", "e/Zoë"]\n'.encode()

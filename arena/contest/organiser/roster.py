@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.text import listing, shorten
+from arena.userfiles.encoding import UNICODE, encoding_of
 from arena.userfiles.spreadsheets import read_rows
 
 MAX_ROSTER_BYTES = 5_000_000
@@ -43,10 +44,15 @@ class Roster(NamedTuple):
 
 
 def read_roster(content: bytes, where: str, name_column: str | None = None) -> Roster:
-    notes: list[str] = []
-    rows = read_rows(content, where, MAX_ROSTER_BYTES, notes.append)
+    rows = read_rows(content, where, MAX_ROSTER_BYTES)
     if not rows:
         raise InputError(f"{where} lists nobody.")
+    notes = []
+    if not content.isascii() and (encoding := encoding_of(content)) not in UNICODE:
+        notes.append(
+            f"{where} is not UTF-8, and was read as {encoding}. Check its names: if their letters "
+            "are wrong, save it as CSV UTF-8."
+        )
     width = max(len(cells) for _, cells in rows)
     known = {*_NAMES, *_FIRST, *_LAST, *_IDS, _ANONYMOUS, _plain(name_column or "")} - {""}
     # A title may stand above the headings.

@@ -3,13 +3,14 @@
 import codecs
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT
+from tomlkit.items import AoT, Item
 
-from arena.userfiles.encoding import encoding_of
+from arena.userfiles.encoding import UNICODE, encoding_of
 from arena.userfiles.section import plain
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -19,31 +20,34 @@ _MARK = "\ufeff"
 
 def with_bot(content: bytes, path: str) -> bytes:
     """`content` is a file that `read_entries` has accepted."""
-    return _edited(content, lambda text: _append(text, path))
+    return _edited(content, path, _append)
 
 
 def with_bot_moved(content: bytes, is_old: Callable[[str], bool], path: str) -> bytes:
     """`path` in place of each one that `is_old`."""
-    return _edited(content, lambda text: _move(text, is_old, path))
+    return _edited(content, path, partial(_move, is_old))
 
 
-def _edited(content: bytes, edit: Callable[[str], str]) -> bytes:
-    encoding = _exact_encoding(content)
-    text = content.decode(encoding, "surrogateescape")  # a comment may be in an old code page
+def _edited(content: bytes, path: str, edit: Callable[[str, Item], str]) -> bytes:
+    encoding = _encoding_to_keep(content)
+    text = content.decode(encoding, "surrogateescape")
+    quoted = tomlkit.string(path).as_string()
+    if encoding not in UNICODE:  # it may lack the path's letters, or be the wrong code page
+        quoted = "".join(each if each.isascii() else f"\\U{ord(each):08X}" for each in quoted)
     mark, text = (_MARK, text[1:]) if text.startswith(_MARK) else ("", text)
-    edited = edit(_LINE_END.sub("\n", text))
+    edited = edit(_LINE_END.sub("\n", text), tomlkit.value(quoted))
     return (mark + _with_line_ends_of(text, edited)).encode(encoding, "surrogateescape")
 
 
-def _exact_encoding(content: bytes) -> str:
-    """One that leaves the byte order and its mark alone."""
-    encoding = encoding_of(content[:4]).removesuffix("-sig")
+def _encoding_to_keep(content: bytes) -> str:
+    """Return an encoding that writes the same bytes back, whatever this machine's byte order."""
+    encoding = encoding_of(content)
     if encoding in ("utf-16", "utf-32"):
         return encoding + ("-le" if content.startswith(codecs.BOM_UTF16_LE) else "-be")
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding
 
 
-def _append(text: str, path: str) -> str:
+def _append(text: str, path: Item) -> str:
     document = tomlkit.parse(text)
     key = next(key for key in document if plain(key) == "bots")
     bots: Any = document[key]
@@ -54,7 +58,7 @@ def _append(text: str, path: str) -> str:
     return tomlkit.dumps(document)
 
 
-def _move(text: str, is_old: Callable[[str], bool], path: str) -> str:
+def _move(is_old: Callable[[str], bool], text: str, path: Item) -> str:
     document = tomlkit.parse(text)
     key = next(key for key in document if plain(key) == "bots")
     bots: Any = document[key]
