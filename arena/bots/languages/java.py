@@ -29,8 +29,6 @@ _STRUCTURE = re.compile(
 _TESTING = re.compile(r"(?m)^\s*import +(?:static +)?(?:org\.junit|junit|org\.testng)\b")
 _MAIN_CLASS = re.compile(r"""(?i)main-?class(?:name)?(?:\.set)?["']?\W{1,8}([\w.$]+)""")
 _ENCODING = re.compile(r"""(?i)encoding(?:/<project>=|>| *= *["'])\s*([\w-]++)(?!["']\s*\?>)""")
-# Western text has few accents in a row, and few of these bytes, which start Japanese letters.
-_TWO_BYTE_LETTERS = re.compile(rb"[\x80-\xff]{2}|[\x81-\x84\x86-\x90\x95]")
 _NOT_A_LIBRARY = re.compile(r"-(wrapper|sources|javadoc)\.jar$")
 _NO_PACKAGE = r"package \S+ does not exist"
 
@@ -105,8 +103,7 @@ class Java(Language):
     def before_build(self, folder: Path, recipe: Recipe) -> None:
         words = [word for command in recipe.build for word in " ".join(command).split()]
         if "-encoding" not in words or "UTF-8" in map(str.upper, words):
-            declared = _declared_encoding(folder)
-            recode(folder, self.endings, lambda data: declared or _likely_encoding(data))
+            recode(folder, self.endings, _declared_encoding(folder))
 
     def advice(self, log: str) -> str:
         if not re.search(_NO_PACKAGE, log):
@@ -221,13 +218,3 @@ def _declared_encoding(folder: Path) -> str | None:
                 if b"a".decode(encoding) == "a" and codecs.lookup(encoding).name != "utf-8":
                     return str(encoding)
     return None
-
-
-def _likely_encoding(data: bytes) -> str:
-    """A wrong guess garbles text, but still compiles if it gives each letter the right length."""
-    for encoding in ("gb2312", "cp932", "gbk") if _TWO_BYTE_LETTERS.search(data) else ():
-        with suppress(UnicodeError):
-            # Nearly any bytes pass for Japanese, as the half-width letters that nobody uses.
-            if not re.search("[\uff61-\uff9f]", data.decode(encoding)):
-                return encoding
-    return "cp1252"

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.bots.languages.project import Project
 from arena.bots.languages.recipe import Recipe
-from arena.userfiles.encoding import encoding_of
+from arena.userfiles.encoding import UNICODE, decode, encoding_of
 
 # Every bot looks at `legal`, or at least answers "ready".
 _PROTOCOL = re.compile(r"legal|\bready\b")
@@ -141,18 +141,14 @@ def files_in(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if not path.is_symlink() and path.is_file())
 
 
-def recode(
-    folder: Path, endings: tuple[str, ...], legacy: Callable[[bytes], str] | None = None
-) -> None:
-    """Save source files as plain UTF-8. `legacy` names the encoding of one that is not Unicode."""
+def recode(folder: Path, endings: tuple[str, ...], declared: str | None = None) -> None:
+    """Save source files as plain UTF-8. `declared` is the encoding of those that aren't Unicode."""
     for path in files_in(folder):
         if path.name.lower().endswith(endings):
             data = path.read_bytes()
-            try:
-                text = data.decode(encoding_of(data))
-            except UnicodeError:
-                if not legacy:
-                    continue
-                text = data.decode(legacy(data), "replace")
+            if declared and encoding_of(data) not in UNICODE:
+                text = data.decode(declared, "replace")
+            else:
+                text = decode(data)
             if (plain := text.encode(errors="replace")) != data:
                 path.write_bytes(plain)

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.bots.languages import roles
 from arena.bots.source.names import is_download_mark
-from arena.userfiles.encoding import encoding_of
+from arena.userfiles.encoding import decode
 
 # What tells a program from a library is near enough to the top.
 _READ_BYTES = 1_000_000
@@ -61,7 +61,7 @@ class Project:
         if name in self and (path := self.path(name)) not in self._texts:
             with path.open("rb") as file:
                 data = file.read(_READ_BYTES)
-            self._texts[path] = data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
+            self._texts[path] = decode(data).replace("\r\n", "\n")
         return self._texts[self.path(name)] if name in self else ""
 
     def code(self, name: str) -> str:
