@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from arena.bots.source.archive_formats import open_archive
@@ -20,12 +21,15 @@ _CANVAS = (
     r"(?P<id>\d{3,})_\d{3,}_(?P<file>.+)"
 )
 _BLACKBOARD = r".+_(?P<student>[^_]+)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+# Its dates follow the teacher's language and settings, so any words around a year are taken as one.
 _BRIGHTSPACE = (
-    r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- (?P<when>\w{3} \d+, \d{4} \d{3,4} [AP]M)"
-    r"(?: - (?P<file>.+))?"
+    r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- "
+    r"(?P<when>(?:(?! - ).){0,24}?\b20\d\d\b(?:(?! - ).){4,24}+)(?: - (?P<file>.+))?"
 )
 _SITES = [re.compile(each) for each in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS)]
-_TIMES = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p")
+# A date of numbers alone is read only if its year comes first: 01-02-2030 could be two days.
+_DAYS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y %m %d")
+_HOURS = ("%I %M %p", "%H %M", "%H %M %S")
 # Canvas numbers a file that is handed in again.
 _RESENT = re.compile(r"-\d{1,2}(?=(\.tar)?\.\w+$)")
 # A download may be in a folder, and have a folder for each group.
@@ -52,8 +56,10 @@ def student_id_of(name: str) -> str | None:
 
 
 def sort_hand_ins(names: Iterable[str]) -> tuple[list[HandIn], list[str]]:
-    """The hand-ins among these paths, and the paths that are in none."""
-    attempts: dict[tuple[str, str], dict[datetime, dict[str, str]]] = {}
+    """Return the hand-ins among these paths, and the paths that are in none.
+
+    Raises InputError if a student has several attempts, whose dates can't be put in order."""
+    attempts: dict[tuple[str, str], dict[str, dict[str, str]]] = {}
     rest = []
     for name in sorted(names):
         found = _match(PurePosixPath(name).name)
@@ -65,14 +71,14 @@ def sort_hand_ins(names: Iterable[str]) -> tuple[list[HandIn], list[str]]:
             continue
         own = _RESENT.sub("", facts["file"]) if found.re.pattern == _CANVAS else facts["file"]
         who = (facts["student"].strip(), facts.get("id", ""))
-        parts = attempts.setdefault(who, {}).setdefault(_time(facts.get("when", "")), {})
+        parts = attempts.setdefault(who, {}).setdefault(facts.get("when", ""), {})
         own = facts["file"] if own in parts.values() else own
         parts[name] = own if own.strip(".") else "."
     namesakes = Counter(student for student, _ in attempts)
     hand_ins = []
-    for (student, number), by_time in attempts.items():
-        *earlier, latest = (by_time[time] for time in sorted(by_time))
+    for (student, number), by_date in attempts.items():
         name = f"{student} ({number})" if namesakes[student] > 1 else student
+        *earlier, latest = (by_date[date] for date in _oldest_first(name, by_date))
         hand_ins.append(HandIn(name, latest, [each for parts in earlier for each in parts]))
     return hand_ins, rest
 
@@ -108,9 +114,26 @@ def _match(name: str) -> re.Match[str] | None:
     return next(filter(None, (site.fullmatch(name) for site in _SITES)), None)
 
 
-def _time(text: str) -> datetime:
-    text = re.sub(r" (\d{3} )", r" 0\1", text)  # or 105 PM would be five past ten
-    for spelling in _TIMES:
+def _oldest_first(student: str, dates: Collection[str]) -> list[str]:
+    """Put the dates of a student's attempts in order. A lone one need not be readable."""
+    if len(dates) == 1:
+        return list(dates)
+    times = {date: time for date in dates if (time := _time(date))}
+    if unread := [date for date in dates if date not in times]:
+        raise InputError(
+            f"{student} handed in {len(dates)} times, and the date `{unread[0]}` can't be read, so "
+            "there is no telling which is the latest. Unpack the download and remove the earlier "
+            "attempts, or set the course site to English dates and download it again."
+        )
+    return sorted(dates, key=times.__getitem__)
+
+
+def _time(text: str) -> datetime | None:
+    text = text.lower().replace("a.m.", "am").replace("p.m.", "pm")
+    # A file's name has no colon, so five past one is 105.
+    text = re.sub(r"\b(\d\d?)(\d\d)\s*([ap]m)?$", r"\1 \2 \3", text)
+    words = ["sep" if word == "sept" else word for word in re.findall(r"\d+|[^\W\d_]+", text)]
+    for day, hour in product(_DAYS, _HOURS):
         with suppress(ValueError):
-            return datetime.strptime(text, spelling)
-    return datetime.min
+            return datetime.strptime(" ".join(words), f"{day} {hour}")
+    return None

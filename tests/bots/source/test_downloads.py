@@ -3,6 +3,8 @@
 import pytest
 
 from arena.bots.bot import admit
+from arena.bots.source.downloads import sort_hand_ins
+from arena.errors import InputError
 from arena.tournament.config.file import read_tournament
 from tests.bots.source.packing import PYTHON, files_of, zipped
 
@@ -110,3 +112,34 @@ def test_a_second_copy_is_pointed_out(arena, copy):
     arena.write("entries/frank.zip", PROJECT), arena.write(f"entries/{copy}", PROJECT)
     (note,) = read(arena).notes
     assert copy in note and "frank.zip" in note
+
+
+def attempts(*dates):
+    return [f"1001-77 - Mary-Ann Ruiz - {date} - bot.py" for date in dates]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Sep 30, 2030 1159 PM", "Oct 1, 2030 1205 AM"),
+        ("Aug 30, 2030 905 AM", "Sept 2, 2030 905 AM"),
+        ("Oct 1, 2030 1205 PM", "Oct 1, 2030 105 PM"),
+        ("Oct. 1, 2030 1005 a.m.", "Oct. 1, 2030 105\u202fp.m."),
+        ("30 September, 2030 905 AM", "01 October, 2030 905AM"),
+        ("September 30, 2030 905 AM", "October 1, 2030 905 AM"),
+        ("1 October 2030 905", "1 October 2030 1305"),
+        ("2030-10-01 905", "2030-10-01 1305"),
+    ],
+)
+def test_the_latest_attempt_plays_however_brightspace_spells_its_date(earlier, later):
+    (hand_in,), _ = sort_hand_ins(attempts(later, earlier))
+    assert (hand_in.student, hand_in.earlier) == ("Mary-Ann Ruiz", attempts(earlier))
+    assert hand_in.parts == {attempts(later)[0]: "bot.py"}
+
+
+@pytest.mark.parametrize("date", ["Okt 1, 2030 905 AM", "1 oktober 2030 905", "01-10-2030 0905"])
+def test_a_date_that_cannot_be_read_is_refused_only_if_it_decides_what_plays(date):
+    (hand_in,), _ = sort_hand_ins(attempts(date))
+    assert hand_in.student == "Mary-Ann Ruiz"
+    with pytest.raises(InputError, match=f"Mary-Ann Ruiz handed in 2 times, and the date `{date}`"):
+        sort_hand_ins(attempts("Sep 30, 2030 905 AM", date))
