@@ -23,9 +23,19 @@ CLASSES = {
         [None, "Wei Chen"],
     ),
     "the school's ids are not Moodle's": (
-        "First name,Last name,ID\nWei,Chen,71\nWei,Chen,5\nBo,Ek,72\nAna,Ruiz,73",
+        "First name,Last name,ID\nWei,Chen,4\nWei,Chen,5\nBo,Ek,72\nAna,Ruiz,73",
         [MOODLE("Wei Chen", 71), MOODLE("Ana Ruiz", 72), MOODLE("Bo Ek", 73)],
         ["?", "?", "Bo Ek", "Ana Ruiz"],
+    ),
+    "an id that contradicts a name is not outvoted by those that agree": (
+        "Name,ID\nAl,71\nBo,72\nCy,73\nDi,74\nEd,75",
+        [*map(MOODLE, ["Al", "Bo", "Cy", "Di"], [71, 72, 73, 75])],
+        ["Al", "Bo", "Cy", "?", "?"],
+    ),
+    "nor is one that agrees outvoted by those that do not": (
+        "Name,ID\nWei Chen,71\nWei Chen,5\nBo,72\nAl,73",
+        [*map(MOODLE, ["Wei Chen", "Al", "Bo"], [71, 72, 73])],
+        ["?", "?", "?", "?"],
     ),
     "anonymous marking": (
         "Identifier,Grade\nParticipant 71,\nParticipant 72,\nParticipant 73,",

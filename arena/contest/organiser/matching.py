@@ -73,6 +73,10 @@ def match_hand_ins(students: Sequence[Student], hand_ins: Mapping[str, Entry | N
 
 
 def _candidates(students: Sequence[Student], senders: Mapping[str, _Sender]) -> dict[str, set[int]]:
+    """Return, for each hand-in, the students that it may be from.
+
+    Ids decide if some hand-in's id and name lead to the same student, and none's lead to different
+    ones. Names decide if they never lead to the same. If both happen, both count as possible."""
     known: dict[tuple[int, str], set[int]] = defaultdict(set)
     ids: dict[str, set[int]] = defaultdict(set)
     for number, student in enumerate(students):
@@ -89,10 +93,14 @@ def _candidates(students: Sequence[Student], senders: Mapping[str, _Sender]) -> 
 
     named = {name: by_name(sender) for name, sender in senders.items()}
     numbered = {name: ids.get(each.id, set()) for name, each in senders.items() if each.id}
-    # A column of ids may be the school's own. It is the site's if it agrees with the names.
-    votes = [bool(fits & named[name]) for name, fits in numbered.items() if named[name]]
-    is_anonymous = not votes and all(numbered.values())
-    return named | numbered if is_anonymous or 2 * sum(votes) > len(votes) else named
+    # A column of ids may be the school's own, so the names must bear it out.
+    is_anonymous = all(fits and not named[name] for name, fits in numbered.items())
+    verdicts = {bool(fits & named[name]) for name, fits in numbered.items() if fits and named[name]}
+    if is_anonymous or verdicts == {True}:
+        return named | numbered
+    if verdicts == {True, False}:  # neither can be trusted over the other
+        return {name: fits | numbered.get(name, set()) for name, fits in named.items()}
+    return named
 
 
 def _keys_of(student: Student) -> Iterator[tuple[int, str]]:
