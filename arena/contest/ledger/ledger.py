@@ -5,6 +5,7 @@ An upload is accepted once its row is committed, and its file is on the disk bef
 
 import hashlib
 import os
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,7 +23,6 @@ from arena.contest.ledger.database import FILE, RESTORE, make_ready, transaction
 from arena.errors import InputError
 from arena.results.paths import site_folder_of
 from arena.results.store.rows import as_json
-from arena.views.html.addresses import slug
 
 
 class Deed(NamedTuple):
@@ -203,7 +203,15 @@ def _load(db: sqlite3.Connection) -> Contents:
 
 
 def _folder_of(site: Path, upload_id: int, name: str) -> Path:
-    return site / "uploads" / f"{upload_id}-{slug(name)}"
+    return site / "uploads" / f"{upload_id}-{_slug(name)}"
+
+
+def _slug(name: str) -> str:
+    """Spell a name safely for a folder. Stored uploads are found by this, so it must not change."""
+    if re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", name):
+        return name
+    letters = re.sub("[^a-z0-9]+", "-", name.lower())[:30].strip("-") or "entrant"
+    return f"{letters}.{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
 def _stored_ids(site: Path) -> list[int]:
