@@ -17,12 +17,13 @@ from arena.bots.source.files import (
     VENV_PARTS,
     Files,
     TooBig,
+    advice_on_bulk,
     check_size,
     is_executable,
     left_out,
     outside_link,
 )
-from arena.bots.source.names import is_clutter, is_leftover
+from arena.bots.source.names import is_clutter
 from arena.errors import InputError
 from arena.text import shorten
 
@@ -55,11 +56,7 @@ def unpack(
     with open_archive(archive) as listed:
         members = _by_path(listed if only is None else _renamed(listed, only))
         notes = _leave_out(members, _made_by_tools(members))
-        try:
-            _count(members, unpacked)
-        except TooBig:
-            notes += _leave_out(members, _leftovers(members))
-            _count(members, unpacked)
+        _count(members, unpacked)
         _refuse_clashes(members)
         links = _link_targets(members, notes)
         if not any(member.kind == "file" for member in members.values()):
@@ -138,11 +135,6 @@ def _made_by_tools(members: Members) -> dict[PurePosixPath, str]:
     return found
 
 
-def _leftovers(members: Members) -> dict[PurePosixPath, str]:
-    folders = {up for path in members for up in path.parents[-MAX_DEPTH:] if is_leftover(up.name)}
-    return dict.fromkeys(folders, "the bot is over the limits with it")
-
-
 def _leave_out(members: Members, folders: Mapping[PurePosixPath, str]) -> list[str]:
     notes = {}
     for path in list(members) if folders else ():
@@ -154,12 +146,16 @@ def _leave_out(members: Members, folders: Mapping[PurePosixPath, str]) -> list[s
 
 
 def _count(members: Members, unpacked: Unpacked) -> None:
-    files = [member for member in members.values() if member.kind != "folder"]
-    copied = (members.get(PurePosixPath(each.target())) for each in files if each.kind == "copy")
-    size = sum(member.size for member in (*files, *copied) if member)
-    check_size(unpacked.files + len(files), unpacked.size + size)
-    if sum(member.packed for member in files) > unpacked.most_packed:
-        raise TooBig(_TOO_LARGE)
+    files = {str(path): member for path, member in members.items() if member.kind != "folder"}
+    sizes = {name: member.size for name, member in files.items()}
+    for name, member in files.items():
+        if member.kind == "copy" and (original := members.get(PurePosixPath(member.target()))):
+            sizes[name] += original.size
+    size = sum(sizes.values())
+    check_size(sizes, unpacked.files + len(files), unpacked.size + size)
+    packed = {name: member.packed for name, member in files.items()}
+    if sum(packed.values()) > unpacked.most_packed:
+        raise TooBig(_TOO_LARGE + advice_on_bulk(packed))
     unpacked.files += len(files)
     unpacked.size += size
 

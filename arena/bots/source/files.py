@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Self
@@ -10,6 +11,7 @@ from typing import Self
 from arena.bots.source.names import is_clutter, is_leftover
 from arena.errors import InputError
 from arena.records.signature import HEADER_BYTES, is_results_header
+from arena.text import listing, shorten
 
 # A bot with a sizeable model fits. A home folder entered by mistake is refused at once.
 MAX_BYTES = 500_000_000
@@ -26,6 +28,11 @@ FOLDER_MARKS = {
 # What `python -m venv .` puts among a project's own files.
 VENV_PARTS = ("bin", "lib", "lib64", "include", "share", "Lib", "Scripts", "Include", "pyvenv.cfg")
 _BESIDE_RESULTS = ("-journal", ".site", ".reviews")
+# Deep enough for a folder of a project that is wrapped in a few others.
+_DEEPEST_NAMED = 6
+# Both are from Git LFS's specification.
+_LFS_MARK = b"version https://git-lfs.github.com/spec/"
+_MAX_LFS_POINTER_BYTES = 1024
 
 
 class TooBig(InputError):
@@ -119,11 +126,55 @@ def is_results(path: Path) -> bool:
         return False
 
 
-def check_size(files: int, size: int) -> None:
+def check_size(sizes: Mapping[str, int], files: int, size: int) -> None:
+    """Raise TooBig if a bot of so many `files`, and of this `size`, is over a limit.
+
+    `sizes` are those of its files by name, from which the message says what to take out."""
     if files > MAX_FILES:
-        raise TooBig(f"it has over {MAX_FILES:,} files, which is the limit.")
+        advice = advice_on_bulk(dict.fromkeys(sizes, 1))
+        raise TooBig(f"it has over {MAX_FILES:,} files, which is the limit.{advice}")
     if size > MAX_BYTES:
-        raise TooBig(f"its files come to over {MAX_BYTES // 10**6} MB, which is the limit.")
+        raise TooBig(
+            f"its files come to over {MAX_BYTES // 10**6} MB, which is the limit."
+            + advice_on_bulk(sizes)
+        )
+
+
+def advice_on_bulk(weights: Mapping[str, int]) -> str:
+    """Return sentences that name the folder or file with most of the weight, if there is one.
+
+    Nothing is left out to make a bot fit, since its program or its model may be there."""
+    totals: Counter[tuple[str, ...]] = Counter()
+    for name, weight in weights.items():
+        parts = tuple(name.split("/", _DEEPEST_NAMED)[:_DEEPEST_NAMED])
+        for depth in range(1, len(parts) + 1):
+            totals[parts[:depth]] += weight
+    whole = sum(weights.values())
+    bulky = sorted((parts for parts, total in totals.items() if 2 * total > whole), key=len)
+    if not bulky:
+        return ""
+    made = next((parts for parts in bulky if is_leftover(parts[-1])), None)
+    bulk = f" Most of that is in {shorten('/'.join(made or bulky[-1]))}"
+    if made:
+        return (
+            f"{bulk}, which a build or an installer usually makes. The arena builds a bot and "
+            "fetches its packages, so remove that folder, or all of it that the bot does not need."
+        )
+    return f"{bulk}. Remove what the bot does not need to play."
+
+
+def lfs_note(files: Files) -> str | None:
+    """Return a note that names the files which are only Git LFS pointers, if there are any."""
+    if not (names := [name for name, path in files.paths.items() if _is_lfs_pointer(path)]):
+        return None
+    return (
+        f"There is only a Git LFS pointer in place of {shorten(listing(names), 300)}. In a clone "
+        "of the repository, run `git lfs install` and `git lfs pull`, and hand in that folder."
+    )
+
+
+def _is_lfs_pointer(path: Path) -> bool:
+    return path.stat().st_size < _MAX_LFS_POINTER_BYTES and path.read_bytes().startswith(_LFS_MARK)
 
 
 def left_out(name: PurePath | str, why: str) -> str:
@@ -143,23 +194,18 @@ def outside_link(name: PurePosixPath) -> str:
 def bot_files(path: Path, leave_out: Container[Path] = ()) -> Files:
     """Those of a folder, or a single file. `leave_out` are real paths."""
     if not path.is_dir():
-        check_size(1, path.stat().st_size)
+        check_size({}, 1, path.stat().st_size)
         return Files({path.name: path})
-    try:
-        return _Walk(path, leave_out, lean=False).files()
-    except TooBig:
-        return _Walk(path, leave_out, lean=True).files()
+    return _Walk(path, leave_out).files()
 
 
 class _Walk:
-    """A `lean` one leaves out what builds and installers made."""
-
-    def __init__(self, root: Path, leave_out: Container[Path], lean: bool) -> None:
+    def __init__(self, root: Path, leave_out: Container[Path]) -> None:
         self._root = root.resolve()
         self._leave_out = leave_out
-        self._lean = lean
         self._found = Files()
         self._folders = {"."}
+        self._sizes: dict[str, int] = {}
         self._size = 0
 
     def files(self) -> Files:
@@ -196,8 +242,6 @@ class _Walk:
     def _why_not(self, folder: Path, name: PurePosixPath) -> str | None:
         if str(name) == "results":
             return "the folder for tournaments' results"
-        if self._lean and is_leftover(name.name):
-            return "the bot is over the limits with it"
         return next((why for mark, why in FOLDER_MARKS.items() if (folder / mark).exists()), None)
 
     def _take(self, path: Path, name: PurePosixPath, real: Path) -> None:
@@ -206,8 +250,9 @@ class _Walk:
             found.links[str(name)] = str(real.relative_to(self._root))
         if path.is_file():
             found.paths[str(name)] = path
-            self._size += path.stat().st_size
-        check_size(max(len(found.paths), len(found.links)), self._size)
+            self._sizes[str(name)] = size = path.stat().st_size
+            self._size += size
+        check_size(self._sizes, max(len(found.paths), len(found.links)), self._size)
         if path.is_dir() and not path.is_symlink():
             self._folders.add(str(name))
             self._visit(path, name)

@@ -12,7 +12,7 @@ from arena.bots import cache
 from arena.bots.source import fingerprint
 from arena.bots.source.archives import Unpacked, unpack
 from arena.bots.source.entry import Entry
-from arena.bots.source.files import Files, bot_files, check_size, is_results, left_out
+from arena.bots.source.files import Files, bot_files, check_size, is_results, left_out, lfs_note
 from arena.bots.source.names import inner_folder, is_archive, stem_of
 from arena.errors import InputError
 from arena.text import listing, shorten
@@ -64,7 +64,10 @@ def unwrapped(
             files.drop(inner)
             files.add(held, _free_name(files, inner))
         _drop_results(files)
-        check_size(len(files.paths), sum(path.stat().st_size for path in files.paths.values()))
+        sizes = {name: path.stat().st_size for name, path in files.paths.items()}
+        check_size(sizes, len(sizes), sum(sizes.values()))
+        if note := lfs_note(files):
+            files.notes.insert(0, note)  # first, since a long list of notes is cut short
         yield Unwrapped(files, wrappers)
 
 

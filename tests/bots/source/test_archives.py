@@ -7,10 +7,11 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from random import Random
 
 import pytest
 
-from arena.bots.source.archives import unpack
+from arena.bots.source.archives import Unpacked, unpack
 from arena.bots.source.snapshot import MAX_ARCHIVE_DEPTH, source_folder
 from arena.errors import InputError
 from tests.bots.source.packing import PYTHON, admitted, files_of, zipped
@@ -199,3 +200,35 @@ def test_a_huge_bot_is_refused_with_the_limit(arena, name, size):
     os.truncate(arena.write(name, ""), int(size) * 10**6 + 1)
     with pytest.raises(InputError, match=f"{size} MB"):
         admitted(arena.folder / name)
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize(
+    ("folder", "advice"),
+    [("node_modules", "node_modules, which a build or an installer"), ("data", "data/a. Remove")],
+)
+def test_a_bot_with_too_many_files_is_refused_with_the_folder_that_has_them(
+    arena, monkeypatch, is_zipped, folder, advice
+):
+    files = {"mine/bot.py": PYTHON} | {f"mine/{folder}/a/{n}.txt": "" for n in range(20)}
+    for name, content in ({"mine.zip": zipped(files)} if is_zipped else files).items():
+        arena.write(name, content)
+    path = arena.folder / ("mine.zip" if is_zipped else "mine")
+    assert len(files_of(admitted(path))) == 21
+    monkeypatch.setattr("arena.bots.source.files.MAX_FILES", 20)
+    with pytest.raises(InputError, match=f"over 20 files.* Most of that is in (mine/)?{advice}"):
+        admitted(path)
+
+
+def test_a_model_in_build_is_not_dropped_to_make_a_bot_fit(arena):
+    arena.write("mine/bot.py", PYTHON)
+    os.truncate(arena.write("mine/build/weights.bin", ""), 500 * 10**6 + 1)
+    with pytest.raises(InputError, match=r"500 MB.* Most of that is in build, "):
+        admitted(arena.folder / "mine")
+
+
+def test_a_zip_that_is_too_large_is_refused_with_the_file_that_makes_it_so(arena):
+    weights = Random(1).randbytes(5000).hex()
+    archive = arena.write("ana.zip", zipped({"bot.py": PYTHON, "net/weights.txt": weights}))
+    with pytest.raises(InputError, match=r"the zip is over .* is in net/weights\.txt\. Remove"):
+        unpack(archive, arena.folder / "out", Unpacked(most_packed=4000))
