@@ -5,7 +5,7 @@ import zipfile
 from arena import shipped
 from arena.bots.kits import kit_files
 from arena.results.store.reader import open_results
-from tests.site.hosting import BOT, BROKEN_BOT, form
+from tests.site.hosting import BOT, BROKEN_BOT, form, zipped
 from tests.support import wait_until
 
 
@@ -43,6 +43,13 @@ def test_the_check_shows_a_bot_none_of_the_sites_files(site, token):
     upload = site.verdict(token)
     assert upload["file"] == "look.py"
     assert "[False, False]" in str(upload["steps"])
+
+
+def test_a_failed_upload_is_told_of_its_git_lfs_pointer(site, token):
+    files = {"bot.py": BROKEN_BOT, "net.pt": "version https://git-lfs.github.com/spec/v1\n"}
+    assert site.ask("/upload", **form(token, zipped(files), "mine.zip")).status == 303
+    assert site.verdict(token)["state"] == "failed"
+    assert "Git LFS pointer in place of net.pt" in site.ask("/bot.html", cookie=token).text
 
 
 def test_submit_sends_a_folder_and_waits_for_the_verdict(site, arena):
