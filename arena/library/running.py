@@ -18,6 +18,7 @@ from arena.experiments import comparison, tuning
 from arena.experiments.parameters import Parameter, parameter
 from arena.library.results import Comparison, Results, Tuning
 from arena.library.settings import Bot, PathLike, PlainErrors, path_of, tournament_of, warn
+from arena.options import Message
 from arena.results.sources import Sources
 from arena.results.store import database
 from arena.results.tables.faults import fault_groups
@@ -27,7 +28,7 @@ from arena.spades.rules import RulesLike, native
 from arena.text import count, listing
 from arena.tournament.config.settings import MAX_GAMES
 from arena.tournament.play import Run, play_tournament
-from arena.views.faults import AUTHOR, fault_text
+from arena.views.faults import AUTHOR, fault_message
 
 _FAULTS_TOLD = 5
 
@@ -199,4 +200,5 @@ def _tell_of_faults(paths: Sequence[Path]) -> None:
     groups = fault_groups(Sources(paths).faults())
     for group in [each for each in groups if each.first.fault.kind != "unplayed"][:_FAULTS_TOLD]:
         fault = group.first.fault
-        warn(f"{count(group.count, f'{fault.kind} fault')}. The first: {fault_text(fault, AUTHOR)}")
+        tally = count(group.count, f"{fault.kind} fault")
+        warn(Message(f"{tally}. The first: ", fault_message(fault, AUTHOR)))

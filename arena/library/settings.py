@@ -2,12 +2,12 @@
 
 import logging
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from arena.errors import HostError, InputError
+from arena.options import for_a_caller
 from arena.referee.function import FunctionFailed
 from arena.spades.errors import WrongValue
 from arena.spades.rules import OPTIONS, Rules, RulesLike, native
@@ -20,35 +20,11 @@ from arena.userfiles.section import plain
 PathLike = str | os.PathLike[str]
 Bot = PathLike | Callable[[dict[str, Any], Rules], Any] | Mapping[str, Any]
 
-# Advice names the command line's flags.
-_AS_ARGUMENTS = {
-    "--skip-broken": "skip_broken=True",
-    "--fresh": "fresh=True",
-    "--sandbox off": 'sandbox="off"',
-    "--no-clock": "no_clock=True",
-    "--by games": 'by="games"',
-    "--out": "out=",
-    "--cluster": "cluster=",
-}
-# A bot has flags too, in its name and in its log. So ours are known by the word before them, and
-# lines that are set in are passed over.
-_ADVISED = re.compile(
-    r"\n    .*|(?:^|\(|\b(?:Add|[Uu]se|or|and|another|is|trust,) )"
-    rf"({'|'.join(_AS_ARGUMENTS)})(?![\w=-])"
-)
 _LOG = logging.getLogger("arena")
 
 
-def _for_a_caller(message: str) -> str:
-    def reworded(found: re.Match[str]) -> str:
-        flag = found[1] or ""
-        return found[0].removesuffix(flag) + _AS_ARGUMENTS.get(flag, "")
-
-    return _ADVISED.sub(reworded, message)
-
-
 def warn(message: str) -> None:
-    _LOG.warning("%s", printable(_for_a_caller(message)))
+    _LOG.warning("%s", printable(for_a_caller(message)))
 
 
 class PlainErrors:
@@ -67,7 +43,8 @@ class PlainErrors:
             finally:
                 theirs.__context__ = context  # and not our carrier
         if isinstance(error, InputError):
-            error.cause, error.for_host = _for_a_caller(error.cause), _for_a_caller(error.for_host)
+            error.cause, error.for_host = for_a_caller(error.cause), for_a_caller(error.for_host)
+            error.args = (error.cause,)
         elif isinstance(error, OSError):
             kind = InputError if error.filename else HostError
             raise kind(f"Can't use {error.filename or 'the system'}: {error.strerror}.") from None

@@ -11,6 +11,7 @@ from arena.positions.position import Position
 from arena.spades.bidding import legal_bids, passes
 from arena.spades.decisions import BID, BLIND, DRAW, PASS, PLAY, Request
 from arena.spades.deck import CARDS, SPADES, SUIT_NAMES, SUIT_NUMBERS, SUITS
+from arena.spades.errors import NoDealFits
 from arena.spades.sampling import Sampler
 from arena.spades.view import played_in, voids_in, voids_shown
 from arena.text import count, listing
@@ -25,6 +26,10 @@ class Filled(NamedTuple):
 
     request: Request
     assumed: list[str]
+
+
+class _Impossible(InputError):
+    """Unlike the engine's errors, it already says where the position is."""
 
 
 def filled(position: Position) -> Filled:
@@ -46,7 +51,7 @@ class _Filler:
         }
 
     def _refuse(self, problem: str) -> NoReturn:
-        raise InputError(f"{self._given.where}: {problem}")
+        raise _Impossible(f"{self._given.where}: {problem}")
 
     def fill(self) -> Filled:
         given, each = self._given, self._layout.cards_each
@@ -129,13 +134,14 @@ class _Filler:
     def _checked_or_refused(self, request: Request, discards: int = 0) -> Request:
         try:
             return self._checked(request, discards)
+        except _Impossible:
+            raise
+        except NoDealFits:
+            if self._rules.bidding in ("mirror", "whiz"):
+                self._refuse("no deal has the spades that these `bids` count, and the suits shown.")
+            self._refuse("the cards that are left can't fill hands that lack the suits shown.")
         except InputError as error:
-            problem = str(error).removeprefix(f"{self._given.where}: ")
-            if problem.startswith("No deal fits"):
-                problem = "the cards that are left can't fill hands that lack the suits shown."
-                if self._rules.bidding in ("mirror", "whiz"):
-                    problem = "no deal has the spades that these `bids` count, and the suits shown."
-            self._refuse(problem[0].lower() + problem[1:])
+            self._refuse(error.cause[0].lower() + error.cause[1:])
 
     def _draw(self) -> Request:
         given = self._given

@@ -8,7 +8,8 @@ class ArenaError(Exception):
 class InputError(ArenaError):
     """The user gave us something wrong. The message says what to change. Exit status 2.
 
-    `for_host` is advice that only someone at this machine can follow."""
+    `for_host` is advice that only someone at this machine can follow. Either text may be an
+    `options.Message`, and `str(error)` is always plain text."""
 
     blames_host = False
     """Whether the same input would do on a machine that is in order."""
@@ -18,11 +19,15 @@ class InputError(ArenaError):
         self.cause, self.for_host = cause, for_host
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.for_host}" if self.for_host else self.cause
+        return f"{self.cause} {self.for_host}" if self.for_host else str(self.cause)
 
 
 class IllegalMove(InputError, ValueError):
     """Says why. Nothing has changed."""
+
+
+class NoDealFits(InputError):
+    """The cards that a seat can't see can't be dealt as its request says."""
 
 
 class Clash(InputError, ValueError):
