@@ -19,6 +19,7 @@ from arena.bots.source.entry import Entry
 from arena.bots.source.files import is_results
 from arena.bots.toolchains import is_system, python_installation
 from arena.errors import InputError
+from arena.options import Message, joined, message_of
 from arena.text import count, shorten
 
 
@@ -94,9 +95,9 @@ def refuse_broken(entries: Sequence[Entry], ready: Field, advice: str = "") -> N
     if not ready.broken:
         return
     lines = [
-        f"{entry.name} ({entry.origin}): {ready.broken[entry.name]}"
+        Message(f"{entry.name} ({entry.origin}): ", message_of(ready.broken[entry.name]))
         for entry in entries
         if entry.name in ready.broken
     ]
     heading = [f"{count(len(lines), 'bot')} can't play."] if len(lines) > 1 else []
-    raise InputError("\n".join([*heading, *lines, advice]).strip())
+    raise InputError(joined("\n", [*heading, *lines, advice]))

@@ -15,6 +15,7 @@ from arena.bots.packages.environments import Environment
 from arena.bots.sandbox.launch import Launch, Program, Sandbox
 from arena.bots.source.fingerprint import named_paths
 from arena.errors import InputError
+from arena.options import Message, Option
 
 # What these start in their turn.
 _ALSO_RUN = {
@@ -135,8 +136,12 @@ class Launcher:
             return []
         raise InputError(
             f"it runs {tool}, which the sandbox does not show.",
-            "Put that on PATH, or add its folder to `read` under [limits]. For a bot that you "
-            "trust, there is --sandbox off.",
+            Message(
+                "Put that on PATH, or add its folder to `read` under [limits]. For a bot that you "
+                "trust, there is ",
+                Option("sandbox", "off"),
+                ".",
+            ),
         )
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from arena.errors import InputError
+from arena.options import Message, Option
 from arena.ratings.sequential import HandsTest
 from arena.ratings.winning import MAX_HANDS, Endings, Winning
 from arena.records.key import Entrant, Pairing
@@ -44,12 +45,11 @@ def first_games(most: int) -> int:
 
 
 def refuse_unfit(rules: Rules) -> None:
+    unfit = Message(" can't be judged by hands. Use ", Option("by", "games"), ".")
     if rules.time_limit_s is not None:
-        raise InputError("A game with `time_limit_s` can't be judged by hands. Use --by games.")
+        raise InputError(Message("A game with `time_limit_s`", unfit))
     if rules.target is None and rules.max_hands > MAX_HANDS:
-        raise InputError(
-            f"A game of over {MAX_HANDS} hands can't be judged by hands. Use --by games."
-        )
+        raise InputError(Message(f"A game of over {MAX_HANDS} hands", unfit))
 
 
 class HandScorer:

@@ -17,7 +17,7 @@ from arena.referee.tasks import run_briefly
 from arena.spades.decisions import Move
 from arena.spades.game import Game
 from arena.spades.rules import Rules
-from arena.views.faults import AUTHOR, fault_text
+from arena.views.faults import AUTHOR, fault_message
 from protocol.messages import Notice
 
 
@@ -80,7 +80,7 @@ class Opponents:
                     apply(await settled(player.ask(request)))
                 except BotFault as fault:
                     made = fault.as_fault(player.name, plain(request))
-                    raise InputError(fault_text(made, AUTHOR)) from None
+                    raise InputError(fault_message(made, AUTHOR)) from None
 
         with PlainErrors():
             if self._seats:

@@ -14,7 +14,7 @@ from typing import Any
 
 from arena.spades.decisions import KINDS, PASS, Request
 from arena.spades.deck import CARDS, SPADES, SUIT_NUMBERS
-from arena.spades.errors import InputError, WrongValue
+from arena.spades.errors import InputError, NoDealFits, WrongValue
 from arena.spades.positions import (
     codes_of,
     new_state,
@@ -52,7 +52,7 @@ class Split:
         self._sizes = [sum(group.values()) for group in self.groups]
         self._known: dict[tuple[int, Counts], tuple[int, list[Counts], list[float]]] = {}
         if sum(self._sizes) != len(cards) or not self.choices(0, self.counts)[0]:
-            raise InputError("No deal fits this request: its cards and voids don't add up.")
+            raise NoDealFits("No deal fits this request: its cards and voids don't add up.")
 
     def choices(self, group: int, left: Counts) -> tuple[int, list[Counts], list[float]]:
         """How many ways there are to deal what is `left` to this group and the later ones. Then

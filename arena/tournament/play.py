@@ -15,6 +15,7 @@ from arena.bots.field import Field, ready_field, refuse_broken
 from arena.errors import InputError
 from arena.executors.executor import Hosting
 from arena.executors.local.executor import open_local
+from arena.options import Message, Option, joined
 from arena.records.terms import Clock, Terms
 from arena.results import paths
 from arena.results.store import database
@@ -29,6 +30,8 @@ from arena.tournament.formats.base import FixedFormat, Format
 from arena.tournament.formats.ladder import MAX_RETIRED
 from arena.tournament.revisions import as_known_to, entrants_of
 from arena.tournament.runner import OpenExecutor, Progress, Runner
+
+_USE_FRESH = Message("Use ", Option("fresh"))
 
 
 class Run(NamedTuple):
@@ -105,8 +108,10 @@ def _executor_for(
         return partial(open_local, hosting, field, warn)
     if not find_spec("distributed"):
         raise InputError(
-            "--cluster needs the `cluster` extra. In the arena's folder, run: "
-            'pip install ".[cluster]"'
+            Message(
+                Option("cluster", None),
+                ' needs the `cluster` extra. In the arena\'s folder, run: pip install ".[cluster]"',
+            )
         )
     from arena.executors.dask.executor import open_cluster
 
@@ -145,9 +150,8 @@ def _ready(
     able = [name for name in lineups if name not in left_out]
     if not skip_broken or len(able) < tournament.layout.teams:
         could_skip = len(able) >= tournament.layout.teams
-        refuse_broken(
-            entries, field, "Add --skip-broken to play without them." if could_skip else ""
-        )
+        advice = Message("Add ", Option("skip_broken"), " to play without them.")
+        refuse_broken(entries, field, advice if could_skip else "")
     if tournament.format == "gauntlet" and able[0] != next(iter(lineups)):
         refuse_broken(entries, field, "A gauntlet can't go on without its first entrant.")
     if left_out.intersection(tournament.house):
@@ -173,7 +177,7 @@ def enter(store: Store, setup: Setup, format: Format, struck_out: Container[str]
 
 
 def refuse_other_terms(
-    tournament: Tournament, stored: Terms, setup: Setup, out: Path, way_out: str = "Use --fresh"
+    tournament: Tournament, stored: Terms, setup: Setup, out: Path, way_out: str = _USE_FRESH
 ) -> None:
     def changes(table: str, old: object, new: object) -> list[str]:
         before, after = msgspec.to_builtins(old), msgspec.to_builtins(new)
@@ -187,7 +191,8 @@ def refuse_other_terms(
     differences = changes("rules", stored.rules, tournament.rules)
     differences += changes("clock", stored.clock, clock)
     if clock != tournament.clock:
-        differences.append(f"the clock was {'on' if clock.enforced else 'off (--no-clock)'}")
+        was_off = Message("the clock was off (", Option("no_clock"), ")")
+        differences.append("the clock was on" if clock.enforced else was_off)
     if tournament.seed not in (None, stored.seed):
         differences.append("the seed is not the same")
     if tournament.deals != stored.deals:
@@ -200,8 +205,15 @@ def refuse_other_terms(
         differences.append(f"the format was {setup.format} and is now {tournament.format}")
     if differences:
         raise InputError(
-            f"{out} was played on other terms: {listing(differences)}. Its games can't be "
-            f"counted with new ones. {way_out} to start over, or --out for another file."
+            Message(
+                f"{out} was played on other terms: ",
+                joined(" and ", [joined(", ", differences[:-1]), differences[-1]]),
+                ". Its games can't be counted with new ones. ",
+                way_out,
+                " to start over, or ",
+                Option("out", None),
+                " for another file.",
+            )
         )
 
 

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from arena.bots.bot import Bot
 from arena.bots.field import Field
 from arena.bots.source.finding import under_file_names
+from arena.options import Message, Option
 from arena.records.key import Entrant
 from arena.results.store.reader import Results
 from arena.results.store.writer import Store
@@ -68,9 +69,12 @@ def _take_over(
         store.set_fingerprint(name, revision, fingerprint)
         if uncounted := [path for bot in bots for path in bot.uncounted]:
             warn(
-                f"{name}'s stored games are kept, though they don't record what "
-                f"{listing(uncounted)} held. If that has changed since, use --fresh. Any later "
-                "change will be noticed."
+                Message(
+                    f"{name}'s stored games are kept, though they don't record what "
+                    f"{listing(uncounted)} held. If that has changed since, use ",
+                    Option("fresh"),
+                    ". Any later change will be noticed.",
+                )
             )
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from arena.bots.sandbox.child import describe_exit
 from arena.errors import InputError
+from arena.options import Message, Option, joined
 from arena.records.fault import Cause, Fault, FaultKind
 from arena.results.store.setup import Unranked
 from arena.spades.decisions import MOVE_CODES, PLAY, Request, kind_of, moment
@@ -83,6 +84,11 @@ _STORED_ADVICE = (
 
 
 def fault_text(fault: Fault, reader: Reader) -> str:
+    return str(fault_message(fault, reader))
+
+
+def fault_message(fault: Fault, reader: Reader) -> str:
+    """Return `fault_text` with its options kept, for the library to spell."""
     who = f"{fault.bot} (seat {fault.seat})"
     # An illegal move is explained by the rules, and quotes nothing but the move.
     if not (reader.sees(fault.bot) or fault.kind == "illegal"):
@@ -91,13 +97,17 @@ def fault_text(fault: Fault, reader: Reader) -> str:
         return f"{who} {_IN_SHORT[fault.kind]}{when}."
     if fault.cause == "described":
         return fault.facts.detail.replace(_STORED_ADVICE, "", reader != ORGANISER)
-    return own_fault_text(fault, reader, who)
+    return _own_fault_message(fault, reader, who)
 
 
 def own_fault_text(fault: Fault, reader: Reader, who: str = "") -> str:
     """For a reader who may see all of it."""
+    return str(_own_fault_message(fault, reader, who))
+
+
+def _own_fault_message(fault: Fault, reader: Reader, who: str) -> Message:
     sentences = [f"{who or fault.bot} {cause_of(fault)}", *advice_on(fault, reader)]
-    return " ".join(sentences) + log_text(fault)
+    return Message(joined(" ", sentences), log_text(fault))
 
 
 def detail_of(fault: Fault) -> str:
@@ -228,7 +238,8 @@ def _on_what_it_lacks(fault: Fault, reader: Reader) -> list[str]:
     if facts.sandboxed and (facts.lacks_file or has_failed_to_load):
         advice.append("It was sandboxed, with its own files and no network.")
         if reader.runs:
-            advice.append("`read` under [limits] shows it more, and --sandbox off everything.")
+            more = "`read` under [limits] shows it more, and "
+            advice.append(Message(more, Option("sandbox", "off"), " everything."))
         if reader.runs == "tournament":
             advice.append("After either, `arena run --fresh` plays its games again.")
     return advice

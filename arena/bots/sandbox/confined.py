@@ -20,6 +20,7 @@ from arena.bots.sandbox.unconfined import Unconfined
 from arena.bots.sandbox.working_folder import BOT_FOLDER, open_in_place, open_snapshot
 from arena.bots.toolchains import find_tool, is_system, is_too_wide, search_path
 from arena.errors import HostError
+from arena.options import Message, Option
 
 # These pass, so they stop a run and must not switch its sandbox off.
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
@@ -112,8 +113,12 @@ def open_sandbox(
     if limits.sandbox == "required":
         raise HostError(f"The sandbox is required, but {problem}")
     warn(
-        f"Bots will run without a sandbox, able to do all that you can: {problem} "
-        "For bots that you trust, --sandbox off silences this."
+        Message(
+            f"Bots will run without a sandbox, able to do all that you can: {problem} "
+            "For bots that you trust, ",
+            Option("sandbox", "off"),
+            " silences this.",
+        )
     )
     return Unconfined(limits)
 

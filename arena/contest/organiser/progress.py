@@ -1,5 +1,6 @@
 """Who has uploaded, who has failed and why, and who is in the queue."""
 
+import re
 from collections import Counter
 from datetime import datetime
 
@@ -66,7 +67,8 @@ def progress_of(tournament: Tournament, ledger: Ledger) -> Progress:
 
 
 def gist(why: str) -> str:
-    return why.partition("\n")[0].removesuffix(" Its log ends:")
+    """Return the first line, without a last sentence that only leads in to the next."""
+    return re.sub(r"(?<=\.) [^.]*:$", "", why.partition("\n")[0])
 
 
 def _state_of(name: str, upload: Upload | None, contents: Contents) -> tuple[str, str]:

@@ -20,6 +20,7 @@ from arena.executors.dask import remote
 from arena.executors.dask.client import DaskClient, connect
 from arena.executors.executor import Deliver, Executor, Hosting, Sitting, WorkerLost
 from arena.executors.local.messages import Delivery, Order
+from arena.options import Message
 from arena.records.terms import Clock
 from arena.referee.seating import why_it_wont_start
 from arena.referee.tasks import open_nursery
@@ -126,12 +127,12 @@ class ClusterExecutor:
                 worker.launches = await self._get_ready(worker.address)
             except (HostError, WorkerLost) as error:
                 await self._client.workers()
-                self._leave_out(worker, str(error))
+                self._leave_out(worker, error.args[0])  # str() would lose its options
             worker.calls.remove(call)
 
     def _leave_out(self, worker: _Worker, reason: str) -> None:
         if not worker.unfit:
-            self._warn(f"The worker {worker.address} is left out. {reason}")
+            self._warn(Message(f"The worker {worker.address} is left out. ", reason))
         worker.launches, worker.unfit = None, reason
 
     async def _get_ready(self, address: str) -> dict[str, Launch]:
@@ -162,7 +163,7 @@ class ClusterExecutor:
                     + set_in(fault.log or fault.facts.error)
                 )
         for warning in ready.warnings:
-            self._warn(f"On {address}: {warning}")
+            self._warn(Message(f"On {address}: ", *warning))
         return ready.launches
 
     async def _starts_on_this_machine(self, name: str) -> bool:

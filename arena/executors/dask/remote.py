@@ -25,6 +25,7 @@ from arena.errors import HostError, InputError
 from arena.executors.local.cores import choose_cores
 from arena.executors.local.messages import Delivery, Order
 from arena.executors.local.worker_process import WorkerProcess
+from arena.options import Message, Parts, message_of
 from arena.records.fault import Fault
 from arena.records.record import GameRecord
 from arena.records.terms import Clock
@@ -46,7 +47,7 @@ class Readiness(Struct):
 
     launches: dict[str, Launch]
     failures: dict[str, Fault]
-    warnings: list[str]
+    warnings: list[Parts]
 
 
 @cache
@@ -66,13 +67,17 @@ def lacking(snapshots: list[str]) -> list[str]:
 def get_ready(encoded: bytes) -> bytes:
     brief = msgspec.msgpack.decode(encoded, type=Brief)
     ready = Readiness({}, {}, [])
-    sandbox = open_sandbox(brief.limits, map(os.fsdecode, brief.secrets), ready.warnings.append)
-    environments = Environments(brief.limits, ready.warnings.append)
+
+    def warn(text: str) -> None:
+        ready.warnings.append(Message(text).parts)
+
+    sandbox = open_sandbox(brief.limits, map(os.fsdecode, brief.secrets), warn)
+    environments = Environments(brief.limits, warn)
     for bot in brief.bots:
         try:
             prepared = prepare(bot, sandbox, environments)
         except InputError as error:
-            raise HostError(f"{bot.name}: {error}") from None
+            raise HostError(Message(f"{bot.name}: ", message_of(error))) from None
         if prepared.warning:  # it would not be the bot that the other workers play
             raise HostError(f"{bot.name}: {prepared.warning}")
         launch = ready.launches[bot.name] = prepared.launch

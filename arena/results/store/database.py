@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from arena.errors import HostError, InputError
+from arena.options import Message, Option
 from arena.records.signature import APPLICATION_ID, HEADER_BYTES, is_results_header
 from arena.records.terms import Terms
 from arena.results.paths import lock_of
@@ -173,9 +174,8 @@ def locked(path: Path) -> Iterator[None]:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise InputError(
-                    f"Another run is writing to {path}. Wait for it, or choose another --out."
-                ) from None
+                busy = f"Another run is writing to {path}. Wait for it, or choose another "
+                raise InputError(Message(busy, Option("out", None), ".")) from None
             if os.fstat(file.fileno()).st_nlink:  # or its last holder has just removed it
                 try:
                     yield
