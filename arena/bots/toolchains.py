@@ -4,12 +4,13 @@ import os
 import re
 import shlex
 import shutil
+import stat
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
-from arena.errors import InputError, blaming_the_host
+from arena.errors import HostError, InputError
 
 # Stands for the Python that runs the arena, on whichever machine the bot plays.
 ARENA_PYTHON = "{python}"
@@ -26,6 +27,8 @@ INSTALL = {
     **dict.fromkeys(("java", "javac"), _JDK),
     **dict.fromkeys(("rustc", "cargo"), _RUST),
     "cmake": "CMake (apt-get install cmake, or brew install cmake)",
+    "go": "Go (apt-get install golang-go, or brew install go)",
+    "dotnet": "the .NET SDK (dotnet.microsoft.com/download, or brew install dotnet)",
     "node": "Node.js (apt-get install nodejs, or brew install node)",
     "npm": "npm (apt-get install npm, or brew install node)",
     "python3": "Python 3 (apt-get install python3, or brew install python)",
@@ -38,6 +41,8 @@ _WHERE = {
     r"node": ("-p", "process.execPath"),
     r"ruby": ("-e", "puts RbConfig.ruby"),
 }
+# What .NET needs of its folder. That is often ~/.dotnet, which also holds the user's certificates.
+_DOTNET_PARTS = ("host", "shared", "sdk", "sdk-manifests", "packs", "library-packs")
 
 
 def is_system(path: Path) -> bool:
@@ -62,12 +67,17 @@ def find_tool(name: str) -> Path | None:
 
 
 def require_tool(name: str) -> Path:
+    """Find a program on PATH.
+
+    Raises HostError if it is missing and is one of `INSTALL`. Any other name may be a slip of the
+    author's, and raises InputError.
+    """
     if found := find_tool(name):
         return found
     if name == "python":
         raise InputError("`python` is not on PATH. Try `python3`.")
     if name in INSTALL:
-        raise blaming_the_host(InputError(f"`{name}` is not on PATH.", f"Install {INSTALL[name]}."))
+        raise HostError(f"`{name}` is not on PATH. Install {INSTALL[name]}.")
     raise InputError(f"`{name}` is not on PATH. Check the spelling.", "If it is right, install it.")
 
 
@@ -78,6 +88,13 @@ def behind_shim(tool: Path) -> Path:
         sysroot = _ask(tool.with_name("rustc"), "--print", "sysroot")
         real = Path(sysroot, "bin", tool.name)
         return real if sysroot and real.is_file() else tool
+    if tool.name == "go":
+        root = _ask(tool, "env", "GOROOT")
+        real = Path(root, "bin", "go")
+        return real if root and real.is_file() else tool
+    if tool.name == "dotnet" and not _is_dotnet(tool.resolve()):
+        root_of = re.search(r"(?m)\[(/.*)/shared/[^/]+\]$", _ask(tool, "--list-runtimes"))
+        return Path(root_of[1], "dotnet") if root_of else tool
     is_shim = tool.parent.name == "shims" or "shim" in tool.resolve().name
     if tool.name in ("java", "javac") and (is_shim or shebang(tool)):
         return _in_java_home(tool)
@@ -105,21 +122,47 @@ def _ask(tool: Path, *question: str, hear_errors: bool = False) -> str:
         return subprocess.run(
             [tool, *question], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
             stderr=subprocess.STDOUT if hear_errors else subprocess.DEVNULL, timeout=30,
+            env=os.environ | {"GOTOOLCHAIN": "local"},  # or a go.mod here could start a download
         ).stdout.strip()  # fmt: skip
     except (FileNotFoundError, PermissionError, subprocess.TimeoutExpired):
         return ""
 
 
 def installation(tool: Path) -> list[Path]:
-    """What a trusted program needs to run: itself, and the folder that it is installed in."""
+    """List what a trusted program needs to run: itself, and the folder that it is installed in."""
     real = tool.resolve()
-    prefixes = [real.parent.parent] if real.parent.name == "bin" else []
+    prefixes = []
+    if _is_dotnet(real):
+        prefixes += [real.with_name(part) for part in _DOTNET_PARTS]
+        # conda puts it in lib/dotnet, and ICU and the C++ library that it loads in lib/.
+        if (real.parent.parent.parent / "conda-meta").is_dir():
+            prefixes.append(real.parent.parent)
+    elif real.parent.name == "bin":
+        prefixes.append(real.parent.parent)
+    elif tool == find_tool(tool.name) and _has_own_folder(real):
+        prefixes.append(real.parent)
     # conda links bin/java to lib/jvm/bin/java, which needs the libraries in lib/.
     if tool.parent.name == "bin" and real.is_relative_to(tool.parent.parent.resolve() / "lib"):
         prefixes.append(tool.parent.parent)
     shared = (Path.home() / ".local", Path.home() / ".cargo")
     whole = [each for each in prefixes if not (is_too_wide(each) or each in shared)]
     return python_installation(tool) or [*whole, tool, real]
+
+
+def _is_dotnet(program: Path) -> bool:
+    return program.name == "dotnet" and (program.parent / "host/fxr").is_dir()
+
+
+def _has_own_folder(program: Path) -> bool:
+    """Tell a program's own folder from one that it shares with other things.
+
+    A folder at the top of the home or of the disk, such as ~/Downloads or /opt, is taken to be
+    shared unless it is named after the program.
+    """
+    folder = program.parent
+    if folder.parent in (Path.home().resolve(), Path("/")):
+        return program.name.lower() in folder.name.lower()
+    return folder.name != "shims" and not folder.stat().st_mode & stat.S_ISVTX  # as /var/tmp is
 
 
 def python_installation(tool: Path) -> list[Path]:

@@ -10,11 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from arena.bots.sandbox import limits, seccomp
-from arena.bots.sandbox.child import Child, Command, output_pipe
+from arena.bots.sandbox.child import SIGNAL_BASE, Child, Command, output_pipe
 from arena.bots.sandbox.launch import Confinement, Launch
 from arena.bots.sandbox.usage import Usage, measure
 from arena.bots.sandbox.working_folder import BOT_FOLDER, ORIGINALS
 from arena.bots.toolchains import find_tool, is_system, system_path
+
+USER, HOME = "bot", "/tmp"
 
 _DEVICES = ("null", "zero", "full", "random", "urandom")
 _DEVICE_LINKS = {
@@ -44,19 +46,18 @@ class ConfinedChild(Child):
         self._status_fd: int | None = status_fd
         self._status = b""
         ours.callback(setattr, self, "_status_fd", None)
-        passed = (_filter(confinement, theirs), status)
+        calls = seccomp.program(allow_locks=confinement.writable is not None)
+        passed = (_pipe_of(calls, theirs), _pipe_of(_passwd(user), theirs), status)
         argv = [*_outer(launch, confinement, user, *passed), *_inner(launch, confinement, user)]
         return Command(argv, {}, "/", passed)  # the bot can read bubblewrap's environment
-
-    def exit_status(self) -> int | None:
-        status = super().exit_status()
-        return 128 - status if status is not None and 128 < status <= 128 + signal.NSIG else status
 
     def sandbox_failed(self) -> bool:
         return self.exit_status() == 1 and not self._told(b"exit-code")
 
     def was_killed_for_memory(self) -> bool:
-        return self.exit_status() == -signal.SIGKILL and _memory_kills() > self._memory_kills
+        # The first is bubblewrap's own end, and the second is how it reports the program's.
+        killed = (-signal.SIGKILL, SIGNAL_BASE + signal.SIGKILL)
+        return self.exit_status() in killed and _memory_kills() > self._memory_kills
 
     def usage(self) -> Usage | None:
         pid = self._told(b"child-pid")
@@ -97,9 +98,16 @@ def _seat_user(group: int) -> int | None:
     return 2_000_000_000 + group if mapped > 2**31 else 30_000 + group % 30_000
 
 
+def _passwd(user: int | None) -> bytes:
+    """Make an /etc/passwd with only the seat's user. Without one, .NET's build hangs."""
+    uid, gid = (user, user) if user else (os.getuid(), os.getgid())
+    return f"{USER}:x:{uid}:{gid}::{HOME}:/bin/sh\n".encode()
+
+
 def _outer(
-    launch: Launch, confinement: Confinement, user: int | None, seccomp_fd: int, status_fd: int
-) -> list[str]:
+    launch: Launch, confinement: Confinement, user: int | None,
+    seccomp_fd: int, passwd_fd: int, status_fd: int,
+) -> list[str]:  # fmt: skip
     words = [str(find_tool("bwrap") or "bwrap"), "--die-with-parent", "--hostname", "arena"]
     words += [f"--unshare-{each}" for each in ("ipc", "pid", "net", "uts", "cgroup-try")]
     words += ["--seccomp", str(seccomp_fd), "--json-status-fd", str(status_fd), "--cap-drop", "ALL"]
@@ -111,8 +119,11 @@ def _outer(
         words += ["--dev-bind", f"/dev/{name}", f"/dev/{name}"]
     for name, target in _DEVICE_LINKS.items():
         words += ["--symlink", target, f"/dev/{name}"]
+    words += confinement.mounts
+    # This comes last, to cover the host's own where `read` shows /etc.
+    words += ["--dir", "/etc", "--perms", "0444", "--ro-bind-data", str(passwd_fd), "/etc/passwd"]
     cwd = str(ORIGINALS) if confinement.copied else launch.cwd
-    return [*words, *confinement.mounts, "--remount-ro", "/", "--chdir", cwd, "--"]
+    return [*words, "--remount-ro", "/", "--chdir", cwd, "--"]
 
 
 def _inner(launch: Launch, confinement: Confinement, user: int | None) -> list[str]:
@@ -156,11 +167,12 @@ def _resource_limits(confinement: Confinement) -> list[str]:
     return options
 
 
-def _filter(confinement: Confinement, theirs: ExitStack) -> int:
+def _pipe_of(data: bytes, theirs: ExitStack) -> int:
+    """Return a pipe from which bubblewrap can read `data`, which must fit in the pipe's buffer."""
     read_end, write_end = os.pipe()
     theirs.callback(os.close, read_end)
     with os.fdopen(write_end, "wb") as pipe:
-        pipe.write(seccomp.program(allow_locks=confinement.writable is not None))
+        pipe.write(data)
     return read_end
 
 

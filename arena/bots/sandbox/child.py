@@ -21,6 +21,13 @@ from arena.errors import HostError, cannot_start
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
 _GUESSED_MB = 50
 
+# bubblewrap, like a shell, reports a death by a signal as this plus the signal's number. A program
+# may also choose such a status, as `dotnet` does 131, and the two can't be told apart.
+SIGNAL_BASE = 128
+# The signals that end a program which crashes, or passes a limit.
+_CRASHES = ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGTRAP", "SIGKILL", "SIGXFSZ")
+_LIKELY_SIGNALS = {SIGNAL_BASE + signal.Signals[name]: name for name in _CRASHES}
+
 
 class Unstartable(Exception):
     """The system won't run this file, and the machine is not to blame."""
@@ -94,7 +101,7 @@ class Child:
         return Command(list(launch.argv), {**os.environ, **launch.env}, launch.cwd)
 
     def exit_status(self) -> int | None:
-        """None while it runs. A signal is negative."""
+        """Return None while it runs. A signal is negative, if it is known to be one."""
         return self._process.poll()
 
     def sandbox_failed(self) -> bool:
@@ -149,6 +156,8 @@ def output_pipe(ours: ExitStack, theirs: ExitStack) -> tuple[int, int]:
 
 
 def describe_exit(status: int) -> str:
+    if likely := _LIKELY_SIGNALS.get(status):
+        return f"exited with status {status} (which usually means {likely})"
     if status >= 0:
         return f"exited with status {status}"
     try:

@@ -24,8 +24,13 @@ from arena.options import Message, Option
 
 # These pass, so they stop a run and must not switch its sandbox off.
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
-# The rest of a JVM's memory is for its code, its threads and its collector.
+# The rest of a JVM's or .NET's memory is for its code, its threads and its collector.
 _HEAP_SHARE = 0.6
+# Go's limit counts all but its code. It only makes the collector work harder, and can be passed.
+_GO_SHARE = 0.8
+# Go runs a compiler for each core, and each has threads for each core. On a large machine, that
+# would pass the limit on processes.
+_GO_BUILD_CORES = 4
 _OWN_HEAP = re.compile(r"-Xms|-XX:(Initial|Min)HeapSize|-XX:MaxRAM")
 
 
@@ -79,11 +84,17 @@ class Confined(Sandbox):
         helpers = (str(tool.parent) for tool in bubblewrap.helpers())
         return {
             "PATH": ":".join(dict.fromkeys([*own, *readable, *_USUAL_PATH, *helpers])),
-            "HOME": "/tmp",
-            "USER": "bot",
+            "HOME": bubblewrap.HOME,
+            "USER": bubblewrap.USER,
             "LANG": "C.UTF-8",
             "OMP_NUM_THREADS": str(self.limits.cores),
             "JAVA_TOOL_OPTIONS": _java_options(program, memory_mb),
+            # These collectors, too, would go by the host's memory.
+            "GOMEMLIMIT": f"{int(memory_mb * _GO_SHARE)}MiB",
+            "DOTNET_GCHeapHardLimit": hex(int(memory_mb * _HEAP_SHARE) * 2**20),
+            # Otherwise .NET keeps its compiled code in a file, which the limits on /tmp would cap.
+            "DOTNET_EnableWriteXorExecute": "0",
+            **({"GOMAXPROCS": str(_GO_BUILD_CORES)} if program.is_build else {}),
         }
 
 

@@ -15,7 +15,7 @@ from arena.bots.toolchains import SYSTEM_ROOTS, find_tool
 from arena.errors import cannot_start
 
 _SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "python*", "perl", "R", "mono",
-             "crypto-policies", "ssl/openssl.cnf")  # fmt: skip
+             "dotnet", "crypto-policies", "ssl/openssl.cnf")  # fmt: skip
 
 
 class Secrets:
