@@ -9,7 +9,7 @@ from arena.bots.languages.recognise import recognise
 from arena.bots.source.files import FOLDER_MARKS, bot_files
 from arena.bots.source.names import is_clutter
 from arena.bots.toolchains import require_tool
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.text import listing, suggest
 
 
@@ -61,6 +61,6 @@ def missing_toolchain(language: str) -> str | None:
         for program, *_ in (*recipe.build, recipe.command):
             if "/" not in program:
                 require_tool(program)
-    except InputError as error:
+    except (HostError, InputError) as error:
         return str(error)
     return None

@@ -16,7 +16,7 @@ Asked = messages.Request | messages.Hello
 
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|out of memory|bad_alloc|memory allocation of|Cannot allocate memory"
-    r"|allocation failed",
+    r"|allocation failed|OutOfMemoryException",
     re.IGNORECASE,
 )
 # By the manifest that would list it.
