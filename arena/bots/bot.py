@@ -4,23 +4,27 @@ import errno
 import os
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.bots import cache
+from arena.bots.languages import SOURCE_ENDINGS
+from arena.bots.languages.language import Candidate
+from arena.bots.languages.offers import as_bot_toml
 from arena.bots.languages.project import Project
+from arena.bots.languages.python import Python
 from arena.bots.languages.recipe import Recipe
-from arena.bots.languages.recognise import is_code, recognise
+from arena.bots.languages.recognise import is_code, placed_recipe, recognise
 from arena.bots.packages import venvs
 from arena.bots.source import fingerprint
 from arena.bots.source.entry import Entry, missing, resolve
 from arena.bots.source.files import Files, left_out
 from arena.bots.source.names import inner_folder, is_archive
 from arena.bots.source.snapshot import keep, source_folder, unwrapped
-from arena.bots.toolchains import python_installation
-from arena.errors import InputError
+from arena.bots.toolchains import ARENA_PYTHON, python_installation
+from arena.errors import HostError, InputError
 from arena.text import printable
 
 _HOST_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN,
@@ -41,12 +45,14 @@ class Bot(Struct, frozen=True):
     first_fingerprint: str | None
     snapshot: str | None
     home: str
-    recipes: tuple[Recipe, ...]
+    recipe: Recipe
     main: str = ""
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
     single_file: bool = False
     venv: str | None = None
+    stand_in: Recipe | None = None
+    """Its recipe for a machine that can't see its `venv`, with the same packages."""
     aliases: tuple[str, ...] = ()
     uncounted: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -71,7 +77,9 @@ def blaming_the_bot() -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno in _HOST_ERRORS:
-            raise
+            raise HostError(
+                f"Can't use {error.filename or 'the system'}: {error.strerror}."
+            ) from None
         raise InputError(f"can't use {error.filename or 'it'}: {error.strerror}.") from None
 
 
@@ -83,7 +91,7 @@ def refuse_if_no_bot(entry: Entry) -> None:
         cache.scratch_folder() as scratch,
     ):
         files.copy_to(folder := Path(scratch, "bot"))
-        recognise(Project(folder, files.paths, [entry.stem, *wrappers]), list(files.paths))
+        recognise(Project(folder, files.paths, [entry.stem, *wrappers])).recipe()
 
 
 def _admit_files(
@@ -101,37 +109,32 @@ def _admit_files(
     source = source_folder(snapshot)
     aliases = [entry.stem, *wrappers]
     project = Project(source, files.paths, aliases)
-    main, recipes, flat = recognise(project, list(files.paths))
-
-    venv = None
-    if venvs.names_a_venv(word := recipes[0].command[0]):
-        inner = path.joinpath(*wrappers, recipes[0].folder)
+    program = recognise(project)
+    recipe, venv = placed_recipe(program), None
+    if venvs.names_a_venv(word := recipe.command[0]):
+        inner = path.joinpath(*wrappers, recipe.folder)
         python = Path(os.path.abspath(inner / os.path.expanduser(word)))
         if python_installation(python):
             venv = venvs.venv_of(python)
-        elif not (recipes[0].build or source.joinpath(recipes[0].folder, word).exists()):
-            del recipes[0]
+        elif not (recipe.build or word.removeprefix("./") in program.project):
+            recipe = _without_its_venv(program.project, recipe)
     inputs = fingerprint.of_inputs(entry.args, entry.env, None, holders)
     inputs |= {venv: venvs.digest_of(venv)} if venv else {}
 
     copies = Files({name: source / name for name in files.paths})
     is_plain = not (files.links or files.folders)  # then the snapshot's name is the same digest
     content = snapshot if is_plain else fingerprint.of_files(copies.paths)
-    first = None
-    if flat:
-        held = copies.within(inner_folder(files.paths)).paths
-        digest = content if len(held) == len(files.paths) else fingerprint.of_files(held)
-        first = fingerprint.of_bot(f"{digest}/{printable(flat)}", entry)
+    first = _first_fingerprint(program, copies, content, entry)
     folder_links = [f"{n}>{to}" for n, to in sorted(files.links.items()) if n not in files.paths]
     extras = [*inputs.values(), *map(printable, folder_links)]
     return Bot(
         name=entry.name,
-        fingerprint=fingerprint.of_bot(f"{content}/{printable(main)}", entry, extras),
+        fingerprint=fingerprint.of_bot(f"{content}/{printable(program.full_name)}", entry, extras),
         first_fingerprint=first,
         snapshot=snapshot,
         home=str(path.joinpath(*wrappers) if path.is_dir() and not entry.parts else path),
-        recipes=tuple(recipes),
-        main=main,
+        recipe=recipe,
+        main=program.full_name,
         args=entry.args,
         env=entry.env,
         single_file=path.is_file() and not is_archive(path.name),
@@ -140,6 +143,33 @@ def _admit_files(
         uncounted=tuple(map(str, inputs)),
         notes=tuple(n for n in dict.fromkeys([*files.notes, *project.notes]) if n != _CARGOS_OWN),
     )
+
+
+def _without_its_venv(project: Project, recipe: Recipe) -> Recipe:
+    """Run it with the stand-in that `arena submit` left in its virtual environment's place."""
+    if f"{venvs.STAND_IN}/requirements.txt" in project:
+        moved = replace(recipe, command=(ARENA_PYTHON, *recipe.command[1:]))
+        return Python().with_packages(project, moved, ARENA_PYTHON)
+    raise InputError(
+        f"its bot.toml runs {recipe.command[0]}, and that virtual environment is not here. Hand "
+        "the bot in with `arena submit`, which sends its packages' versions. Or list them in "
+        "requirements.txt, and make this its bot.toml:"
+        + as_bot_toml(Recipe((ARENA_PYTHON, *recipe.command[1:])))
+    )
+
+
+def _first_fingerprint(program: Candidate, files: Files, content: str, entry: Entry) -> str | None:
+    """Results of format 1 are of a flat folder, without the documents that lay beside it."""
+    folder, main = inner_folder(files.paths), PurePosixPath(program.full_name)
+    if main.parent != folder:
+        return None
+    if len(held := files.within(folder).paths) < len(files.paths):
+        beside = {Path(name).name for name in files.paths if not name.startswith(f"{folder}/")}
+        texts = map(program.project.text, program.project.own(*SOURCE_ENDINGS, main.name))
+        if any(name in text for text in texts for name in beside):  # it played without that
+            return None
+        content = fingerprint.of_files(held)
+    return fingerprint.of_bot(f"{content}/{printable(main.name)}", entry)
 
 
 def _admit_command(entry: Entry, holders: Container[Path]) -> Bot:
@@ -160,7 +190,7 @@ def _admit_command(entry: Entry, holders: Container[Path]) -> Bot:
         first_fingerprint=fingerprint.of_bot(content, entry),
         snapshot=None,
         home=str(home),
-        recipes=(Recipe(command),),
+        recipe=Recipe(command),
         env=entry.env,
         uncounted=tuple(map(str, inputs)),
     )

@@ -6,26 +6,22 @@ import os
 import re
 import shlex
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from arena.bots import cache, toolchains
-from arena.bots.languages import LANGUAGES
-from arena.bots.languages.language import Language
-from arena.bots.languages.recipe import Command
+from arena.bots.languages.offers import offer_of
+from arena.bots.languages.recipe import HERE, Command
 from arena.bots.launching import Launcher
 from arena.bots.sandbox.running import run_to_end
-from arena.bots.sandbox.working_folder import BUILD_FOLDER
+from arena.bots.sandbox.working_folder import BOT_FOLDER, BUILD_FOLDER
 from arena.bots.source.files import bot_files
 from arena.bots.source.snapshot import source_folder
 from arena.errors import HostError, InputError
 from arena.text import shorten
 
 BUILD_SECONDS = 300
-# In a word of a build, it stands for the folder that is being built. No user's word has a NUL.
-THE_COPY = "\0"
 
 _CONFINED = re.compile(
     "(?i)no such file|not found(?! in | for module)|denied|read-only|network|resolve host|connect"
@@ -33,16 +29,11 @@ _CONFINED = re.compile(
 
 
 class BuildFailed(InputError):
-    """`remember` spares later runs a build that will fail again, once another has worked."""
+    """One that `is_late` ran out of time."""
 
-    def __init__(self, message: str, mark: Path | None = None, is_late: bool = False) -> None:
+    def __init__(self, message: str, is_late: bool = False) -> None:
         super().__init__(message)
-        self._mark = mark
         self.is_late = is_late
-
-    def remember(self) -> None:
-        if self._mark:
-            self._mark.write_text(str(self), encoding="utf-8", errors="replace")
 
 
 def built_folder(launcher: Launcher, snapshot: str) -> Path:
@@ -50,18 +41,16 @@ def built_folder(launcher: Launcher, snapshot: str) -> Path:
     source = source_folder(snapshot)
     cache.claim(snapshot)
     folder = source.with_name(_name(launcher))
-    done, failed = folder.with_suffix(".done"), folder.with_suffix(".failed")
+    done = folder.with_suffix(".done")
     with folder.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if done.exists() and folder.is_dir():
             return folder
-        with suppress(FileNotFoundError):
-            raise BuildFailed(failed.read_text(encoding="utf-8"))
         done.unlink(missing_ok=True)
         cache.remove(folder)
         try:
             bot_files(source).copy_to(folder)
-            _build(launcher, folder, failed)
+            _build(launcher, folder)
         except BaseException:
             cache.remove(folder)
             raise
@@ -73,6 +62,7 @@ def _name(launcher: Launcher) -> str:
     """From all that a build can depend on. Builds bake paths in, so each mode has its own."""
     recipe, sandbox = launcher.recipe, launcher.sandbox
     facts: list[object] = [recipe.folder, recipe.language, recipe.links, recipe.files]
+    facts += [recipe.data_links, recipe.other_mains]
     facts += [(each.folder.name, each.installed.versions) for each in launcher.environments]
     if recipe.build:
         tools = filter(None, (toolchains.find_tool(command[0]) for command in recipe.build))
@@ -83,14 +73,15 @@ def _name(launcher: Launcher) -> str:
     return f"{'confined' if sandbox.confines else 'plain'}-{digest}"
 
 
-def _build(launcher: Launcher, root: Path, failed: Path) -> None:
+def _build(launcher: Launcher, root: Path) -> None:
     recipe, sandbox = launcher.recipe, launcher.sandbox
-    folder, language = root / recipe.folder, LANGUAGES.get(recipe.language, Language())
+    folder, language = root / recipe.folder, launcher.language
     _furnish(launcher, folder)
     language.before_build(folder, recipe)
     deadline = time.monotonic() + BUILD_SECONDS
+    as_seen = (BOT_FOLDER if sandbox.confines else root) / recipe.folder
     for command in recipe.build:
-        command = tuple(word.replace(THE_COPY, str(root)) for word in command)
+        command = tuple(word.replace(HERE, str(as_seen)) for word in command)
         launch = launcher.launch(command, root, is_build=True)
         problem, log = run_to_end(launch, deadline - time.monotonic())
         if sandbox.confines:
@@ -102,15 +93,16 @@ def _build(launcher: Launcher, root: Path, failed: Path) -> None:
             raise InputError(f"its build has put a link in place of {recipe.folder}.")
         if problem is None:
             continue
-        if "No space left on device" in log.text() and cache.is_full(root):
+        if cache.is_full(root):
             raise HostError(f"The disk is full, so {launcher.bot.name} could not be built.")
-        is_late = problem.startswith("did not finish")
+        is_late = time.monotonic() > deadline
         problem = f"did not finish within {BUILD_SECONDS:g} s" if is_late else problem
         advice = language.advice(log.text()) or _advice(command, log.text(), sandbox.confines)
         shown = shorten(shlex.join(command), 160)
-        message = f"its build, `{shown}`, {problem}:{log.ending(25)}\n{advice}".rstrip()
-        raise BuildFailed(message, None if is_late else failed, is_late)
+        lines = [f"its build, `{shown}`, {problem}:{log.ending(25)}", advice, offer_of(recipe)]
+        raise BuildFailed("\n".join(filter(None, lines)), is_late)
     language.after_build(folder, recipe)
+    _link(folder, recipe.data_links)
 
 
 def _furnish(launcher: Launcher, folder: Path) -> None:
@@ -121,14 +113,18 @@ def _furnish(launcher: Launcher, folder: Path) -> None:
         for up in reversed(Path(name).parents):
             (folder / up).mkdir(exist_ok=True)
             (folder / up).chmod(0o755)
-    for name, target in recipe.links.items():
-        if not os.path.lexists(link := folder / name):
-            link.symlink_to(os.path.relpath(folder / target, link.parent))
+    _link(folder, recipe.links)
     for name, text in recipe.files.items():
         (folder / name).write_text(text, encoding="utf-8")
         (folder / name).chmod(0o644)
     for each in launcher.environments:
         each.needs.link(each.folder, launcher.sandbox.place_of(each.folder), folder)
+
+
+def _link(folder: Path, links: dict[str, str]) -> None:
+    for name, target in links.items():
+        if not os.path.lexists(link := folder / name):
+            link.symlink_to(os.path.relpath(folder / target, link.parent))
 
 
 def _advice(command: Command, log: str, is_confined: bool) -> str:

@@ -56,7 +56,7 @@ def _is_scaffolding(path: Path) -> bool:
 def missing_toolchain(language: str) -> str | None:
     """What must be installed before this kit can play here."""
     names = list(kit_files(language))
-    recipe = recognise(Project(shipped.KITS / language, names, [language]), names).recipes[0]
+    recipe = recognise(Project(shipped.KITS / language, names, [language])).recipe()
     try:
         for program, *_ in (*recipe.build, recipe.command):
             if "/" not in program:

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from arena.bots import toolchains
 from arena.bots.bot import Bot
+from arena.bots.languages import LANGUAGES
+from arena.bots.languages.language import Language
 from arena.bots.languages.recipe import Command, Recipe
 from arena.bots.packages.environments import Environment
 from arena.bots.sandbox.launch import Launch, Program, Sandbox
@@ -21,19 +23,25 @@ from arena.options import Message, Option
 _ALSO_RUN = {
     "npm": ("node",),
     "npx": ("node",),
-    "cargo": ("rustc",),
+    "cargo": ("rustc", "cc"),
+    "rustc": ("cc",),
     "cmake": ("make", "cc", "c++"),
 }
 
 
 @dataclass
 class Launcher:
-    """For a bot by one of its recipes."""
-
     bot: Bot
-    recipe: Recipe
     environments: Sequence[Environment]
     sandbox: Sandbox
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.bot.recipe
+
+    @property
+    def language(self) -> Language:
+        return LANGUAGES.get(self.recipe.language, Language())
 
     def launch(self, command: Command, root: Path | None, is_build: bool = False) -> Launch:
         """`root` is the bot's copy, or None if it runs in place."""
@@ -41,6 +49,8 @@ class Launcher:
         if self._is_a_packages(command[0], cwd):
             command = ("env", *command)
         program = self._find(command[0], cwd)
+        for tool in _ALSO_RUN.get(command[0], ()):  # or its lack would look like the bot's fault
+            toolchains.require_tool(tool)
         is_own = program.is_relative_to(root or cwd) and not toolchains.python_installation(program)
         tools = [] if is_own else [program]
         if "/" in command[0] and (interpreter := toolchains.check_program(program, command[0])):
@@ -55,7 +65,7 @@ class Launcher:
             Program(
                 argv=(first, *command[1:]),
                 cwd=cwd,
-                env=self.bot.env,
+                env=self.language.variables(is_build) | self.bot.env,
                 root=root,
                 own=[] if root else own_paths(self.bot),
                 tools=sorted(tools, key=lambda tool: tool not in self._interpreters()),
@@ -147,4 +157,4 @@ class Launcher:
 
 def own_paths(bot: Bot) -> list[Path]:
     """The files of a bot that runs in place, which are a secret from the other bots."""
-    return [Path(bot.home), *named_paths(bot.recipes[0].command, Path(bot.home)).values()]
+    return [Path(bot.home), *named_paths(bot.recipe.command, Path(bot.home)).values()]

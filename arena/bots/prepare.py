@@ -1,6 +1,5 @@
 """From a bot to its launch on this machine: fetch, build, and find the program."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,23 +7,17 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.bots.bot import Bot, blaming_the_bot
-from arena.bots.build import BuildFailed, built_folder
+from arena.bots.build import built_folder
 from arena.bots.languages.recipe import Recipe
 from arena.bots.launching import Launcher
 from arena.bots.packages import venvs
-from arena.bots.packages.environments import Environments, NotAllowed
-from arena.bots.packages.needs import CannotFetch
+from arena.bots.packages.environments import Environments
 from arena.bots.sandbox.launch import Launch, Sandbox
-from arena.bots.sandbox.running import answers_hello
 from arena.errors import InputError
-
-# Generous, since a bot that lacks a package fails at once.
-_HELLO_SECONDS = 30
 
 
 class Prepared(NamedTuple):
-    """`recipe` is the one that worked, with its packages' versions fixed. `warning` says so if
-    the bot is not quite as its author meant."""
+    """`recipe` has its packages' versions fixed. `warning` is for the bot's author."""
 
     launch: Launch
     recipe: Recipe
@@ -33,55 +26,13 @@ class Prepared(NamedTuple):
 
 
 def prepare(bot: Bot, sandbox: Sandbox, environments: Environments) -> Prepared:
-    """By the first of its recipes that works. If none does, the first one's failure is raised."""
-    failures: list[InputError] = []
-    for recipe in bot.recipes:
-        if failures and not re.search(recipe.only_after, str(failures[0])):
-            continue
-        try:
-            prepared = _with_or_without_packages(bot, recipe, sandbox, environments)
-        except NotAllowed:
-            raise
-        except InputError as error:
-            failures.append(error)
-            continue
-        if failures and recipe.caveat:
-            if not answers_hello(prepared.launch, _HELLO_SECONDS):
-                continue
-            cause = str(failures[0]).partition("\n")[0].rstrip(":.")
-            warning = f"{cause}, so {recipe.caveat} {prepared.warning}"
-            prepared = prepared._replace(warning=warning.strip())
-        for failure in failures:
-            if isinstance(failure, BuildFailed):
-                failure.remember()
-        return prepared
-    # Where a virtual environment is not at hand, it is the stand-in's failure that matters.
-    raise failures[-1 if bot.venv else 0]
-
-
-def _with_or_without_packages(
-    bot: Bot, recipe: Recipe, sandbox: Sandbox, environments: Environments
-) -> Prepared:
-    """A manifest often lists what only its tests or its training need."""
-    try:
-        return _prepare(bot, recipe, sandbox, environments)
-    except CannotFetch as error:
-        try:
-            bare = _prepare(bot, replace(recipe, needs=()), sandbox, environments)
-        except InputError:
-            raise error from None
-        if not answers_hello(bare.launch, _HELLO_SECONDS):
-            raise
-        cause = str(error).partition("\n")[0]
-        return bare._replace(
-            warning=f"{cause} It starts without its packages, and so plays without."
-        )
-
-
-def _prepare(bot: Bot, recipe: Recipe, sandbox: Sandbox, environments: Environments) -> Prepared:
+    """Raises `InputError` if the bot is to blame, and `HostError` if this machine is."""
+    if bot.stand_in and not Path(bot.venv or "", "pyvenv.cfg").is_file():
+        bot = replace(bot, recipe=bot.stand_in, venv=None)
+    recipe = bot.recipe
     fetched = [environments.get(needs) for needs in recipe.needs]
     with blaming_the_bot():
-        launcher = Launcher(bot, _with_editable(bot, recipe), fetched, sandbox)
+        launcher = Launcher(replace(bot, recipe=_with_editable(bot, recipe)), fetched, sandbox)
         try:
             root = built_folder(launcher, bot.snapshot) if bot.snapshot else None
             launch = launcher.launch(recipe.command + bot.args, root)

@@ -36,9 +36,9 @@ def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
     with cache.scratch_folder() as scratch, blaming_the_bot():
         files = bot_files(source_folder(bot.snapshot))
         if bot.venv:
-            project = Path(bot.home, bot.recipes[0].folder)
+            project = Path(bot.home, bot.recipe.folder)
             stand_in = venvs.stand_in(Path(bot.venv), project, Path(scratch), carry_all)
-            files.add(stand_in, bot.recipes[0].folder)
+            files.add(stand_in, bot.recipe.folder)
         (folder := Path(scratch, "bot", name)).parent.mkdir()
         files.copy_to(folder)
         if not bot.venv and not _is_run_alike(bot, folder):
@@ -52,7 +52,7 @@ def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
 
 def _is_run_alike(bot: Bot, folder: Path) -> bool:
     try:
-        return admit(Entry(bot.name, folder)).recipes == bot.recipes
+        return admit(Entry(bot.name, folder)).recipe == bot.recipe
     except InputError:
         return False
 
@@ -83,9 +83,9 @@ def portable(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
     if bot.venv:  # a worker that shares this machine's files will find that
         with handed_in(bot, "bot") as folder:
             moved = admit(Entry(bot.name, folder))
-        return replace(bot, snapshot=moved.snapshot, recipes=(recipe, moved.recipes[-1]))
+        return replace(bot, snapshot=moved.snapshot, recipe=recipe, stand_in=moved.recipe)
     if bot.snapshot:
-        return replace(bot, recipes=(recipe,))
+        return replace(bot, recipe=recipe)
     return _with_snapshot(bot, recipe, secrets)
 
 
@@ -110,7 +110,7 @@ def _with_snapshot(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
         option, equals, value = word.partition("=")
         return moved.get(word) or option + equals + moved.get(value, value)
 
-    return replace(bot, snapshot=snapshot, recipes=(Recipe(tuple(map(rewritten, recipe.command))),))
+    return replace(bot, snapshot=snapshot, recipe=Recipe(tuple(map(rewritten, recipe.command))))
 
 
 def bundle(snapshot: str) -> bytes:

@@ -85,7 +85,7 @@ def _can_fetch_for(bot: Bot, settings: Tournament, warn: Warn) -> bool:
     that is for the check to say."""
     with handed_in(bot, "bot") as copy:
         try:
-            for needs in admit(Entry(bot.name, copy)).recipes[-1].needs:
+            for needs in admit(Entry(bot.name, copy)).recipe.needs:
                 Environments(settings.limits, warn).get(needs)
         except (CannotFetch, NotAllowed) as error:
             return isinstance(error, NotAllowed | TooLarge)

@@ -12,8 +12,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from arena.bots.bot import Bot
-from arena.bots.build import THE_COPY
-from arena.bots.languages.recipe import Command
+from arena.bots.languages.recipe import HERE, Command
 from arena.bots.packages.environments import Environments
 from arena.bots.prepare import Prepared, prepare
 from arena.bots.sandbox.launch import Sandbox
@@ -27,17 +26,14 @@ def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> 
     home = Path(bot.home).parent if bot.single_file else Path(bot.home)
     if not home.is_dir():
         raise InputError("--debug runs a bot from its own folder. Unpack it, and name that.")
-    recipes = [
-        replace(recipe, build=tuple(_with_symbols(each, home) for each in recipe.build))
-        for recipe in bot.recipes
-    ]
+    own = Path(os.path.normpath(home / bot.recipe.folder))
+    build = tuple(_with_symbols(each, own) for each in bot.recipe.build)
     for_tools = {"CFLAGS": "-g", "CXXFLAGS": "-g", "CARGO_PROFILE_RELEASE_DEBUG": "true"}
     for_tools["CARGO_PROFILE_RELEASE_OPT_LEVEL"] = "0"
-    prepared = prepare(
-        replace(bot, recipes=tuple(recipes), env=for_tools | bot.env), sandbox, environments
-    )
+    bot = replace(bot, recipe=replace(bot.recipe, build=build), env=for_tools | bot.env)
+    prepared = prepare(bot, sandbox, environments)
     launch, recipe = prepared.launch, prepared.recipe
-    copy, own = Path(launch.cwd), Path(os.path.normpath(home / recipe.folder))
+    copy = Path(launch.cwd)
     if not (bot.snapshot and own.is_dir()):
         own = copy
 
@@ -60,13 +56,13 @@ def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> 
     env["PYTHONPATH"] = ":".join([str(_PYTHON_HOOK), *filter(None, [env.get("PYTHONPATH")])])
     return prepared._replace(
         launch=replace(launch, argv=argv, cwd=str(own), env=env, is_attended=True),
-        warning=f"{prepared.warning} It runs in {own}, as: {shlex.join(argv)}".strip(),
+        warning=f"It runs in {own}, as: {shlex.join(argv)}",
     )
 
 
 def _with_symbols(command: Command, home: Path) -> Command:
     """And with no optimisation, which would hide variables and lines."""
-    tool, sources = Path(command[0]).name, f"{THE_COPY}={home}"
+    tool, sources = Path(command[0]).name, f"{HERE}={home}"
     if tool in _C_COMPILERS:
         return (*command, "-g", "-O0", f"-fdebug-prefix-map={sources}")
     if tool == "rustc":

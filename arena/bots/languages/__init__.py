@@ -1,16 +1,21 @@
 """How to know a project, fetch for it, build it and run it. A new language is a file with a
 `Language` in it, and a line here."""
 
+from arena.bots.languages.bot_toml import BotToml
 from arena.bots.languages.c import C
-from arena.bots.languages.executable import Executable, Shell
-from arena.bots.languages.java import Jar, Java
+from arena.bots.languages.csharp import CSharp
+from arena.bots.languages.executable import Built, Script
+from arena.bots.languages.go import Go
+from arena.bots.languages.java import Java
 from arena.bots.languages.javascript import JavaScript
 from arena.bots.languages.language import Language
+from arena.bots.languages.others import Other
 from arena.bots.languages.python import Python
 from arena.bots.languages.rust import Rust
 
+_BUILT_HERE = (Python(), JavaScript(), Java(), C(), Rust(), Go(), CSharp())
 LANGUAGES: dict[str, Language] = {
-    each.name: each
-    for each in (Python(), JavaScript(), Java(), Jar(), C(), Rust(), Shell(), Executable())
+    each.name: each for each in (*_BUILT_HERE, Script(_BUILT_HERE), Built(), Other())
 }
+BOT_TOML = BotToml(_BUILT_HERE)
 SOURCE_ENDINGS = tuple(ending for each in LANGUAGES.values() for ending in each.endings)

@@ -1,14 +1,66 @@
 """bot.toml, in which an author says how the bot is built and started."""
 
+import posixpath
 import re
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
+from arena.bots.languages.language import Candidate, Language
+from arena.bots.languages.project import Project
 from arena.bots.languages.recipe import Recipe
+from arena.bots.packages.venvs import names_a_venv
 from arena.errors import InputError
 from arena.userfiles.documents import read_toml
 from arena.userfiles.section import Section
 
 _SHELL_WORDS = ("&&", "||", "|", ">", ">>", "<", "2>&1")
+
+
+class BotToml(Language):
+    """It stands in for a language, since it declares a program as their manifests do."""
+
+    def __init__(self, languages: Iterable[Language]) -> None:
+        self._languages = languages
+
+    def manifests_in(self, project: Project) -> list[str]:
+        names = {name: posixpath.basename(name).lower() for name in project.own(".toml", ".txt")}
+        found = [name for name, file in names.items() if file == "bot.toml"]
+        for name, file in names.items() if not found else ():
+            if file == "bot.toml.txt":
+                raise InputError(f"its {name} must be named bot.toml.")
+        return sorted(found, key=lambda name: name.count("/"))
+
+    def declared(self, project: Project) -> Iterator[Candidate]:
+        yield Candidate(self, project, self.manifests_in(project)[0], is_declared=True, uses=())
+
+    def speaks(self, candidate: Candidate) -> bool:
+        return True
+
+    def recipe(self, project: Project, main: str) -> Recipe:
+        section = Section(read_toml(project.path(main), called=main), main, ("command", "build"))
+        command, build = read_command(section, "command"), read_command(section, "build")
+        if not command or not command[0]:
+            section.wrong("command", 'what starts the bot, such as "python3 bot.py"')
+        tools = re.findall(r"(?:^|&& |-c )(\w+) ", " ".join(build)) or [command[0]]
+        language = next((each.name for each in self._languages if each.builder in tools), "")
+        recipe = Recipe(command, (build,) if build else (), language=language)
+        if names_a_venv(command[0]):  # which has its own packages
+            return recipe
+        return with_packages_of(self._languages, project, recipe)
+
+
+def with_packages_of(languages: Iterable[Language], project: Project, recipe: Recipe) -> Recipe:
+    """Add the packages of each language that its commands, or the scripts that they name, run."""
+    words = [word for command in (recipe.command, *recipe.build) for word in command]
+    lines = [" ".join(words)]
+    for name in (posixpath.normpath(part) for word in words for part in word.split()):
+        first = (text := project.text(name)).partition("\n")[0]
+        if name.endswith(".sh") or first.startswith("#!"):
+            lines.append(text if name.endswith(".sh") or "sh" in first else first)
+    commands = "\n".join(lines).replace("#!", "")
+    for language in languages:
+        if language.commands.search(commands):
+            recipe = language.with_packages(project, recipe, commands)
+    return recipe
 
 
 def read_command(section: Section, key: str) -> tuple[str, ...]:
@@ -21,18 +73,3 @@ def read_command(section: Section, key: str) -> tuple[str, ...]:
                 f'Write {key} = ["sh", "-c", "..."].'
             )
     return tuple(words)
-
-
-def read_bot_toml(path: Path) -> Recipe:
-    try:
-        values = read_toml(path)
-    except InputError as error:  # the author knows it as bot.toml, not by its place in the cache
-        raise InputError(str(error).replace(str(path), path.name)) from None
-    section = Section(values, path.name, ("command", "build"))
-    command, build = read_command(section, "command"), read_command(section, "build")
-    if not command or not command[0]:
-        section.wrong("command", 'what starts the bot, such as "python3 bot.py"')
-    # These get the help that a project without a bot.toml does.
-    tool = re.search(r"(?:^|&& |-c )(javac|cargo) ", " ".join(build))
-    language = {"javac": "java", "cargo": "rust"}[tool[1]] if tool else ""
-    return Recipe(command, (build,) if build else (), language=language)

@@ -4,21 +4,20 @@ Their layouts, Eclipse's and a plain folder differ only in where the files are."
 import codecs
 import posixpath
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from arena.bots.languages import roles
-from arena.bots.languages.language import Candidate, Language, recode
+from arena.bots.languages.executable import Built, runnable_jars
+from arena.bots.languages.language import Candidate, Language, save_as_utf8
 from arena.bots.languages.project import Project
-from arena.bots.languages.recipe import Recipe
+from arena.bots.languages.recipe import Offer, Recipe
 from arena.bots.sandbox.working_folder import BUILD_FOLDER
-from arena.errors import InputError
 
 _CLASSES = f"{BUILD_FOLDER}/classes"
-_JAVAC = ("javac", "-encoding", "UTF-8", "-d")
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
 _ECLIPSE_SETTINGS = ".settings/org.eclipse.core.resources.prefs"
 
@@ -30,52 +29,46 @@ _TESTING = re.compile(r"(?m)^\s*import +(?:static +)?(?:org\.junit|junit|org\.te
 _MAIN_CLASS = re.compile(r"""(?i)main-?class(?:name)?(?:\.set)?["']?\W{1,8}([\w.$]+)""")
 _ENCODING = re.compile(r"""(?i)encoding(?:/<project>=|>| *= *["'])\s*([\w-]++)(?!["']\s*\?>)""")
 _NOT_A_LIBRARY = re.compile(r"-(wrapper|sources|javadoc)\.jar$")
-_NO_PACKAGE = r"package \S+ does not exist"
 
 
 class Java(Language):
     name = "java"
     endings = (".java",)
     manifests = (*_BUILD_FILES, "settings.gradle", "settings.gradle.kts", ".classpath")
+    is_compiled = True
+    builder = "javac"
     reads_input = re.compile(r"System\.in\b|FileDescriptor\.in\b|readln|inheritIO|System\.console")
 
     def declared(self, project: Project) -> Iterator[Candidate]:
         texts = map(project.text, project.named(*_BUILD_FILES, "MANIFEST.MF"))
         named = {name for text in texts for name in _MAIN_CLASS.findall(text)}
-        mains = {name: _main_class(project, name) for name in self.programs(project)}
-        for main in [name for name in mains if mains[name] in named] or mains:
-            yield Candidate(self, project, main, declared=True)
+        for main in self.programs(project):
+            if _main_class(project, main) in named:
+                yield Candidate(self, project, main, is_declared=True)
 
     def programs(self, project: Project) -> list[str]:
         return [name for name in _sources(project) if _main_class(project, name)]
 
-    def recipes(self, project: Project, main: str) -> list[Recipe]:
-        path = PurePosixPath(main)
-        if not (start := _main_class(project, main)):
-            raise InputError(f"{main} has no `public static void main(String[] args)`.")
-        sources = list(dict.fromkeys([main, *_sources(project)]))
-        ways = [self._compiled(project, main, start, sources)]
-        # Drafts and old copies may not compile, or may clash with what it uses.
-        used = sorted(self.reached(project, main) & {*sources}, key=lambda n: _distance(n, main))
-        used = list({(_package(project, n), Path(n).name): n for n in reversed(used)}.values())
-        if len(used) < len(sources):
-            caveat = f"only the files that {main} uses were compiled."
-            ways.append(self._compiled(project, main, start, sorted(used), caveat))
-        if len(project.names) == 1:  # the launcher needs no javac, and allows two public classes
-            only_after = "not on PATH|is public, should be"
-            ways.append(Recipe(("java", f"./{main}"), language=self.name, only_after=only_after))
-        elif len(path.parts) == 1 and project.ending_in(".class"):  # it may need those
-            build = (*_JAVAC, ".", *(f"./{name}" for name in sources))
-            ways.append(Recipe(("java", "-cp", ".", start), (build,), language=self.name))
-        for jar in Jar().programs(project):  # one that Maven or Gradle built has its libraries
-            caveat = f"{jar} plays, which may be older than its source."
-            only_after = f"{_NO_PACKAGE}|not on PATH|preview feature|not supported in -source"
-            ways.append(Recipe(("java", "-jar", f"./{jar}"), only_after=only_after, caveat=caveat))
-        return ways
+    def import_text(self, project: Project, name: str) -> str:
+        return project.code(name)
 
-    def _compiled(
-        self, project: Project, main: str, start: str, sources: list[str], caveat: str = ""
-    ) -> Recipe:
+    def recipe(self, project: Project, main: str) -> Recipe:
+        sources = _sources(project)
+        # Drafts and old copies may not compile, or may clash with what it uses.
+        used = sorted(
+            self.files_used(project, main) & {*sources}, key=lambda n: -_distance(n, main)
+        )
+        used = sorted({(_package(project, n), Path(n).name): n for n in used}.values())
+        offer = None
+        if jars := runnable_jars(project):  # one that Maven or Gradle built has its libraries
+            purpose = f"play {jars[0]}, which may be older than its source"
+            offer = Offer(purpose, Built().recipe(project, jars[0]))
+        elif len(used) < len(sources):
+            purpose = f"compile only the files that {main} uses"
+            offer = Offer(purpose, self._compiled(project, main, used))
+        return replace(self._compiled(project, main, sources), offer=offer)
+
+    def _compiled(self, project: Project, main: str, sources: list[str]) -> Recipe:
         links, files = {}, []
         for number, name in enumerate(sources):
             public = _types(project, name)[0]
@@ -96,17 +89,26 @@ class Java(Language):
         }
         libraries = _libraries(project)
         path = dict.fromkeys([_CLASSES, *sorted(resources or {"resources"}), root, ".", *libraries])
-        build = (*_JAVAC, _CLASSES, "-cp", ":".join([_CLASSES, *libraries]), *files)
-        command = ("java", "-cp", ":".join(path), start)
-        return Recipe(command, (build,), language=self.name, links=links, caveat=caveat)
+        build = (
+            "javac",
+            "-encoding",
+            "UTF-8",
+            "-d",
+            _CLASSES,
+            "-cp",
+            ":".join([_CLASSES, *libraries]),
+            *files,
+        )
+        command = ("java", "-cp", ":".join(path), _main_class(project, main))
+        return Recipe(command, (build,), language=self.name, links=links)
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
         words = [word for command in recipe.build for word in " ".join(command).split()]
         if "-encoding" not in words or "UTF-8" in map(str.upper, words):
-            recode(folder, self.endings, _declared_encoding(folder))
+            save_as_utf8(folder, self.endings, _declared_encoding(folder))
 
     def advice(self, log: str) -> str:
-        if not re.search(_NO_PACKAGE, log):
+        if not re.search(r"package \S+ does not exist", log):
             return ""
         return (
             "Java libraries are not fetched, so bring their jars in lib/. With Maven, run: "
@@ -114,42 +116,6 @@ class Java(Language):
             "With Gradle's `application` plugin, run `gradle installDist`, and copy "
             "build/install/*/lib to lib."
         )
-
-
-class Jar(Language):
-    name = "jar"
-    endings = (".jar",)
-
-    def programs(self, project: Project) -> list[str]:
-        jars = [name for name in project.ending_in(".jar") if not _NOT_A_LIBRARY.search(name)]
-        own = [name for name in jars if not re.search("(^|/)(lib|dependency)/|^libs/", name)]
-        runnable = [name for name in own if _is_runnable(project.path(name))]
-        # Of those that one build makes, the largest has the libraries in it.
-        runnable.sort(key=lambda name: project.path(name).stat().st_size)
-        made = [name for name in runnable if roles.is_generated(name)]
-        return [name for name in runnable if name not in made] or made[-1:]
-
-    def is_made(self, project: Project, main: str) -> bool:
-        return True
-
-    def speaks(self, project: Project, files: object) -> bool:
-        return True
-
-    def reached(self, project: Project, main: str) -> set[str]:
-        return {main}
-
-    def recipes(self, project: Project, main: str) -> list[Recipe]:
-        return [Recipe(("java", "-jar", f"./{main}"))]
-
-
-def _is_runnable(jar: Path) -> bool:
-    damage = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, OSError)
-    with suppress(*damage), zipfile.ZipFile(jar) as opened:
-        member = opened.getinfo("META-INF/MANIFEST.MF")
-        if member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            with opened.open(member) as manifest:
-                return b"main-class:" in manifest.read(2**16).lower()
-    return False
 
 
 def _sources(project: Project) -> list[str]:
@@ -202,9 +168,10 @@ def _types(project: Project, name: str) -> tuple[str | None, str | None]:
     return public, min(starts, key=lambda each: (each != told, "$" in each), default=None)
 
 
-def _main_class(project: Project, name: str) -> str | None:
+def _main_class(project: Project, name: str) -> str:
+    """Empty if the file has none."""
     start = _types(project, name)[1] if "main" in project.text(name) else None
-    return start and ".".join(filter(None, [_package(project, name), start]))
+    return ".".join(filter(None, [_package(project, name), start])) if start else ""
 
 
 def _distance(name: str, main: str) -> int:

@@ -14,16 +14,16 @@ from msgspec.structs import replace
 from arena.bots.languages import roles, typescript
 from arena.bots.languages.language import Candidate, Language
 from arena.bots.languages.project import Project
-from arena.bots.languages.recipe import Command, Recipe
-from arena.bots.packages import npm_manifests
-from arena.bots.packages.npm import MODULES, NpmNeeds
-from arena.bots.packages.npm_manifests import checked, read_json, table_of
-from arena.errors import InputError
+from arena.bots.languages.recipe import Command, Offer, Recipe
+from arena.bots.packages.npm import MODULES, npm_needs
+from arena.bots.packages.npm_manifests import read_json, table_of
 
 _ENDINGS = (".js", ".mjs", ".cjs")
 _RUNNERS = ("node", "tsx", "ts-node", "ts-node-esm", "nodemon")
 _SHELL_SYNTAX = re.compile(r"[|;<>$`*&(]")
 _CALLS_A_SCRIPT = re.compile(r"\b(?:p?npm|yarn) +(?:run +)?([\w:-]+) *$")
+_STARTS_ITSELF = re.compile(r"require\.main|import\.meta\.main|process\.argv\[1\]")
+_FOR_ANOTHER_SYSTEM = re.compile(rf"{MODULES}/(\.bin/.*\.cmd|(@[^/]+/)?[^/]*(darwin|win32))")
 # What `npm init` writes whether or not there is such a file.
 _USUAL_MAIN = "index.js"
 
@@ -35,16 +35,28 @@ class JavaScript(Language):
     endings = (*_ENDINGS, *typescript.ENDINGS)
     manifests = ("package.json",)
     reads_input = re.compile(r"stdin|readline|(?:readFile|read)Sync\(\s*0|child_process|fd: *0")
-    imports = re.compile(r"""["'`][^"'`\s]*["'`]""")
+    imports = re.compile(r"""(?<=["'`])\.{1,2}/[^"'`\s]*""")
     commands = re.compile(r"\b(node|npm|npx|tsc|tsx|ts-node|esbuild)\b|\.[mc]?js\b")
 
     def programs(self, project: Project) -> list[str]:
         names = [name for name in project.own(*self.endings) if not name.endswith(".d.ts")]
-        return names or [n for n in project.ending_in(*_ENDINGS) if n.startswith(("dist/", "out/"))]
+        names = names or [
+            n for n in project.ending_in(*_ENDINGS) if n.startswith(("dist/", "out/"))
+        ]
+        names = [name for name in names if typescript.source_of(project, name) in (None, name)]
+        # Any file can be started, but one that another imports is a module, unless it shows signs.
+        imports = [self.import_text(project, n) for n in names if not roles.is_test_or_tool(n)]
+        imported = {PurePosixPath(path).stem for path in "\n".join(imports).split()}
+        return [
+            name
+            for name in names
+            if PurePosixPath(name).stem not in imported
+            or project.is_main_name(name)
+            or _STARTS_ITSELF.search(project.text(name))
+        ]
 
-    def is_made(self, project: Project, main: str) -> bool:
-        is_compiled = typescript.source_of(project, main) not in (None, main)
-        return is_compiled or roles.is_generated(main)
+    def is_built(self, project: Project, main: str) -> bool:
+        return roles.is_generated(main)
 
     def declared(self, project: Project) -> Iterator[Candidate]:
         package = _package(project)
@@ -53,13 +65,13 @@ class JavaScript(Language):
             return
         programs = package.get("bin")
         named = list(programs.values()) if isinstance(programs, dict) else [programs]
-        for file in (*named, package.get("main")):
+        for file in [name for name in named if name] or [package.get("main")]:
             if isinstance(file, str) and (
                 candidate := self._running(project, file, ("node", file), (), file)
             ):
-                # `npm init` takes the first file that it sees for `main`.
-                candidate.declared = file in named or "/" in posixpath.normpath(file)
-                if candidate.main != "package.json" or file != _USUAL_MAIN:
+                # `npm init` writes index.js for `main`, or else the first file that it sees.
+                is_meant = file in named or "/" in posixpath.normpath(file)
+                if is_meant or (candidate.speaks and candidate.main in self.programs(project)):
                     yield candidate
 
     def _started(
@@ -101,49 +113,59 @@ class JavaScript(Language):
         if not (source or entry in project or builds or word is None):
             return None
         main = source or (entry if entry in project else "package.json")
-        recipes = partial(self._recipes, project, main, entry, command, before, word)
+        recipe = partial(self._recipe, project, main, entry, command, before, word)
         uses = project.own(*self.endings) if main == "package.json" else None
-        return Candidate(self, project, main, True, make_recipes=recipes, uses=uses)
+        return Candidate(self, project, main, True, make_recipe=recipe, uses=uses)
 
-    def recipes(self, project: Project, main: str) -> list[Recipe]:
-        return self._recipes(project, main, main, ("node", f"./{main}"), (), f"./{main}")
+    def recipe(self, project: Project, main: str) -> Recipe:
+        return self._recipe(project, main, main, ("node", f"./{main}"), (), f"./{main}")
 
-    def _recipes(
+    def _recipe(
         self, project: Project, main: str, entry: str, command: Command,
         before: tuple[Command, ...], word: str | None,
-    ) -> list[Recipe]:  # fmt: skip
-        try:
-            package = _package(project)
-        except InputError:  # `with_packages` reports it
-            package = {}
+    ) -> Recipe:  # fmt: skip
+        package = _package(project)
         has_build = bool(_script(package, "build")) and not entry.endswith(typescript.ENDINGS)
-        build = (*[("npm", "run", "build")] * has_build, *before)
-        ways = [Recipe(command, build)]
-        if word and main.endswith(typescript.ENDINGS) and (entry == main or not build):
+        recipe = Recipe(command, (*[("npm", "run", "build")] * has_build, *before))
+        if word and main.endswith(typescript.ENDINGS) and (entry == main or not recipe.build):
             arguments = command[command.index(word) + 1 :]
-            ways = typescript.recipes(project, main, arguments, package.get("type") == "module")
-        if entry in project and entry.endswith(_ENDINGS) and ways[0].build:
-            caveat = f"{entry} plays as it was handed in."
-            # A build's old output may stand in for missing tools, but not for broken source.
-            is_output = "/" in entry and (entry != main or roles.is_generated(entry))
-            only_after = "could not be fetched|not on PATH" if is_output else ""
-            ways.append(Recipe(command, caveat=caveat, only_after=only_after))
-        return [each for way in ways for each in self.with_packages(project, way, "")]
+            recipe = typescript.recipe(project, main, arguments, package.get("type") == "module")
+        elif recipe.build and entry in project:
+            offer = Offer(f"play {entry} as it was handed in, with no build", Recipe(command))
+            recipe = replace(recipe, offer=offer)
+        return self.with_packages(project, recipe, "")
 
-    def with_packages(self, project: Project, recipe: Recipe, commands: str) -> list[Recipe]:
-        """Those that it brings come first, since they need no network."""
+    def with_packages(self, project: Project, recipe: Recipe, commands: str) -> Recipe:
+        package = _package(project)
+        commands = " ".join(word for command in (*recipe.build, recipe.command) for word in command)
+        if re.search(r"\bnpm\b", commands):
+            commands += " ".join(
+                _script(package, name) for name in ("prebuild", "build", "prestart")
+            )
+        tools = typescript.tools_for(commands)
+        # Linters and test runners are large, and of no use unless the project builds itself.
+        first_tool = (*recipe.build, recipe.command)[0][0]
+        with_dev = first_tool not in ("node", "esbuild") or (
+            first_tool == "node" and bool(recipe.build)
+        )
+        listed = [*table_of(package, "dependencies"), *tools]
+        listed += table_of(package, "devDependencies") if with_dev else ()
+
         recipe = replace(recipe, paths=recipe.paths | {"PATH": (f"{MODULES}/.bin",)})
-        try:
-            needs = _needs(project, recipe)
-        except InputError as error:
-            needs = NpmNeeds(problem=str(error))
-        asked = [*needs.wanted, *needs.for_build]
-        if not (asked or needs.optional or needs.problem):
-            return [recipe]
-        fetched = replace(recipe, needs=(*recipe.needs, needs))
-        if asked and all(f"{MODULES}/{name}/package.json" in project for name in asked):
-            return [recipe, fetched] if recipe.build else [recipe]
-        return [fetched]
+        if _has_brought(project, listed, needs_commands=bool(tools or with_dev)):
+            return recipe
+        needs = npm_needs(project.path(), tools, with_dev)
+        return replace(recipe, needs=(*recipe.needs, needs)) if needs else recipe
+
+
+def _has_brought(project: Project, packages: list[str], needs_commands: bool) -> bool:
+    """Tell whether its own node_modules will do. The commands in it, such as tsc, are links that
+    some archives lose, and may be for the system on which it was installed."""
+    if not (packages and all(f"{MODULES}/{name}/package.json" in project for name in packages)):
+        return False
+    links = [path.is_symlink() for path in project.path(MODULES).glob(".bin/*")]
+    is_usable = any(links) and not any(map(_FOR_ANOTHER_SYSTEM.match, project.names))
+    return is_usable or not needs_commands
 
 
 def _package(project: Project) -> dict[str, Any]:
@@ -161,28 +183,3 @@ def _resolved(project: Project, file: str) -> str:
     tried = (file, f"{file}.js", f"{file}.ts", f"{file}/index.js")
     usual = file if PurePosixPath(file).suffix else f"{file}.js"
     return next((each for each in tried if each in project), usual)
-
-
-def _needs(project: Project, recipe: Recipe) -> NpmNeeds:
-    package, where = _package(project), "its package.json"
-    commands = " ".join(word for command in (*recipe.build, recipe.command) for word in command)
-    if re.search(r"\bnpm\b", commands):
-        commands += " ".join(_script(package, name) for name in ("prebuild", "build", "prestart"))
-    wanted = checked(table_of(package, "dependencies"), where)
-    tools = typescript.tools_for(commands)
-    # Linters and test runners are large, and of no use unless something is built.
-    with_dev = bool(tools or recipe.build or recipe.command[0] != "node")
-    for_build = checked(table_of(package, "devDependencies"), where) if with_dev else {}
-    if recipe.build and recipe.build[0][0] == "esbuild":
-        for_build, with_dev = {}, False
-    locked = partial(npm_manifests.as_locked_by_others, folder=project.path())
-    optional = checked(table_of(package, "optionalDependencies"), where)
-    return NpmNeeds(
-        wanted=locked(wanted),
-        for_build={n: v for n, v in (tools | locked(for_build)).items() if n not in wanted},
-        optional=locked(optional),
-        overrides=npm_manifests.checked_overrides(table_of(package, "overrides")),
-        lock=npm_manifests.read_lock(project.path(), with_dev)
-        if wanted or for_build or optional
-        else "",
-    )

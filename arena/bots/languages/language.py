@@ -1,5 +1,4 @@
-"""What each language's file provides: how to know such a project, fetch for it, build it and
-run it."""
+"""What each language's file provides: how to find a project's programs, and build and run one."""
 
 import os
 import re
@@ -10,96 +9,110 @@ from pathlib import Path, PurePosixPath
 
 from arena.bots.languages.project import Project
 from arena.bots.languages.recipe import Recipe
-from arena.userfiles.encoding import UNICODE, decode, encoding_of
+from arena.userfiles.encoding import decode
 
 # Every bot looks at `legal`, or at least answers "ready".
-_PROTOCOL = re.compile(r"legal|\bready\b")
-_CALLS_THE_ARENA = re.compile(r"""[(\[]\s*f?["'`]arena\W+(run|check|compare|submit|play)\b""")
-_FEEDS_A_PROGRAM = re.compile(r"\.stdin\.write|\binput *= *json|\.communicate\(")
-_IS_FED = re.compile(r"\b(sys|process)\.stdin|import.*\b(stdin|fileinput)|\binput\(|open\(0")
-_MOST_REACHED = 300
+PROTOCOL_WORDS = re.compile(r"legal|\bready\b")
+_NEVER = re.compile("(?!)")
+# Following imports reads every file on the way.
+_MOST_USED = 300
 
 
 class Language:
-    name: str
+    name = ""
     endings: tuple[str, ...] = ()
     manifests: tuple[str, ...] = ()
-    """Files that mark the top of a project."""
+    """Patterns for the files that mark the top of a project."""
+    is_compiled = False
+    """If so, a built program that comes with such source is taken for an old build of it."""
     reads_input = re.compile("stdin")
-    imports = re.compile(r"(?s).+")
-    """Matches the text in which a file names those that it uses."""
-    commands = re.compile("(?!)")
+    imports = _NEVER
+    """Matches the text in which a file names the files that it uses."""
+    builder = ""
+    """A bot.toml that builds with this tool gets this language's help."""
+    commands = _NEVER
     """Matches a command that runs this language, and so may need its packages."""
 
+    def manifests_in(self, project: Project) -> list[str]:
+        return project.named(*self.manifests)
+
     def declared(self, project: Project) -> Iterable["Candidate"]:
-        """The programs that the manifest at the project's top names."""
+        """Find the programs that the manifest at the project's top names."""
         return ()
 
     def programs(self, project: Project) -> Iterable[str]:
-        """The source files that could be started."""
+        """Find the files that could be started."""
         return project.own(*self.endings)
 
-    def is_made(self, project: Project, main: str) -> bool:
-        """Whether this program is the output of a build, and so may be stale."""
+    def is_built(self, project: Project, main: str) -> bool:
+        """Tell whether a program is the output of a build, and so may be out of date."""
         return False
 
-    def is_helper(self, project: Project, main: str) -> bool:
-        """Whether this program is plainly for trying the bot out, in the arena or by itself."""
-        text = project.text(main)
-        if _PROTOCOL.search(text):
-            return bool(_FEEDS_A_PROGRAM.search(text)) and not _IS_FED.search(text)
-        return bool(_CALLS_THE_ARENA.search(text))
+    def speaks(self, candidate: "Candidate") -> bool:
+        """Tell whether a program reads its input and uses the protocol's words."""
+        texts = [candidate.project.text(name) for name in candidate.files]
+        return any(map(self.reads_input.search, texts)) and any(map(PROTOCOL_WORDS.search, texts))
 
-    def recipes(self, project: Project, main: str) -> list[Recipe]:
-        raise NotImplementedError
-
-    def with_packages(self, project: Project, recipe: Recipe, commands: str) -> list[Recipe]:
-        """Add the project's dependencies. `commands` is the text of what it runs."""
-        return [recipe]
-
-    def before_build(self, folder: Path, recipe: Recipe) -> None:
-        """`folder` is the bot's copy, which may be changed."""
-
-    def after_build(self, folder: Path, recipe: Recipe) -> None:
-        """The build may have left links to anywhere."""
-
-    def advice(self, log: str) -> str:
-        """For a build that failed."""
-        return ""
-
-    def speaks(self, project: Project, files: Iterable[str]) -> bool:
-        """Whether a program of these files looks like a bot."""
-        texts = [project.text(name) for name in files]
-        return any(map(self.reads_input.search, texts)) and any(map(_PROTOCOL.search, texts))
-
-    def reached(self, project: Project, main: str) -> set[str]:
-        """`main`, and the files that it seems to use."""
+    def files_used(self, project: Project, main: str) -> set[str]:
+        """Find `main` and the files that it imports, however indirectly."""
         by_word: dict[str, list[str]] = {}
-        for name in project.own(*self.endings):
-            path = PurePosixPath(name)
-            is_folder = path.stem in ("__init__", "index", "mod")
-            for word in {path.stem, path.parent.name} if is_folder else {path.stem}:
-                by_word.setdefault(word, []).append(name)
+        for word, name in self.importable(project):
+            by_word.setdefault(word, []).append(name)
         found, due = {main}, [main]
-        while due and len(found) < _MOST_REACHED:
-            text = "\n".join(each[0] for each in self.imports.finditer(project.text(due.pop())))
+        while due and len(found) < _MOST_USED:
+            text = self.import_text(project, due.pop())
             words = {*re.findall(r"\w+", text), *re.findall(r"[\w-]+", text)} & by_word.keys()
             due += (new := {name for word in words for name in by_word[word]} - found)
             found |= new
         return found
 
+    def importable(self, project: Project) -> Iterator[tuple[str, str]]:
+        """Pair each file with a word by which another may import it."""
+        for name in project.own(*self.endings):
+            path = PurePosixPath(name)
+            yield path.stem, name
+            if path.stem in ("__init__", "index", "mod"):
+                yield path.parent.name, name
 
-@dataclass
+    def import_text(self, project: Project, name: str) -> str:
+        return "\n".join(each[0] for each in self.imports.finditer(project.text(name)))
+
+    def recipe(self, project: Project, main: str) -> Recipe:
+        raise NotImplementedError
+
+    def with_packages(self, project: Project, recipe: Recipe, commands: str) -> Recipe:
+        """Add the project's dependencies. `commands` is the text of what it runs."""
+        return recipe
+
+    def variables(self, is_build: bool) -> dict[str, str]:
+        """Give the environment variables that its tools need."""
+        return {}
+
+    def before_build(self, folder: Path, recipe: Recipe) -> None:
+        """Change the bot's copy, which is in `folder`."""
+
+    def after_build(self, folder: Path, recipe: Recipe) -> None:
+        """Look at what was built, minding that a build may leave links to anywhere."""
+
+    def advice(self, log: str) -> str:
+        """Say what to do about a build that failed, if its log shows that."""
+        return ""
+
+
+@dataclass(eq=False)
 class Candidate:
-    """A program that may be the bot. `main` is its file in `project`, and `label` any name that a
-    manifest gives it. One that is `declared` was chosen by its author, and not guessed."""
+    """A program that may be the bot. `main` is its file in `project`.
+
+    One that `is_declared` by a manifest may have a `label` there, and its own way to
+    `make_recipe`. `uses` are its files, where following its imports would not find them.
+    """
 
     language: Language
     project: Project
     main: str
-    declared: bool = False
+    is_declared: bool = False
     label: str = ""
-    make_recipes: Callable[[], list[Recipe]] | None = None
+    make_recipe: Callable[[], Recipe] | None = None
     uses: Iterable[str] | None = None
 
     @property
@@ -107,48 +120,47 @@ class Candidate:
         return self.project.full_name(self.main)
 
     @cached_property
-    def reached(self) -> set[str]:
+    def files(self) -> set[str]:
         if self.uses is not None:
             return {self.main, *self.uses}
-        return self.language.reached(self.project, self.main)
+        return self.language.files_used(self.project, self.main)
 
     @cached_property
     def speaks(self) -> bool:
-        return not self.is_helper and self.language.speaks(self.project, self.reached)
+        return self.language.speaks(self)
 
     @property
-    def is_helper(self) -> bool:
-        return self.language.is_helper(self.project, self.main)
+    def is_built(self) -> bool:
+        return self.language.is_built(self.project, self.main)
 
     @property
-    def is_made(self) -> bool:
-        return self.language.is_made(self.project, self.main)
+    def has_main_name(self) -> bool:
+        """A label stands for a file that lies deep in a project, as in cmd/train/main.go."""
+        is_near_top = str(PurePosixPath(self.main).parent) in (".", "src")
+        names = [self.label, self.main] if is_near_top else [self.label or self.main]
+        return any(map(self.project.is_main_name, filter(None, names)))
 
-    def starts(self, other: "Candidate") -> bool:
-        names = map(self.project.full_name, self.reached)
-        return other.full_name != self.full_name and other.full_name in names
+    def uses_file_of(self, other: "Candidate") -> bool:
+        return other is not self and other.full_name in map(self.project.full_name, self.files)
 
-    def recipes(self) -> list[Recipe]:
-        if self.make_recipes:
-            return self.make_recipes()
-        return self.language.recipes(self.project, self.main)
+    def recipe(self) -> Recipe:
+        if self.make_recipe:
+            return self.make_recipe()
+        return self.language.recipe(self.project, self.main)
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """Its ordinary files, by no link."""
+    """Find its ordinary files, following no link."""
     for at, _, names in os.walk(folder):
         paths = (Path(at, name) for name in sorted(names))
         yield from (path for path in paths if not path.is_symlink() and path.is_file())
 
 
-def recode(folder: Path, endings: tuple[str, ...], declared: str | None = None) -> None:
-    """Save source files as plain UTF-8. `declared` is the encoding of those that aren't Unicode."""
+def save_as_utf8(folder: Path, endings: tuple[str, ...], encoding: str | None = None) -> None:
+    """Compilers don't read all that editors save. `encoding` is one that the project declares."""
     for path in files_in(folder):
         if path.name.lower().endswith(endings):
             data = path.read_bytes()
-            if declared and encoding_of(data) not in UNICODE:
-                text = data.decode(declared, "replace")
-            else:
-                text = decode(data)
-            if (plain := text.encode(errors="replace")) != data:
+            text = data.decode(encoding, "replace") if encoding else decode(data)
+            if (plain := text.encode()) != data:
                 path.write_bytes(plain)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -10,6 +11,7 @@ from arena.bots.languages import roles
 from arena.bots.source.names import is_download_mark
 from arena.userfiles.encoding import decode
 
+_MAIN_NAMES = ("main", "bot", "__main__", "index", "run")
 # What tells a program from a library is near enough to the top.
 _READ_BYTES = 1_000_000
 _COMMENT_OR_TEXT = re.compile(
@@ -75,11 +77,15 @@ class Project:
         """Those that its author wrote."""
         return [name for name in self.ending_in(*endings) if not roles.is_foreign(name)]
 
-    def named(self, *names: str) -> list[str]:
-        """Its author's files with one of these names, the shallowest first."""
-        found = (each for each in self.names if posixpath.basename(each) in names)
+    def named(self, *patterns: str) -> list[str]:
+        """List its author's files with such a name as `pom.xml` or `*.csproj`, shallowest first."""
+        found = (
+            name
+            for name in self.ending_in(*(pattern.lstrip("*").lower() for pattern in patterns))
+            if any(fnmatchcase(posixpath.basename(name), pattern) for pattern in patterns)
+        )
         return sorted((n for n in found if not roles.is_foreign(n)), key=lambda n: n.count("/"))
 
     def is_main_name(self, name: str) -> bool:
-        names = (*roles.MAIN_NAMES, *(alias.lower() for alias in self.aliases))
+        names = (*_MAIN_NAMES, *(alias.lower() for alias in self.aliases))
         return PurePosixPath(name).stem.lower() in names

@@ -12,8 +12,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from arena.bots import toolchains
-from arena.bots.languages.language import Candidate, Language
+from arena.bots.languages.language import PROTOCOL_WORDS, Candidate, Language
 from arena.bots.languages.project import Project
+from arena.bots.languages.python_calls import reads_its_input
 from arena.bots.languages.recipe import Recipe
 from arena.bots.packages.venvs import STAND_IN
 from arena.bots.sandbox.working_folder import BUILD_FOLDER
@@ -37,7 +38,7 @@ class Python(Language):
     name = "python"
     endings = (".py",)
     manifests = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
-    reads_input = re.compile(r"stdin|\binput\b|fileinput|open\(0|os\.read|subprocess|os\.exec")
+    reads_input = re.compile(r"stdin|\binput\b|fileinput|open\(0|os\.read|run_bot")
     imports = re.compile(r"(?m)^.*(?:import|runpy|exec|subprocess).*(?:(?<=\()[^)]*\))?")
     commands = re.compile(r"python|pypy|\.py\b")
 
@@ -48,14 +49,27 @@ class Python(Language):
                 files = (f"/{path}.py", f"/{path}/__init__.py")
                 mains = [name for name in project.own(".py") if f"/{name}".endswith(files)]
                 for main in sorted(mains, key=len)[:1]:
-                    recipes = partial(self._entry_point, project, main, found[1], found[2])
-                    yield Candidate(self, project, main, True, label, recipes)
+                    recipe = partial(self._entry_point, project, main, found[1], found[2])
+                    candidate = Candidate(self, project, main, True, label, recipe)
+                    candidate.speaks = self.speaks(candidate, found[2].rpartition(".")[2])
+                    yield candidate
 
     def programs(self, project: Project) -> list[str]:
-        names = (name for name in project.own(".py") if not name.endswith("__init__.py"))
-        return [name for name in names if _RUNS.search(project.text(name))]
+        names = [name for name in project.own(".py") if not name.endswith("__init__.py")]
+        if len(names) == 1:
+            return names
+        return [n for n in names if project.is_main_name(n) or _RUNS.search(project.text(n))]
 
-    def recipes(self, project: Project, main: str) -> list[Recipe]:
+    def speaks(self, candidate: Candidate, entry_point: str = "") -> bool:
+        texts = {name: candidate.project.text(name) for name in candidate.files}
+        if not any(PROTOCOL_WORDS.search(text) or "run_bot" in text for text in texts.values()):
+            return False
+        try:
+            return reads_its_input(texts, candidate.main, entry_point)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return super().speaks(candidate)  # so that its author is shown the error
+
+    def recipe(self, project: Project, main: str) -> Recipe:
         if len(project.names) == 1:  # -P, so that a bot named random.py can still import random
             return self._finished(project, main, Recipe((ARENA_PYTHON, "-P", f"./{main}")), [])
         path = PurePosixPath(main)
@@ -83,16 +97,14 @@ class Python(Language):
             recipe = replace(recipe, links={f"{_EXTRA_PATH}/{package}": "."})
         return self._finished(project, main, recipe, roots)
 
-    def _entry_point(self, project: Project, main: str, module: str, function: str) -> list[Recipe]:
+    def _entry_point(self, project: Project, main: str, module: str, function: str) -> Recipe:
         depth = module.count(".") + main.endswith("/__init__.py")
         first = function.partition(".")[0]
         code = f"from {module} import {first}; raise SystemExit({function}())"
         root = str(PurePosixPath(main).parents[depth])
         return self._finished(project, main, Recipe((ARENA_PYTHON, "-P", "-c", code)), [root])
 
-    def _finished(
-        self, project: Project, main: str, recipe: Recipe, roots: list[str]
-    ) -> list[Recipe]:
+    def _finished(self, project: Project, main: str, recipe: Recipe, roots: list[str]) -> Recipe:
         facts = _pyproject(project).get("project", {})
         if isinstance(facts, dict) and re.fullmatch(r"[\w.-]+", name := str(facts.get("name", ""))):
             # A package may ask for its own version, as if it had been installed.
@@ -106,15 +118,15 @@ class Python(Language):
     def _imported(self, project: Project, main: str) -> set[str]:
         """The modules outside the standard library that it imports, as `a.b`."""
         found = set()
-        for name in self.reached(project, main):
+        for name in self.files_used(project, main):
             for module, first, several in _IMPORTED.findall(project.text(name)):
                 plain = (each.split()[0] for each in several.split(",") if each.strip())
                 found |= {f"{module}.{first}"} if module else set(plain)
         return {each for each in found if each.partition(".")[0] not in sys.stdlib_module_names}
 
-    def with_packages(self, project: Project, recipe: Recipe, commands: str) -> list[Recipe]:
+    def with_packages(self, project: Project, recipe: Recipe, commands: str) -> Recipe:
         if not (python := _interpreter(commands)):
-            return [recipe]
+            return recipe
         folders = [project.folder, *project.folder.parents]
         if f"{STAND_IN}/requirements.txt" in project:
             folders.insert(0, project.folder / STAND_IN)
@@ -126,8 +138,8 @@ class Python(Language):
                 from arena.bots.packages.python_manifests import python_needs
 
                 needs = python_needs(project.root / folder, project.root, python, project.notes)
-                return [replace(recipe, needs=(*recipe.needs, needs)) if needs else recipe]
-        return [recipe]
+                return replace(recipe, needs=(*recipe.needs, needs)) if needs else recipe
+        return recipe
 
 
 def _interpreter(commands: str) -> str | None:

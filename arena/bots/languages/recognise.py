@@ -1,303 +1,205 @@
-"""Which program a snapshot holds: by its bot.toml, or else its manifest, its layout and last its
-loose files."""
+"""The one rule that picks a project's program. Nothing here runs a bot's code."""
 
 import posixpath
-import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.bots.languages import LANGUAGES, SOURCE_ENDINGS, roles
-from arena.bots.languages.bot_toml import read_bot_toml
-from arena.bots.languages.flat import flat_main
+from arena.bots.languages import BOT_TOML, LANGUAGES, SOURCE_ENDINGS, roles
+from arena.bots.languages.executable import Built, Script
 from arena.bots.languages.language import Candidate, Language
+from arena.bots.languages.offers import Unclear
+from arena.bots.languages.others import NeedsBotToml, Other
 from arena.bots.languages.project import Project
 from arena.bots.languages.recipe import Recipe
-from arena.bots.languages.unclear import Unclear, narrowed
-from arena.bots.packages.venvs import names_a_venv
 from arena.bots.source.files import is_program
 from arena.bots.source.names import UNREAD_ARCHIVE_ENDINGS, inner_folder, is_paper
-from arena.bots.toolchains import ARENA_PYTHON
 from arena.errors import InputError
 from arena.text import listing, shorten
 
-_MANIFESTS = {name: each for each in LANGUAGES.values() for name in each.manifests}
-# Each is read to see whether it is the bot.
-_MOST_CANDIDATES = 200
-# What uv, Cargo and the editors put in a new project's main file.
-_TEMPLATE = re.compile(r'(?i)"Hello(,? world| from | and welcome)|print_hi\(')
+_MANIFESTS = tuple(name for each in LANGUAGES.values() for name in each.manifests)
+# Each is read, to see whether it is the bot.
+_MOST_PROGRAMS = 500
 
 
-class Recognised(NamedTuple):
-    """`main` is named from the snapshot's top. `flat` is the file that `flat_main` picks, if that
-    is the same program with the same files within reach."""
+def recognise(project: Project) -> Candidate:
+    """Pick the program that plays, or raise `InputError`.
 
-    main: str
-    recipes: list[Recipe]
-    flat: str | None
+    1. A bot.toml settles it.
+    2. Otherwise it is the program that the manifest declares.
+    3. Otherwise it is the only program, outside tests and tools, that speaks the protocol.
+    4. Otherwise it is the only one of them that has a main file's name, and lies no deeper than
+       the others.
+
+    A bot.toml or a manifest speaks for its own folder only. If a program that might have been
+    meant is passed over, `project.notes` says so.
+    """
+    top = project.at(inner_folder(project.names))
+    declared = list(_declared(project, BOT_TOML))
+    if declared and declared[0].project is top:
+        return declared[0]
+    declared += (each for language in LANGUAGES.values() for each in _declared(project, language))
+    found = [*declared, *_loose(top, declared)]
+    if not (programs := _without_old_builds(found, project)):
+        raise InputError(_why_no_program(top))
+
+    left = [each for each in programs if not any(_overrules(d, each) for d in declared)]
+    if len(left) > 1:
+        left = [each for each in left if each.speaks] or left
+    bot = left[0] if len(left) == 1 else _by_name(left)
+    if isinstance(bot.language, Other):
+        raise NeedsBotToml(bot)
+    if rivals := [each for each in found if _might_have_been_meant(each, bot)]:
+        names = _names_of([bot, *rivals])
+        others = shorten(listing(names[1:], "or"), 400)
+        project.notes.append(f"{names[0]} plays, not {others}. A bot.toml can say which.")
+    return bot
+
+
+def _declared(project: Project, language: Language) -> Iterator[Candidate]:
+    """A manifest within a project of the same language is a part of that project."""
+    tops: list[PurePosixPath] = []
+    for manifest in language.manifests_in(project)[:_MOST_PROGRAMS]:
+        top = PurePosixPath(manifest).parent
+        if not (any(map(top.is_relative_to, tops)) or roles.is_test_or_tool(str(top / "any"))):
+            tops.append(top)
+            yield from language.declared(project.at(top))
+
+
+def _loose(top: Project, declared: list[Candidate]) -> list[Candidate]:
+    """Find the programs that no manifest names. A lone test_bot.py is somebody's bot."""
+    known = {each.full_name for each in declared}
+    is_lone = len(top.own(*SOURCE_ENDINGS)) == 1 and "/" not in top.own(*SOURCE_ENDINGS)[0]
+    is_passed_over = roles.is_build_file if is_lone else roles.is_test_or_tool
+    found = [
+        (language, name)
+        for language in LANGUAGES.values()
+        for name in language.programs(top)
+        if not (is_passed_over(name) or top.full_name(name) in known)
+    ]
+    if len(found) > _MOST_PROGRAMS:
+        raise InputError(f"it has over {_MOST_PROGRAMS} programs. Add a bot.toml that names one.")
+    return [_in_its_project(language, top, name) for language, name in found]
+
+
+def _in_its_project(language: Language, top: Project, name: str) -> Candidate:
+    """A source file belongs to the nearest project above it."""
+    parts = (top.at(top.folder / up) for up in PurePosixPath(name).parents)
+    part = next((part for part in parts if any(each in part for each in language.manifests)), top)
+    return Candidate(language, part, str((top.folder / name).relative_to(part.folder)))
+
+
+def _without_old_builds(programs: list[Candidate], project: Project) -> list[Candidate]:
+    """What came already built never plays in place of source, even source that is broken."""
+    sources = [each for each in programs if each.is_declared or not each.is_built]
+    known = [each for each in sources if not isinstance(each.language, Other)]
+    if len(known) == len(programs):
+        return programs
+    compiled = [
+        ending for each in LANGUAGES.values() if each.is_compiled for ending in each.endings
+    ]
+    has_source = any(not roles.is_test_or_tool(name) for name in project.own(*compiled))
+    if has_source or any(each.speaks or each.has_main_name for each in known):
+        programs = sources
+    # A language that can't be built here may come with its own way to start.
+    can_start = [each for each in programs if isinstance(each.language, Script | Built)]
+    if any(each.speaks for each in can_start):
+        return [each for each in programs if not isinstance(each.language, Other)]
+    return programs
+
+
+def _overrules(declared: Candidate, other: Candidate) -> bool:
+    """A manifest that is only for a tool does not overrule a bot in another language."""
+    folder = declared.project.folder
+    if not PurePosixPath(other.full_name).is_relative_to(folder):
+        return False
+    if other.is_declared and other.project.folder == folder:
+        return declared.language is BOT_TOML and other is not declared
+    return declared.language is other.language or declared.speaks
+
+
+def _by_name(programs: list[Candidate]) -> Candidate:
+    """Of two with a main file's name, one may only start the other."""
+    programs = sorted(programs, key=lambda each: (_depth(each), not each.speaks))
+    named = [p for p in programs if p.has_main_name and _depth(p) == _depth(programs[0])]
+    named = [p for p in named if not any(other.uses_file_of(p) for other in named)]
+    if len(named) == 1:
+        return named[0]
+    folder = posixpath.commonpath([each.project.folder for each in programs]) or "."
+    landmark = PurePosixPath(programs[0].full_name).relative_to(folder).parts[0]
+    recipe = placed_recipe(programs[0], folder)
+    raise Unclear(_names_of(programs), recipe, posixpath.normpath(f"{folder}/{landmark}"))
+
+
+def _depth(program: Candidate) -> int:
+    path = program.project.folder if program.is_declared else Path(program.full_name).parent
+    return len(path.parts)
+
+
+def _might_have_been_meant(other: Candidate, bot: Candidate) -> bool:
+    if other is bot or (bot.language is BOT_TOML and _overrules(bot, other)):
+        return False
+    if other.is_built and not other.is_declared:
+        if isinstance(other.language, Script):  # a run.sh may have given the bot flags too
+            return other.has_main_name
+        is_usual_output = other.has_main_name or Path(other.main).stem in ("a", Path(bot.main).stem)
+        return not (
+            bot.language.is_compiled and (is_usual_output or roles.is_generated(other.main))
+        )
+    is_joined = bot.uses_file_of(other) or other.uses_file_of(bot)
+    if (
+        is_joined
+        and not other.is_declared
+        and (bot.is_declared or isinstance(other.language, Other))
+    ):
+        return False  # it is a part of the same bot
+    return other.speaks or (other.has_main_name and not bot.uses_file_of(other))
+
+
+def _names_of(programs: list[Candidate]) -> list[str]:
+    """Two scripts of one manifest may be in one file."""
+    files = [each.full_name for each in programs]
+    is_clear = len(set(files)) == len(files)
+    return files if is_clear else [each.label or each.full_name for each in programs]
+
+
+def placed_recipe(bot: Candidate, within: str = ".") -> Recipe:
+    """Make its recipe, with links to the data that lies beside its main file or above its project,
+    since its author may have run it from there. `within` is the folder that the paths are from."""
+    project, links = bot.project, {}
+    taken = {name.partition("/")[0] for name in project.names}
+    above = [up for up in project.folder.parents if up.is_relative_to(within)]
+    for folder in [project.folder / posixpath.dirname(bot.main), *above]:
+        for name in project.at(folder).names:
+            data = name.partition("/")[0]
+            is_own_folder = project.folder.is_relative_to(folder / data)
+            if not (data in taken or is_own_folder or name.lower().endswith(SOURCE_ENDINGS)):
+                links[data] = posixpath.relpath(f"/{folder}/{data}", f"/{project.folder}")
+                taken.add(data)
+    return replace(bot.recipe(), folder=str(project.folder.relative_to(within)), data_links=links)
 
 
 def is_code(name: str, path: Path) -> bool:
-    file = posixpath.basename(name)
-    is_manifest = file.lower() == "bot.toml" or (file in _MANIFESTS and file[-4:] != ".txt")
-    return is_manifest or file.lower().endswith(SOURCE_ENDINGS) or is_program(path)
-
-
-def recognise(project: Project, names: list[str]) -> Recognised:
-    """`names` are all the snapshot's files."""
-    inner = project.at(inner_folder(names))
-    if told := _bot_tomls(inner):
-        return _as_told(inner, told)
-    flat_name = flat_main(inner.path(), project.aliases[0])
-    flat = Candidate(_language_of(flat_name), inner, flat_name) if flat_name else None
-    problems: list[InputError] = []
-    declared = list(_declared(project, problems))
-    candidates = [*declared, *_loose(inner, {each.full_name for each in declared})]
-    if flat:
-        flat = next((each for each in candidates if each.full_name == flat.full_name), flat)
-        candidates += [flat] if flat not in candidates else []
-    if problems and not (flat and flat.speaks):
-        raise problems[0]
-
-    chosen = _choose(_without_helpers(candidates, flat), flat)
-    if not chosen:
-        raise InputError(_why_no_program(inner))
-    rivals = [c for c in declared if c.declared and not roles.is_tool(c.label or c.full_name)]
-    if flat not in chosen and (named := _named_over(chosen, inner, candidates)):
-        chosen, rivals = [named], [] if named.speaks else chosen
-    elif chosen[0].declared:
-        is_rival = flat and flat not in chosen and not roles.is_tool(flat.main)
-        rivals = [flat] if flat and is_rival and _is_whole_bot(flat, flat) else []
-    if len(chosen) > 1:
-        shown = [each.full_name for each in chosen]
-        labels = [each.label or each.full_name for each in chosen]
-        raise Unclear(shown if len({*shown}) > 1 else labels, _recipes(chosen[0])[0], shown[0])
-
-    (bot,) = chosen
-    recipes = _recipes(bot)
-    is_same = flat is not None and flat.full_name == bot.full_name
-    if flat and not is_same and flat.is_made and flat.speaks and not roles.is_tool(flat.main):
-        is_same = True
-        recipes += [replace(each, caveat=f"{flat.main} plays instead.") for each in _recipes(flat)]
-    if rival := next((each for each in rivals if not bot.starts(each)), None):
-        project.notes.append(
-            f"{bot.full_name} plays, not {rival.full_name}. A bot.toml can say which."
-        )
-    is_whole = not _reads_outside(inner, bot.project, bot.reached)
-    return Recognised(bot.full_name, recipes, flat_name if is_same and is_whole else None)
-
-
-def _bot_tomls(project: Project) -> list[str]:
-    """The one at its top. If it has no code there, those in its folders."""
-    names = [name for name in project.own("bot.toml") if name.lower().split("/")[-1] == "bot.toml"]
-    if at_top := [name for name in names if "/" not in name]:
-        return at_top[:1]
-    for name in project.names:
-        if name.lower() == "bot.toml.txt":
-            raise InputError(f"its {name} must be named bot.toml.")
-    if any(is_code(name, project.path(name)) and not roles.is_tool(name)
-           for name in project.names if "/" not in name):  # fmt: skip
-        return []
-    return [name for name in names if not roles.is_tool(name)]
-
-
-def _as_told(inner: Project, files: list[str]) -> Recognised:
-    project = inner.at(inner.folder / posixpath.dirname(files[0]))
-    recipe = read_bot_toml(inner.path(files[0]))
-    if len(files) > 1:
-        shown = [inner.full_name(file) for file in files]
-        raise Unclear(shown, replace(recipe, folder=str(project.folder)), shown[0])
-    if names_a_venv(recipe.command[0]):  # which may not have come with it
-        elsewhere = replace(recipe, command=(ARENA_PYTHON, *recipe.command[1:]))
-        recipes = [recipe, *_with_any_packages(project, elsewhere)]
-    else:
-        recipes = _with_any_packages(project, recipe)
-    code = project.own(*SOURCE_ENDINGS, "bot.toml")[:_MOST_CANDIDATES]
-    is_flat = project is inner and not _reads_outside(inner, project, code)
-    recipes = [_placed(project, each, "", code) for each in recipes]
-    return Recognised(inner.full_name(files[0]), recipes, files[0] if is_flat else None)
-
-
-def _with_any_packages(project: Project, recipe: Recipe) -> list[Recipe]:
-    """Those of whichever languages its commands, and the scripts that they name, seem to run."""
-    words = [word for command in (recipe.command, *recipe.build) for word in command]
-    files = (posixpath.normpath(part) for word in words for part in word.split())
-    texts = (project.text(name) for name in files if name in project)
-    scripts = (
-        t if "sh" in t.partition("\n")[0] else t.partition("\n")[0] for t in texts if t[:2] == "#!"
-    )
-    plain = (project.text(posixpath.normpath(word)) for word in words if word.endswith(".sh"))
-    commands = "\n".join([" ".join(words), *scripts, *plain]).replace("#!", "")
-    recipes = [recipe]
-    for language in LANGUAGES.values():
-        if language.commands.search(commands):
-            recipes = [
-                r for each in recipes for r in language.with_packages(project, each, commands)
-            ]
-    return recipes
-
-
-def _language_of(name: str) -> Language:
-    languages = (each for each in LANGUAGES.values() if name.lower().endswith(each.endings))
-    return next(languages, LANGUAGES["executable"])
-
-
-def _declared(project: Project, problems: list[InputError]) -> Iterator[Candidate]:
-    for language in LANGUAGES.values():
-        tops: list[PurePosixPath] = []
-        for manifest in project.named(*language.manifests):
-            top = PurePosixPath(manifest).parent
-            is_within = any(map(top.is_relative_to, tops))
-            if not (is_within or roles.is_in_tests(manifest) or roles.is_aside(manifest)):
-                tops.append(top)
-        for top in tops[:_MOST_CANDIDATES]:
-            try:
-                yield from language.declared(project.at(top))
-            except InputError as error:
-                problems.append(error)
-
-
-def _loose(inner: Project, known: set[str]) -> Iterator[Candidate]:
-    for language in LANGUAGES.values():
-        names = sorted(language.programs(inner), key=lambda n: (roles.is_tool(n), n.count("/")))
-        for name in names[:_MOST_CANDIDATES]:
-            if _language_of(name) is language and inner.full_name(name) not in known:
-                yield _in_its_project(inner, name)
-
-
-def _in_its_project(inner: Project, name: str) -> Candidate:
-    """A source file belongs to the nearest project above it."""
-    language = _language_of(name)
-    tops = (inner.at(inner.folder / up) for up in PurePosixPath(name).parents)
-    top = next((top for top in tops if any(each in top for each in language.manifests)), inner)
-    return Candidate(language, top, str((inner.folder / name).relative_to(top.folder)))
-
-
-def _without_helpers(candidates: list[Candidate], flat: Candidate | None) -> list[Candidate]:
-    """A lone test_bot.py is somebody's bot, but a setup.py never is."""
-    left = [c for c in candidates if not (roles.is_test(c.main) or roles.is_packaging(c.main))]
-    if flat and (
-        len(flat.project.names) == 1 or (flat.speaks and not roles.is_packaging(flat.main))
-    ):
-        return left if any(each.speaks for each in left) else [flat]
-    return left
-
-
-def _choose(candidates: list[Candidate], flat: Candidate | None) -> list[Candidate]:
-    left = narrowed(
-        candidates,
-        lambda each: each.speaks,
-        lambda each: not roles.is_tool(each.label or each.full_name) or _is_whole_bot(each, flat),
-        lambda each: each.declared or not each.is_made,
-    )
-    if flat in left and _holds_its_place(flat, left):
-        return [flat]
-    return narrowed(
-        left,
-        lambda each: each.declared,
-        lambda each: not any(other.starts(each) and not each.starts(other) for other in left),
-        lambda each: each.make_recipes and not each.declared,  # package.json's `main`
-        lambda each: posixpath.dirname(each.main) in ("", "src") or each.label,
-        lambda each: each.project.is_main_name(each.label or each.main),
-        lambda each: each.project.is_main_name(each.main) and each.main.count("/") < 2,
-        lambda each: roles.sounds_like_a_bot(each.label or each.main),
-    )
-
-
-def _is_whole_bot(each: Candidate, flat: Candidate | None) -> bool:
-    """One that has played by itself keeps its place, whatever its name."""
-    return each is flat and each.language.speaks(each.project, [each.main])
-
-
-def _named_over(
-    chosen: list[Candidate], inner: Project, candidates: list[Candidate]
-) -> Candidate | None:
-    """A file beside or above those that look like bots, which is named as the main one. If it is
-    broken it must fail, and not have a sparring partner play in its place."""
-    if any(inner.is_main_name(each.label or each.main) for each in chosen):
-        return None
-    known = {each.full_name: each for each in reversed(candidates)}
-    for name in sorted(inner.own(*SOURCE_ENDINGS), key=lambda name: name.count("/")):
-        path = inner.folder / name
-        if not inner.is_main_name(name) or path.stem.lower() == "run" or roles.is_test(name):
-            continue
-        named = known.get(str(path)) or _in_its_project(inner, name)
-        is_over = (
-            PurePosixPath(each.full_name).is_relative_to(path.parent)
-            and each.full_name != named.full_name
-            and not each.starts(named)
-            and named.declared >= each.declared
-            for each in chosen
-        )
-        if not all(is_over) or named.is_helper or named.is_made or roles.is_packaging(name):
-            continue
-        if named.speaks or not _TEMPLATE.search(inner.text(name)):
-            return named
-    return None
-
-
-def _holds_its_place(flat: Candidate, candidates: list[Candidate]) -> bool:
-    """Against a manifest, it must start that program, or be a bot with a main file's name. Any
-    other may be only a sparring partner."""
-    rivals = [each for each in candidates if each.declared and each is not flat]
-    if not rivals or flat.declared:
-        return True
-    if flat.language.name == "c" and any(each.language is flat.language for each in rivals):
-        return False  # their two mains could not be compiled together
-    return flat.speaks and (flat.project.is_main_name(flat.main) or any(map(flat.starts, rivals)))
-
-
-def _recipes(bot: Candidate) -> list[Recipe]:
-    recipes = bot.recipes()
-    if bot.language.name in ("shell", "executable"):
-        recipes = _with_any_packages(bot.project, recipes[0])
-    return [_placed(bot.project, each, bot.main, bot.reached) for each in recipes]
-
-
-def _placed(project: Project, recipe: Recipe, main: str, code: set[str] | list[str]) -> Recipe:
-    """Its author may have run it from above its folder, or from its main file's, so the files
-    that it would find from there are linked into the folder where it runs."""
-    quoted = _quoted_names(project, code)
-    taken = {name.partition("/")[0] for name in project.names}
-    links = {alias: "." for alias in project.aliases if f"{alias}/" in quoted}
-    for folder in dict.fromkeys(
-        [project.folder / posixpath.dirname(main), *project.folder.parents]
-    ):
-        is_above = not folder.is_relative_to(project.folder)
-        for name in project.at(folder).names:
-            top = name.partition("/")[0]
-            is_wanted = {top, f"{top}/"} & quoted or top == "resources"
-            if is_wanted or (is_above and top == name and is_paper(PurePosixPath(name))):
-                links.setdefault(top, posixpath.relpath(f"/{folder}/{top}", f"/{project.folder}"))
-    links = {name: target for name, target in links.items() if name not in taken}
-    return replace(recipe, folder=str(project.folder), links=links | recipe.links)
-
-
-def _quoted_names(project: Project, code: set[str] | list[str]) -> set[str]:
-    """The first part of each relative path in its strings. A folder's keeps its slash."""
-    pattern = re.compile(r"""["'`](?:\.{1,2}/)*(\w[^"'`/\n]{0,100})(/|(?=["'`]))""")
-    return {name + slash for file in code for name, slash in pattern.findall(project.text(file))}
-
-
-def _reads_outside(inner: Project, project: Project, code: set[str] | list[str]) -> bool:
-    """Whether it names a file that lies beside the inner folder."""
-    outside = [n for n in inner.whole.names if not PurePosixPath(n).is_relative_to(inner.folder)]
-    data = {posixpath.basename(name) for name in outside if not name.lower().startswith("readme")}
-    texts = [project.text(file) for file in code] if data else []
-    return any(re.search(f"""["'`/]{re.escape(name)}["'`]""", t) for name in data for t in texts)
+    file = PurePosixPath(name)
+    is_manifest = file.suffix != ".txt" and any(map(file.match, _MANIFESTS))
+    is_told = file.name.lower() == "bot.toml"
+    return is_manifest or is_told or name.lower().endswith(SOURCE_ENDINGS) or is_program(path)
 
 
 def _why_no_program(project: Project) -> str:
     names = [name for name in project.names if not is_paper(PurePosixPath(name))] or project.names
-    if manifest := next((name for name in project.names if name in _MANIFESTS), None):
-        return f"it has {manifest}, but no source file with a main program. Is any missing?"
     if sources := project.own(*SOURCE_ENDINGS):
         if all(name.lower().endswith(".jar") for name in sources):
             return f"{sources[0]} is not a runnable jar: its manifest needs a Main-Class."
-        return f"none of its source files ({shorten(listing(sources))}) is a main program."
+        if sources := [name for name in sources if not roles.is_build_file(name)]:
+            return (
+                f"none of its source files ({shorten(listing(sources))}) is a main program outside "
+                "its tests and tools. If one is the bot, add a bot.toml that starts it."
+            )
+    if manifests := project.named(*_MANIFESTS):
+        return f"it has {manifests[0]}, but no source file with a main program. Is any missing?"
     if len(names) != 1:
         return "it has no source file, program or bot.toml."
     file = PurePosixPath(names[0])
@@ -310,5 +212,5 @@ def _why_no_program(project: Project) -> str:
     elif is_paper(file) or file.suffix.lower() in (".class", ".exe", ".ipynb"):
         advice = "Enter the bot's source, or a folder with a bot.toml."
     else:
-        advice = "For another language, add a bot.toml with the `command` that starts it."
+        advice = "Give a script its #! line, or add a bot.toml with the `command` that starts it."
     return f"{file} is not a program, nor source in a language that is known. {advice}"

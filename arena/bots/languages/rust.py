@@ -6,15 +6,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from arena.bots.languages.c import PROGRAM
 from arena.bots.languages.language import Candidate, Language, files_in
 from arena.bots.languages.project import Project
-from arena.bots.languages.recipe import Recipe
+from arena.bots.languages.recipe import PROGRAM, Recipe
 from arena.bots.sandbox.working_folder import BUILD_FOLDER
-from arena.errors import InputError
 from arena.userfiles.documents import read_toml
 
 _CHECKSUMS = ".cargo-checksum.json"
@@ -25,39 +23,40 @@ class Rust(Language):
     name = "rust"
     endings = (".rs",)
     manifests = ("Cargo.toml",)
+    is_compiled = True
+    builder = "cargo"
     reads_input = re.compile(r"stdin|Command::new")
     imports = re.compile(r"\bmod\s+\w+\s*;|#\[path[^\]]*|include!.*")
 
     def declared(self, project: Project) -> Iterator[Candidate]:
         for manifest in project.named("Cargo.toml"):  # a workspace has several
             for label, main in _programs(project, manifest).items():
-                recipes = partial(self._by_cargo, project, manifest, label, main)
-                libraries = (self.reached(project, name) for name in project.named("lib.rs"))
-                uses = self.reached(project, main).union(*libraries)
-                yield Candidate(self, project, main, True, label, recipes, uses)
+                recipe = partial(self._by_cargo, project, manifest, label)
+                libraries = (self.files_used(project, name) for name in project.named("lib.rs"))
+                uses = self.files_used(project, main).union(*libraries)
+                yield Candidate(self, project, main, True, label, recipe, uses)
 
     def programs(self, project: Project) -> list[str]:
         return [
             name for name in project.own(".rs") if re.search(r"\bfn +main\b", project.text(name))
         ]
 
-    def _by_cargo(self, project: Project, manifest: str, label: str, main: str) -> list[Recipe]:
+    def _by_cargo(self, project: Project, manifest: str, label: str) -> Recipe:
         build = ["cargo", "build", "--release", "--offline", "--quiet", f"--bin={label}"]
         build += ["--target-dir", BUILD_FOLDER]
         build += [f"--manifest-path={manifest}"] if "/" in manifest else []
-        settings = project.text(".cargo/config.toml") + project.text(".cargo/config")
+        settings = _settings(project)
         # `cargo vendor` only prints the settings that it needs, and few save them.
-        if (crates := project.ending_in(f"/{_CHECKSUMS}")) and "replace-with" not in settings:
+        if (crates := project.ending_in(f"/{_CHECKSUMS}")) and "source" not in settings:
             folder = posixpath.dirname(posixpath.dirname(crates[0])) or "."
             build += ["--config", 'source.crates-io.replace-with="brought"']
             build += ["--config", f"source.brought.directory={json.dumps(folder)}"]
-        cargo = Recipe((f"./{BUILD_FOLDER}/release/{label}",), (tuple(build),), language=self.name)
-        return [cargo, *self.recipes(project, main, "it was compiled without Cargo.")[:1]]
+        made = PurePosixPath(BUILD_FOLDER, _target(settings), "release", label)
+        return Recipe((f"./{made}",), (tuple(build),), language=self.name)
 
-    def recipes(self, project: Project, main: str, caveat: str = "") -> list[Recipe]:
-        rest = ("--crate-name=bot", "-o", PROGRAM, f"./{main}")
-        builds = (("rustc", "-O", f"--edition={year}", *rest) for year in (2021, 2024))
-        return [Recipe((PROGRAM,), (each,), language=self.name, caveat=caveat) for each in builds]
+    def recipe(self, project: Project, main: str) -> Recipe:
+        build = ("rustc", "-O", "--edition=2021", "--crate-name=bot", "-o", PROGRAM, f"./{main}")
+        return Recipe((PROGRAM,), (build,), language=self.name)
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
         for path in files_in(folder):
@@ -72,12 +71,25 @@ class Rust(Language):
         return "Crates are not fetched. Run `cargo vendor`, and hand in its vendor/ with the rest."
 
 
+def _settings(project: Project) -> dict[str, Any]:
+    """Read Cargo's own settings, where it would."""
+    for name in (".cargo/config", ".cargo/config.toml"):
+        if name in project:
+            return read_toml(project.path(name), called=name)
+    return {}
+
+
+def _target(settings: dict[str, Any]) -> str:
+    """Cargo puts a build for a named target in a folder of that name."""
+    match settings:
+        case {"build": {"target": str(target) | [str(target)]}}:
+            return target
+    return ""
+
+
 def _programs(project: Project, manifest: str) -> dict[str, str]:
-    """Each one's main file, by its name."""
-    try:
-        document: Any = read_toml(project.path(manifest))
-    except InputError as error:
-        raise InputError(str(error).replace(str(project.path(manifest)), manifest)) from None
+    """Find each one's main file, by the program's name."""
+    document = read_toml(project.path(manifest), called=manifest)
     top = manifest.removesuffix("Cargo.toml")
     found = {}
     with suppress(KeyError, TypeError, AttributeError):  # as in a workspace's own

@@ -28,7 +28,7 @@ def source_of(project: Project, entry: str) -> str | None:
     return next((n for n in (str(source), f"src/{inner}", inner) if n in project), None)
 
 
-def recipes(project: Project, main: str, arguments: Command, is_module: bool) -> list[Recipe]:
+def recipe(project: Project, main: str, arguments: Command, is_module: bool) -> Recipe:
     is_module = (
         is_module or main.endswith(".mts") or bool(_NEEDS_A_MODULE.search(project.text(main)))
     )
@@ -36,6 +36,5 @@ def recipes(project: Project, main: str, arguments: Command, is_module: bool) ->
     made = f"./{PurePosixPath(main).with_suffix('.arena.mjs' if is_module else '.arena.cjs')}"
     options = ("--bundle", "--platform=node", "--packages=external", "--sourcemap")
     build = ("esbuild", f"./{main}", *options, f"--format={'esm' if is_module else 'cjs'}")
-    return [
-        Recipe(("node", "--enable-source-maps", made, *arguments), ((*build, f"--outfile={made}"),))
-    ]
+    command = ("node", "--enable-source-maps", made, *arguments)
+    return Recipe(command, ((*build, f"--outfile={made}"),))

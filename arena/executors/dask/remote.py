@@ -78,8 +78,6 @@ def get_ready(encoded: bytes) -> bytes:
             prepared = prepare(bot, sandbox, environments)
         except InputError as error:
             raise HostError(Message(f"{bot.name}: ", message_of(error))) from None
-        if prepared.warning:  # it would not be the bot that the other workers play
-            raise HostError(f"{bot.name}: {prepared.warning}")
         launch = ready.launches[bot.name] = prepared.launch
         for _ in range(_GREETINGS):
             if not (problem := trio.run(why_it_wont_start, bot.name, launch, brief.clock)):

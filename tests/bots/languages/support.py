@@ -16,7 +16,7 @@ from arena.bots.sandbox.limits import Limits
 from arena.bots.sandbox.log import Log
 from arena.bots.sandbox.running import run_to_end
 from arena.bots.source.entry import Entry
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from tests.support import PATIENCE_S, missing, needs, needs_sandbox
 
 HELLO = b'{"type":"hello","id":0,"protocol":1,"legal":["ready"]}\n'
@@ -99,6 +99,46 @@ fn main() {{
 """
 
 
+def go(name='"the bot"', imports=""):
+    return f"""package main
+
+import ("encoding/json"; "os"{imports})
+
+func main() {{
+	os.Stderr.WriteString("I am " + {name} + "\\n")
+	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
+	for asked := (map[string]any{{}}); in.Decode(&asked) == nil; asked = nil {{
+		if legal, ok := asked["legal"].([]any); ok {{
+			out.Encode(map[string]any{{"id": asked["id"], "move": legal[0]}})
+		}}
+	}}
+}}
+"""
+
+
+def csharp(name='"the bot"'):
+    return rf"""System.Console.Error.WriteLine("I am " + {name});
+while (System.Console.ReadLine() is string line)
+{{
+    var asked = System.Text.Json.Nodes.JsonNode.Parse(line);
+    if (asked["legal"] is {{ }} legal)
+        System.Console.WriteLine(
+            "{{\"id\":" + asked["id"] + ",\"move\":" + legal[0].ToJsonString() + "}}");
+}}
+"""
+
+
+def csproj(framework="net8.0", kind="Exe", more=""):
+    return f"""<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <OutputType>{kind}</OutputType>
+    <TargetFramework>{framework}</TargetFramework>
+  </PropertyGroup>
+  {more}
+</Project>
+"""
+
+
 def cargo_toml(name="mine", more=""):
     return f'[package]\nname = "{name}"\nversion = "0.1.0"\nedition = "2021"\n{more}'
 
@@ -125,8 +165,10 @@ def needs_esbuild(tmp_path):
     """TypeScript is compiled by a package from the registry."""
     needs("node", "npm")
     path = write(tmp_path / "empty", {"bot.ts": ""}) / "bot.ts"
-    if "could not be fetched" in (problem := str(_readied(path).broken.get("x"))):
-        missing(f"esbuild: {problem}")
+    try:
+        _readied(path)
+    except HostError as error:
+        missing(f"esbuild: {error}")
 
 
 def _readied(path, sandbox="required"):
@@ -145,12 +187,11 @@ def refusal(path):
     return str(ready.broken["x"])
 
 
-def who_plays(path, warning="", sandbox="required"):
+def who_plays(path, sandbox="required"):
     """The name given by the program that answers `hello`."""
     ready = _readied(path, sandbox)
     assert not ready.broken, ready.broken["x"]
     prepared, log = ready.prepared["x"], Log()
-    assert warning in prepared.warning if warning else not prepared.warning, prepared.warning
 
     def answer():
         found = '"ready"' in log.text() and re.search(r"I am (.+)\n", log.text())
@@ -162,12 +203,16 @@ def who_plays(path, warning="", sandbox="required"):
 
 
 def follow_the_advice(folder, *candidates):
-    """Saves the bot.toml that an unclear project is offered, where it is told to."""
+    """Saves the bot.toml that a refused project is offered, where it is told to."""
     message = refusal(folder)
     assert all(name in message.partition("could be")[0] for name in candidates), message
-    beside = re.search(r"beside (.+?)\. ", message)[1]
-    top = min(folder.rglob(beside), key=lambda path: len(path.parts)).parent
-    return write(top, {"bot.toml": textwrap.dedent(message.partition("\n")[2])}) and folder
+    place = re.search(r"(beside|bot\.toml in) (.+?)(\. |, and|:\n)", message)
+    top = folder / place[2].replace("its top folder", ".")
+    if not top.exists():  # folders that only wrap a project are dropped
+        top = next(folder.rglob(place[2]))
+    lines = textwrap.dedent(message[message.index("\n    command = ") :])
+    write(top.parent if place[1] == "beside" else top, {"bot.toml": lines})
+    return folder
 
 
 def cases(table):

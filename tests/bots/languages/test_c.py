@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.errors import HostError
 from tests.bots.languages.support import c, cases, follow_the_advice, refusal, who_plays
 from tests.support import needs
 
@@ -37,7 +38,6 @@ def rule(program, source, flags=""):
         "tests/cards.c": CARDS, "tests/all.c": TRIAL, "tools/deal.c": TRIAL,
     }, ""),
     "C++23": ({"bot.cpp": c("name(std::to_underlying(Suit::spades))", CURRENT)}, ""),
-    "older C++": ({"bot.cpp": c("concept", 'const char *concept = "the bot";')}, ""),
     "C with C++": ({
         "main.cpp": c("name()", f'extern "C" {HEADER}'), "cards.h": HEADER,
         "cards.c": f"int class;\n{CARDS}",
@@ -49,9 +49,6 @@ def rule(program, source, flags=""):
         "src/main.c": MAIN, "src/cards.h": HEADER, "tests/all.c": TRIAL,
         "src/cards.c": f"{CARDS}#ifdef TRIAL\n{TRIAL}#endif\n",
     }, ""),
-    "an old copy": ({
-        "main.c": MAIN, "cards.c": CARDS, "cards.h": HEADER, "cards2.c": CARDS.replace("the", "a"),
-    }, "only the files that main.c uses"),
     "UTF-16": ({"bot.cpp": c().encode("utf-16")}, ""),
     "a Makefile's own flags": ({
         "Makefile": "all: play checks\n" + rule("checks", "checks.c") + rule(
@@ -67,25 +64,55 @@ def rule(program, source, flags=""):
         "Makefile": "all: spades bot\n" + rule("spades", "main.c") + rule("bot", "simple.c"),
         "main.c": c(), "simple.c": OTHER,
     }, ""),
-    "a Makefile whose first program is not the bot": ({
-        "Makefile": rule("sim", "sim.c") + rule("bot", "bot.c"), "bot.c": c(), "sim.c": OTHER,
-    }, "compiled without make"),
+    "a Makefile whose first rule chooses": ({
+        "Makefile": rule("one", "mcts.c") + rule("two", "simple.c"),
+        "mcts.c": c(), "simple.c": OTHER,
+    }, ""),
     "a Makefile that makes a folder": ({
         "Makefile": "bin/bot: bot.c | bin\n\tcc -o $@ bot.c\nbin:\n\tmkdir bin\n",
         "bot.c": c(), "bin/bot": "#!/bin/sh\n",
     }, ""),
-    "a Makefile for debugging": ({
-        "Makefile": rule("bot", "bot.c", "-fsanitize=address"), "bot.c": c(),
-    }, "compiled without make"),
-    "a Makefile for another compiler": ({
-        "Makefile": "CC = gcc-99\n" + rule("bot", "bot.c"), "bot.c": c(),
-    }, "compiled without make"),
 })  # fmt: skip
 def test_a_layout_plays(project, files, expected):
-    assert who_plays(project(files), warning=expected) == "the bot"
+    assert who_plays(project(files)) == "the bot"
 
 
-@pytest.mark.parametrize("makefile", [{}, {"Makefile": rule("bot", "main.o cards.o")}])
+@cases({
+    "older C++": ({"bot.cpp": c("concept", 'const char *concept = "the bot";')}, "concept"),
+    "an old copy": ({
+        "main.c": MAIN, "cards.c": CARDS, "cards.h": HEADER, "cards2.c": CARDS.replace("the", "a"),
+    }, "cards2.c"),
+    "a Makefile whose first program is not the bot": ({
+        "Makefile": rule("x", "sim.c") + rule("bot", "bot.c"), "bot.c": c(), "sim.c": OTHER,
+    }, "did not make the bot's program"),
+    "a Makefile for debugging": ({
+        "Makefile": rule("bot", "bot.c", "-fsanitize=address"), "bot.c": c(),
+    }, "-fsanitize"),
+    "a Makefile for another compiler, beside a report": ({
+        "code/Makefile": "CC = gcc-99\n" + rule("bot", "bot.c"), "code/bot.c": c(), "a.pdf": "",
+    }, "gcc-99"),
+    "a Makefile that allows no warning": ({
+        "Makefile": rule("bot", "bot.c", "-Wall -Werror"), "bot.c": c(head="static int unused;"),
+    }, "unused"),
+})  # fmt: skip
+def test_a_plainer_build_is_offered_and_never_played(project, files, expected):
+    assert expected in refusal(folder := project(files))
+    assert who_plays(follow_the_advice(folder)) == "the bot"
+
+
+def test_a_compiler_that_the_host_lacks_is_not_the_bots_fault(project, tmp_path, monkeypatch):
+    (tools := tmp_path / "bin").mkdir()
+    for name in ("make", "bwrap"):
+        (tools / name).symlink_to(shutil.which(name) or "absent")
+    monkeypatch.setenv("PATH", str(tools))
+    with pytest.raises(HostError, match="`cc` is not on PATH"):
+        refusal(project({"Makefile": rule("bot", "bot.c"), "bot.c": c('"a host with no cc"')}))
+
+
+@pytest.mark.parametrize(
+    "makefile",
+    [{}, {"Makefile": rule("bot", "main.o cards.o")}, {"Makefile": "bot:\n\tcc -o bot *.c"}],
+)
 def test_what_came_already_built_does_not_play(project, makefile):
     program = Path(shutil.which("true")).read_bytes()
     stale = {"bot": program, "a.out": program, "main.o": "stale", "cards.o": "stale"}

@@ -112,22 +112,20 @@ def test_a_lone_file_plays_whatever_its_package_its_name_and_its_inner_classes(p
     assert who_plays(project({"Main (1).java": source}) / "Main (1).java") == "the bot"
 
 
-def test_a_lone_file_may_have_two_public_classes(project):
-    assert who_plays(project({"Main.java": java() + "public class Card {}"})) == "the bot"
-
-
 def test_a_runnable_jar_plays_and_any_other_is_told_what_it_lacks(project, classes):
     folder = project({"ana.jar": runnable(classes), "plain.jar": zipped(classes)})
     assert who_plays(folder / "ana.jar") == "the jar"
     assert "Main-Class" in refused_at_once(folder / "plain.jar")
 
 
-def test_a_jar_stands_in_for_missing_libraries_but_not_for_broken_source(project, classes):
-    files = {"pom.xml": "", "src/main/java/Main.java": java(head="import names.Names;")}
-    assert "dependency:copy-dependencies" in refusal(project(files))
-    folder = project({"target/ana.jar": runnable(classes)})
-    assert who_plays(folder, warning="may be older than its source") == "the jar"
-    assert "oops" in refusal(project({"src/main/java/Main.java": java("oops")}))
+def test_a_jar_is_offered_for_missing_libraries_and_never_played_unasked(project, classes):
+    folder = project({
+        "pom.xml": "", "src/main/java/Main.java": java(head="import names.Names;"),
+        "target/ana.jar": runnable(classes),
+    })  # fmt: skip
+    message = refusal(folder)
+    assert "dependency:copy-dependencies" in message and "may be older than its source" in message
+    assert who_plays(follow_the_advice(folder)) == "the jar"
 
 
 def test_source_is_read_in_whatever_encoding_it_was_saved(project):
@@ -158,9 +156,10 @@ def test_an_encoding_that_the_project_declares_is_believed(project):
     assert who_plays(folder) == "true"
 
 
-def test_a_draft_that_does_not_compile_is_left_out_with_a_warning(project):
+def test_a_draft_that_does_not_compile_is_an_error_and_a_build_without_it_is_offered(project):
     folder = project({"Main.java": java(), "Draft.java": "class Draft { oops }"})
-    assert who_plays(folder, warning="only the files that Main.java uses") == "the bot"
+    assert "oops" in refusal(folder)
+    assert who_plays(follow_the_advice(folder)) == "the bot"
 
 
 def test_the_bot_toml_that_is_offered_settles_it(project):

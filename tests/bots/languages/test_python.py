@@ -54,7 +54,7 @@ def importing(line, **more):
         "pyproject.toml": PYPROJECT
         + '[project.scripts]\ntrain = "mine.train:main"\nplay = "mine.cli:main"\n',
         "src/mine/__init__.py": "import importlib.metadata as m\nm.version('my-bot')\n",
-        "src/mine/cli.py": python(tail=""), "src/mine/train.py": python('"train"'),
+        "src/mine/cli.py": python(tail=""), "src/mine/train.py": "def main(): pass",
     }, "src/mine/cli.py"),
     "uv's package": ({
         "pyproject.toml": PYPROJECT + '[project.scripts]\nmy-bot = "my_bot:main"\n',
@@ -106,7 +106,7 @@ def test_what_lies_beside_the_bot_is_not_the_bot(project, others):
         "two.py": python('"two"'),
     }, ("one.py", "two.py")),
     "two scripts": ({
-        "pyproject.toml": PYPROJECT + '[project.scripts]\none = "mine:main"\ntwo = "mine:other"\n',
+        "pyproject.toml": PYPROJECT + '[project.scripts]\none = "mine:main"\ntwo = "mine:main"\n',
         "src/mine/__init__.py": python(
             tail="import importlib.metadata as m\nm.version('my-bot')\n"),
     }, ("one", "two")),

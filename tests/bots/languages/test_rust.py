@@ -1,5 +1,6 @@
 import hashlib
 import json
+import subprocess
 
 import pytest
 
@@ -69,6 +70,17 @@ def test_a_layout_plays(project, files, expected):
 def test_cargo_toml_says_which_program(project, files, expected):
     sources = {"src/main.rs": rust(), "src/bin/smart.rs": rust()}
     assert main_of(project(files | sources)) == expected
+
+
+def test_cargos_own_settings_hold_with_the_default_features(project):
+    facts = subprocess.run(["rustc", "-vV"], capture_output=True, text=True, check=True).stdout
+    host = facts.partition("host: ")[2].split()[0]
+    folder = project({
+        ".cargo/config.toml": f'[build]\ntarget = "{host}"',
+        "Cargo.toml": cargo_toml(more='[features]\ndefault = ["smart"]\nsmart = []'),
+        "src/main.rs": rust('if cfg!(feature = "smart") { "the bot" } else { "plain" }'),
+    })  # fmt: skip
+    assert who_plays(folder) == "the bot"
 
 
 def test_a_missing_crate_gets_advice(project):
