@@ -27,7 +27,7 @@ INSTALL = {
     **dict.fromkeys(("java", "javac"), _JDK),
     **dict.fromkeys(("rustc", "cargo"), _RUST),
     "cmake": "CMake (apt-get install cmake, or brew install cmake)",
-    "go": "Go (apt-get install golang-go, or brew install go)",
+    "go": "Go (go.dev/dl, or brew install go)",
     "dotnet": "the .NET SDK (dotnet.microsoft.com/download, or brew install dotnet)",
     "node": "Node.js (apt-get install nodejs, or brew install node)",
     "npm": "npm (apt-get install npm, or brew install node)",
