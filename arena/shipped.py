@@ -11,4 +11,4 @@ TOURNAMENTS = ROOT / "tournaments"
 DOCS = ROOT / "docs"  # a wheel has only the page that the contest site serves
 
 SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search", "montecarlo")
-LANGUAGES = ("python", "javascript", "typescript", "java", "c", "cpp", "rust")
+LANGUAGES = ("python", "javascript", "typescript", "java", "c", "cpp", "rust", "go", "csharp")

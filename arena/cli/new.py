@@ -19,6 +19,10 @@ _ALIASES = {
     "c++": "cpp",
     "cxx": "cpp",
     "rs": "rust",
+    "golang": "go",
+    "c#": "csharp",
+    "cs": "csharp",
+    "dotnet": "csharp",
 }
 
 

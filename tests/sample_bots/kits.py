@@ -8,4 +8,6 @@ TOOLS = {
     "c": ["cc"],
     "cpp": ["c++"],
     "rust": ["rustc"],
+    "go": ["go"],
+    "csharp": ["dotnet"],
 }

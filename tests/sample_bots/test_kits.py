@@ -18,6 +18,14 @@ QUICK_NPM = {
     "npm_config_audit": "false",
     "npm_config_update_notifier": "false",
 }
+# No call home, and no server left running.
+QUIET_DOTNET = {
+    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+    "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
+    "MSBUILDDISABLENODEREUSE": "1",
+    "UseSharedCompilation": "false",
+}
 EXAMPLES = {
     message["type"]: message
     for message in map(
@@ -39,7 +47,7 @@ def shell(command, folder):
         return subprocess.run(
             ["sh", "-c", command],
             cwd=folder,
-            env=os.environ | QUICK_NPM,
+            env=os.environ | QUICK_NPM | QUIET_DOTNET | {"GOPROXY": "off"},
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -74,11 +82,12 @@ def test_readme_command_passes_the_kit_and_fails_a_broken_strategy(tmp_path, lan
     if language != "typescript":  # which has npm's usual leavings
         assert bot_files(tmp_path).paths == files
 
-    counts_kings = re.sub(r"(== \S*)ACE\b", r"\1KING", strategy.read_text())
-    strategy.write_text(counts_kings.replace("== ace;", "== king;"))
+    kings = {"ACE": "KING", "Ace": "King", "ace": "king"}
+    compared = r"(== \S*)(ACE|Ace|ace)\b"
+    strategy.write_text(re.sub(compared, lambda ace: ace[1] + kings[ace[2]], strategy.read_text()))
     done = shell(command, tmp_path)
     assert done.returncode != 0
-    assert re.search(r"(?i)assertion", done.stdout), done.stdout
+    assert re.search(r"(?i)assertion|bid 1, want 2", done.stdout), done.stdout
     assert re.search(r"(?i)bids.?its.?aces", done.stdout), done.stdout
 
 
@@ -142,5 +151,38 @@ def test_cpp_strategy_may_print_and_leave_any_bytes_as_a_note(tmp_path):
     assert done.returncode == 0, done.stdout
     status, replies, log = converse(["./bot"], tmp_path, "bid", "play")
     note = '"♠\\\n?????' + "." * 190 + "é"
+    assert replies == [{"id": 1, "move": 1, "note": note}, {"id": 3, "move": "2H"}]
+    assert (status, log) == (0, "seat 0 holds no AS")
+
+
+def test_go_strategy_may_print_and_leave_any_text_as_a_note(tmp_path):
+    strategy = make_kit("go", tmp_path)
+    chatty = r"""
+        partner, _ := request.Partner()
+        fmt.Print("seat ", partner, " plays to ", *request.Rules.Target)
+        request.Note = "\"♠\\\n\xff" + fmt.Sprintf("%0194d", 0) + "é and more"
+    """
+    source = re.sub(r"request\.Note = .*", lambda _: chatty, strategy.read_text())
+    strategy.write_text(source + 'func init() { fmt.Print("loading, ") }')
+    done = shell("go build -buildvcs=false -o bot", tmp_path)
+    assert done.returncode == 0, done.stdout
+    status, replies, log = converse(["./bot"], tmp_path, "bid", "play")
+    note = '"♠\\\n\ufffd' + "0" * 194 + "é"
+    assert replies == [{"id": 1, "move": 1, "note": note}, {"id": 3, "move": "2H"}]
+    assert (status, log) == (0, "loading, seat 0 plays to 500")
+
+
+def test_csharp_strategy_may_print_and_leave_any_text_as_a_note(tmp_path):
+    strategy = make_kit("csharp", tmp_path)
+    chatty = r"""
+        Console.Write($"seat {request.Partner} holds no {request.Hand[^1]}");
+        request.Note = "\"♠\\\n\ud800" + new string('.', 194) + "🂡 and more";
+        new Thread(() => Thread.Sleep(Timeout.Infinite)).Start();
+    """
+    strategy.write_text(re.sub(r"request\.Note = .*", lambda _: chatty, strategy.read_text()))
+    done = shell("dotnet build -warnaserror -o out", tmp_path)
+    assert done.returncode == 0, done.stdout
+    status, replies, log = converse(["dotnet", "out/Bot.dll"], tmp_path, "bid", "play")
+    note = '"♠\\\n\ufffd' + "." * 194 + "🂡"
     assert replies == [{"id": 1, "move": 1, "note": note}, {"id": 3, "move": "2H"}]
     assert (status, log) == (0, "seat 0 holds no AS")

@@ -43,8 +43,9 @@ def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, l
 
 @pytest.mark.parametrize(
     ("alias", "strategy"),
-    [("C++", "strategy.cpp"), ("cxx", "strategy.cpp"), ("ts", "strategy.ts")],
-)
+    [("C++", "strategy.cpp"), ("cxx", "strategy.cpp"), ("ts", "strategy.ts"),
+     ("golang", "strategy.go"), ("C#", "Strategy.cs"), ("dotnet", "Strategy.cs")],
+)  # fmt: skip
 def test_new_takes_a_short_name_and_says_which_file_to_edit(arena, alias, strategy):
     assert f"in mine/{strategy}. Then" in arena("new", "mine", "-l", alias).stderr
     assert (arena.folder / "mine" / strategy).is_file()

@@ -95,7 +95,7 @@ def test_each_kit_can_be_downloaded(site):
 
 def test_kits_are_offered_by_their_usual_names(site, token):
     page = site.ask("/bot.html", cookie=token).text
-    for language, label in {"cpp": "C++", "typescript": "TypeScript", "rust": "Rust"}.items():
+    for language, label in {"cpp": "C++", "typescript": "TypeScript", "csharp": "C#"}.items():
         assert f'kits/{language}.zip" download>{label}</a>' in page
 
 

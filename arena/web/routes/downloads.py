@@ -19,7 +19,7 @@ from arena.views.html.pages import Pages
 from arena.views.rules import format_text
 from arena.web.markdown import from_markdown
 
-_SPELLINGS = {"javascript": "JavaScript", "typescript": "TypeScript", "cpp": "C++"}
+_SPELLINGS = {"javascript": "JavaScript", "typescript": "TypeScript", "cpp": "C++", "csharp": "C#"}
 KIT_LABELS = {each: _SPELLINGS.get(each, each.capitalize()) for each in shipped.LANGUAGES}
 
 
