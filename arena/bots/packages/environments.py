@@ -11,11 +11,20 @@ from typing import NamedTuple
 import msgspec
 
 from arena.bots import cache
-from arena.bots.packages.needs import CannotFetch, Installed, Needs, TooLarge, plain_name
+from arena.bots.packages.needs import (
+    CannotFetch,
+    Installed,
+    InstallerFailed,
+    Needs,
+    TooLarge,
+    plain_name,
+)
 from arena.bots.sandbox.limits import Limits
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.text import listing, shorten
 
+# Raise this when environments that are already in the cache must not be used.
+_FORMAT = 2
 _RECORD = "installed.json"
 # Holds the largest limit that the packages have passed, so that they aren't fetched at every run.
 _TOO_LARGE = "too-large"
@@ -43,50 +52,52 @@ class Environment(NamedTuple):
 
 
 class Environments:
-    """A failure is remembered, since a whole class may wait on one index that is down."""
+    """Failures are remembered, so that a whole class does not wait on an index that is down."""
 
     def __init__(self, limits: Limits, tell: Callable[[str], None]) -> None:
         self._limits = limits
         self._tell = tell
-        self._failures: dict[str, CannotFetch] = {}
+        # By the environment's name, or by the kind of needs if their installer has failed.
+        self._failures: dict[str | type[Needs], CannotFetch | HostError] = {}
 
     def get(self, needs: Needs) -> Environment:
+        """Find or make the environment. Raise `CannotFetch`, `NotAllowed` or `HostError`."""
         listed = self._limits.packages
         if listed == "any":
             return self._made(needs)
         allowed = set(map(plain_name, (*listed, *needs.always_allowed)))
         others = [name for name in needs.names() if plain_name(name) not in allowed]
-        if others and len(others) == len(needs.names()):
+        if others and not listed and others == needs.names():
             raise NotAllowed(others, listed)
         environment = self._made(needs.only(allowed))
-        brought = set(map(plain_name, environment.installed.versions))
-        others = [name for name in others if plain_name(name) not in brought]
-        strays = [name for name in environment.installed.strays if plain_name(name) not in allowed]
+        installed = environment.installed
+        excused = set(map(plain_name, (*installed.versions, *installed.left_out)))
+        others = [name for name in others if plain_name(name) not in excused]
+        strays = [name for name in installed.strays if plain_name(name) not in allowed]
         if others or strays:
             raise NotAllowed([*others, *strays], listed)
         return environment
 
     def _made(self, needs: Needs) -> Environment:
-        if needs.problem:
-            raise CannotFetch(needs.problem)
-        name, folder = _claim(needs)
-        # A worker that shares the organiser's cache has the chosen versions already.
+        name, folder = _claim(needs.identity())
+        # The first environment for these needs is usually the one whose versions were chosen.
         if needs.chosen and not (folder.is_dir() and _record(folder).installed == needs.chosen):
-            needs = needs.fixed(needs.chosen)
-            name, folder = _claim(needs)
-        if name in self._failures:
-            raise self._failures[name]
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = os.open(folder.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not folder.is_dir():
-                self._fetch(needs, name, folder)
-        except CannotFetch as error:
-            self._failures[name] = error
-            raise
-        finally:
-            os.close(lock)
+            name, folder = _claim([needs.identity(), needs.chosen])
+        known = self._failures.get(name) or self._failures.get(type(needs))
+        if known and not folder.is_dir():
+            raise known
+        with cache.writing():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            lock = os.open(folder.parent, os.O_RDONLY)
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not folder.is_dir():
+                    self._fetch(needs, name, folder)
+            except (CannotFetch, HostError) as error:
+                self._failures[type(needs) if isinstance(error, InstallerFailed) else name] = error
+                raise
+            finally:
+                os.close(lock)
         record = _record(folder)
         if record.size > self._limits.packages_mb * 10**6:
             raise TooLarge(needs.summary(), self._limits.packages_mb)
@@ -97,7 +108,7 @@ class Environments:
         with suppress(FileNotFoundError, ValueError):
             if int(mark.read_text()) >= most_mb:
                 raise TooLarge(needs.summary(), most_mb)
-        if needs.summary():  # all that it lists may be for other systems
+        if needs.summary():  # all that it lists may be forbidden
             self._tell(f"Fetching {needs.summary()}.")
         cache.label(name, f"{needs.summary()} (not fetched)")
         with cache.scratch_folder() as scratch:
@@ -107,6 +118,12 @@ class Environments:
             except TooLarge:
                 mark.write_text(str(most_mb))
                 raise
+            except CannotFetch as error:
+                if not needs.chosen:
+                    raise
+                raise HostError(
+                    f"The packages that the bot has played with can't be had again: {error}"
+                ) from None
             record = _Record(installed, cache.size_of(draft)[0])
             (draft / _RECORD).write_bytes(msgspec.json.encode(record))
             cache.system("chmod", "-R", "u+rwX,go+rX,go-w,ug-s", draft)  # a seat is another user
@@ -116,9 +133,9 @@ class Environments:
         cache.label(name, ", ".join(map(" ".join, versions)))
 
 
-def _claim(needs: Needs) -> tuple[str, Path]:
-    """Its name in the cache, and its folder, under whose name the sandbox shows it."""
-    key = hashlib.sha256(msgspec.json.encode(needs.identity())).hexdigest()[:32]
+def _claim(identity: object) -> tuple[str, Path]:
+    """Return its name in the cache, and its folder, under whose name the sandbox shows it."""
+    key = hashlib.sha256(msgspec.json.encode([_FORMAT, identity])).hexdigest()[:32]
     cache.claim(name := f"{cache.PACKAGES}/{key}")
     return name, cache.folder() / name / key
 

@@ -17,29 +17,50 @@ from msgspec.structs import replace
 
 from arena.bots import toolchains
 from arena.bots.cache import remove
+from arena.bots.packages import npm_manifests
 from arena.bots.packages.needs import (
-    NO_CODE,
-    OVERFULL,
     CannotFetch,
     Installed,
+    InstallerFailed,
     Needs,
-    TooLarge,
-    failure,
     plain_name,
-    run_installer,
-    unreachable,
+    require_same,
+    tool,
 )
-from arena.bots.packages.npm_manifests import DEPENDING, clean_lock, real_name
-from arena.errors import HostError, InputError, blaming_the_host
+from arena.bots.packages.npm_manifests import DEPENDING, checked, clean_lock, real_name, table_of
+from arena.errors import InputError
 
 MODULES = "node_modules"
 
-# An older npm prepares a dependency from git even with --ignore-scripts, so it may start nothing.
-_GUARD = f"""
-require("child_process").ChildProcess.prototype.spawn = () => {{ throw Error("{NO_CODE}"); }};
+# npm gets every package through its library pacote. This keeps that to the registry, which npm 10
+# has no setting for, and lists its failures, of which npm says nothing if a package is optional.
+# npm may start no program, since it prepares a package from git even with --ignore-scripts.
+_GUARD = r"""
+require("child_process").ChildProcess.prototype.spawn = () => { throw Error("no code may run"); };
+const Module = require("module"), load = Module._load, tarballs = new Set();
+const watched = (fetch) => async (spec, ...rest) => {
+  const options = rest.pop(), name = String(spec), url = name.match(/https?:.*/)?.[0];
+  try {
+    const isListed = url && (tarballs.has(url) || url.startsWith(options.registry));
+    if (!(isListed || spec.registry || /^(@[^/]+\/)?[^/:@]+@\d[^/:]*$/.test(name)))
+      throw Object.assign(Error("not from the registry"), { code: "EALLOWREMOTE" });
+    const result = await fetch(spec, ...rest, { ...options, allowRemote: "all" });
+    tarballs.add(result.dist?.tarball);
+    return result;
+  } catch (error) {
+    const isDownload = error.found || /\.tgz(\?|$)/.test(error.uri);
+    const code = `${error.code ?? error.name}${isDownload ? " from a download" : ""}`;
+    require("fs").appendFileSync(`${__dirname}/failures`, JSON.stringify([code, name]) + "\n");
+    throw error;
+  }
+};
+Module._load = function (name, ...rest) {
+  const found = load.call(this, name, ...rest);
+  if (name !== "pacote") return found;
+  return { ...found, manifest: watched(found.manifest), extract: watched(found.extract) };
+};
 """
-# As variables, since an older npm would refuse flags that it does not know. Nor can it keep a
-# package's dependencies to the registry, so the lock that it makes is read before it installs.
+# As variables, since an older npm would refuse flags that it does not know.
 _SETTINGS = {
     f"npm_config_{key}": value
     for key, value in {
@@ -47,13 +68,20 @@ _SETTINGS = {
         "allow_file": "none", "allow_directory": "none", "audit": "false", "fund": "false",
         "update_notifier": "false", "progress": "false", "color": "false", "global": "false",
         "package_lock": "true", "engine_strict": "false", "fetch_retries": "1",
-        "fetch_retry_mintimeout": "500", "fetch_retry_maxtimeout": "2000", "loglevel": "error",
+        "fetch_retry_mintimeout": "500", "fetch_retry_maxtimeout": "2000", "loglevel": "silent",
         "omit_lockfile_registry_resolved": "false",
     }.items()
 }  # fmt: skip
-_OFFLINE = re.compile(
-    r"code (ENOTFOUND|ECONN\w+|EAI_AGAIN|E\w*TIME\w*OUT|E\w+UNREACH|ENOTCACHED|E5\d\d)"
-)
+# npm's codes for the failures that are the bot's own.
+_MISSING = ("E404", "ETARGET", "ENOVERSIONS")
+_NOT_FROM_REGISTRY = ("EALLOWREMOTE", "EALLOWGIT", "EALLOWFILE", "EALLOWDIRECTORY")
+_UNUSABLE = ("ERESOLVE", "EOVERRIDE", "EBADPLATFORM", "EINVALIDTAGNAME", "EINVALIDPACKAGENAME",
+             "EUNSUPPORTEDPROTOCOL")  # fmt: skip
+_BOTS_OWN = (*_MISSING, *_NOT_FROM_REGISTRY, *_UNUSABLE, "EINTEGRITY")
+
+
+class _ForOtherSystems(Exception):
+    """Takes the name of a package that the bot lists."""
 
 
 class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
@@ -84,11 +112,8 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         wanted, for_build, optional = map(kept, (self.wanted, self.for_build, self.optional))
         return replace(self, wanted=wanted, for_build=for_build, optional=optional)
 
-    def fixed(self, installed: Installed) -> Self:
-        return replace(self, lock=installed.exact)
-
     def tools(self) -> list[Path]:
-        return [toolchains.behind_shim(toolchains.require_tool("node"))]
+        return [tool("node")]
 
     def identity(self) -> object:
         machine = [_major_version(self.tools()[0]), sys.platform, platform.machine()]
@@ -106,85 +131,144 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         for package in (folder / MODULES).iterdir():
             (modules / package.name).symlink_to(place / MODULES / package.name)
 
-    def _manifest(self) -> dict[str, Any]:
+    def _manifest(self, left_out: Container[str] = ()) -> dict[str, Any]:
+        listed = self.for_build | self.wanted
         return {
             "name": "bot",
-            "dependencies": self.for_build | self.wanted,
+            "dependencies": {n: v for n, v in listed.items() if real_name(n, v) not in left_out},
             "optionalDependencies": self.optional,
             "overrides": self.overrides,
         }
 
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
-        (folder / "package.json").write_text(json.dumps(self._manifest()))
         lock = folder / "package-lock.json"
-        if self.lock:
-            lock.write_text(self.lock)
-        (guard := scratch / "guard.cjs").write_text(_GUARD)
-        self._npm(["--package-lock-only"], folder, guard, most_mb)
+        if given := self.chosen.exact if self.chosen else self.lock:
+            lock.write_text(given)
+        left_out = list(self.chosen.left_out) if self.chosen else []
+        while True:
+            try:
+                self._npm(["--package-lock-only"], folder, scratch, most_mb, left_out)
+                break
+            except _ForOtherSystems as error:
+                left_out = sorted([*left_out, str(error)])
         exact = clean_lock(json.loads(lock.read_text()), f"one of {self.summary()}")
         lock.write_text(exact)
-        self._npm([], folder, guard, most_mb)
+        self._npm([], folder, scratch, most_mb, left_out)
         lock.unlink()  # npm has put the registry's address back
         (folder / MODULES).mkdir(exist_ok=True)
         (folder / MODULES / ".package-lock.json").unlink(missing_ok=True)
         packages = list(_packages(folder))
-        versions = {str(each.get("name")): str(each.get("version")) for each in reversed(packages)}
-        return Installed(
-            versions, exact, sorted(versions.keys() - _reached(self._manifest(), packages))
-        )
+        found: dict[str, set[str]] = {}
+        for each in packages:
+            found.setdefault(str(each.get("name")), set()).add(str(each.get("version")))
+        versions = {name: ", ".join(sorted(found[name])) for name in sorted(found)}
+        if self.chosen:
+            require_same(_portable(self.chosen.versions, exact), _portable(versions, exact))
+        strays = sorted(versions.keys() - _reached(self._manifest(), packages))
+        return Installed(versions, exact, strays, left_out)
 
-    def _npm(self, options: list[str], folder: Path, guard: Path, most_mb: int) -> None:
-        try:
-            npm = toolchains.behind_shim(toolchains.require_tool("npm"))
-        except InputError as error:
-            raise blaming_the_host(
-                CannotFetch(f"{self.summary()} could not be fetched: {error.cause}", error.for_host)
-            ) from None
-        argv = [npm, "install", "--ignore-scripts", "--include=optional", "--prefix", folder]
-        path = ":".join([str(self.tools()[0].parent), *toolchains.search_path()])
+    def _npm(
+        self, options: list[str], folder: Path, scratch: Path, most_mb: int, left_out: list[str]
+    ) -> None:
+        manifest = self._manifest(left_out)
+        (folder / "package.json").write_text(json.dumps(manifest))
+        (guard := scratch / "guard.cjs").write_text(_GUARD)
+        (scratch / "failures").write_text("")
+        argv = [tool("npm"), "install", "--json", "--ignore-scripts", "--include=optional"]
+        # With the machine's own cache, npm would hide an outage behind pages that are out of date.
+        argv += ["--prefix", folder, "--cache", scratch / "cache", *options]
+        path = ":".join([str(tool("node").parent), *toolchains.search_path()])
         guarded = f"--require {json.dumps(str(guard), ensure_ascii=False)}"
         node_options = f"{os.environ.get('NODE_OPTIONS', '')} {guarded}"
         env = _SETTINGS | {"PATH": path, "NODE_OPTIONS": node_options}
-        problem, log = run_installer([*argv, *options], folder, env, folder, most_mb)
-        if problem == OVERFULL:
-            raise TooLarge(self.summary(), most_mb)
-        if problem:
-            raise self._explained(problem, log)
+        problem, printed = self.run_installer(argv, folder, env, most_mb, 1)
+        failures = [json.loads(line) for line in (scratch / "failures").read_text().splitlines()]
+        for code, spec in failures:
+            if code not in _BOTS_OWN:
+                raise InstallerFailed("npm", code)
+            was_chosen = self.chosen and spec.rpartition("@")[0] in self.chosen.versions
+            if code == "EINTEGRITY" or was_chosen:  # even if it is optional
+                raise self._explained(code, spec)
+        if not problem:
+            return
+        code, summary = (_reported(printed, key) for key in ("code", "summary"))
+        if code not in _BOTS_OWN:
+            raise InstallerFailed("npm", code or f"it {problem}")
+        if code == "EBADPLATFORM" and not self.chosen:
+            for name, spec in manifest["dependencies"].items():
+                if f" {real_name(name, spec)}@" in summary:
+                    raise _ForOtherSystems(real_name(name, spec))
+        if code in _UNUSABLE:
+            lines = f"{summary}\n{_reported(printed, 'detail')}".splitlines()
+            raise self.refusal(f"npm can't install them ({code})", filter(None, lines[:12]))
+        specs = [spec for each, spec in failures if each == code]
+        raise self._explained(code, next((s for s in specs if s in printed), "".join(specs[-1:])))
 
-    def _explained(self, problem: str, log: str) -> CannotFetch:
-        if "ENOSPC" in log:
-            raise HostError(f"The disk is full, so {self.summary()} could not be fetched.")
-        if _OFFLINE.search(log):
-            return unreachable(self.summary())
-        if NO_CODE in log or "code EALLOW" in log:
-            return CannotFetch(
-                f"one of {self.summary()} depends on a package by its URL or path. Packages come "
-                "only from this machine's registry: bring it in node_modules."
-            )
-        if "code EINTEGRITY" in log:
-            return CannotFetch(
-                f"one of {self.summary()}, or of what they need, does not have the hash that its "
-                "lock gives."
-            )
-        missing = re.search(r"404 .*?'(\S+@[^']*)'|No matching version found for (\S.*)\.", log)
-        if missing:
-            return CannotFetch(
-                f"it needs {missing[1] or missing[2]}, which this machine's package registry does "
-                "not have. Check the spelling and the version."
-            )
-        said = re.findall(r"(?m)^npm (?:error|ERR!) (?!A complete log|.*/_logs/)(.+)", log)
-        return failure(self.summary(), f"npm {problem}", said[:12])
+    def _explained(self, code: str, spec: str) -> CannotFetch:
+        if code in _NOT_FROM_REGISTRY:
+            return self.refusal(f"a package is needed by its URL or path. {npm_manifests.RULE}")
+        spec = "a package" if "://" in spec else spec
+        if code == "EINTEGRITY":
+            return CannotFetch(f"{spec} does not have the hash that its lock gives.")
+        return CannotFetch(f"it needs {spec}, which this machine's package registry does not have.")
+
+
+def npm_needs(folder: Path, tools: dict[str, str], with_dev: bool) -> NpmNeeds | None:
+    """Read what the project in `folder` needs, adding the build `tools` that it does not list.
+    Return None if nothing is to be fetched. Raise `InputError` if its files can't be honoured."""
+    file = folder / "package.json"
+    package = npm_manifests.read_json(file) if file.is_file() else {}
+    wanted, optional = table_of(package, "dependencies"), table_of(package, "optionalDependencies")
+    dev = table_of(package, "devDependencies") if with_dev else {}
+    if not (wanted or optional or dev or tools):
+        return None
+
+    def locked(packages: dict[str, Any]) -> dict[str, str]:
+        return npm_manifests.as_locked_by_others(checked(packages, "its package.json"), folder)
+
+    try:
+        return NpmNeeds(
+            wanted=locked(wanted),
+            for_build={n: v for n, v in (tools | locked(dev)).items() if n not in wanted},
+            optional=locked(optional),
+            overrides=npm_manifests.checked_overrides(table_of(package, "overrides")),
+            lock=npm_manifests.read_lock(folder, with_dev),
+        )
+    except InputError:
+        # It does not matter where its packages came from, if it brings them all.
+        brought = {str(path.relative_to(folder / MODULES)) for path in _folders(folder)}
+        if brought and brought >= {*wanted, *dev, *tools}:
+            return None
+        raise
+
+
+def _reported(printed: str, key: str) -> str:
+    """Return a field of the error that `--json` prints, whose middle may have been cut out."""
+    found = re.search(rf'(?m)^    "{key}": (".*"),?$', printed)
+    return str(json.loads(found[1])) if found else ""
+
+
+def _portable(versions: dict[str, str], lock: str) -> dict[str, str]:
+    """Return the versions without the optional packages that only some systems get."""
+    particular = {
+        entry.get("name", place.rpartition(f"{MODULES}/")[2])
+        for place, entry in json.loads(lock)["packages"].items()
+        if entry.get("optional") and entry.keys() & {"os", "cpu", "libc"}
+    }
+    return {name: version for name, version in versions.items() if name not in particular}
+
+
+def _folders(folder: Path) -> list[Path]:
+    return [*folder.glob(f"{MODULES}/[!.@]*"), *folder.glob(f"{MODULES}/@*/*")]
 
 
 def _packages(folder: Path) -> Iterator[dict[str, Any]]:
-    """What each installed package says of itself, the outermost first."""
-    paths = [*folder.glob(f"{MODULES}/[!.@]*"), *folder.glob(f"{MODULES}/@*/*")]
-    for path in paths:
+    """Yield what each installed package says of itself."""
+    for path in _folders(folder):
         try:
             yield dict(json.loads((path / "package.json").read_bytes()))
         except (OSError, ValueError, TypeError):
             yield {"name": path.name}
-    for path in paths:
         if not path.is_symlink():
             yield from _packages(path)
 

@@ -11,6 +11,7 @@ from arena.text import shorten
 from arena.userfiles.encoding import read_text
 
 DEPENDING = ("dependencies", "optionalDependencies", "peerDependencies")
+RULE = "Packages come only from this machine's registry, by name, or else all in node_modules"
 
 _MAX_CHARACTERS = 20_000_000
 _NAME = r"(?:@[\w-][\w.-]*/)?[A-Za-z\d][\w.-]*"
@@ -70,8 +71,7 @@ def checked_overrides(overrides: dict[str, Any]) -> dict[str, Any]:
 
 def _not_from_registry(where: str, name: str, spec: object) -> CannotFetch:
     return CannotFetch(
-        f"{where} takes {shorten(name, 80)} from `{shorten(str(spec), 100)}`. Packages come only "
-        "from this machine's registry, by name: give a version, or bring it in node_modules."
+        f"{where} takes {shorten(name, 80)} from `{shorten(str(spec), 100)}`. {RULE}."
     )
 
 
@@ -121,11 +121,12 @@ def as_locked_by_others(packages: dict[str, str], folder: Path) -> dict[str, str
             "yarn.lock",
             r'(?m)^(?:.*, )?"?{name}@(?:npm:)?{spec}"?(?:,.*)?:\n +version:? "?([^"\s]+)',
         ),
-        ("pnpm-lock.yaml", r"(?m)^ +'?{name}'?:\n +specifier: '?{spec}'?\n +version: ([^(\s]+)"),
+        ("pnpm-lock.yaml", r"(?m)^ +'?{name}'?:\n +specifier: '?{spec}'?\n +version: '?([^('\s]+)"),
     ):
         text = read_text(folder / file, _MAX_CHARACTERS) if (folder / file).is_file() else ""
         for name, spec in packages.items():
             found = re.search(pattern.format(name=re.escape(name), spec=re.escape(spec)), text)
-            if found and _VERSION.fullmatch(found[1]) and real_name(name, spec) == name:
-                locked[name] = found[1]
+            if found and _VERSION.fullmatch(version := found[1].rpartition("@")[2]):
+                real = real_name(name, spec)
+                locked[name] = version if real == name else f"npm:{real}@{version}"
     return locked

@@ -1,11 +1,11 @@
 """Python packages, by pip: wheels only, from the indexes that this machine's pip is set to use."""
 
 import hashlib
+import json
 import re
 import subprocess
 import zipfile
-from collections.abc import Container, Iterator
-from email.parser import BytesHeaderParser
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,32 +16,50 @@ from msgspec.structs import replace
 
 from arena.bots import toolchains
 from arena.bots.packages.needs import (
-    NO_CODE,
-    OVERFULL,
     CannotFetch,
     Installed,
+    InstallerFailed,
     Needs,
     TooLarge,
-    failure,
-    plain_name,
-    run_installer,
-    unreachable,
+    require_same,
+    tool,
 )
+from arena.bots.packages.pip_log import HTTP_STATUS, PipLog
 from arena.errors import HostError
 from arena.text import listing, shorten
 
-# pip builds a dependency that a wheel names by its URL, even with --only-binary. It can't without
-# starting a program, so it may start only the keyring that has an index's password, and musl's
-# loader, which tells it what wheels fit.
-_RUN_PIP = f"""
-import os, runpy, sys
+# Runs pip's commands, and saves the class and text of the exception that `--debug` lets out.
+# pip has no option to refuse a dependency on a URL, or to skip one, so it is done as each is read.
+# pip may start only the keyring that has an index's password, and musl's loader, which tells it
+# what wheels fit.
+_RUN_PIP = """
+import json, os, sys
 def refuse(event, arguments):
     if event == "subprocess.Popen":
         if not os.path.basename(str(arguments[1][0])).startswith(("keyring", "ld-musl-")):
-            raise PermissionError("{NO_CODE}")
+            raise PermissionError("fetching runs no code")
 sys.addaudithook(refuse)
-sys.path.insert(0, sys.argv.pop(1))
-runpy.run_module("pip", run_name="__main__", alter_sys=True)
+sys.path.insert(0, sys.argv[1])
+from pip._internal.cli.main import main
+from pip._internal.req.req_install import InstallRequirement
+from pip._vendor.packaging.markers import Marker
+from pip._vendor.packaging.utils import canonicalize_name
+class DependsOnURL(Exception): pass
+def vet(self, *arguments, init=InstallRequirement.__init__, **options):
+    init(self, *arguments, **options)
+    if self.req and canonicalize_name(self.req.name) in left_out:
+        self.markers = Marker("python_version < '0'")
+    elif self.req and self.req.url and isinstance(self.comes_from, InstallRequirement):
+        raise DependsOnURL(self.comes_from.name)
+InstallRequirement.__init__ = vet
+commands, left_out = json.load(open("../job"))
+try:
+    for command in commands:
+        if main(command) and command[0] != "index":  # which fails when it finds no wheel
+            sys.exit(1)
+except Exception as error:
+    with open("../failure", "w") as file:
+        json.dump([type(error).__name__, str(error)], file)
 """
 # The packages go after the standard library, which old backports would break, and before the
 # interpreter's own, which stay within reach.
@@ -56,10 +74,13 @@ sys.path[:] = [each for each in sys.path if each not in own] + own
 """
 _DESCRIBE = (
     "import platform, sys, sysconfig; print(platform.python_version(), sys.implementation.name, "
-    "sysconfig.get_config_var('SOABI'), sysconfig.get_platform())"
+    "platform.python_implementation(), sysconfig.get_config_var('SOABI'), sysconfig.get_platform())"
 )
 _SETTINGS = {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_REQUIRE_HASHES": "0", "PIP_USER": "0"}
-_QUIET = ("--no-input", "--disable-pip-version-check", "--no-color", "--progress-bar=off")
+_OPTIONS = ("--debug", "--log=../log", "--no-input", "--disable-pip-version-check", "--retries=2",
+            "--only-binary=:all:")  # fmt: skip
+# pip's exceptions for packages that can't be installed, besides DistributionNotFound.
+_BOTS_OWN = ("UnsupportedPythonVersion", "UnsupportedWheel", "ResolutionTooDeepError")
 
 
 class Wanted(Struct, frozen=True, order=True, array_like=True):
@@ -68,158 +89,167 @@ class Wanted(Struct, frozen=True, order=True, array_like=True):
     name: str
     extras: tuple[str, ...] = ()
     versions: str = ""
-    marker: str = ""
     hashes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.name + (f"[{','.join(self.extras)}]" if self.extras else "") + self.versions
 
 
 class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
-    """`pins` fix the versions of whatever comes, as a lock file does."""
+    """`pins` fix the versions of whatever comes, as a lock file does. The bot also lists the
+    names in `forbidden`, which come only if something that is wanted depends on them."""
 
     python: str = toolchains.ARENA_PYTHON
     wanted: tuple[Wanted, ...] = ()
     pins: tuple[Wanted, ...] = ()
+    forbidden: tuple[str, ...] = ()
 
     def names(self) -> list[str]:
-        return sorted({each.name for each in self.here(self.wanted)})
+        return sorted({each.name for each in self.wanted})
 
     def only(self, allowed: Container[str]) -> Self:
-        others = (replace(each, extras=()) for each in self.wanted if each.name not in allowed)
+        others = [replace(each, extras=()) for each in self.wanted if each.name not in allowed]
         wanted = tuple(each for each in self.wanted if each.name in allowed)
-        return replace(self, wanted=wanted, pins=(*self.pins, *others))
-
-    def fixed(self, installed: Installed) -> Self:
-        pins = (Wanted(name, (), f"=={version}") for name, version in installed.versions.items())
-        return replace(self, pins=(*self.pins, *pins))
+        forbidden = tuple(each.name for each in others)
+        return replace(self, wanted=wanted, pins=(*self.pins, *others), forbidden=forbidden)
 
     def tools(self) -> list[Path]:
-        return [toolchains.behind_shim(toolchains.require_tool(self.python))]
+        return [tool(self.python)]
 
     def identity(self) -> object:
-        version, *rest = _describe(self.tools()[0])
-        return ["pip", version.split(".")[:2], rest, self.here(self.wanted), self.here(self.pins)]
+        version, *rest = describe(tool(self.python))
+        return ["pip", version.split(".")[:2], rest, self.wanted, self.pins, self.forbidden]
 
     def variables(self, place: Path) -> dict[str, str]:
         return {"PYTHONPATH": str(place / "hook")}
 
-    def here(self, requirements: tuple[Wanted, ...]) -> list[Wanted]:
-        """Those that are for this interpreter and system."""
-        return sorted(
-            {replace(each, marker="") for each in requirements if self._holds(each.marker)}
-        )
-
-    def _holds(self, marker: str) -> bool:
-        if not marker:
-            return True
-        from packaging.markers import Marker
-
-        version = _describe(self.tools()[0])[0]
-        facts = {"python_full_version": version, "python_version": version.rpartition(".")[0]}
-        try:
-            return Marker(marker).evaluate(facts)
-        except (ValueError, KeyError):
-            return False
-
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
-        wanted, pins = self.here(self.wanted), self.here(self.pins)
-        (wheels := scratch / "wheels").mkdir()
-        (scratch / "pins").write_text("".join(f"{each.name}{each.versions}\n" for each in pins))
-        asked = [
-            each.name + f"[{','.join(each.extras)}]" * bool(each.extras) + each.versions
-            for each in wanted
-        ]
-        options = ["--only-binary=:all:", "--retries=2", "-c", "pins", "--dest", wheels]
-        if asked:  # pip holds each wheel twice for a moment
-            self._pip(["download", *options, "--", *asked], scratch, 2 * most_mb, most_mb)
-        versions = dict(self._vetted(sorted(wheels.iterdir()), [*wanted, *pins], most_mb))
+        _link_pip(scratch / "library", tool(self.python))
+        (wheels := scratch / "work/wheels").mkdir(parents=True)
+        left_out = self._download(scratch, most_mb)
+        versions = dict(self._vetted(sorted(wheels.iterdir()), most_mb))
+        if self.chosen:
+            require_same(self.chosen.versions, versions)
         (target := folder / "site-packages").mkdir()
         if versions:
-            options = ["--no-index", "--no-deps", "--no-warn-script-location", "--target", target]
-            self._pip(["install", *options, *wheels.iterdir()], scratch, 4 * most_mb, most_mb)
+            command = ["install", "--no-index", "--no-deps", f"--target={target}"]
+            self._pip([[*command, *map(str, wheels.iterdir())]], scratch, most_mb)
         (folder / "hook").mkdir()
         (folder / "hook/sitecustomize.py").write_text(_SITE_HOOK)
-        return Installed(versions, "")
+        return Installed(versions, "", left_out=left_out)
 
-    def _pip(self, words: list[object], scratch: Path, stop_mb: int, most_mb: int) -> None:
-        if not (library := scratch / "library").exists():
-            if not ((spec := find_spec("pip")) and spec.origin):
-                raise HostError("Fetching packages needs pip. Install spades-arena again.")
-            library.mkdir()
-            (library / "pip").symlink_to(Path(spec.origin).parent)
-        argv = [self.tools()[0], "-I", "-c", _RUN_PIP, library, words[0], *_QUIET, *words[1:]]
-        env = _SETTINGS | {"TMPDIR": str(scratch)}
-        problem, log = run_installer(argv, scratch, env, scratch, stop_mb)
-        if problem == OVERFULL:
-            raise TooLarge(self.summary(), most_mb)
+    def _download(self, scratch: Path, most_mb: int) -> list[str]:
+        """Download the wheels, and return the names that were left out."""
+
+        def download(wanted: Sequence[object], left_out: list[str]) -> list[str]:
+            if wanted:
+                command = ["download", "--constraint=../pins", "--dest=wheels", *map(str, wanted)]
+                self._pip([command], scratch, most_mb, left_out)
+            return left_out
+
+        def for_other_systems(names: Sequence[str]) -> list[str]:
+            if not names:
+                return []
+            log = self._pip([["index", "versions", name] for name in names], scratch, most_mb)
+            terms = [each for each in self.wanted + self.pins if each.versions]
+            asked = {n: ",".join(each.versions for each in terms if each.name == n) for n in names}
+            return sorted(name for name in asked if log.is_for_other_systems(name, asked[name]))
+
+        (scratch / "pins").write_text("".join(f"{each}\n" for each in self.pins))
+        if self.chosen:
+            exact = [f"{name}=={version}" for name, version in self.chosen.versions.items()]
+            return download(exact, self.chosen.left_out)
+        left_out = for_other_systems(self.forbidden)
+        try:
+            return download(self.wanted, left_out)
+        except CannotFetch as error:
+            if isinstance(error, TooLarge) or not (more := for_other_systems(self.names())):
+                raise
+        return download(self.wanted, sorted([*left_out, *more]))
+
+    def _pip(
+        self, commands: list[list[str]], scratch: Path, most_mb: int, left_out: Sequence[str] = ()
+    ) -> PipLog:
+        """Run the commands in one process, and return their log."""
+        job = [[*command, *_OPTIONS] for command in commands]
+        (scratch / "job").write_text(json.dumps([job, left_out]))
+        (scratch / "log").write_text("")
+        (scratch / "failure").write_text('["", ""]')
+        argv = [tool(self.python), "-I", "-c", _RUN_PIP, scratch / "library"]
+        env = _SETTINGS | {"TMPDIR": str(scratch / "work")}
+        # pip holds each wheel twice for a moment, and then unpacks it and compiles it.
+        copies = 4 if commands[0][0] == "install" else 2
+        problem, _ = self.run_installer(argv, scratch / "work", env, most_mb, copies)
         if problem:
-            raise self._explained(problem, log)
+            raise InstallerFailed("pip", f"it {problem}")
+        log = PipLog(scratch / "log")
+        kind, text = json.loads((scratch / "failure").read_text())
+        if cause := log.index_failure(is_missing=kind == "DistributionNotFound"):
+            raise InstallerFailed("pip", cause)
+        if kind == "DependsOnURL":
+            raise self.refusal(f"{text} depends on a package by its URL, and only an index is used")
+        if kind in _BOTS_OWN:
+            raise self.refusal("pip can't use what the index has", text.splitlines())
+        if kind == "DistributionNotFound":
+            raise self._not_found(text, log)
+        if kind:
+            status = re.search(HTTP_STATUS, text)
+            raise InstallerFailed("pip", f"HTTP {status[1]}" if status else kind)
+        return log
 
-    def _explained(self, problem: str, log: str) -> CannotFetch:
-        if "No space left on device" in log:
-            raise HostError(f"The disk is full, so {self.summary()} could not be fetched.")
-        if NO_CODE in log:
-            return _by_address(f"one of {self.summary()}")
-        if re.search("connection broken|Could not fetch URL", log):
-            return unreachable(self.summary())
-        version = _describe(self.tools()[0])[0].rpartition(".")[0]
-        if missing := re.search(r"No matching distribution found for (\S+)", log):
-            others = re.search(r"from versions: (?!none)(.*)\)", log)
-            advice = "Check the spelling. A package that comes only as source can't be used."
-            if others:
-                advice = f"It has {', '.join(others[1].split(', ')[-4:])}."
-            return CannotFetch(
-                f"it needs {missing[1]}, and this machine's package index has no wheel of that "
-                f"for Python {version}. {advice}"
-            )
-        said = re.findall(r"(?m)^(?:ERROR.*|\w*Error.*|    .*(?:requested|depends on).*)", log)
+    def _not_found(self, text: str, log: PipLog) -> CannotFetch:
+        python = describe(tool(self.python))[0].rpartition(".")[0]
+        lacks = f"this machine's package index has no wheel of that for Python {python}"
+        if missing := re.search(r"No matching distribution found for (([\w.-]+)\S*)", text):
+            return CannotFetch(f"it needs {missing[1]}, and {lacks}. {log.advice(missing[2])}")
+        said = log.matches(r"(Cannot install .*|.* depends on .*|The user requested .*)")
         # pip calls it a conflict too when a locked version is not to be had.
-        if locked := sorted(set(re.findall(r"requested \(constraint\) (\S+)", log))):
-            cause = (
-                f"it is locked to {shorten(listing(locked))}. Either this machine's package index "
-                f"has no wheel of that for Python {version}, or the lock is out of date"
-            )
-            return failure(self.summary(), cause, said)
-        return failure(self.summary(), f"pip {problem}", said)
+        if locked := sorted(set(log.matches(r"The user requested \(constraint\) (\S+)"))):
+            cause = f"it is locked to {shorten(listing(locked))}. Either {lacks}, or the lock is"
+            return self.refusal(f"{cause} out of date", said)
+        return self.refusal("the versions conflict", said)
 
-    def _vetted(
-        self, wheels: list[Path], requirements: list[Wanted], most_mb: int
-    ) -> Iterator[tuple[str, str]]:
-        """The name and version of each, which is not yet unpacked."""
+    def _vetted(self, wheels: list[Path], most_mb: int) -> Iterator[tuple[str, str]]:
+        """Check each wheel's hash and size before it is unpacked. Yield its name and version."""
+        from packaging.utils import parse_wheel_filename
+
         size = 0
-        came = {plain_name(wheel.name.split("-")[0]) for wheel in wheels}
         for wheel in wheels:
-            if wheel.suffix != ".whl":
-                raise _by_address(f"one of {self.summary()}")
-            name, version = plain_name(wheel.name.split("-")[0]), wheel.name.split("-")[1]
+            name, version, *_ = parse_wheel_filename(wheel.name)
             with wheel.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
-            hashes = {h for each in requirements if each.name == name for h in each.hashes}
+            hashes = {
+                h for each in self.wanted + self.pins if each.name == name for h in each.hashes
+            }
             if hashes and digest not in hashes:
                 raise CannotFetch(f"{name} {version} does not have the hash that its lock gives.")
             with zipfile.ZipFile(wheel) as opened:
                 if (size := size + sum(f.file_size for f in opened.infolist())) > most_mb * 10**6:
                     raise TooLarge(self.summary(), most_mb)
-                if came.intersection(_named_by_url(opened)):
-                    raise _by_address(name)
-            yield name, version
+            yield name, str(version)
 
 
-def _named_by_url(wheel: zipfile.ZipFile) -> Iterator[str]:
-    for name in wheel.namelist():
-        if re.fullmatch(r"[^/]+\.dist-info/METADATA", name):
-            headers = BytesHeaderParser().parsebytes(wheel.read(name))
-            for each in headers.get_all("Requires-Dist", []):
-                if found := re.match(r"\s*([\w.-]+)[^;]*@", str(each)):
-                    yield plain_name(found[1])
+def _link_pip(library: Path, python: Path) -> None:
+    """Put the arena's pip alone in a folder, from which the bot's Python can import it."""
+    from importlib.metadata import metadata
 
+    from packaging.specifiers import SpecifierSet
 
-def _by_address(what: str) -> CannotFetch:
-    return CannotFetch(f"{what} depends on a package by its URL, and only an index is used.")
+    if not ((spec := find_spec("pip")) and spec.origin):
+        raise HostError("Fetching packages needs pip. Install spades-arena again.")
+    version = describe(python)[0].rstrip("+")
+    if not SpecifierSet(metadata("pip")["Requires-Python"]).contains(version, prereleases=True):
+        raise CannotFetch(f"{python.name} is too old a Python to fetch packages for.")
+    library.mkdir()
+    (library / "pip").symlink_to(Path(spec.origin).parent)
 
 
 @cache
-def _describe(python: Path) -> list[str]:
-    """Its version, and then what else decides the wheels that fit it."""
+def describe(python: Path) -> list[str]:
+    """Return its version, its implementation's two names, its ABI and its platform."""
     answer = subprocess.run([python, "-I", "-S", "-c", _DESCRIBE], capture_output=True, text=True)
-    if answer.returncode:
+    if answer.returncode == 2:  # the status for an unknown option, as -I is to Python 2
         raise CannotFetch(f"{python.name} is too old a Python to fetch packages for.")
+    if answer.returncode:
+        raise HostError(f"Packages could not be fetched, because {python.name} does not start.")
     return answer.stdout.split()

@@ -5,18 +5,21 @@ import configparser
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from packaging.markers import Marker
+from packaging.markers import Marker, default_environment
+from packaging.pylock import Pylock, PylockValidationError
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from arena.bots.packages.needs import plain_name
-from arena.bots.packages.pip import PipNeeds, Wanted
+from arena.bots.packages.needs import CannotFetch, plain_name, tool
+from arena.bots.packages.pip import PipNeeds, Wanted, describe
 from arena.errors import InputError
 from arena.text import listing, shorten
 from arena.userfiles.documents import read_toml
@@ -25,56 +28,78 @@ from arena.userfiles.encoding import read_text
 _MAX_CHARACTERS = 10_000_000
 # More than a `pip freeze` of all Anaconda.
 _MAX_REQUIREMENTS = 2000
-_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
-_SELF = re.compile(r"(?:(?:-e|--editable)[ =]*)?(?:\./?|file:\.)(?:\[.*\])?")
+_MALFORMED = (TypeError, AttributeError, LookupError, ValueError, RecursionError,
+              configparser.Error, PylockValidationError)  # fmt: skip
+_SELF = re.compile(r"""(?:(?:-e|--editable)[ =]*)?["']?(?:file:)?\./?(?:\[(.*)\])?["']?""")
 _INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[ =]*(.+)")
-_HASH = re.compile(r"\s*--hash[ =](\w+):(\w+)")
+_HASH = re.compile(r"\s--hash[ =](\w+:\w+)")
 _FILE = re.compile(r"(?i).*\.(whl|zip|tar\.\w+|tgz)")
 # Ubuntu's `pip freeze` lists this, and no index has it.
 _NO_SUCH_PACKAGE = "pkg-resources"
 
 
 def python_needs(folder: Path, root: Path, python: str, notes: list[str]) -> PipNeeds | None:
-    """Those of the project in `folder`. Its files may include any others within `root`."""
-    reader = _Reader(folder, root, notes)
-    problem = ""
+    """Read what the project in `folder` needs on this machine, or return None if it needs nothing.
+    Its files may include any others within `root`. Raise `InputError` if they can't be honoured."""
+    reader = _Reader(folder, root, python, notes)
     try:
         reader.read()
     except InputError as error:
-        problem = str(error).replace(f"{root}/", "")
-    except (TypeError, AttributeError, KeyError, ValueError, RecursionError, configparser.Error):
-        problem = f"its {reader.file} is not in the form that its tools write."
-    if len(reader.wanted) + len(reader.pins) > _MAX_REQUIREMENTS:
-        problem = f"it lists over {_MAX_REQUIREMENTS:,} packages, which is the limit."
-    if not (reader.wanted or problem):
-        return None
-    wanted, pins = tuple(reader.wanted), tuple(reader.pins)
-    return PipNeeds(python=python, wanted=wanted, pins=pins, problem=problem)
+        raise CannotFetch(str(error).replace(f"{root}/", "")) from None
+    except _MALFORMED:
+        raise CannotFetch(f"its {reader.file} is not in the form that its tools write.") from None
+    wanted, pins = tuple(sorted(reader.wanted)), tuple(sorted(reader.pins))
+    return PipNeeds(python=python, wanted=wanted, pins=pins) if wanted else None
 
 
 class _Reader:
-    def __init__(self, folder: Path, root: Path, notes: list[str]) -> None:
-        self.wanted: list[Wanted] = []
-        self.pins: list[Wanted] = []
+    def __init__(self, folder: Path, root: Path, python: str, notes: list[str]) -> None:
+        self.wanted: set[Wanted] = set()
+        self.pins: set[Wanted] = set()
         self.file = ""
-        self._folder, self._root, self._notes = folder, root, notes
-        self._seen: set[Path] = set()
+        self._root, self._python, self._notes = root, python, notes
+        self._files = {path.name.lower(): path for path in folder.iterdir() if path.is_file()}
+        self._seen: set[tuple[Path, bool]] = set()
+        self._own_name = ""
+        # The project's own extras: the ones that it asks for, and how to read each that it has.
+        self._extras: set[str] = set()
+        self._extra_readers: dict[str, list[Callable[[], None]]] = defaultdict(list)
+        self._elsewhere: dict[str, str] = {}  # what uv would take from a path or a URL
+        self._has_list = False
+        self._computed_by = ""  # a manifest that has to be run to list its packages
 
     def read(self) -> None:
-        readers = {
-            "requirements.txt": self._requirements,
-            "pyproject.toml": self._pyproject,
-            "setup.cfg": self._setup_cfg,
-            "setup.py": self._setup_py,
-            "pipfile": self._pipfile,
-            "pipfile.lock": self._pipfile_lock,
-            **dict.fromkeys(_LOCKS, self._lock),
-        }
-        files = {path.name.lower(): path for path in self._folder.iterdir() if path.is_file()}
+        self._read({
+            "requirements.txt": self._requirements, "pyproject.toml": self._pyproject,
+            "setup.cfg": self._setup_cfg, "setup.py": self._setup_py, "pipfile": self._pipfile,
+        })  # fmt: skip
+        done: set[str] = set()
+        while extra := min(self._extras - done, default=""):
+            if extra not in self._extra_readers:
+                raise InputError(
+                    f"it asks for its own extra `{shorten(extra)}`, but has no such list."
+                )
+            done.add(extra)
+            self.file = f"extra `{shorten(extra)}`"
+            for reader in self._extra_readers[extra]:
+                reader()
+        if self._computed_by and not self._has_list:
+            raise InputError(
+                f"its {self._computed_by} does not give its packages as a plain list, and is never "
+                "run. List them in requirements.txt, which may be empty if there are none."
+            )
+        for name in sorted(self._elsewhere.keys() & {each.name for each in self.wanted}):
+            self.file = "pyproject.toml"
+            raise self._refuse(self._elsewhere[name])
+        if self.wanted:
+            locks = dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock"), self._lock)
+            self._read(locks | {"pylock.toml": self._pylock, "pipfile.lock": self._pipfile_lock})
+
+    def _read(self, readers: dict[str, Any]) -> None:
         for name, reader in readers.items():
-            if name in files and (self.wanted or "lock" not in name):
-                self.file = files[name].name
-                reader(files[name])
+            if path := self._files.get(name):
+                self.file = path.name
+                reader(path)
 
     def _refuse(self, line: str) -> InputError:
         return InputError(
@@ -82,7 +107,26 @@ class _Reader:
             "index, by name: write the name and a version, or copy the package into the bot."
         )
 
-    def _parse(self, line: str, hashes: tuple[str, ...] = ()) -> Wanted:
+    def _holds(self, marker: object, groups: Iterable[str] = ()) -> bool:
+        """Tell whether a marker is true of the bot's Python on this machine."""
+        if not marker:
+            return True
+        version, name, implementation, *_ = describe(tool(self._python))
+        facts: dict[str, Any] = {
+            "python_full_version": version, "python_version": version.rpartition(".")[0],
+            "implementation_name": name, "platform_python_implementation": implementation,
+            "extras": self._extras, "dependency_groups": set(groups),
+        }  # fmt: skip
+        try:
+            parsed = Marker(str(marker))
+            return any(parsed.evaluate(facts | {"extra": each}) for each in self._extras or [""])
+        except (ValueError, KeyError):
+            raise InputError(
+                f"its {self.file} has the marker `{shorten(str(marker), 100)}`, which can't be "
+                "evaluated. A marker looks like this: sys_platform == 'linux'"
+            ) from None
+
+    def _add(self, line: str, hashes: Iterable[str] = (), is_pin: bool = False) -> None:
         try:
             found = Requirement(line)
         except ValueError:
@@ -92,45 +136,62 @@ class _Reader:
                 f"its {self.file} has `{shorten(line, 100)}`, which is not a requirement such as "
                 "numpy or numpy==2.1.0."
             ) from None
+        self._has_list |= not is_pin
+        name, extras = plain_name(found.name), tuple(sorted(map(plain_name, found.extras)))
+        if not self._holds(found.marker) or name == _NO_SUCH_PACKAGE:
+            return
         if found.url or _FILE.fullmatch(found.name) or "===" in str(found.specifier):
             raise self._refuse(line)
-        extras = tuple(sorted(map(plain_name, found.extras)))
-        marker = str(found.marker or "")
-        return Wanted(plain_name(found.name), extras, str(found.specifier), marker, hashes)
+        digests = tuple(sorted(h[7:].lower() for h in hashes if re.fullmatch(r"sha256:\w+", h)))
+        wanted = Wanted(name, extras, str(found.specifier), digests)
+        if is_pin:
+            self.pins.add(replace(wanted, extras=()))
+        elif name == self._own_name:
+            self._extras.update(extras)
+        else:
+            self.wanted.add(wanted)
+        if len(self.wanted) + len(self.pins) > _MAX_REQUIREMENTS:
+            raise InputError(f"it lists over {_MAX_REQUIREMENTS:,} packages, which is the limit.")
 
     def _want(self, lines: list[str]) -> None:
-        if not isinstance(lines, list):
+        if not isinstance(lines, list | tuple):
             raise TypeError
-        self.wanted += [self._parse(line.strip()) for line in lines if line.strip()]
+        for line in lines:
+            if line := re.sub(r"(^|\s)#.*", "", line).strip():
+                self._add(line)
+
+    def _define(self, extras: dict[str, Any], reader: Callable[[Any], None]) -> None:
+        for name, value in extras.items():
+            self._extra_readers[plain_name(name)].append(partial(reader, value))
+
+    def _include(self, holder: Path, names: str | list[str], are_pins: bool = False) -> None:
+        for name in [names] if isinstance(names, str) else names:
+            path = (holder.parent / name.strip(" \n\"'").replace("\\", "/")).resolve()
+            if not (path.is_relative_to(self._root.resolve()) and path.is_file()):
+                raise InputError(
+                    f"its {holder.name} names {shorten(name)}, but it has no such file."
+                )
+            self._requirements(path, are_pins)
+        self.file = holder.name
 
     def _requirements(self, path: Path, are_pins: bool = False) -> None:
-        if (path := path.resolve()) in self._seen:
+        """Read a file in pip's format. A backslash joins two lines, unless it ends a comment."""
+        if (key := (path.resolve(), are_pins)) in self._seen:
             return
-        self._seen.add(path)
-        ignored = []
-        for text in read_text(path, _MAX_CHARACTERS).replace("\\\n", " ").split("\n"):
-            self.file = path.name
-            line = re.sub(r"(^|\s)#.*", "", text.replace("\u00a0", " ")).strip(" \t\ufeff\x1a")
-            if not line or _SELF.fullmatch(line):
-                continue
-            if include := _INCLUDE.fullmatch(line):
-                other = (path.parent / include[2].strip("\"'").replace("\\", "/")).resolve()
-                if not (other.is_relative_to(self._root.resolve()) and other.is_file()):
-                    raise InputError(
-                        f"its {path.name} has `{shorten(line)}`, but it has no such file."
-                    )
-                self._requirements(other, are_pins or include[1] in ("-c", "--constraint"))
+        self._seen.add(key)
+        self.file, ignored = path.name, []
+        text = re.sub("[\u00a0\ufeff\x1a]", " ", read_text(path, _MAX_CHARACTERS))
+        text = re.sub(r"(?m)(^|[ \t])#.*", "", text).replace("\\\n", "")
+        self._has_list |= not (text.strip() or are_pins)  # an empty file says that there are none
+        for line in filter(None, map(str.strip, text.split("\n"))):
+            if itself := _SELF.fullmatch(line):
+                self._extras.update(map(plain_name, re.findall(r"[\w.-]+", itself[1] or "")))
+            elif include := _INCLUDE.fullmatch(line):
+                self._include(path, include[2], are_pins or include[1] in ("-c", "--constraint"))
             elif line.startswith("-") and not line.startswith(("-e", "--editable")):
                 ignored.append(re.split("[ =]", line)[0] if line[:2] == "--" else line[:2])
             else:
-                hashes = tuple(
-                    sorted(h.lower() for kind, h in _HASH.findall(line) if kind == "sha256")
-                )
-                found = self._parse(_HASH.sub("", line), hashes)
-                if are_pins:
-                    self.pins.append(replace(found, extras=()))
-                elif found.name != _NO_SUCH_PACKAGE:
-                    self.wanted.append(found)
+                self._add(_HASH.sub("", line).strip(), _HASH.findall(line), are_pins)
         if ignored:
             options = shorten(listing(dict.fromkeys(ignored)))
             self._notes.append(
@@ -140,108 +201,122 @@ class _Reader:
     def _pyproject(self, path: Path) -> None:
         document = read_toml(path)
         project, tools = document.get("project", {}), document.get("tool", {})
+        dynamic, poetry = tools.get("setuptools", {}).get("dynamic", {}), tools.get("poetry", {})
+        self._include(path, dynamic.get("dependencies", {}).get("file", []))
+        self._define(
+            dynamic.get("optional-dependencies", {}), lambda t: self._include(path, t["file"])
+        )
+        self._own_name = plain_name(project.get("name", ""))
         self._want(project.get("dependencies", []))
-        dynamic = tools.get("setuptools", {}).get("dynamic", {}).get("dependencies", {})
-        files = dynamic.get("file", [])
-        for name in [files] if isinstance(files, str) else files:
-            if (other := (path.parent / name).resolve()).is_relative_to(self._root.resolve()):
-                self._requirements(other)
-        self.file = path.name
+        self._define(project.get("optional-dependencies", {}), self._want)
+        self._table(table := poetry.get("dependencies", {}))
+        self._define(poetry.get("extras", {}), partial(self._table, table))
+        self._has_list |= "dependencies" in project or "dependencies" in poetry
+        if "dependencies" in project.get("dynamic", []) and "setup.py" not in self._files:
+            self._computed_by = path.name
         for name, source in tools.get("uv", {}).get("sources", {}).items():
-            is_wanted = any(each.name == plain_name(name) for each in self.wanted)
             for each in source if isinstance(source, list) else [source]:
-                if is_wanted and "index" not in each:
-                    raise self._refuse(f"{name} = {json.dumps(each)}")
-        self._want(list(self._table(tools.get("poetry", {}).get("dependencies", {}))))
+                if "index" not in each and self._holds(each.get("marker")):
+                    self._elsewhere[plain_name(name)] = f"{name} = {json.dumps(each)}"
 
-    def _table(self, table: dict[str, Any]) -> Iterator[str]:
-        """Poetry's or Pipenv's, as requirements."""
+    def _table(self, table: dict[str, Any], optional: Iterable[str] = ()) -> None:
+        """Read Poetry's table, with the `optional` packages of an extra. Pipenv's has the same
+        form, except that any marker's variable may be a key."""
+        optional = set(map(plain_name, optional))
         for name, value in table.items():
             for each in value if isinstance(value, list) else [value]:
-                terms = {"version": each} if isinstance(each, str) else each
-                if name == "python" or terms.get("optional") or terms.get("path") == ".":
+                terms = {"version": each} if isinstance(each, str) else dict(each)
+                if name == "python" or (terms.get("optional") and plain_name(name) not in optional):
                     continue
-                if terms.keys() & {"git", "url", "path", "file"}:
+                markers = [f"{key} {terms[key]}" for key in default_environment() if key in terms]
+                if not all(map(self._holds, [terms.pop("markers", ""), *markers])):
+                    continue
+                if terms.get("path", terms.get("file")) in (".", "./"):
+                    self._extras.update(map(plain_name, terms.get("extras", [])))
+                elif terms.keys() & {"git", "hg", "svn", "bzr", "url", "path", "file"}:
                     raise self._refuse(f"{name} = {json.dumps(each)}")
-                pythons = _specifiers(terms.get("python", "*"))
-                markers = [re.sub(r"(\W+)(.*)", r'python_full_version \1 "\2"', p) for p in pythons]
-                markers += [f"({terms['markers']})"] if "markers" in terms else []
-                versions = ",".join(_specifiers(terms.get("version", "*")))
-                marker = f"; {' and '.join(markers)}" if markers else ""
-                yield f"{name}[{','.join(terms.get('extras', []))}]{versions}{marker}"
+                else:
+                    self._add(_as_requirement(name, terms, "poetry.lock" in self._files))
 
     def _pipfile(self, path: Path) -> None:
-        self._want(list(self._table(read_toml(path).get("packages", {}))))
+        self._table(read_toml(path).get("packages", {}))
+
+    def _setup_cfg(self, path: Path) -> None:
+        def want(value: str) -> None:
+            if value.strip().startswith("file:"):
+                self._include(path, value.strip().removeprefix("file:").split(","))
+            else:
+                self._want(value.split("\n"))
+
+        settings = configparser.ConfigParser(interpolation=None, inline_comment_prefixes="#")
+        settings.read_string(read_text(path, _MAX_CHARACTERS))
+        want(settings.get("options", "install_requires", fallback=""))
+        if settings.has_section("options.extras_require"):
+            self._define(dict(settings["options.extras_require"]), want)
+
+    def _setup_py(self, path: Path) -> None:
+        """Read the lists that are written out, since the file is never run."""
+
+        def want(lines: Any) -> None:
+            self._want(lines.split("\n") if isinstance(lines, str) else lines)
+
+        source, given = read_text(path, _MAX_CHARACTERS), {}
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                nodes = ast.walk(ast.parse(source[:100_000]))  # a tree takes much memory
+            calls = [node for node in nodes if isinstance(node, ast.Call)]
+            given = {each.arg: each.value for call in calls for each in call.keywords}
+            setups = [call for call in calls if ast.unparse(call.func).endswith("setup")]
+            if "install_requires" in given:
+                want(ast.literal_eval(given["install_requires"]))
+            elif any(each.arg is None for call in setups for each in call.keywords):
+                self._computed_by = path.name  # by `setup(**arguments)`
+        except (SyntaxError, ValueError, MemoryError):
+            if "install_requires" in source:
+                self._computed_by = path.name
+        with suppress(KeyError, ValueError):  # an extra that is asked for is then reported
+            self._define(ast.literal_eval(given["extras_require"]), want)
+
+    def _pin(self, name: str, version: str, hashes: Iterable[str]) -> None:
+        self._add(f"{plain_name(name)}=={Version(version)}", hashes, is_pin=True)
 
     def _pipfile_lock(self, path: Path) -> None:
         for name, package in json.loads(read_text(path, _MAX_CHARACTERS))["default"].items():
-            if version := package.get("version", "").removeprefix("=="):
-                self._pin(name, version, "", package.get("hashes", []))
+            if package.get("version", "*") != "*":  # as it is for another system's package
+                self._pin(name, package["version"].removeprefix("=="), package.get("hashes", []))
 
-    def _setup_cfg(self, path: Path) -> None:
-        settings = configparser.ConfigParser(interpolation=None, inline_comment_prefixes="#")
-        settings.read_string(read_text(path, _MAX_CHARACTERS))
-        if not (lines := settings.get("options", "install_requires", fallback="")).startswith(
-            "file:"
-        ):
-            self._want(lines.split("\n"))
-
-    def _setup_py(self, path: Path) -> None:
-        """It is never run, so only a list that is written out can be read."""
-        lists = []
-        with (
-            suppress(SyntaxError, ValueError, MemoryError),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            for node in ast.walk(ast.parse(path.read_bytes()[:100_000])):
-                if isinstance(node, ast.keyword) and node.arg == "install_requires":
-                    lists.append(list(ast.literal_eval(node.value)))
-        for lines in lists:
-            self._want(lines)
+    def _pylock(self, path: Path) -> None:
+        lock = Pylock.from_dict(read_toml(path, _MAX_CHARACTERS))
+        for package in lock.packages:
+            if package.version and self._holds(package.marker, lock.default_groups or ()):
+                hashes = [f"sha256:{w.hashes.get('sha256', '')}" for w in package.wheels or ()]
+                self._pin(package.name, str(package.version), hashes)
 
     def _lock(self, path: Path) -> None:
-        document = read_toml(path, _MAX_CHARACTERS)
+        """Read uv's, Poetry's or PDM's lock, which differ only in the names of some keys."""
         packages = [
-            p for p in document.get("package", document.get("packages", [])) if "version" in p
+            p for p in read_toml(path, _MAX_CHARACTERS).get("package", []) if "version" in p
         ]
-        names = [package["name"] for package in packages]
+        versions = Counter(name for name, _ in {(p["name"], p["version"]) for p in packages})
         for package in packages:
             # One that is locked at several versions says which is for which Python.
-            markers = package.get("resolution-markers") or package.get(
+            found = package.get("resolution-markers") or package.get(
                 "markers", package.get("marker")
             )
-            markers = list(markers.values()) if isinstance(markers, dict) else markers
-            marker = (
-                " or ".join(f"({m})" for m in markers) if isinstance(markers, list) else markers
-            )
-            files = package.get("wheels", package.get("files", []))
-            hashes = [
-                f.get("hash") or f"sha256:{f.get('hashes', {}).get('sha256', '')}" for f in files
-            ]
-            if names.count(package["name"]) == 1:
-                self._pin(package["name"], package["version"], "", hashes)
-            elif marker:
-                self._pin(package["name"], package["version"], marker, hashes)
-
-    def _pin(self, name: str, version: str, marker: str, hashes: list[str]) -> None:
-        digests = tuple(sorted(h[7:] for h in hashes if re.fullmatch(r"sha256:\w+", h)))
-        found = self._parse(f"{plain_name(name)}=={Version(version)}", digests)
-        self.pins.append(replace(found, marker=str(Marker(marker)) if marker else ""))
+            found = found.get("main") if isinstance(found, dict) else found
+            markers = found if isinstance(found, list) else [found] if found else []
+            if versions[package["name"]] == 1 or any(map(self._holds, markers)):
+                files = package.get("wheels", package.get("files", []))
+                self._pin(package["name"], package["version"], [f.get("hash", "") for f in files])
 
 
-def _specifiers(constraint: str) -> list[str]:
-    """Poetry's `^1.2`, `~1.2` and bare `1.2`, as pip spells them."""
-    found = []
-    if "|" in constraint:  # pip has no "or", and the lock file will choose
-        return []
-    for sign, version in re.findall(r"([\^~<>=!]*)\s*(\d[\w.*+!-]*)", constraint):
-        if sign in ("^", "~"):
-            parts = list(Version(version).release)
-            moved = min(1, len(parts) - 1)
-            if sign == "^":
-                moved = next((n for n, part in enumerate(parts) if part), len(parts) - 1)
-            limit = ".".join(map(str, [*parts[:moved], parts[moved] + 1]))
-            found += [f">={version}", f"<{limit}"]
-        else:
-            found.append(f"{'==' if sign in ('', '=') else sign}{version}")
-    return found
+def _as_requirement(name: str, terms: dict[str, Any], is_locked: bool) -> str:
+    """Spell an entry of Poetry's table as pip does."""
+    from poetry.core.factory import Factory  # slow to import
+
+    dependency = Factory.create_dependency(name, terms)
+    if "||" in dependency.base_pep_508_name:
+        # pip has no "or". The lock chooses, or else the newest range does, as in Poetry.
+        newest = dependency.constraint.flatten()[-1]
+        dependency = dependency.with_constraint("*" if is_locked else newest)
+    return dependency.to_pep_508()

@@ -35,23 +35,32 @@ def wheel_files(name, version, requires=()):
 
 
 class Index:
-    """Both kinds at one address. `requests` are the paths that it has been asked for."""
+    """Both kinds at one address. `requests` are the paths that it has been asked for. `faults`
+    gives a status, "stall" or "cut" for the paths that hold some text."""
 
     def __init__(self):
-        self.requests, self._pages, self._releases = [], {}, {}
+        self.requests, self.faults, self._pages, self._releases = [], {}, {}, {}
+        self._stopped = threading.Event()
         index = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 index.requests.append(path := unquote(self.path))
                 kind, body = index._pages.get(path, ("text/plain", None))
+                fault = next((f for text, f in index.faults.items() if text in path), None)
+                if fault == "stall":
+                    index._stopped.wait()
+                    return
+                if isinstance(fault, int):
+                    self.send_error(fault)
+                    return
                 self.send_response(404 if body is None else 200)
                 self.send_header("Content-Type", kind)
                 self.send_header("Content-Length", str(len(body or b"")))
                 # Or the installer's own cache would hide a second fetch.
                 self.send_header("Cache-Control", "no-store")
                 self.end_headers()
-                self.wfile.write(body or b"")
+                self.wfile.write((body or b"")[: 20 if fault == "cut" else None])
 
             def log_message(self, *_):
                 pass
@@ -67,6 +76,7 @@ class Index:
         self.stop()
 
     def stop(self):
+        self._stopped.set()
         self._server.shutdown()
         self._server.server_close()
 
@@ -80,15 +90,21 @@ class Index:
         self._pages[f"/simple/{name}/"] = ("text/html", page + link.encode())
         return url
 
+    def forget(self, name):
+        """Drop every version of a package."""
+        self._releases.pop(name, None)
+        for page in (f"/simple/{name}/", f"/{name}"):
+            self._pages.pop(page, None)
+
     def sha256(self, url):
         return hashlib.sha256(self._pages[url.removeprefix(self.url)][1]).hexdigest()
 
-    def wheel(self, name, version="1.0", requires=(), files=None):
+    def wheel(self, name, version="1.0", requires=(), files=None, tag="py3-none-any"):
         """These three return the file's address."""
         with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for path, text in (wheel_files(name, version, requires) | (files or {})).items():
                 archive.writestr(path, text)
-        file = f"{name.replace('-', '_')}-{version}-py3-none-any.whl"
+        file = f"{name.replace('-', '_')}-{version}-{tag}.whl"
         return self._release(name, file, data.getvalue())
 
     def sdist(self, name, version, code):

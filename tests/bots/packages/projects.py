@@ -7,6 +7,8 @@ import venv
 
 from arena.bots.field import ready_field
 from arena.bots.packages.environments import Environments
+from arena.bots.packages.npm import NpmNeeds
+from arena.bots.packages.pip import PipNeeds, Wanted
 from arena.bots.prepare import prepare
 from arena.bots.sandbox.confined import open_sandbox
 from arena.bots.sandbox.limits import Limits
@@ -87,6 +89,21 @@ class Projects:
 
     def refusal(self, folder, **limits):
         return str(self.ready(folder, **limits).broken[folder.name])
+
+    def environments(self, **limits):
+        return Environments(Limits(**limits), self.told.append)
+
+    def fetch(self, needs, **limits):
+        return self.environments(**limits).get(needs).installed
+
+
+def from_pip(*names):
+    return PipNeeds(wanted=tuple(map(Wanted, names)))
+
+
+def from_npm(*names, **others):
+    needs("node", "npm")
+    return NpmNeeds(wanted=dict.fromkeys(names, "*"), **others)
 
 
 def said_by(launch):

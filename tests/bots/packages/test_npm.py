@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from arena.bots.sandbox.running import answers_hello
-from tests.support import PATIENCE_S, needs
+from tests.bots.packages.projects import from_npm
+from tests.support import needs
 
 
 def test_packages_and_theirs_are_fetched_once_for_every_bot_and_version(projects, index):
@@ -83,6 +83,7 @@ def test_package_that_depends_on_a_place_is_refused(projects, index, elsewhere, 
     refusal = projects.refusal(projects.javascript("bot", "cards", {"cards": "1"}))
     assert "cards" in refusal and "only from this machine's registry" in refusal
     assert not (tmp_path / "mark").exists()
+    assert elsewhere.requests == []
 
 
 @pytest.mark.parametrize(("name", "version"), [("crads", "^1"), ("cards", "^9")])
@@ -92,17 +93,40 @@ def test_missing_package_or_version_is_named(projects, index, name, version):
     assert f"it needs {name}@{version}," in projects.refusal(projects.javascript("b", name, wanted))
 
 
-def test_with_the_registry_down_a_bot_plays_if_it_can_and_is_not_blamed_if_not(projects, index):
-    index.stop()
-    wanted = {"cards": "1"}
-    held = {"package.json": json.dumps({"version": "1.0.0"}), "index.js": ""}
+@pytest.mark.parametrize("is_from_git", [False, True])
+def test_bot_that_brings_its_packages_fetches_none(projects, index, is_from_git):
+    held = {"package.json": json.dumps({"version": "1.0.0"}), "index.js": "module.exports = 'own'"}
     brought = {f"node_modules/cards/{name}": text for name, text in held.items()}
-    field = projects.ready(
-        projects.javascript("able", "", wanted),
-        projects.javascript("brings", "cards", wanted, brought),
-        projects.javascript("unable", "cards", wanted),
-    )
-    assert all(answers_hello(field.launches[name], PATIENCE_S) for name in ("able", "brings"))
-    assert "plays without" in field.notes_on("able")[0]
-    assert field.notes_on("brings") == []
-    assert "can't reach its package index" in str(field.broken["unable"])
+    wanted = {"cards": "github:ada/cards" if is_from_git else "1"}
+    assert projects.seen(projects.javascript("brings", "cards", wanted, brought)) == ["own"]
+    assert index.requests == []
+
+
+def test_conflict_is_the_bots(projects, index):
+    index.npm("cards", peerDependencies={"suits": "1"})
+    index.npm("suits"), index.npm("suits", "2.0.0")
+    refusal = projects.refusal(projects.javascript("bot", "", {"cards": "1", "suits": "2"}))
+    assert "ERESOLVE" in refusal and 'peer suits@"1"' in refusal
+
+
+def test_every_version_of_a_package_is_recorded(projects, index):
+    index.npm("cards", dependencies={"suits": "1"}), index.npm("suits"), index.npm("suits", "2.0.0")
+    versions = projects.fetch(from_npm("cards", "suits")).versions
+    assert versions == {"cards": "1.0.0", "suits": "1.0.0, 2.0.0"}
+
+
+def test_package_that_bundles_its_own_is_fetched(projects, index):
+    inner = {"node_modules/suits/package.json": '{"name": "suits", "version": "1.0.0"}'}
+    index.npm("cards", files=inner, dependencies={"suits": "1"}, bundleDependencies=["suits"])
+    assert projects.fetch(from_npm("cards")).versions == {"cards": "1.0.0", "suits": "1.0.0"}
+
+
+def test_address_in_a_packages_own_lock_is_not_asked(projects, index, elsewhere):
+    entry = {"version": "1.0.0", "resolved": elsewhere.npm("suits"), "bundleDependencies": ["x"]}
+    entry["dependencies"] = {"x": "1"}  # which has npm look inside it
+    root = {"name": "cards", "version": "1.0.0", "dependencies": {"suits": "1"}}
+    lock = {"lockfileVersion": 3, "packages": {"": root, "node_modules/suits": entry}}
+    files = {"npm-shrinkwrap.json": json.dumps(lock)}
+    index.npm("cards", files=files, dependencies={"suits": "1"}, _hasShrinkwrap=True)
+    assert projects.ready(projects.javascript("bot", "", {"cards": "1"})).broken
+    assert elsewhere.requests == []

@@ -2,8 +2,7 @@ import numpy
 import pytest
 
 from arena.bots import cache
-from arena.bots.sandbox.running import answers_hello
-from tests.support import PATIENCE_S
+from tests.bots.packages.projects import from_pip
 
 
 def test_packages_and_theirs_are_fetched_once_for_every_bot_and_version(projects, index):
@@ -65,6 +64,7 @@ def test_package_that_depends_on_a_url_is_refused_and_runs_nothing(
     index.wheel("cards", requires=[f"suits @ {url} ; python_version >= '3'"])
     assert "by its URL" in projects.refusal(projects.python("bot", "cards", "cards"))
     assert not (tmp_path / "mark").exists()
+    assert elsewhere.requests == []
 
 
 def test_bots_index_settings_are_ignored_and_its_packages_start_up_code_waits(
@@ -108,18 +108,16 @@ def test_locked_version_that_is_missing_is_named(projects, index):
     assert "cards==0.9" in projects.refusal(bot).splitlines()[0]
 
 
-def test_with_the_index_down_a_bot_plays_if_it_can_and_is_not_blamed_if_not(
-    projects, index, monkeypatch
-):
-    index.stop()
-    monkeypatch.setenv("PIP_INDEX_URL", index.url.replace("//", "//organiser:hunter2@"))
-    able, unable = projects.python("able", "", "cards"), projects.python("unable", "cards", "cards")
-    field = projects.ready(able, unable)
-    assert answers_hello(field.launches["able"], PATIENCE_S)
-    assert "plays without" in field.notes_on("able")[0]
-    assert "can't reach its package index" in str(field.broken["unable"])
-    assert "hunter2" not in str(field.broken["unable"])
-    assert projects.told.count("Fetching cards.") == 1
+def test_conflict_is_the_bots(projects, index):
+    index.wheel("cards", requires=["suits<2"]), index.wheel("suits"), index.wheel("suits", "2.0")
+    refusal = projects.refusal(projects.python("bot", "cards", "cards\nsuits==2.0"))
+    assert "the versions conflict" in refusal and "cards 1.0 depends on suits<2" in refusal
+
+
+def test_url_that_only_an_unused_extra_names_is_no_obstacle(projects, index, elsewhere):
+    index.wheel("cards", requires=[f"suits @ {elsewhere.wheel('suits')} ; extra == 'more'"])
+    assert projects.fetch(from_pip("cards")).versions == {"cards": "1.0"}
+    assert elsewhere.requests == []
 
 
 def test_numpy_from_this_machines_own_index(projects):

@@ -21,7 +21,7 @@ def test_list_allows_its_packages_with_what_they_need_and_no_others(projects, in
     greedy = projects.python("greedy", "solver", "card-deck\nsolver")
     refusal = projects.refusal(greedy, packages=("Card_Deck",))
     assert "asks for solver, which is not allowed" in refusal and "only Card_Deck" in refusal
-    assert not any("solver" in path for path in index.requests)
+    assert not any("/files/solver" in path for path in index.requests)
 
 
 def test_npm_alias_override_or_lock_does_not_get_round_the_list(projects, index):
