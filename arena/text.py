@@ -47,11 +47,13 @@ def names_meant(spelling: str, names: Collection[str]) -> list[str]:
     return [name for name in names if name.casefold() == spelling.casefold()]
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest of the choices, or else all of them."""
+def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """Offer the nearest of the choices. If none is near, say `otherwise`, or offer them all."""
     from difflib import get_close_matches
 
     choices = list(choices)
     if nearest := get_close_matches(word[:100].lower(), choices, n=1):
         return f"Did you mean `{nearest[0]}`?"
-    return f"Choose from {shorten(listing(choices, 'or'), 400)}." if choices else ""
+    if otherwise or not choices:
+        return otherwise
+    return f"Choose from {shorten(listing(choices, 'or'), 400)}."

@@ -97,9 +97,8 @@ def missing(path: Path) -> str:
         neighbours = sorted(os.listdir(path.parent))[:1000]
     except OSError:
         neighbours = []
-    hint = suggest(path.name, [*shipped.SAMPLE_NAMES, *neighbours])
-    if not hint.startswith("Did"):
-        hint = f"The samples are {', '.join(shipped.SAMPLE_NAMES)}."
+    samples = f"The samples are {', '.join(shipped.SAMPLE_NAMES)}."
+    hint = suggest(path.name, [*shipped.SAMPLE_NAMES, *neighbours], otherwise=samples)
     return f"there is no such file, folder or sample bot. {hint}"
 
 
