@@ -13,15 +13,27 @@ _ESCAPES = str.maketrans({character: f"%{ord(character):02X}" for character in "
 
 
 class Entrant(Struct, frozen=True, order=True, array_like=True):
-    """What gets a rating: one revision of a bot, or of a team of bots."""
+    """What gets a rating: one revision of a bot, or of a team of bots.
+
+    One that was renamed after it had played keeps its `first_name`, from which its deals come.
+    """
 
     name: str
     revision: int
     bots: tuple[str, ...]
+    first_name: str = ""
+
+    @property
+    def dealt_as(self) -> tuple[str, int]:
+        return self.first_name or self.name, self.revision
 
 
 # Those who play as one team: a single entrant, or in `mixed` two.
 Side = tuple[Entrant, ...]
+
+
+def in_order(entrants: Iterable[Entrant]) -> list[Entrant]:
+    return sorted(entrants, key=lambda each: each.dealt_as)
 
 
 def side_name(side: Side) -> str:
@@ -35,12 +47,13 @@ class Pairing(Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, *sides: Side) -> "Pairing":
-        return cls(tuple(sorted(tuple(sorted(side)) for side in sides)))
+        ordered = (tuple(in_order(side)) for side in sides)
+        return cls(tuple(sorted(ordered, key=lambda side: [each.dealt_as for each in side])))
 
     @classmethod
     def against(cls, entrant: Entrant, house: Iterable[Entrant]) -> "Pairing":
         """For a panel. The entrant comes first, so that its name does not choose its seats."""
-        return cls(((entrant,), *((each,) for each in sorted(house))))
+        return cls(((entrant,), *((each,) for each in in_order(house))))
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -53,8 +66,8 @@ class Pairing(Struct, frozen=True, array_like=True):
 
 
 def _spell(entrant: Entrant) -> str:
-    revision = f"@{entrant.revision}" if entrant.revision > 1 else ""
-    return entrant.name.translate(_ESCAPES) + revision
+    name, revision = entrant.dealt_as
+    return name.translate(_ESCAPES) + (f"@{revision}" if revision > 1 else "")
 
 
 class GameKey(Struct, frozen=True, array_like=True):
@@ -71,7 +84,7 @@ class GameKey(Struct, frozen=True, array_like=True):
     @property
     def panel_set_name(self) -> str:
         """It keys a panel's deals, which are the same for every entrant and every revision."""
-        house = (entrant.name.translate(_ESCAPES) for entrant in self.pairing.entrants[1:])
+        house = (each.dealt_as[0].translate(_ESCAPES) for each in self.pairing.entrants[1:])
         return f"%panel/{'/'.join(house)}/{self.set_number}"
 
     @property

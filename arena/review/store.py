@@ -35,8 +35,13 @@ class JudgedHand(Struct):
 
 
 def digest_of(terms: Terms, record: GameRecord) -> bytes:
-    """Not its id, which another game gets when a run starts over."""
-    facts = [repr(terms.rules), terms.seed, record.key, record.moves]
+    """Not its id, which another game gets when a run starts over, nor a name that came later."""
+    key = record.key
+    sides = [
+        [(*each.dealt_as, [each.first_name] if each.first_name else each.bots) for each in side]
+        for side in key.pairing.sides
+    ]
+    facts = [repr(terms.rules), terms.seed, [[sides], key.set_number, key.rotation], record.moves]
     return hashlib.sha256(msgspec.msgpack.encode(facts)).digest()[:16]
 
 
