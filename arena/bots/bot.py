@@ -38,6 +38,9 @@ class Bot(Struct, frozen=True):
 
     `first_fingerprint` is the one that the first release gave it, if that ran the same program.
     It did not cover `uncounted`. `aliases` are the names that its files came under.
+
+    `fingerprint` is `of_bot` of its entry, its `program` (its files and main file) and the digests
+    of its other `inputs`, by their paths. A revision is made of the same three.
     """
 
     name: str
@@ -57,6 +60,8 @@ class Bot(Struct, frozen=True):
     uncounted: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     variant_env: dict[str, str] = {}
+    program: str = ""
+    inputs: dict[str, str] = {}
 
 
 def admit(entry: Entry, leave_out: Container[Path] = (), holders: Container[Path] = ()) -> Bot:
@@ -118,7 +123,7 @@ def _admit_files(
             venv = venvs.venv_of(python)
         elif not (recipe.build or word.removeprefix("./") in program.project):
             recipe = _without_its_venv(program.project, recipe)
-    inputs = fingerprint.of_inputs(entry.args, entry.env, None, holders)
+    inputs = fingerprint.of_inputs(entry, holders)
     inputs |= {venv: venvs.digest_of(venv)} if venv else {}
 
     copies = Files({name: source / name for name in files.paths})
@@ -126,10 +131,14 @@ def _admit_files(
     content = snapshot if is_plain else fingerprint.of_files(copies.paths)
     first = _first_fingerprint(program, copies, content, entry)
     folder_links = [f"{n}>{to}" for n, to in sorted(files.links.items()) if n not in files.paths]
-    extras = [*inputs.values(), *map(printable, folder_links)]
+    extras = {printable(str(path)): digest for path, digest in inputs.items()}
+    extras |= {link: link for link in map(printable, folder_links)}
+    version = f"{content}/{printable(program.full_name)}"
     return Bot(
         name=entry.name,
-        fingerprint=fingerprint.of_bot(f"{content}/{printable(program.full_name)}", entry, extras),
+        fingerprint=fingerprint.of_bot(version, entry, list(extras.values())),
+        program=version,
+        inputs=extras,
         first_fingerprint=first,
         snapshot=snapshot,
         home=str(path.joinpath(*wrappers) if path.is_dir() and not entry.parts else path),
@@ -179,14 +188,17 @@ def _admit_command(entry: Entry, holders: Container[Path]) -> Bot:
     command = entry.command + entry.args
     named = fingerprint.named_paths(command, home)
     files = {word: path for word, path in named.items() if path.is_file()}
+    files = {word: path for word, path in files.items() if not fingerprint.is_output(path, entry)}
     content = fingerprint.of_files(files)
-    inputs = fingerprint.of_inputs(command[1:], entry.env, home, holders)
+    inputs = fingerprint.of_inputs(entry, holders)
     inputs = {path: digest for path, digest in inputs.items() if path not in files.values()}
     if (python := named.get(command[0])) and (venv := venvs.venv_of(python)):
         inputs[venv] = venvs.digest_of(venv)
     return Bot(
         name=entry.name,
         fingerprint=fingerprint.of_bot(content, entry, list(inputs.values())),
+        program=content,
+        inputs={printable(str(path)): digest for path, digest in inputs.items()},
         first_fingerprint=fingerprint.of_bot(content, entry),
         snapshot=None,
         home=str(home),
