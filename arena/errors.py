@@ -1,20 +1,11 @@
 """The two ways a command fails. A bot's fault is neither: it is a result."""
 
-from typing import TypeVar
-
 from arena.spades.errors import ArenaError as ArenaError
 from arena.spades.errors import InputError as InputError
-
-Error = TypeVar("Error", bound=InputError)
 
 
 class HostError(ArenaError):
     """The machine let us down. It is never scored against a bot. Exit status 1."""
-
-
-def blaming_the_host(error: Error) -> Error:
-    error.blames_host = True
-    return error
 
 
 def cannot_start(what: str, error: OSError) -> HostError:

@@ -52,7 +52,9 @@ def cards(text):
 
 def wayward(habit, *arguments, name="wayward"):
     """A `bots` entry for one of the habits in tests/programs/wayward.py."""
-    return {"name": name, "path": str(BOTS / "wayward.py"), "args": [habit, *map(str, arguments)]}
+    bot = {"name": name, "path": str(BOTS / "wayward.py"), "args": [habit, *map(str, arguments)]}
+    # The file that it waits for is a signal, and no part of the bot.
+    return bot | {"outputs": bot["args"][1:]} if habit == "waits_for_file" else bot
 
 
 class Arena:

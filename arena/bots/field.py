@@ -1,15 +1,20 @@
 """Getting a whole field ready, so that every broken bot is reported at once."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from arena.bots.bot import Bot, admit
 from arena.bots.debugging import prepare_to_debug
 from arena.bots.launching import own_paths
 from arena.bots.packages.environments import Environments
+from arena.bots.packages.left_out import left_out_text
+from arena.bots.packages.needs import CannotFetch, Installed, TooLarge
 from arena.bots.prepare import Prepared, prepare
 from arena.bots.sandbox.confined import open_sandbox
 from arena.bots.sandbox.launch import Launch
@@ -18,14 +23,18 @@ from arena.bots.sandbox.mounts import Secrets
 from arena.bots.source.entry import Entry
 from arena.bots.source.files import is_results
 from arena.bots.toolchains import is_system, python_installation
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.options import Message, joined, message_of
 from arena.text import count, shorten
+
+# What was installed for each of a bot's needs, by its `program`. Its variants share them.
+Versions = Mapping[str, Sequence[Installed]]
 
 
 @dataclass
 class Field:
-    """All by name: two bots with the same files may yet start differently."""
+    """All by name: two bots with the same files may yet start differently. A bot is `broken` by
+    its own fault, and `held` by the host's."""
 
     limits: Limits
     secrets: Secrets = field(default_factory=lambda: Secrets([]))
@@ -33,14 +42,24 @@ class Field:
     prepared: dict[str, Prepared] = field(default_factory=dict)
     functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     broken: dict[str, InputError] = field(default_factory=dict)
+    held: dict[str, HostError] = field(default_factory=dict)
+
+    @property
+    def errors(self) -> dict[str, InputError | HostError]:
+        return self.broken | self.held
 
     @property
     def launches(self) -> dict[str, Launch]:
         return {name: each.launch for name, each in self.prepared.items()}
 
+    def installed_for(self, name: str) -> list[Installed]:
+        return [needs.chosen for needs in self.prepared[name].recipe.needs if needs.chosen]
+
     def notes_on(self, name: str) -> list[str]:
         """What its author should know of a bot that is ready."""
-        return list(filter(None, [self.prepared[name].warning, *self.bots[name].notes]))
+        left_out = [package for each in self.installed_for(name) for package in each.left_out]
+        notes = [left_out_text(left_out), self.prepared[name].warning, *self.bots[name].notes]
+        return list(filter(None, notes))
 
     def tell_notes(self, warn: Callable[[str], None]) -> None:
         for name in self.bots:
@@ -53,7 +72,14 @@ def ready_field(
     limits: Limits,
     secrets: Iterable[Path],
     warn: Callable[[str], None],
+    versions: Versions | None = None,
+    may_hold: bool = False,
 ) -> Field:
+    """Admit and prepare each bot, with the `versions` of its packages if they are given.
+
+    Raises `HostError` at the host's first trouble. With `may_hold`, a bot that meets some is
+    held, and the others go on.
+    """
     ready = Field(limits)
     ready.functions = {entry.name: entry.function for entry in entries if entry.function}
     if not (entries := [entry for entry in entries if not entry.function]):
@@ -66,10 +92,8 @@ def ready_field(
     for entry in entries:
         # A bot whose folder holds the tournament gets neither that nor the other bots.
         is_shared = entry.path and Path(os.path.realpath(entry.path)) in own_files.holders
-        try:
+        with _noting_failure(ready, entry.name, may_hold):
             admitted.append(admit(entry, private if is_shared and not entry.parts else (), holders))
-        except InputError as error:
-            ready.broken[entry.name] = error
 
     rivals += [path for bot in admitted if not bot.snapshot for path in _private_paths(bot)]
     ready.secrets = Secrets([*secrets, *rivals])
@@ -77,13 +101,51 @@ def ready_field(
     environments = Environments(limits, warn)
     debugged = {entry.name for entry in entries if entry.is_debugged}
     for bot in admitted:
-        try:
+        with _noting_failure(ready, bot.name, may_hold):
             get_ready = prepare_to_debug if bot.name in debugged else prepare
-            ready.prepared[bot.name] = get_ready(bot, sandbox, environments)
+            with _pinned(bot, (versions or {}).get(bot.program, ())) as pinned:
+                ready.prepared[bot.name] = get_ready(pinned, sandbox, environments)
             ready.bots[bot.name] = bot
-        except InputError as error:
-            ready.broken[bot.name] = error
     return ready
+
+
+@contextmanager
+def _noting_failure(ready: Field, name: str, may_hold: bool) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        ready.broken[name] = error
+    except (HostError, OSError) as error:
+        trouble = f"{error.strerror or error}." if isinstance(error, OSError) else str(error)
+        if not may_hold:
+            raise HostError(f"{name}: {trouble}") from None
+        ready.held[name] = HostError(trouble)
+
+
+@contextmanager
+def _pinned(bot: Bot, versions: Sequence[Installed]) -> Iterator[Bot]:
+    """Give the bot the packages that it has played with. Raises `HostError` if they can't be had
+    here, since that is no fault of the bot's."""
+    if not versions:
+        yield bot
+        return
+    recipes = [
+        replace(
+            r, needs=tuple(replace(n, chosen=v) for n, v in zip(r.needs, versions, strict=True))
+        )
+        if len(r.needs) == len(versions)
+        else r
+        for r in bot.recipes
+    ]
+    try:
+        yield replace(bot, recipes=tuple(recipes))
+    except TooLarge:
+        raise
+    except CannotFetch as error:
+        raise HostError(
+            "the versions of its packages that it has played with can't be had here. To play "
+            f"others, name them in its manifest, or start the results over. The cause: {error}"
+        ) from None
 
 
 def _private_paths(bot: Bot) -> list[Path]:

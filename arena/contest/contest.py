@@ -15,11 +15,9 @@ from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents, Finalist
 from arena.contest.ledger.database import RESTORE
 from arena.errors import InputError
-from arena.results.store.reader import open_results
 from arena.text import count
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import fewest_entrants
-from arena.tournament.revisions import as_known_to
 
 Phase = Literal["open", "closed", "final", "finished"]
 
@@ -67,8 +65,6 @@ class Contest:
         self.tournament = replace(tournament, secrets=(*tournament.secrets, *hidden))
         self._refuse_if_uploads_are_lost()
         seeds.open_files(self.tournament, ledger, new_seed)
-        with open_results(out) as results:
-            self.tournament = as_known_to(results, self.tournament)
         self.contents = ledger.read()
         self.field = self._gather_field()
 

@@ -15,6 +15,7 @@ from arena.errors import InputError
 from arena.results.store.reader import open_results
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import format_of
+from arena.tournament.take_over import by_stored_name
 from arena.views.html.addresses import slug
 
 _FINAL = ".final"
@@ -48,7 +49,13 @@ def copy_house_bots(tournament: Tournament, ledger_folder: Path, practice: Path)
                 path = Path(_COPIES, slug(entry.name), "bot")
                 with handed_in(bot, "bot") as copy:
                     shutil.copytree(copy, ledger_folder / path, symlinks=True)
-                finalist = replace(finalist, path=str(path), args=entry.args, env=entry.env)
+                finalist = replace(
+                    finalist,
+                    path=str(path),
+                    args=entry.args,
+                    env=entry.env | entry.variant_env,
+                    outputs=tuple(map(str, entry.outputs)),
+                )
         finalists.append(finalist)
     return finalists
 
@@ -84,13 +91,16 @@ def adopted_final(tournament: Tournament, ledger: Ledger, contents: Contents) ->
 
 def as_tournament(final: Final, tournament: Tournament, ledger: Ledger) -> Tournament:
     """A finalist that has left the tournament's file keeps a place, which nothing can fill."""
-    listed = {entry.name: entry for entry in tournament.entries}
-    entries = tuple(
-        Entry(each.name, ledger.folder.absolute() / each.path, args=each.args, env=each.env)
-        if each.path
-        else listed.get(each.name) or Entry(each.name, Path(each.name).absolute())
-        for each in final.finalists
-    )
+    listed = by_stored_name(tournament.entries, [each.name for each in final.finalists])
+
+    def entry_of(finalist: Finalist) -> Entry:
+        name, outputs = finalist.name, tuple(map(Path, finalist.outputs))
+        if finalist.path:
+            path = ledger.folder.absolute() / finalist.path
+            return Entry(name, path, args=finalist.args, env=finalist.env, outputs=outputs)
+        return replace(listed.get(name) or Entry(name, Path(name).absolute()), name=name)
+
+    entries = tuple(map(entry_of, final.finalists))
     return replace(
         tournament, entries=entries, format=final.format, games=final.games, rounds=final.rounds,
         anchor=final.anchor, house=final.house,

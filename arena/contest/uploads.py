@@ -139,10 +139,9 @@ def inspect(file: Path) -> None:
             raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
         if is_archive(file.name) and not looks_like_archive(file):
             raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
-        # If the cache has no room to look inside, the check will do so later.
+        # If the host is in no state to look inside, the check will do so later.
         with suppress(HostError, OSError):
             refuse_if_no_bot(Entry("upload", file))
     except InputError as error:
-        if not error.blames_host:
-            raise Refusal("not_a_bot", f"That is not a bot: {error}") from None
+        raise Refusal("not_a_bot", f"That is not a bot: {error}") from None
     flush(file)

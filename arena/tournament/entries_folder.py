@@ -1,23 +1,25 @@
 """The `entries` folder beside a tournament file. An entry goes in whole, or nothing changes."""
 
 import fcntl
+import glob
 import os
 import shlex
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from arena import shipped
-from arena.bots.source.entry import Entry, clean_name, name_of, resolve
+from arena.bots.source.entry import Entry, clean_name, resolve
 from arena.bots.source.files import bot_files
+from arena.bots.source.finding import name_of
 from arena.errors import InputError
 from arena.text import one_line, shorten
 from arena.tournament.config.editing import with_bot, with_bot_moved
 from arena.tournament.config.entries import read_entries
 from arena.userfiles.documents import read_toml
-from arena.userfiles.section import Section
+from arena.userfiles.section import Section, plain
 
 FOLDER = "entries"
 # The longest file name on common file systems.
@@ -39,10 +41,7 @@ class Place:
 
     def entrants(self) -> list[Entry]:
         """Those that the file takes from here. Refuses if another bot has the name."""
-        # Not the whole tournament, whose [teams] may name the very bot that is yet to come.
-        entries = read_entries(
-            Section(read_toml(self.file), str(self.file)), self.path.parent.parent, lambda _: None
-        )
+        entries = self._entries()
         ours = [each for each in entries if each.path == self.path or self._is_dropped_in(each)]
         for entry in entries:
             if entry.name.casefold() == self.name.casefold() and entry not in ours:
@@ -51,6 +50,13 @@ class Place:
                     "Choose another name with --name."
                 )
         return ours
+
+    def _keys(self) -> Section:
+        return Section(read_toml(self.file), str(self.file))
+
+    def _entries(self) -> tuple[Entry, ...]:
+        # Not the whole tournament, whose [teams] may name the very bot that is yet to come.
+        return read_entries(self._keys(), self.path.parent.parent, lambda _: None)
 
     def _is_dropped_in(self, entry: Entry) -> bool:
         """Whether it is this entry as one file, such as entries/NAME.zip."""
@@ -61,7 +67,7 @@ class Place:
 
     def lacks_a_team(self) -> bool:
         """Where there are [teams], only their members play."""
-        teams = Section(read_toml(self.file), str(self.file)).table("teams")
+        teams = self._keys().table("teams")
         lineups = (Section({"bots": team}, str(self.file)).texts("bots") for team in teams.values())
         members = {bot.casefold() for lineup in lineups for bot in lineup}
         return bool(teams) and not any(each.name.casefold() in members for each in self.entrants())
@@ -78,10 +84,25 @@ class Place:
                 base = self.path.parent.parent
                 self._edit(with_bot_moved(before, lambda p: resolve(p, base) in old, listed), undo)
             if not self.entrants():
-                self._edit(with_bot(self.file.read_bytes(), listed), undo)
-                self.entrants()  # there may be too many now
+                self._list(listed, undo)
             undo.pop_all()
             return self.file.read_bytes() != before
+
+    def _list(self, path: str, undo: ExitStack) -> None:
+        """Add the entry to `bots`, and no other. Raises `InputError` if that can't be done."""
+        keys, content = self._keys(), self.file.read_bytes()
+        items = [path]
+        if plain(keys.text("format") or "") == "panel" and "house" not in keys:
+            # Listed by itself it would be a house bot. The second pattern matches only this entry.
+            items = [f"{FOLDER}/*", f"[{path[0]}]{glob.escape(path[1:])}"]
+        others = {entry.address for entry in self._entries()}
+        for item in items:
+            self._edit(with_bot(content, item), undo)
+            # A neighbour may make trouble for the wider pattern, as by having another bot's name.
+            with suppress(InputError) if item != items[-1] else nullcontext():
+                if {entry.address for entry in self._entries()} - others == {self.path}:
+                    return
+        raise InputError(f"`bots` would not find {path}. Choose another name with --name.")
 
     def _edit(self, content: bytes, undo: ExitStack) -> None:
         if content != (before := self.file.read_bytes()):

@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from arena.bots.field import Field, ready_field, refuse_broken
+from arena.bots.field import Field, Versions, ready_field, refuse_broken
 from arena.errors import InputError
 from arena.executors.executor import Hosting
 from arena.executors.local.executor import open_local
@@ -24,11 +24,12 @@ from arena.results.store.setup import Setup, Unranked
 from arena.results.store.writer import Store, open_store
 from arena.spades.layout import Layout
 from arena.text import listing, printable
+from arena.tournament.changed_inputs import InputWatch
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import check_field, format_of, setup_of
 from arena.tournament.formats.base import FixedFormat, Format
 from arena.tournament.formats.ladder import MAX_RETIRED
-from arena.tournament.revisions import as_known_to, entrants_of
+from arena.tournament.revisions import entrants_of, stored_versions
 from arena.tournament.runner import OpenExecutor, Progress, Runner
 
 _USE_FRESH = Message("Use ", Option("fresh"))
@@ -51,21 +52,22 @@ def play_tournament(
     skip_broken: bool = False,
     make_format: Callable[[Setup, Layout], Format] = format_of,
     deadline: float = math.inf,
+    follows: Sequence[Path] = (),
 ) -> Run:
-    """At the `deadline`, by the monotonic clock, it finishes the sets that it has begun."""
-    if tournament.format == "panel" and len(tournament.house) == len(tournament.lineups):
-        # Every bot is listed by name, so only the samples can be told for the house's.
-        samples = tuple(entry.name for entry in tournament.entries if entry.is_sample)
-        tournament = replace(tournament, house=samples * (len(samples) < len(tournament.house)))
+    """Play what `out` lacks. At the `deadline`, by the monotonic clock, finish the sets begun.
+
+    Bots get the packages that they have played with in `out`, or else in a file that it `follows`.
+    """
     check_field(tournament, list(tournament.lineups))
     with database.locked(out):
         exists = database.has_results(out)
         if exists:
-            with open_results(out) as results:
+            with open_results(out) as results:  # which also undoes a commit that a kill cut short
                 if not fresh:
                     refuse_other_terms(tournament, results.terms, results.setup, out)
-                    tournament = as_known_to(results, tournament)
-        field, unranked = _ready(tournament, out, skip_broken, progress)
+        versions = stored_versions(follows if fresh else [*follows, out])
+        watch = InputWatch(tournament, out)
+        field, unranked = _ready(tournament, out, versions, skip_broken, progress)
         open_executor = _executor_for(hosting, field, tournament.clock, progress.warn)
         if exists and fresh:
             kept = out.rename(paths.unused(out.with_name(f"{out.stem}.old{out.suffix}")))
@@ -82,6 +84,7 @@ def play_tournament(
                 format.may_stop_early = deadline < math.inf
             runner = Runner(store, format, tournament.limits.faults_allowed, progress, deadline)
             runner.run(open_executor)
+            watch.tell_changes(progress.warn)
             if tournament.is_open_ended:
                 store.end_plan_here()
                 store.commit(progress.warn)
@@ -129,7 +132,7 @@ def start_results(tournament: Tournament, out: Path) -> None:
 
 
 def _ready(
-    tournament: Tournament, out: Path, skip_broken: bool, progress: Progress
+    tournament: Tournament, out: Path, versions: Versions, skip_broken: bool, progress: Progress
 ) -> tuple[Field, tuple[Unranked, ...]]:
     lineups = tournament.lineups
     playing = {bot for bots in lineups.values() for bot in bots}
@@ -137,7 +140,7 @@ def _ready(
     if idle := [entry for entry in tournament.entries if entry.name not in playing]:
         progress.warn(f"In no team, and so not playing: {listing(e.name for e in idle)}.")
     hidden = [*tournament.secrets, out, paths.FOLDER, *(p for e in idle for p in e.own_paths)]
-    field = ready_field(entries, tournament.limits, hidden, progress.warn)
+    field = ready_field(entries, tournament.limits, hidden, progress.warn, versions)
 
     field.tell_notes(progress.warn)
 
@@ -172,7 +175,8 @@ def enter(store: Store, setup: Setup, format: Format, struck_out: Container[str]
         known = dict.fromkeys([*before.retired, *before.entrants])
         gone = [each for each in known if each not in present and each.name not in struck_out]
         setup = replace(setup, retired=tuple(gone[-MAX_RETIRED:]))
-    store.enter(setup, replan=not format.fixed_pairings)
+    left_out = {each.name: names for each in setup.entrants if (names := store.left_out(each))}
+    store.enter(replace(setup, left_out=left_out), replan=not format.fixed_pairings)
     store.try_commit()
 
 

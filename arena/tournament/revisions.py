@@ -1,82 +1,117 @@
 """Which of an entrant's stored revisions is the one that plays now.
 
-The first release's fingerprints saw less of a bot than today's do. A revision that still has one
-is taken over, once, by the bot that it stood for.
+A revision covers all that plays: its bots' files, their tables, every file that those name, and
+the versions of their packages. One that comes back has its old number, and its games.
 """
 
 import hashlib
 import secrets
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from arena.bots.bot import Bot
 from arena.bots.field import Field
-from arena.bots.source.finding import under_file_names
-from arena.options import Message, Option
+from arena.bots.packages.needs import Installed
+from arena.bots.source.entry import Entry
+from arena.bots.source.fingerprint import is_output, of_bot
 from arena.records.key import Entrant
-from arena.results.store.reader import Results
+from arena.results.store.database import has_results
+from arena.results.store.reader import open_results
+from arena.results.store.revision import Played, Revision, versions_in
 from arena.results.store.writer import Store
-from arena.text import listing
+from arena.tournament.changed_inputs import changed_text
 from arena.tournament.config.settings import Tournament
+from arena.tournament.take_over import TakeOver
 
 
-def as_known_to(results: Results, tournament: Tournament) -> Tournament:
-    """With the names under which its bots have played there."""
-    if tournament.teams or not any(entry.file_names for entry in tournament.entries):
-        return tournament
-    named = {entry.name for entry in tournament.entries}
-    played = {entrant.name for entrant in results.finishers()} - named
-    return replace(tournament, entries=under_file_names(tournament.entries, played))
+def stored_versions(paths: Iterable[Path]) -> dict[str, list[Installed]]:
+    """Return the packages that bots have played with in these files. A later file's come first."""
+    versions: dict[str, list[Installed]] = {}
+    for path in filter(has_results, paths):
+        with open_results(path) as results:
+            versions |= versions_in(results)
+    return versions
 
 
 def entrants_of(
     tournament: Tournament, field: Field, store: Store, warn: Callable[[str], None]
 ) -> tuple[Entrant, ...]:
-    venvs = defaultdict(set)
-    for bot in field.bots.values():
-        venvs[bot.first_fingerprint].add(bot.venv)
-    entrants = []
+    """Return the entrants whose bots are ready, and store those revisions that are new."""
+    entries = {entry.name: entry for entry in tournament.entries}
+    take_over = TakeOver(tournament, field, store, warn)
+    entrants, changed = [], set[str]()
     for name, names in tournament.lineups.items():
+        if not all(each in field.bots or each in field.functions for each in names):
+            continue
         if any(each in field.functions for each in names):
-            if all(each not in field.broken for each in names):
-                # Nothing shows whether a function has changed, since it may read any variable.
-                entrants.append(Entrant(name, store.revision(name, secrets.token_hex()), names))
-                if entrants[-1].revision > 1 and tournament.format != "ladder":
-                    warn(
-                        f"{name} is a function, and may have changed. Its earlier games in this "
-                        "file no longer count."
-                    )
-        elif all(each in field.bots for each in names):
-            bots = [field.bots[each] for each in names]
-            fingerprint = _digest([2, [(bot.name, bot.fingerprint) for bot in bots]])
-            # Bots that differed only in their virtual environments all ran in one of them.
-            is_sound = all(len(venvs[bot.first_fingerprint]) == 1 for bot in bots)
-            if is_sound and not store.revision_of(name, fingerprint):
-                _take_over(store, name, bots, fingerprint, warn)
-            entrants.append(Entrant(name, store.revision(name, fingerprint), names))
+            revision = _of_functions(name, tournament, store, warn)
+        else:
+            lineup, bots = [entries[each] for each in names], [_played(field, n) for n in names]
+            fingerprint = _fingerprint(lineup, bots)
+            if not (known := store.revision_of(name, fingerprint)):
+                stored, inputs = _but_for_inputs(store.revisions(name), lineup, bots)
+                changed.update(inputs)
+                kept = stored or take_over.revision_for(name, names)
+                known = kept or Revision(store.next_revision(name), "", None)
+                store.set_revision(name, known._replace(fingerprint=fingerprint, bots=bots))
+            revision = known
+        entrants.append(Entrant(name, revision.number, names, revision.first_name))
+    if changed:
+        warn(changed_text(changed, "since the stored games"))
     return tuple(entrants)
 
 
-def _take_over(
-    store: Store, name: str, bots: Sequence[Bot], fingerprint: str, warn: Callable[[str], None]
-) -> None:
-    revision = store.revision_of(name, _digest([(bot.name, bot.first_fingerprint) for bot in bots]))
-    # One that never ran may only have lacked its packages, or a folder to write in.
-    if revision and not store.never_ran(name, revision):
-        store.set_fingerprint(name, revision, fingerprint)
-        if uncounted := [path for bot in bots for path in bot.uncounted]:
-            warn(
-                Message(
-                    f"{name}'s stored games are kept, though they don't record what "
-                    f"{listing(uncounted)} held. If that has changed since, use ",
-                    Option("fresh"),
-                    ". Any later change will be noticed.",
-                )
-            )
+def _of_functions(
+    name: str, tournament: Tournament, store: Store, warn: Callable[[str], None]
+) -> Revision:
+    """Store a new revision. A function may read any variable, so nothing shows it unchanged."""
+    revision = Revision(store.next_revision(name), secrets.token_hex(), [])
+    store.set_revision(name, revision)
+    if revision.number > 1 and tournament.format != "ladder":
+        warn(
+            f"{name} is a function, and may have changed. Its earlier games in this file no longer "
+            "count."
+        )
+    return revision
 
 
-def _digest(versions: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(versions)).hexdigest()
+def _played(field: Field, name: str) -> Played:
+    bot = field.bots[name]
+    return Played(bot.program, bot.inputs, field.installed_for(name))
+
+
+def _fingerprint(lineup: Sequence[Entry], bots: Sequence[Played]) -> str:
+    parts = [
+        (
+            entry.name,
+            of_bot(bot.program, entry, list(bot.inputs.values())),
+            [sorted(each.versions.items()) for each in bot.packages],
+        )
+        for entry, bot in zip(lineup, bots, strict=True)
+    ]
+    return hashlib.sha256(msgspec.json.encode([4, parts])).hexdigest()
+
+
+def _but_for_inputs(
+    revisions: Iterable[Revision], lineup: Sequence[Entry], bots: Sequence[Played]
+) -> tuple[Revision | None, set[str]]:
+    """Find the latest revision that differs only in the files that the tables name.
+
+    Return it if those have since been declared as outputs, so that declaring one loses no game.
+    Otherwise return the files that have changed.
+    """
+    for revision in revisions:
+        if not revision.bots or len(revision.bots) != len(bots):
+            continue
+        pairs = list(zip(revision.bots, bots, strict=True))
+        as_then = [Played(now.program, then.inputs, now.packages) for then, now in pairs]
+        if _fingerprint(lineup, as_then) == revision.fingerprint:
+            changed = {
+                path
+                for entry, (then, now) in zip(lineup, pairs, strict=True)
+                for path, _ in then.inputs.items() ^ now.inputs.items()
+                if not is_output(Path(path), entry)
+            }
+            return None if changed else revision, changed
+    return None, set()

@@ -76,11 +76,6 @@ _ADVICE: dict[Cause, str] = {
 }
 # JavaScript leaves out a `move` that is undefined. A long reply is cut short, so it is not JSON.
 _NO_MOVE = re.compile(r'"move"\s*:\s*null|^\{\s*"id"\s*:\s*\d+\s*(\}|,\s*"note"(?!.*"move"))')
-# Format 1 stored this within the sentence.
-_STORED_ADVICE = (
-    " (It was sandboxed. If it needs more than its own files, add `read` under [limits], or if you "
-    "trust it, run with --sandbox off --fresh.)"
-)
 
 
 def fault_text(fault: Fault, reader: Reader) -> str:
@@ -96,7 +91,7 @@ def fault_message(fault: Fault, reader: Reader) -> str:
         when += f", trick {fault.trick}" if when and fault.trick else ""
         return f"{who} {_IN_SHORT[fault.kind]}{when}."
     if fault.cause == "described":
-        return fault.facts.detail.replace(_STORED_ADVICE, "", reader != ORGANISER)
+        return fault.facts.detail
     return _own_fault_message(fault, reader, who)
 
 

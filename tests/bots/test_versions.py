@@ -8,6 +8,7 @@ import pytest
 
 from arena.bots.bot import admit
 from arena.bots.source.entry import Entry
+from arena.bots.source.fingerprint import of_bot
 from arena.results.store.reader import open_results
 from tests.bots.source.packing import PYTHON
 from tests.support import needs_sandbox
@@ -45,29 +46,38 @@ def test_changed_weights_are_played_again_and_every_run_says_what_it_kept(arena)
 
 @pytest.mark.parametrize("in_place", [False, True], ids=["path", "command"])
 @pytest.mark.parametrize(
-    ("args", "env", "counts"),
+    ("args", "env", "outputs", "counts"),
     [
-        (["{}/model/net.bin"], {}, True),
-        (["--weights={}/model/net.bin"], {}, True),
-        (["--model", "{}/model"], {}, True),
-        ([], {"WEIGHTS": "{}/model/net.bin"}, True),
-        ([], {"LOG_FILE": "{}/model/net.bin"}, False),
-        (["--log-dir", "{}/model"], {}, False),
+        (["{}/model/net.bin"], {}, [], True),
+        (["--out={}/model/net.bin"], {}, [], True),
+        (["--log-dir", "{}/model"], {}, [], True),
+        ([], {"LOG_PRIORS": "{}/model/net.bin"}, [], True),
+        ([], {"PATH": "/usr/bin:{}/model"}, [], True),
+        (["--weights", "{}/model/net.bin"], {}, ["model/net.bin"], False),
+        ([], {"WEIGHTS": "{}/model/net.bin"}, ["model"], False),
+        (["--model", "{}/model"], {}, ["model/net.bin"], False),
     ],
 )
-def test_a_file_that_it_is_given_counts_unless_it_writes_there(arena, in_place, args, env, counts):
+def test_a_file_that_it_is_given_counts_unless_it_is_a_declared_output(
+    arena, in_place, args, env, outputs, counts
+):
     def fingerprint(content):
-        arena.write("model/net.bin", content)
-        return admit(entry).fingerprint
+        if content is not None:
+            arena.write("model/net.bin", content)
+        bot = admit(entry)
+        assert bot.fingerprint == of_bot(bot.program, entry, list(bot.inputs.values()))
+        return bot.fingerprint
 
+    (arena.folder / "model").mkdir()
     bot = arena.write("mine/bot.py", PYTHON)
     entry = Entry(
         "mine",
         **{"command": ("python3", "bot.py"), "base": bot.parent} if in_place else {"path": bot},
         args=tuple(word.format(arena.folder) for word in args),
         env={key: value.format(arena.folder) for key, value in env.items()},
+        outputs=tuple(arena.folder / each for each in outputs),
     )
-    assert (fingerprint("light") != fingerprint("heavy")) == counts
+    assert len(set(map(fingerprint, [None, "", "light", "heavy"]))) == (4 if counts else 1)
 
 
 USES_ITS_FOLDER = """

@@ -2,8 +2,10 @@
 
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 
+import msgspec
 import pytest
 
 from arena.results.store import migrations
@@ -11,6 +13,7 @@ from arena.results.store.reader import open_results
 from arena.results.store.schema import FORMAT_VERSION, TABLES
 from arena.results.store.writer import open_store
 from arena.results.verify import Verification
+from arena.views.faults import AFAR, fault_text
 from tests.support import ROOT
 
 
@@ -62,6 +65,23 @@ def test_an_upgrade_that_fails_changes_nothing(old, monkeypatch):
     with pytest.raises(KeyboardInterrupt), open_store(old):
         pass
     assert old.read_bytes() == before
+
+
+def test_the_hosts_flags_leave_the_sentences_that_format_1_stored(old):
+    advice = (
+        "(It was sandboxed. If it needs more than its own files, add `read` under [limits], or if "
+        "you trust it, run with --sandbox off --fresh.)"
+    )
+    query(old, f"UPDATE faults SET fault = json_set(fault, '$.detail', 'It left. {advice}')")
+    for (game,) in query(old, "SELECT game FROM faults"):
+        tables = "games JOIN plays ON plays.game = id JOIN faults ON faults.game = id"
+        (row,) = query(old, f"SELECT games.*, moves, seats, fault FROM {tables} WHERE id = {game}")
+        checksum = zlib.crc32(msgspec.msgpack.encode(row))
+        query(old, f"UPDATE plays SET checksum = {checksum} WHERE game = {game}")
+    with open_results(old) as results:
+        told = {fault_text(fault, AFAR) for _, _, fault in results.faults()}
+    assert told == {"It left. (It was sandboxed.)"}
+    assert not list(Verification(old).problems())
 
 
 def test_an_upgrade_does_not_hide_that_a_game_was_altered(old):

@@ -13,7 +13,7 @@ from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
 from arena.contest.requirements import as_contest
 from arena.contest.seeds import refuse_if_orphaned
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.tournament.config.file import read_tournament
 from tests.site.hosting import BOT, BROKEN_BOT, Site, bot_zip, contest_file, zipped
 from tests.support import ROOT, missing, needs, wait_until
@@ -135,7 +135,7 @@ LOSSES = {
 def test_a_lost_file_is_named_and_nothing_is_made_in_its_place(arena, contest, name, loss):
     LOSSES[loss](lost := arena.folder / "results" / name)
     before = files_in(arena.folder)
-    with pytest.raises(InputError, match="Restore") as refusal:
+    with pytest.raises(ArenaError, match="Restore") as refusal:
         reopen(arena.folder)
     assert str(lost) in str(refusal.value) and files_in(arena.folder) == before
 

@@ -108,16 +108,6 @@ def test_a_reader_is_told_only_of_flags_that_their_command_has():
     assert told[AUTHOR] < told[ORGANISER] <= flags_of("run")
 
 
-def test_the_advice_that_format_1_stored_goes_only_to_an_organiser():
-    detail = (
-        "mine (seat 1) exited. (It was sandboxed. If it needs more than its own files, add `read` "
-        "under [limits], or if you trust it, run with --sandbox off --fresh.) Its log ends:\n    x"
-    )
-    old = fault("startup", "described", detail=detail)
-    assert fault_text(old, ORGANISER) == detail
-    assert fault_text(old, CONTESTANT) == "mine (seat 1) exited. Its log ends:\n    x"
-
-
 def test_only_someone_at_the_machine_is_told_to_install_a_tool():
     error = InputError("`rustc` is not on PATH.", "Install Rust.")
     assert "Install" in error_text(error, AUTHOR) and "Install" not in error_text(error, CONTESTANT)

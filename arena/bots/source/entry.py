@@ -9,7 +9,6 @@ from typing import Any
 from msgspec import Struct
 
 from arena import shipped
-from arena.bots.source.downloads import student_of
 from arena.bots.source.names import stem_of
 from arena.errors import InputError
 from arena.text import printable, shorten, suggest
@@ -22,8 +21,8 @@ class Entry(Struct, frozen=True):
     """Has a `path`, a Python `function`, or else a `command` that runs in place, in `base / dir`.
 
     A `student`'s hand-in is only some `parts` of the folder or archive at `path`, each with its
-    name in the bot. `file_names` are those that it had before it was named after its student.
-    One that `is_found` was matched by a pattern. Its build does not see `variant_env`.
+    name in the bot. One that `is_found` was matched by a pattern, or is from a class's download.
+    Its build does not see `variant_env`. `outputs` are the files and folders that it writes.
     """
 
     name: str
@@ -35,11 +34,11 @@ class Entry(Struct, frozen=True):
     env: dict[str, str] = {}
     student: str = ""
     parts: dict[str, str] = {}
-    file_names: dict[str, Path] = {}
     function: Callable[..., Any] | None = None
     is_found: bool = False
     is_debugged: bool = False
     variant_env: dict[str, str] = {}
+    outputs: tuple[Path, ...] = ()
 
     @property
     def is_sample(self) -> bool:
@@ -100,11 +99,6 @@ def missing(path: Path) -> str:
     samples = f"The samples are {', '.join(shipped.SAMPLE_NAMES)}."
     hint = suggest(path.name, [*shipped.SAMPLE_NAMES, *neighbours], otherwise=samples)
     return f"there is no such file, folder or sample bot. {hint}"
-
-
-def name_of(path: Path) -> str:
-    plain = path.name if os.path.isdir(path) else stem_of(path.name)
-    return clean_name(student_of(path.name) or plain)
 
 
 def clean_name(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path, PurePosixPath
@@ -10,10 +10,9 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from arena.bots.source.downloads import HandIn, hand_ins_in, sort_hand_ins, student_of
-from arena.bots.source.entry import Entry, clean_name, name_of
+from arena.bots.source.entry import Entry, clean_name
 from arena.bots.source.files import is_program
-from arena.bots.source.names import is_clutter, is_paper
-from arena.errors import InputError
+from arena.bots.source.names import is_clutter, is_paper, stem_of
 from arena.text import listing, names_meant, shorten
 
 # What browsers and file managers add to the name of a second copy.
@@ -31,8 +30,14 @@ def entry_at(path: Path, name: str | None = None) -> Entry:
         hand_ins = {_name(each): each for each in hand_ins_in(path.parent)[0]}
         for student in names_meant(path.name, hand_ins)[:1]:
             entry = _entry_of(hand_ins[student], path.parent)
-            return replace(entry, name=name, file_names={}) if name else entry
-    return Entry(name, path) if name else Entry(name_of(path), path, file_names=_file_names([path]))
+            return replace(entry, name=name) if name else entry
+    return Entry(name or name_of(path), path)
+
+
+def name_of(path: Path) -> str:
+    """Name a bot after its student, if a course site named its file, or else after the file."""
+    plain = path.name if os.path.isdir(path) else stem_of(path.name)
+    return clean_name(student_of(path.name) or plain)
 
 
 def entries_in(path: Path, note: Note) -> list[Entry]:
@@ -41,7 +46,7 @@ def entries_in(path: Path, note: Note) -> list[Entry]:
     if not _is_class(hand_ins, rest):
         return [entry_at(path)]
     _note_strays([f"{path.name}/{name}" for name in rest], note)
-    return list(_entries_of(hand_ins, path, note))
+    return [replace(entry, is_found=True) for entry in _entries_of(hand_ins, path, note)]
 
 
 def entries_among(paths: Sequence[Path], note: Note) -> list[Entry]:
@@ -61,15 +66,6 @@ def entries_among(paths: Sequence[Path], note: Note) -> list[Entry]:
                 entries += entries_in(folder / name, note)
     _note_strays(strays, note)
     return entries
-
-
-def under_file_names(entries: Iterable[Entry], known: Container[str]) -> tuple[Entry, ...]:
-    """A hand-in that is already known by its file's name keeps that, and so its games."""
-    kept = []
-    for entry in entries:
-        files = [(name, path) for name, path in entry.file_names.items() if name in known]
-        kept += [Entry(*file, args=entry.args, env=entry.env) for file in files] or [entry]
-    return tuple(kept)
 
 
 def note_copies(entries: Sequence[Entry], note: Note) -> None:
@@ -128,22 +124,10 @@ def _entries_of(hand_ins: Iterable[HandIn], holder: Path, note: Note) -> Iterato
 
 def _entry_of(hand_in: HandIn, holder: Path) -> Entry:
     name = _name(hand_in)
-    if not holder.is_dir():
-        return Entry(name, holder, student=name, parts=hand_in.parts)
-    paths = [holder / part for part in hand_in.parts]
-    if len(paths) == 1:
-        return Entry(name, paths[0], file_names=_file_names(paths))
-    return Entry(name, holder, student=name, parts=hand_in.parts, file_names=_file_names(paths))
+    if holder.is_dir() and len(hand_in.parts) == 1:
+        return Entry(name, holder / next(iter(hand_in.parts)))
+    return Entry(name, holder, student=name, parts=hand_in.parts)
 
 
 def _name(hand_in: HandIn) -> str:
     return clean_name(hand_in.student[:90] or "student")
-
-
-def _file_names(paths: Iterable[Path]) -> dict[str, Path]:
-    names = {}
-    for path in paths:
-        with suppress(InputError):
-            if (name := clean_name(path.name if path.is_dir() else path.stem)) != name_of(path):
-                names[name] = path
-    return names

@@ -3,20 +3,17 @@ bot yields may never change."""
 
 import hashlib
 import os
-import re
-from collections.abc import Container, Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from arena.bots.source.entry import Entry
+from arena.bots.source.entry import Entry, resolve
 from arena.bots.source.files import Files, bot_files, is_executable
 from arena.bots.toolchains import is_system, is_too_wide
 from arena.errors import InputError
 
-# An option, a variable or a file with such a word in its name is where the bot writes.
-_OUTPUT = re.compile(r"(?i)(?<![a-z])(logs?|logfile|logdir|out|output|trace|dump|te?mp|o)(?![a-z])")
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 
 
@@ -37,7 +34,8 @@ def of_layout(files: Files) -> str:
 
 def of_bot(files: str, entry: Entry, inputs: Sequence[str] = ()) -> str:
     """`inputs` are digests of what it reads from outside `files`."""
-    parts = [files, entry.command, entry.dir, entry.args, sorted(entry.env.items()), *inputs]
+    env = sorted((entry.env | entry.variant_env).items())
+    parts = [files, entry.command, entry.dir, entry.args, env, *inputs]
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 
 
@@ -49,43 +47,77 @@ def named_paths(command: Sequence[str], folder: Path) -> dict[str, Path]:
     return {word: p for word, p in paths.items() if os.path.isfile(p) or os.path.isdir(p)}
 
 
-def of_inputs(
-    words: Sequence[str], env: Mapping[str, str], folder: Path | None, holders: Container[Path]
-) -> dict[Path, str]:
-    """A digest of each file or folder that arguments and variables name. Without `folder`, a
-    relative path is in the snapshot, and counted there."""
-    digests = {}
-    for word in _inputs(words, env):
-        if not (word and (folder or os.path.isabs(word))) or word.startswith(_NOT_FILES):
-            continue
-        path = Path(os.path.abspath(Path(folder or "/", word)))
-        if not os.access(path, os.R_OK):
-            continue
-        if os.path.isfile(path) and path.stat().st_size:
-            digests[path] = of_files({word: path})
-        elif os.path.isdir(path) and not (
-            is_system(path) or is_too_wide(path) or path.resolve() in holders
-        ):
-            digests[path] = _of_folder(path)
-    return digests
+def is_output(path: Path, entry: Entry) -> bool:
+    """Tell whether a path is one of the entry's `outputs`, or lies in one."""
+    real = Path(os.path.realpath(path))
+    return any(real.is_relative_to(os.path.realpath(output)) for output in entry.outputs)
 
 
-def _inputs(words: Sequence[str], env: Mapping[str, str]) -> Iterator[str]:
-    labelled = [
-        (before if before[:1] == "-" else "", word) for before, word in pairwise(["", *words])
-    ]
-    labelled = [(label if "=" not in label else "", word) for label, word in labelled]
-    labelled += [word.partition("=")[::2] for word in words]
-    labelled += [(key, path) for key, value in env.items() for path in value.split(":")]
-    for label, word in labelled:
-        if not (_OUTPUT.search(label) or label in ("PATH", "HOME") or word.endswith(".log")):
-            yield word
+def of_inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
+    """Return a digest of each file or folder that the entry's table names, less its outputs."""
+    return {
+        path: of_files({word: path}) if path.is_file() else _of_folder(path, entry)
+        for path, word in _inputs(entry, holders).items()
+    }
 
 
-def _of_folder(folder: Path) -> str:
+def stamps_of_inputs(entry: Entry, holders: Container[Path]) -> dict[Path, object]:
+    """Return the size and date of all that `of_inputs` reads. That shows a change cheaply."""
+    return {
+        file: _stamp(file)
+        for path in _inputs(entry, holders)
+        for file in ([path] if path.is_file() else _files_in(path, entry)[0].values())
+    }
+
+
+def _inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
+    """Find each path that counts, with the word that names it. A bot that has a snapshot runs in
+    that, so its relative paths are counted there."""
+    words = [*entry.command[1:], *entry.args]
+    words += [word.partition("=")[2] for word in words]
+    for value in (entry.env | entry.variant_env).values():
+        words += [*value.split(":"), value]
+    folder = Path("/") if entry.path else resolve(entry.dir, entry.base)
+    paths = {
+        Path(os.path.abspath(folder / word)): word
+        for word in words
+        if word and (os.path.isabs(word) or not entry.path) and not word.startswith(_NOT_FILES)
+    }
+    return {
+        path: word
+        for path, word in paths.items()
+        if _can_count(path, holders) and not is_output(path, entry)
+    }
+
+
+def _can_count(path: Path, holders: Container[Path]) -> bool:
+    if not os.access(path, os.R_OK):
+        return False
+    if path.is_dir():  # these change with no change to any bot
+        return not (is_system(path) or is_too_wide(path) or path.resolve() in holders)
+    return path.is_file()
+
+
+def _files_in(folder: Path, entry: Entry) -> tuple[dict[str, Path], bool]:
+    """Return a folder's files, and whether those are all. If no bot could hold them, as with a
+    large set of data, they are only those at its top."""
+    outputs = {Path(os.path.realpath(output)) for output in entry.outputs}
     try:
-        return of_files(bot_files(folder).paths)
-    except (InputError, PermissionError):  # no bot could be so, but its data may be
-        files = sorted(path for path in folder.iterdir() if path.is_file())
-        stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-        return hashlib.sha256(ascii(stamps).encode()).hexdigest()
+        return bot_files(folder, outputs).paths, True
+    except (InputError, PermissionError):
+        top = sorted(path for path in folder.iterdir() if path.is_file())
+        return {path.name: path for path in top if not is_output(path, entry)}, False
+
+
+def _of_folder(folder: Path, entry: Entry) -> str:
+    files, is_whole = _files_in(folder, entry)
+    if is_whole:
+        with suppress(PermissionError):
+            return of_files(files)
+    stamps = [(name, *_stamp(path)) for name, path in files.items()]
+    return hashlib.sha256(ascii(stamps).encode()).hexdigest()
+
+
+def _stamp(file: Path) -> tuple[int, int]:
+    stat = file.stat()
+    return stat.st_size, stat.st_mtime_ns

@@ -57,6 +57,7 @@ class Finalist(Struct, frozen=True):
     is_required: bool
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
+    outputs: tuple[str, ...] = ()
 
 
 class Final(Struct, frozen=True):

@@ -92,8 +92,4 @@ def transaction(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connecti
     except sqlite3.OperationalError as error:
         raise HostError(f"Can't use {path}: {error}.") from None
     except sqlite3.DatabaseError as error:
-        raise LedgerDamaged(f"{path} is damaged: {error}. {RESTORE}") from None
-
-
-class LedgerDamaged(InputError):
-    blames_host = True
+        raise HostError(f"{path} is damaged: {error}. {RESTORE}") from None

@@ -78,11 +78,11 @@ def copies_among(
     entries += [each for each in tournament.entries if each.is_found and each.name not in uploads]
     secrets = [*tournament.secrets, site_folder_of(results).absolute(), results.absolute()]
     kit = Entry(_KIT, shipped.KITS / "python")
-    field = ready_field([*entries, kit], tournament.limits, secrets, warn)
+    field = ready_field([*entries, kit], tournament.limits, secrets, warn, may_hold=True)
     names = [entry.name for entry in entries if entry.name in field.bots]
     leads = [*_grouped("files", _by_files(field, names))]
     leads += _grouped("moves", _by_moves(tournament, field, names))
-    return Copies(leads, len(names), [name for name in field.broken if name != _KIT])
+    return Copies(leads, len(names), [name for name in field.errors if name != _KIT])
 
 
 Likeness = tuple[str, str, int, int]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.packages.left_out import left_out_text
 from arena.contest.final import final_of
 from arena.contest.ledger.contents import Contents, Upload
 from arena.contest.organiser.actions import Organiser
@@ -16,7 +17,6 @@ from arena.errors import InputError
 from arena.results.paths import has_been_served
 from arena.results.sources import Sources
 from arena.results.store.database import has_results
-from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup
 from arena.results.tables.crosstable import HeadToHead, crosstable_of
 from arena.results.tables.standings import standings_from
@@ -24,7 +24,7 @@ from arena.results.tables.totals import Totals
 from arena.text import listing, shorten
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats.knockout import finishes
-from arena.tournament.revisions import as_known_to
+from arena.tournament.take_over import by_stored_name
 from arena.views.tables.standings import groups_caveat
 from arena.views.tables.summary import rounds_of
 from arena.views.tables.table import Cell, Table
@@ -105,18 +105,17 @@ def _lines(
     """One for each student, and then one for each hand-in that is nobody's. `own` are those of a
     site's contestants, whose uploads come before anything in the tournament's folder."""
     setup = next(iter(sources.setups), Setup("", house=tournament.house))
-    entries = {each.name: each for each in _as_played(tournament, sources).entries}
+    entries = by_stored_name(tournament.entries, _entered(setup))
+    # Only a panel and a site have house bots. A sample is nobody's work, wherever it plays.
+    house = setup.house or (tournament.usual_house if own else ())
 
-    def is_house(name: str) -> bool:
+    def is_hand_in(name: str) -> bool:
         entry = entries.get(name)
-        if name in setup.house or (students and entry and entry.is_sample):
-            return True
-        # A site's file lists its house bots, unless a panel names them.
-        return bool(own) and not setup.house and not (entry and entry.is_found)
+        return not (name in own or name in house or (students and entry and entry.is_sample))
 
     found = [name for name, each in entries.items() if each.is_found and not tournament.teams]
     names = [*_entered(setup), *found]
-    hand_ins = {n: entries.get(n) for n in names if n not in own and not is_house(n)}
+    hand_ins = {n: entries.get(n) for n in names if is_hand_in(n)}
     if not students:
         return [_Line({}, name) for name in hand_ins], []
     matches = match_hand_ins(students, hand_ins)
@@ -137,17 +136,11 @@ def _entered(setup: Setup) -> list[str]:
     return [each.name for each in setup.entrants] + [each.name for each in setup.unranked]
 
 
-def _as_played(tournament: Tournament, sources: Sources) -> Tournament:
-    for path in sources.databases:
-        with open_results(path) as results:
-            return as_known_to(results, tournament)
-    return tournament
-
-
 def _run_notes(tournament: Tournament, sources: Sources) -> list[str]:
     known = {name for setup in sources.setups for name in _entered(setup)}
     reasons = [reason for path in sources.databases if (reason := why_unfinished(path))]
-    if late := [name for name in _as_played(tournament, sources).lineups if name not in known]:
+    entrants = tournament.teams or by_stored_name(tournament.entries, known)
+    if late := [name for name in entrants if name not in known]:
         reasons.append(f"there are no games of {shorten(listing(late), 300)}")
     return [f"These marks may change: {reason}. `arena run` plays the rest." for reason in reasons]
 
@@ -183,7 +176,7 @@ def _sheet(sources: Sources, lines: Sequence[_Line], notes: list[str]) -> Table:
                 *_score(cells.values(), row.games if row else 0),
                 *(cell for each in against for cell in _score([each], each.games if row else 0)),
                 *[place] * (places is not None),
-                why or broken.get(name, ""),
+                why or broken.get(name) or left_out_text(setup.left_out.get(name, ())),
             ]
         )
     headers = [*columns, *(f"arena {each}" if each in columns else each for each in ours)]

@@ -33,10 +33,12 @@ class PlayJob(Struct, frozen=True):
 
     An entrant that is `required` keeps its games while it can't be made ready. The games of the
     `struck_out` count for nothing, even in a ladder. Of the `cores`, the first `tables` are used.
+    A final's bots get the packages that they played with in the `practice` file.
     """
 
     tournament: Tournament
     out: Path
+    practice: Path
     is_final: bool
     required: frozenset[str]
     struck_out: frozenset[str]

@@ -14,22 +14,23 @@ from time import monotonic
 from msgspec.structs import replace
 
 from arena.bots import cache
-from arena.bots.field import Field, ready_field
+from arena.bots.field import Field, Versions, ready_field
 from arena.bots.sandbox.launch import Launch
 from arena.bots.source.entry import Entry
 from arena.contest.running.jobs import Job, News, PlayJob
-from arena.errors import HostError, InputError, blaming_the_host
+from arena.errors import HostError, InputError
 from arena.executors.local.executor import open_tables
 from arena.records.key import Entrant
 from arena.results.store import database
-from arena.results.store.setup import Setup
+from arena.results.store.setup import Setup, Unranked
 from arena.results.store.writer import Store, open_store
 from arena.text import listing, printable, shorten
+from arena.tournament.changed_inputs import InputWatch
 from arena.tournament.formats import can_play, format_of, setup_of
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.swiss import most_rounds
 from arena.tournament.play import enter, unranked_for
-from arena.tournament.revisions import entrants_of
+from arena.tournament.revisions import entrants_of, stored_versions
 from arena.tournament.runner import Director, Runner
 
 _PULSE_S = 1
@@ -41,8 +42,9 @@ _GATHER_S = 1
 
 def play(job: PlayJob, later: "SimpleQueue[Job]", tell: Callable[[News], None]) -> News:
     """A final ends when it has been played. Anything else ends only with the process."""
+    versions = stored_versions([job.practice, job.out] if job.is_final else [job.out])
     with database.locked(job.out), open_store(job.out) as store:
-        director = _Director(job, store, tell)
+        director = _Director(job, versions, store, tell)
         threading.Thread(target=director.readier.run, args=[later], daemon=True).start()
         runner = Runner(store, None, job.tournament.limits.faults_allowed, director)
         runner.run(partial(open_tables, job.cores, director.launches), director)
@@ -54,15 +56,17 @@ def play(job: PlayJob, later: "SimpleQueue[Job]", tell: Callable[[News], None]) 
 class _Readier:
     """`latest` is the newest job whose bots have all been tried, with what came of each."""
 
-    def __init__(self, job: PlayJob, warn: Callable[[str], None]) -> None:
+    def __init__(self, job: PlayJob, versions: Versions, warn: Callable[[str], None]) -> None:
         self.job = job
         self.latest: tuple[PlayJob, Field] | Exception | None = None
         self._warn = warn
         self._field = Field(job.tournament.limits)
         self._tried: dict[str, Entry] = {}
+        self._versions = dict(versions)
 
     def run(self, later: "SimpleQueue[Job]") -> None:
         try:
+            watch = InputWatch(self.job.tournament, self.job.out)
             while True:
                 self._get_ready(self.job)
                 try:
@@ -70,6 +74,7 @@ class _Readier:
                     while not later.empty():
                         job = later.get()
                 except Empty:
+                    watch.tell_changes(self._warn)
                     self._tried = {n: e for n, e in self._tried.items() if n in self._field.bots}
                 else:
                     assert isinstance(job, PlayJob)
@@ -82,16 +87,13 @@ class _Readier:
         wanted = {entry.name: entry for entry in tournament.entries}
         same = {name for name, entry in wanted.items() if self._tried.get(name) == entry}
         # A bot that is broken by its own fault stays so.
-        same |= {
-            name
-            for name, error in old.broken.items()
-            if name in wanted and not (error.blames_host or name in job.required)
-        }
+        same |= {name for name in old.broken if name in wanted and name not in job.required}
         field = changed(
             old,
             bots={name: bot for name, bot in old.bots.items() if name in same},
             prepared={name: each for name, each in old.prepared.items() if name in same},
             broken={name: error for name, error in old.broken.items() if name in same},
+            held={name: error for name, error in old.held.items() if name in same},
         )
         self._add(field, job, [entry for name, entry in wanted.items() if name not in same])
         in_use = {bot.snapshot for bot in field.bots.values()}
@@ -111,20 +113,26 @@ class _Readier:
             for path in entry.own_paths
             if not any(map(path.is_relative_to, tournament.secrets))
         ]
+        hidden = [*tournament.secrets, *rivals]
         try:
-            added = ready_field(entries, field.limits, [*tournament.secrets, *rivals], self._warn)
-        except (HostError, OSError) as error:  # those that are ready play on
-            lack = blaming_the_host(InputError("the site could not get it ready.", str(error)))
-            field.broken |= {entry.name: lack for entry in entries}
-        else:
-            field.bots |= added.bots
-            field.prepared |= added.prepared
-            field.broken |= added.broken
+            added = ready_field(
+                entries, field.limits, hidden, self._warn, self._versions, may_hold=True
+            )
+        except (HostError, OSError) as error:  # as with no sandbox. Those that are ready play on.
+            field.held |= {entry.name: HostError(str(error)) for entry in entries}
+            return
+        field.bots |= added.bots
+        field.prepared |= added.prepared
+        field.broken |= added.broken
+        field.held |= added.held
+        self._versions |= {bot.program: added.installed_for(n) for n, bot in added.bots.items()}
 
 
 class _Director(Director):
-    def __init__(self, job: PlayJob, store: Store, tell: Callable[[News], None]) -> None:
-        self.readier = _Readier(job, self.warn)
+    def __init__(
+        self, job: PlayJob, versions: Versions, store: Store, tell: Callable[[News], None]
+    ) -> None:
+        self.readier = _Readier(job, versions, self.warn)
         self.launches: dict[str, Launch] = {}
         self.tables = job.tables
         self._store = store
@@ -176,26 +184,39 @@ class _Director(Director):
         self.launches |= {each.name: field.prepared[each.name].launch for each in setup.entrants}
         return format_of(setup, layout)
 
+    def _has_changed(self, known: Entrant, now: Entrant) -> bool:
+        """An earlier format's revision that never ran is not taken over, so it may be replaced."""
+        if now == known:
+            return False
+        earlier = [each.number for each in self._store.revisions(known.name) if each.bots is None]
+        return not (known.revision in earlier and self._store.never_ran(known.name, known.revision))
+
     def _setup_for(self, job: PlayJob, field: Field) -> Setup:
         tournament = job.tournament
-        stored = {each.name: each for each in self._store.setup.entrants}
         ready = {each.name: each for each in entrants_of(tournament, field, self._store, self.warn)}
+        stored = {each.name: each for each in self._store.setup.entrants}
+        errors = field.errors
         is_fixed = job.is_final and bool(stored)
         entrants: list[Entrant] = []
         unranked, self._awaited = [], {}
         for name in tournament.lineups:
-            error, known = field.broken.get(name), stored.get(name)
+            error, known = errors.get(name), stored.get(name)
             is_required = name in job.required or bool(known and job.is_final)
-            if is_fixed and known and not error and ready[name] != known:
+            has_a_place = known or (job.is_final and not is_fixed)
+            if is_fixed and known and not error and self._has_changed(known, ready[name]):
                 error = InputError("it has changed since the final began. Put it back as it was.")
             if not error and (known or is_required or not is_fixed):
                 entrants.append(ready[name])
-            elif error and (is_required or (known and error.blames_host)):
+            elif error and (is_required or (name in field.held and has_a_place)):
                 self._awaited[name] = str(error)
                 # One that has yet to be ready holds its place, so that the pairings stand.
                 entrants.append(known or Entrant(name, 1, (name,)))
             elif error:
-                unranked.append(unranked_for(name, name, error))
+                unranked.append(
+                    unranked_for(name, name, error)
+                    if isinstance(error, InputError)
+                    else Unranked(name, "the site can't get it ready yet.", printable(str(error)))
+                )
                 self.warn(f"Not ranked: {name}: {error}")
         return replace(
             setup_of(tournament, tuple(entrants)),

@@ -90,6 +90,7 @@ class Scheduler:
         return PlayJob(
             tournament=contest.field,
             out=contest.results,
+            practice=contest.practice,
             is_final=bool(final),
             required=frozenset(required if final else contest.contents.playing),
             struck_out=frozenset(contest.status.disqualified),

@@ -57,8 +57,6 @@ def _check(job: CheckJob) -> News:
 def _refuse_to_blame_the_bot(report: CheckReport, job: CheckJob) -> None:
     """A tool that finds no room fails in its own words, so the disks are looked at too."""
     failure, path = report.failure, job.entry.path
-    if isinstance(failure, InputError) and failure.blames_host:
-        raise failure
     if not (path and os.access(path, os.R_OK) and path.stat().st_size):
         raise HostError(f"{path} is missing, empty or closed to the site.")
     for folder in (cache.folder(), Path(tempfile.gettempdir())):

@@ -97,8 +97,12 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
     revisions = line.typed("member_revisions", list[list[int]] | None) or [
         [revision] for revision in line.numbers("revisions", "a revision for each team")
     ]
+    first_names = line.typed("first_names", dict[str, str] | None) or {}
     sides = [
-        tuple(Entrant(name, revision, ()) for name, revision in zip(side, numbers, strict=False))
+        tuple(
+            Entrant(name, revision, (), first_names.get(name, ""))
+            for name, revision in zip(side, numbers, strict=False)
+        )
         for side, numbers in zip(line.sides, revisions, strict=False)
     ]
     name = line.typed("set", str)

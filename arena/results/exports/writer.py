@@ -48,6 +48,8 @@ def exported_game(
     if any(len(side) > 1 for side in teams):
         line["members"] = [[entrant.name for entrant in side] for side in teams]
         line["member_revisions"] = [[entrant.revision for entrant in side] for side in teams]
+    if renamed := {each.name: each.first_name for each in key.pairing.entrants if each.first_name}:
+        line["first_names"] = renamed
     if hands and not hands[-1][1]:
         line["unfinished"] = hands[-1][0]
     if terms.first_deal(key.set_number):

@@ -11,26 +11,34 @@ import msgspec
 from arena.results.store.schema import FORMAT_VERSION
 
 
-def _faults_become_data(db: sqlite3.Connection) -> None:
-    """Format 1 kept only a sentence, which stays as it is."""
+def _rewrite_faults(db: sqlite3.Connection, where: str, change: Callable[[str], str]) -> None:
+    """Change the JSON of every fault in the games that have one `where`, and their checksums."""
 
     def checksum(row: list[object], faults: list[str]) -> int:
         return zlib.crc32(msgspec.msgpack.encode([*row, *faults]))
 
     game_query = "SELECT games.*, moves, seats, checksum FROM games JOIN plays ON game = id "
-    for (game,) in db.execute("SELECT DISTINCT game FROM faults").fetchall():
+    for (game,) in db.execute(f"SELECT DISTINCT game FROM faults WHERE {where}").fetchall():
         rows = db.execute("SELECT number, fault FROM faults WHERE game = ? ORDER BY 1", (game,))
-        old, new = dict(rows), {}
-        for number, text in old.items():
-            fault = msgspec.json.decode(text, type=dict)
-            fault |= {"cause": "described", "facts": {"detail": fault.pop("detail", "")}}
-            new[number] = json.dumps(fault, ensure_ascii=False, separators=(",", ":"))
+        old = dict(rows)
+        new = {number: change(text) for number, text in old.items()}
         changes = [(text, game, number) for number, text in new.items()]
         db.executemany("UPDATE faults SET fault = ? WHERE game = ? AND number = ?", changes)
         for *row, stored in db.execute(f"{game_query} WHERE id = ?", (game,)).fetchall():
             if stored == checksum(row, [*old.values()]):  # a game that was damaged must stay so
                 mended = checksum(row, [*new.values()])
                 db.execute("UPDATE plays SET checksum = ? WHERE game = ?", (mended, game))
+
+
+def _faults_become_data(db: sqlite3.Connection) -> None:
+    """Format 1 kept only a sentence, which stays as it is."""
+
+    def described(text: str) -> str:
+        fault = msgspec.json.decode(text, type=dict)
+        fault |= {"cause": "described", "facts": {"detail": fault.pop("detail", "")}}
+        return json.dumps(fault, ensure_ascii=False, separators=(",", ":"))
+
+    _rewrite_faults(db, "true", described)
 
 
 def _ladders_get_dates(db: sqlite3.Connection) -> None:
@@ -46,10 +54,22 @@ def _ladders_get_dates(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
+def _revisions_record_what_played(db: sqlite3.Connection) -> None:
+    """Also take the host's flags out of format 1's sentences, which contestants read."""
+    db.execute("ALTER TABLE revisions ADD COLUMN bots TEXT")
+    db.execute("ALTER TABLE revisions ADD COLUMN first_name TEXT NOT NULL DEFAULT ''")
+    advice = (
+        " If it needs more than its own files, add `read` under [limits], or if you trust it, run "
+        "with --sandbox off --fresh."
+    )
+    _rewrite_faults(db, f"instr(fault, '{advice}')", lambda text: text.replace(advice, ""))
+
+
 # By the format that each starts from.
 STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {
     1: _faults_become_data,
     2: _ladders_get_dates,
+    3: _revisions_record_what_played,
 }
 
 

@@ -224,6 +224,11 @@ class Results:
         faults = [text for (text,) in self._db.execute(query, (game_id,))]
         return rows.from_rows(game, play, faults, self._pairing(game.pairing))
 
+    def played(self) -> Iterator[str]:
+        """Yield the JSON of each revision's bots, in the order in which they were stored."""
+        query = "SELECT rowid, bots FROM revisions WHERE rowid > ? AND bots NOT NULL ORDER BY rowid"
+        return (bots for _, bots in self._pages(query, (0,), _FAULT_PAGE))
+
     def finishers(self) -> set[Entrant]:
         """The entrants who have seen some game through to its end."""
         query = (

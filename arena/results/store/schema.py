@@ -1,15 +1,19 @@
 """The results file's format. A change here needs a new version, and a step in `migrations`."""
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 TABLES = """
 -- `terms` and `setup`, as JSON. A contest's file also has `site`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
+-- `bots` is JSON, with each one's `Played`. It is null until a revision of an earlier format has
+-- been taken over. `first_name` is the name that its deals come from, if that is no longer its own.
 CREATE TABLE revisions (
     name TEXT NOT NULL,
     revision INTEGER NOT NULL,
     fingerprint TEXT NOT NULL,
+    bots TEXT,
+    first_name TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (name, revision)
 );
 

@@ -25,7 +25,8 @@ class Setup(Struct, frozen=True):
     that has one, the BOT argument that names it from where the run was started.
 
     `house` are a panel's opponents. In a ladder, `sets` is per entrant, and the games of those who
-    have `retired`, the latest last, still inform the ratings.
+    have `retired`, the latest last, still inform the ratings. `left_out` are the packages that
+    an entrant's revision lists and plays without.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Setup(Struct, frozen=True):
     house: tuple[str, ...] = ()
     retired: tuple[Entrant, ...] = ()
     is_endless: bool = False
+    left_out: dict[str, tuple[str, ...]] = {}
 
 
 class Rating(Struct, frozen=True):

@@ -11,12 +11,13 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from arena.records.fault import SLOW_FAULTS
-from arena.records.key import Pairing
+from arena.records.key import Entrant, Pairing
 from arena.records.record import GameRecord
 from arena.results.store import rows
 from arena.results.store.database import connect
 from arena.results.store.follower import Follower
 from arena.results.store.reader import Results
+from arena.results.store.revision import Revision, decode_played
 from arena.results.store.setup import Rating, Setup
 
 _COMMIT_PATIENCE_MS = 200
@@ -40,22 +41,61 @@ class Store(Results):
         # Writing pages early would also take the lock that shuts readers out.
         connection.execute("PRAGMA cache_spill = OFF")
 
-    def revision(self, name: str, fingerprint: str) -> int:
-        """Number an entrant's versions. One that comes back has its old number, and its games."""
-        if known := self.revision_of(name, fingerprint):
-            return known
-        revision = 1 + int(self._value("SELECT count(*) FROM revisions WHERE name = ?", name))
-        self._change("INSERT INTO revisions VALUES (?, ?, ?)", (name, revision, fingerprint))
-        return revision
+    def revisions(self, name: str) -> list[Revision]:
+        """Return an entrant's versions, the latest first."""
+        query = (
+            "SELECT revision, fingerprint, bots, first_name FROM revisions WHERE name = ? "
+            "ORDER BY revision DESC"
+        )
+        return [
+            Revision(number, fingerprint, bots and decode_played(bots), first_name)
+            for number, fingerprint, bots, first_name in self._db.execute(query, (name,)).fetchall()
+        ]
 
-    def revision_of(self, name: str, fingerprint: str) -> int | None:
-        query = "SELECT revision FROM revisions WHERE name = ? AND fingerprint = ?"
-        known: int | None = self._value(query, name, fingerprint)
-        return known
+    def revision_of(self, name: str, fingerprint: str) -> Revision | None:
+        query = (
+            "SELECT revision, bots, first_name FROM revisions WHERE name = ? AND fingerprint = ?"
+        )
+        for number, bots, first_name in self._db.execute(query, (name, fingerprint)).fetchall():
+            return Revision(number, fingerprint, bots and decode_played(bots), first_name)
+        return None
 
-    def set_fingerprint(self, name: str, revision: int, fingerprint: str) -> None:
-        query = "UPDATE revisions SET fingerprint = ? WHERE name = ? AND revision = ?"
-        self._change(query, (fingerprint, name, revision))
+    def left_out(self, entrant: Entrant) -> tuple[str, ...]:
+        """Return the packages that this revision lists and plays without."""
+        query = "SELECT bots FROM revisions WHERE name = ? AND revision = ?"
+        bots = decode_played(self._value(query, entrant.name, entrant.revision) or "[]")
+        return tuple(sorted({n for bot in bots for each in bot.packages for n in each.left_out}))
+
+    def next_revision(self, name: str) -> int:
+        """Return a number that no revision has had under this name, since it keys the deals."""
+        query = "SELECT max(revision) FROM revisions WHERE ? IN (name, first_name)"
+        return 1 + int(self._value(query, name) or 0)
+
+    def set_revision(self, name: str, revision: Revision) -> None:
+        number, fingerprint, bots, first_name = revision
+        row = (name, number, fingerprint, rows.as_json(bots), first_name)
+        self._change("INSERT OR REPLACE INTO revisions VALUES (?,?,?,?,?)", row)
+
+    def rename(self, old: str, new: str) -> None:
+        """Give a lone bot's revisions and games to a name that has none. Their deals stay."""
+
+        def renamed(entrants: Iterable[Entrant]) -> tuple[Entrant, ...]:
+            return tuple(
+                Entrant(new, each.revision, (new,), old) if each.name == old else each
+                for each in entrants
+            )
+
+        self._change("UPDATE revisions SET name = ?2, first_name = ?1 WHERE name = ?1", (old, new))
+        self._change("UPDATE faults SET entrant = ?2, bot = ?2 WHERE entrant = ?1", (old, new))
+        self._change("UPDATE history SET name = ?2 WHERE name = ?1", (old, new))
+        query = "SELECT id FROM pairings WHERE instr(sides, ?)"
+        for (number,) in self._db.execute(query, (rows.as_json(old),)).fetchall():
+            sides = rows.as_json(Pairing(tuple(map(renamed, self._pairing(number).sides))))
+            self._change(f"UPDATE pairings SET sides = ?, {_TOUCH} WHERE id = ?", (sides, number))
+        self._pairing.cache_clear()
+        setup = self.setup
+        setup = replace(setup, entrants=renamed(setup.entrants), retired=renamed(setup.retired))
+        self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
 
     def enter(self, setup: Setup, replan: bool) -> None:
         """Count the pairings among these entrants. With `replan`, count none until it is
@@ -70,7 +110,8 @@ class Store(Results):
         moved = {*setup.entrants} ^ {*before.entrants} | {*setup.retired} ^ {*before.retired}
         # A long-lived run changes a few at a time, and must not pay for every pairing.
         is_few = setup.format == before.format and len(moved) <= _FEW_ENTRANTS
-        among = tuple(map(rows.as_json, moved)) if is_few else ("",)
+        starts = (rows.as_json([each.name, each.revision]).removesuffix("]") for each in moved)
+        among = tuple(f"{start}," for start in starts) if is_few else ("",)
         has_one = " OR ".join(["0", *["instr(sides, ?)"] * len(among)])
         query = f"SELECT id, sides FROM pairings WHERE id > ? AND ({has_one}) ORDER BY id"
         counting = {*setup.entrants, *setup.retired}

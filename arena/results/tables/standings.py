@@ -21,8 +21,8 @@ MAX_RATED = 2000
 
 @dataclass
 class Standing:
-    """`margin` is the mean lead over the other teams, in games that were played out. It is a
-    dataclass so that pandas can take a list of them."""
+    """`margin` is the mean lead over the other teams, in games that were played out. `left_out`
+    are packages that it plays without. It is a dataclass so that pandas can take a list of them."""
 
     rank: int
     name: str
@@ -38,6 +38,7 @@ class Standing:
     record: Literal["unbeaten", "winless"] | None
     group: int
     separated_from_next: bool | None
+    left_out: list[str]
 
 
 class Standings(Struct):
@@ -74,7 +75,7 @@ def standings_from(
         raise InputError(f"The anchor, {anchor}, has played no game. {hint}")
     anchor = anchor or next((setup.anchor for setup in setups if setup.anchor in played), None)
     is_ladder = outcomes.is_ladder or any(setup.format == "ladder" for setup in setups)
-    rows = _rows(outcomes, totals, rate(totals, anchor, is_ladder)) if played else []
+    rows = _rows(outcomes, totals, rate(totals, anchor, is_ladder), setups) if played else []
     entered = dict.fromkeys(entrant.name for setup in setups for entrant in setup.entrants)
     return Standings(
         tournament=tournament,
@@ -94,7 +95,9 @@ def rate(totals: Totals, anchor: str | None = None, is_ladder: bool = False) -> 
     return fit(len(totals.names), totals.contests, number, is_current, is_ladder)
 
 
-def _rows(outcomes: Outcomes, totals: Totals, ratings: Ratings) -> list[Standing]:
+def _rows(
+    outcomes: Outcomes, totals: Totals, ratings: Ratings, setups: Sequence[Setup]
+) -> list[Standing]:
     shown = [totals.numbers[name] for name in totals.current]
     labels = ratings.group.tolist()
     groups = {label: n for n, label in enumerate(dict.fromkeys(labels[n] for n in shown), 1)}
@@ -112,6 +115,7 @@ def _rows(outcomes: Outcomes, totals: Totals, ratings: Ratings) -> list[Standing
             separated = gap > spread
         elo, error = float(ratings.elo[number]), float(ratings.error[number])
         wins, draws, losses, forfeits = totals.counts[number].tolist()
+        left_out = {each for s in setups for each in s.left_out.get(totals.names[number], ())}
         rows.append(
             Standing(
                 rank=rows[-1].rank if tied and not first_in_group else place,
@@ -128,6 +132,7 @@ def _rows(outcomes: Outcomes, totals: Totals, ratings: Ratings) -> list[Standing
                 record=_record(ratings, number),
                 group=group[number],
                 separated_from_next=separated,
+                left_out=sorted(left_out),
             )
         )
     return rows

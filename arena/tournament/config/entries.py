@@ -4,26 +4,18 @@ import glob
 import inspect
 import os
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from arena.bots.languages.bot_toml import read_command
-from arena.bots.source.entry import Entry, clean_name, locate
+from arena.bots.source.entry import Entry, clean_name, locate, resolve
 from arena.bots.source.files import is_results
-from arena.bots.source.finding import (
-    Note,
-    entries_among,
-    entries_in,
-    entry_at,
-    note_copies,
-    under_file_names,
-)
+from arena.bots.source.finding import Note, entries_among, entries_in, entry_at, note_copies
 from arena.bots.source.names import is_clutter
 from arena.bots.source.variants import variant_in
 from arena.errors import InputError
@@ -32,7 +24,7 @@ from arena.text import names_meant, suggest
 from arena.tournament.config.settings import MAX_ENTRANTS
 from arena.userfiles.section import Section
 
-_BOT_KEYS = ("path", "command", "name", "dir", "args", "env")
+_BOT_KEYS = ("path", "command", "name", "dir", "args", "env", "outputs")
 # Each student may have several files.
 _MOST_MATCHES = 10 * MAX_ENTRANTS
 _nfc = partial(unicodedata.normalize, "NFC")
@@ -86,19 +78,16 @@ def read_entries(
         for each in _entries(item, base, f"{file.where}, bot {number}", note)
     ]
     # A pattern passes over what is also listed by itself, perhaps under another name.
-    claimed = {entry.address for entry, matched in listed if not matched}
+    claimed = {entry.address for entry in listed if not entry.is_found}
     found = []
-    for entry, matched in listed:
-        if not (matched and entry.address in claimed):
+    for entry in listed:
+        if not (entry.is_found and entry.address in claimed):
             claimed.add(entry.address)
-            found.append(replace(entry, is_found=matched))
+            found.append(entry)
     if is_loose:
         found = list(_told_apart(found, note, {}))
-    # A student's name is only offered. Where it is taken, or the file uses another, that holds.
-    uses = Counter(entry.name for entry in found)
-    known = {name for entry in found if uses[entry.name] > 1 for name in entry.file_names}
     entries: dict[str, Entry] = {}
-    for entry in under_file_names(found, known | _names_used(file)):
+    for entry in found:
         if other := entries.get(entry.name):
             twins = other.origin != entry.origin and _nfc(other.origin) == _nfc(entry.origin)
             why = ", whose accents are encoded differently" if twins else ""
@@ -113,49 +102,51 @@ def read_entries(
     return tuple(entries.values())
 
 
-def _names_used(file: Section) -> set[str]:
-    teams = (team if isinstance(team, list) else [team] for team in file.table("teams").values())
-    return {_nfc(str(name).strip()) for name in chain([file.values.get("anchor", "")], *teams)}
-
-
-def _entries(item: object, base: Path, where: str, note: Note) -> Iterator[tuple[Entry, bool]]:
-    """Each entry, and whether a pattern found it."""
+def _entries(item: object, base: Path, where: str, note: Note) -> list[Entry]:
     values = {"path": item} if isinstance(item, str) else item
     if not isinstance(values, dict):
         raise InputError(f'{where}: a bot is a path in quotes, or a table like {{ path = "..." }}.')
     if callable(function := values.get("function")):
-        yield _function_entry(function, Section(values, where, ("function", "name"))), False
-        return
+        return [_function_entry(function, Section(values, where, ("function", "name")))]
     bot = Section(values, where, _BOT_KEYS)
     if ("path" in bot) == ("command" in bot):
         bot.refuse("give either `path` or `command`.")
     name, args, env = bot.text("name"), tuple(bot.words("args")), _environment(bot)
+    folder = base / os.path.expanduser(bot.text("dir") or ".")
+    outputs = _outputs(bot, folder)
 
     if (text := bot.text("path")) is None:
         command = read_command(bot, "command")
         if not command or not command[0]:
             bot.wrong("command", 'what starts the bot, such as "node mine.js"')
         name = clean_name(name or _name_of_command(command))
-        yield Entry(name, None, command, base, bot.text("dir") or ".", args, env), False
-        return
+        return [
+            Entry(name, None, command, base, bot.text("dir") or ".", args, env, outputs=outputs)
+        ]
 
-    folder = base / os.path.expanduser(bot.text("dir") or ".")
     path = locate(text, folder)
     if variant := variant_in(text, folder):
-        named = clean_name(name) if name else variant.name
-        yield replace(variant, name=named, args=variant.args + args, env=env), False
-        return
-    if not os.path.lexists(path) and glob.has_magic(text):
+        found = [replace(variant, name=clean_name(name)) if name else variant]
+    elif not os.path.lexists(path) and glob.has_magic(text):
         if name:
             bot.refuse(f"`{text}` is a pattern for several bots, so it can't have a `name`.")
-        found, matched = entries_among(_matches(text, folder), note), True
+        found = [replace(e, is_found=True) for e in entries_among(_matches(text, folder), note)]
     elif name:
-        found, matched = [entry_at(path, clean_name(name))], False
+        found = [entry_at(path, clean_name(name))]
     else:
         found = entries_in(path, note)
-        matched = len(found) > 1
-    for entry in found:
-        yield replace(entry, args=args, env=env), matched
+    return [replace(each, args=each.args + args, env=env, outputs=outputs) for each in found]
+
+
+def _outputs(bot: Section, folder: Path) -> tuple[Path, ...]:
+    outputs = {text: resolve(text, folder) for text in bot.texts("outputs")}
+    for text, path in outputs.items():
+        if folder.resolve().is_relative_to(os.path.realpath(path)):
+            bot.refuse(
+                f"`outputs` names `{text}`, so no change to the bot would be noticed. Name only "
+                "the files and folders that it writes."
+            )
+    return tuple(outputs.values())
 
 
 def _function_entry(function: Callable[..., Any], bot: Section) -> Entry:

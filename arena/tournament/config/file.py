@@ -89,7 +89,7 @@ def loose_tournament(
 
 
 def _with_same_deals(gauntlet: Tournament) -> Tournament:
-    """That is a panel, whose house is the first entrant."""
+    """Write `same_deals` out: it stands for a panel whose `house` names the first entrant."""
     return replace(gauntlet, format="panel", house=tuple(gauntlet.lineups)[:1])
 
 
@@ -192,10 +192,9 @@ def _encodable(text: str | None) -> str | None:
 
 
 def _house(file: Section, tournament: Tournament) -> tuple[str, ...]:
-    """By default, the bots that are listed one by one, and not found by a pattern."""
     names = list(tournament.lineups)
     if "house" not in file:
-        return tuple(e.name for e in tournament.entries if not e.is_found and e.name in names)
+        return tournament.usual_house
     for name in (given := [name.strip() for name in file.texts("house")]):
         if len(names_meant(name, names)) != 1:
             file.refuse(f"`house` names {name}, which is not in `bots`. {suggest(name, names)}")

@@ -69,6 +69,12 @@ class Tournament(Struct, frozen=True):
         return replace(self, games=max(games, self.games), is_open_ended=True)
 
     @property
+    def usual_house(self) -> tuple[str, ...]:
+        """Return the house bots where `house` names none: those that are listed one by one."""
+        names = self.lineups
+        return tuple(e.name for e in self.entries if not e.is_found and e.name in names)
+
+    @property
     def lineups(self) -> dict[str, tuple[str, ...]]:
         """Each entrant's bots, in the order of entry."""
         return self.teams or {entry.name: (entry.name,) for entry in self.entries}

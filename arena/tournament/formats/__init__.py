@@ -93,6 +93,11 @@ def check_field(tournament: Tournament, names: Sequence[str]) -> None:
     """Refuse a tournament that these entrants can't play."""
     check_table(tournament)
     where, size = tournament.source, len(names)
+    if tournament.format == "panel" and len(tournament.house) == len(tournament.lineups):
+        raise InputError(
+            f"{where}: every bot is a house bot, so the panel has nobody to play. Add entrants by "
+            'a pattern such as "entries/*", or name only the house bots in `house`.'
+        )
     if size < (fewest := fewest_entrants(tournament)):
         key = "[teams]" if tournament.teams else "`bots`"
         raise InputError(

@@ -7,7 +7,7 @@ of the field, where every possible table would grow with its fourth power.
 
 from collections.abc import Iterator
 
-from arena.records.key import Pairing
+from arena.records.key import Pairing, in_order
 from arena.tournament.formats.base import FixedFormat, circle
 
 
@@ -23,7 +23,7 @@ class Mixed(FixedFormat):
         return (size - 1 + size % 2) * self._tables_per_round()
 
     def pairings(self) -> Iterator[Pairing]:
-        bots = sorted(self.entrants)
+        bots = in_order(self.entrants)
         for pairs in circle(len(bots)):
             sides = [(bots[one], bots[other]) for one, other in pairs] * 2
             for start in range(self._tables_per_round()):

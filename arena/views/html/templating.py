@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from arena import text
+from arena.bots.packages.left_out import left_out_text
 from arena.records.key import side_name
 from arena.views.faults import fault_text, reason_text
 from arena.views.html.addresses import entrant_address
@@ -39,6 +40,7 @@ def environment() -> jinja2.Environment:
     }
     made.globals |= {"entrant_address": entrant_address, "short_names": short_names, "zip": zip}
     made.globals |= {"fault_text": fault_text, "reason_text": reason_text}
+    made.globals |= {"left_out_text": left_out_text}
     made.globals |= {"rules_in_force": rules_in_force, "rules_in_brief": rules_in_brief}
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return made

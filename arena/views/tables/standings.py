@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import NamedTuple
 
+from arena.bots.packages.left_out import left_out_text
 from arena.results.store.setup import Unranked
 from arena.results.tables.standings import Standing, Standings
 from arena.text import count, listing, shorten
@@ -20,9 +21,11 @@ MARGIN_LEGEND = "Margin: mean lead in points."
 
 def standings_data(standings: Standings) -> Table:
     """For CSV: the JSON's fields, as they are."""
-    return Table(
-        [field.name for field in fields(Standing)], [astuple(row) for row in standings.standings]
-    )
+    rows = [
+        [" ".join(cell) if isinstance(cell, list) else cell for cell in astuple(row)]
+        for row in standings.standings
+    ]
+    return Table([field.name for field in fields(Standing)], rows)
 
 
 class Placed(NamedTuple):
@@ -120,6 +123,9 @@ def caveats(standings: Standings, is_knockout: bool = False) -> list[str]:
     elif any(row.separated_from_next is False for row in standings.standings):
         notes.append("~ next: not yet separated from the next entrant. More games may settle it.")
     notes += groups_caveat(standings)
+    notes += [
+        f"{row.name}: {left_out_text(row.left_out)}" for row in standings.standings if row.left_out
+    ]
     if standings.waiting:
         notes.append(f"No games yet: {shorten(listing(standings.waiting), 500)}.")
     if standings.sandbox == "partly":

@@ -141,8 +141,6 @@ class UploadRoutes:
         try:
             name, token = join(self._contest.tournament, self._ledger, *typed.values())
         except InputError as error:
-            if error.blames_host:
-                raise
             refusal = HTTPException(403 if isinstance(error, WrongCode) else 400, str(error))
             if is_api:
                 raise refusal from None

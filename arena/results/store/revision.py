@@ -1,0 +1,40 @@
+"""What a results file keeps of one version of an entrant."""
+
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from arena.bots.packages.needs import Installed
+from arena.results.store.reader import Results
+
+
+class Played(Struct, frozen=True):
+    """One of a revision's bots: its `program` and `inputs`, as a `Bot` has them, and the
+    `packages` that were installed for each of its needs. The fields are stored as JSON."""
+
+    program: str
+    inputs: dict[str, str]
+    packages: list[Installed]
+
+
+class Revision(NamedTuple):
+    """`bots` is None for one that an earlier format stored, until it is taken over."""
+
+    number: int
+    fingerprint: str
+    bots: list[Played] | None
+    first_name: str = ""
+
+
+decode_played = msgspec.json.Decoder(list[Played]).decode
+
+
+def versions_in(results: Results) -> dict[str, list[Installed]]:
+    """Return the packages that each program has last played with."""
+    return {
+        bot.program: bot.packages
+        for bots in results.played()
+        for bot in decode_played(bots)
+        if bot.packages
+    }
