@@ -26,11 +26,9 @@ class Adviser:
     @cached_property
     def field(self) -> Field:
         entry, settings = Entry(ADVISER, SAMPLES / ADVISER), self._settings
-        field = ready_field([entry], settings.limits, settings.secrets, self._warn)
-        if error := field.broken.get(ADVISER):
-            raise InputError(
-                f"Hints and reviews come from {ADVISER}, which can't run: {error.cause}"
-            )
+        field = ready_field([entry], settings.limits, settings.secrets, self._warn, may_hold=True)
+        if error := field.errors.get(ADVISER):
+            raise InputError(f"Hints and reviews come from {ADVISER}, which can't run: {error}")
         return field
 
     async def hint(self, request: Request) -> tuple[Move | None, str]:

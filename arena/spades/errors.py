@@ -11,9 +11,6 @@ class InputError(ArenaError):
     `for_host` is advice that only someone at this machine can follow. Either text may be an
     `options.Message`, and `str(error)` is always plain text."""
 
-    blames_host = False
-    """Whether the same input would do on a machine that is in order."""
-
     def __init__(self, cause: str, for_host: str = "") -> None:
         super().__init__(cause)
         self.cause, self.for_host = cause, for_host
