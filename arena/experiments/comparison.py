@@ -121,8 +121,9 @@ class Experiment:
         path = hands.hands_file(self.out) if tournament.starts else self.out
         fresh = hands.is_outdated(path, tournament) if tournament.starts else fresh
         run = play_tournament(
-            tournament, path, self._hosting, self, fresh, False, make_format, self.deadline
-        )
+            tournament, path, self._hosting, self, fresh, False, make_format, self.deadline,
+            follows=[self.out] if tournament.starts else [],
+        )  # fmt: skip
         self.run = Run(run.finished, self.run.played + run.played, self.run.kept + run.kept)
         return path
 
