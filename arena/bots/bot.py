@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -25,6 +25,7 @@ from arena.bots.source.names import inner_folder, is_archive
 from arena.bots.source.snapshot import keep, source_folder, unwrapped
 from arena.bots.toolchains import ARENA_PYTHON, python_installation
 from arena.errors import HostError, InputError
+from arena.options import joined
 from arena.text import printable
 
 _HOST_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN,
@@ -88,6 +89,16 @@ def blaming_the_bot() -> Iterator[None]:
         raise InputError(f"can't use {error.filename or 'it'}: {error.strerror}.") from None
 
 
+@contextmanager
+def with_notes(notes: Iterable[str]) -> Iterator[None]:
+    """Add a bot's notes to its error, since a file that it lacks may be the cause."""
+    try:
+        yield
+    except InputError as error:
+        error.cause = joined("\n", [error.cause, *notes])
+        raise
+
+
 def refuse_if_no_bot(entry: Entry) -> None:
     """As `admit` would, but it leaves nothing in the cache."""
     with (
@@ -114,8 +125,10 @@ def _admit_files(
     source = source_folder(snapshot)
     aliases = [entry.stem, *wrappers]
     project = Project(source, files.paths, aliases)
-    program = recognise(project)
-    recipe, venv = placed_recipe(program), None
+    notes = [note for note in files.notes if note != _CARGOS_OWN]
+    with with_notes(notes):
+        program = recognise(project)
+        recipe, venv = placed_recipe(program), None
     if venvs.names_a_venv(word := recipe.command[0]):
         inner = path.joinpath(*wrappers, recipe.folder)
         python = Path(os.path.abspath(inner / os.path.expanduser(word)))
@@ -150,7 +163,7 @@ def _admit_files(
         venv=str(venv) if venv else None,
         aliases=tuple(aliases),
         uncounted=tuple(map(str, inputs)),
-        notes=tuple(n for n in dict.fromkeys([*files.notes, *project.notes]) if n != _CARGOS_OWN),
+        notes=tuple(dict.fromkeys([*notes, *project.notes])),
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from arena.bots.bot import Bot, admit
+from arena.bots.bot import Bot, admit, with_notes
 from arena.bots.debugging import prepare_to_debug
 from arena.bots.launching import own_paths
 from arena.bots.packages.environments import Environments
@@ -101,7 +101,7 @@ def ready_field(
     environments = Environments(limits, warn)
     debugged = {entry.name for entry in entries if entry.is_debugged}
     for bot in admitted:
-        with _noting_failure(ready, bot.name, may_hold):
+        with _noting_failure(ready, bot.name, may_hold), with_notes(bot.notes):
             get_ready = prepare_to_debug if bot.name in debugged else prepare
             with _pinned(bot, (versions or {}).get(bot.program, ())) as pinned:
                 ready.prepared[bot.name] = get_ready(pinned, sandbox, environments)
@@ -126,19 +126,13 @@ def _noting_failure(ready: Field, name: str, may_hold: bool) -> Iterator[None]:
 def _pinned(bot: Bot, versions: Sequence[Installed]) -> Iterator[Bot]:
     """Give the bot the packages that it has played with. Raises `HostError` if they can't be had
     here, since that is no fault of the bot's."""
-    if not versions:
+    if not versions or len(versions) != len(bot.recipe.needs):
         yield bot
         return
-    recipes = [
-        replace(
-            r, needs=tuple(replace(n, chosen=v) for n, v in zip(r.needs, versions, strict=True))
-        )
-        if len(r.needs) == len(versions)
-        else r
-        for r in bot.recipes
-    ]
+    pairs = zip(bot.recipe.needs, versions, strict=True)
+    needs = tuple(replace(needs, chosen=installed) for needs, installed in pairs)
     try:
-        yield replace(bot, recipes=tuple(recipes))
+        yield replace(bot, recipe=replace(bot.recipe, needs=needs))
     except TooLarge:
         raise
     except CannotFetch as error:

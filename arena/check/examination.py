@@ -5,7 +5,6 @@ Play stops at the first fault, which fails one step. Steps not yet shown by then
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from time import monotonic
@@ -14,19 +13,15 @@ from msgspec.structs import replace
 
 from arena.bots.bot import Bot
 from arena.bots.field import ready_field
-from arena.bots.languages.recognise import is_code
 from arena.bots.prepare import Prepared
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
-from arena.bots.source.files import lfs_note
-from arena.bots.source.snapshot import unwrapped
 from arena.bots.toolchains import ARENA_PYTHON
 from arena.check import steps
 from arena.check.players import Watched, encode_with_unknowns, widened
 from arena.check.steps import CheckReport, Step
 from arena.check.trials import LONG_HANDS, Trial, long_trial, opening_trial, play_trial, trials
-from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.records.terms import Clock
 from arena.referee.faults import BotFault
@@ -53,10 +48,7 @@ def check_bot(
     """No fault is allowed, whatever `limits` says. The clock bounds the time that it takes."""
     field = ready_field([entry], limits, secrets, warn)
     if field.broken:
-        error = field.broken[entry.name]
-        if note := _lfs_note_on(entry):
-            error.cause += f"\n{note}"
-        return steps.unbuilt(entry.name, rules, error)
+        return steps.unbuilt(entry.name, rules, field.broken[entry.name])
     bot, prepared = field.bots[entry.name], field.prepared[entry.name]
     notes = field.notes_on(entry.name) + [_STAYS_HERE] * bool(bot.venv)
     examination = _Examination(bot, prepared.launch, rules, clock, trace)
@@ -66,15 +58,6 @@ def check_bot(
     examination.found[steps.BUILDS] = built
     run_interruptibly(examination.run)
     return steps.report_of(entry.name, rules, examination.found, examination.fault)
-
-
-def _lfs_note_on(entry: Entry) -> str | None:
-    """Look for Git LFS pointers in a bot that could not be built, since they may be the cause."""
-    with suppress(InputError, OSError):
-        if entry.path and (entry.path.is_file() or entry.path.is_dir()):
-            with unwrapped(entry, is_code) as (files, _):
-                return lfs_note(files)
-    return None
 
 
 def _recipe_text(bot: Bot, prepared: Prepared) -> str:

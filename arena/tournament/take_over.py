@@ -24,6 +24,7 @@ from arena.bots.source.entry import Entry
 from arena.bots.source.fingerprint import of_bot
 from arena.bots.source.snapshot import source_folder
 from arena.errors import InputError
+from arena.options import Message, Option
 from arena.results.store.revision import Revision
 from arena.results.store.writer import Store
 from arena.text import listing, printable
@@ -67,6 +68,8 @@ class TakeOver:
 
     def revision_for(self, name: str, bots: Sequence[str]) -> Revision | None:
         """Find the earlier revision that these bots played as, and say what it did not record."""
+        if any(each.left_out for bot in bots for each in self._field.installed_for(bot)):
+            return None  # those formats played such a bot without any of its packages
         if self._store.revisions(name):
             return self._found(name, name, bots, [self._field.bots[each] for each in bots])
         if tuple(bots) != (name,):
@@ -130,9 +133,12 @@ class TakeOver:
             unknown.append("the versions of its packages")
         if unknown:
             self._warn(
-                f"{name}'s stored games are kept, though they don't record "
-                f"{listing(unknown, 'or')}. If that has changed since, use --fresh. Any later "
-                "change will be noticed."
+                Message(
+                    f"{name}'s stored games are kept, though they don't record "
+                    f"{listing(unknown, 'or')}. If that has changed since, use ",
+                    Option("fresh"),
+                    ". Any later change will be noticed.",
+                )
             )
 
 

@@ -7,15 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from arena.bots.cache import size_of
 from arena.bots.sandbox.bubblewrap import ConfinedChild
 from arena.bots.sandbox.child import Child, SandboxFailure, Unstartable, describe_exit
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import BUILD_MB
 from arena.bots.sandbox.log import Log
-from protocol.messages import HELLO
 
 _LOOK_S = 0.1
 _MAX_BUILT_FILES = 100_000
@@ -49,18 +46,6 @@ def run_to_end(
         return problem, log
     finally:
         child.kill()
-
-
-def answers_hello(launch: Launch, seconds: float) -> bool:
-    log = Log()
-
-    def answered() -> str | None:
-        lines = log.text().splitlines()
-        return next((line for line in lines if '"move"' in line and '"ready"' in line), None)
-
-    hello = msgspec.json.encode(HELLO) + b"\n"
-    run_to_end(launch, seconds, answered, log, hello)
-    return answered() is not None
 
 
 def _watch(child: Child, log: Log, seconds: float, guard: Guard) -> str | None:
