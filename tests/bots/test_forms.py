@@ -146,7 +146,8 @@ def test_a_file_name_that_is_not_utf8_is_refused(arena):
 
 def test_the_same_files_with_another_main_file_are_another_bot(arena):
     for folder in ("good", "bad"):
-        arena.write(f"{folder}/good.py", PYTHON), arena.write(f"{folder}/bad.py", "exit(1)")
+        arena.write(f"{folder}/good.py", PYTHON)
+        arena.write(f"{folder}/bad.py", f"exit(1)\n{PYTHON}")
     assert {game["faults"][0]["bot"] for game in arena.play(["good", "bad"])} == {"bad"}
 
 

@@ -6,12 +6,17 @@ import json
 import shutil
 from pathlib import Path
 
+from tests.bots.packages.indexes import wheel_files
+from tests.bots.source.packing import zipped
+
 FORMS = Path(__file__).with_name("format-1-forms")
 BY_FILE = "Ana Ruiz_1001_assignsubmission_file_bot"
 
 
 def test_stored_games_count_offline_unless_the_wrong_program_played_them(arena):
     shutil.copytree(FORMS, arena.folder, symlinks=True, dirs_exist_ok=True)
+    package = zipped(wheel_files("a-package-for-training", "1.0"))  # which `listed` asks for
+    arena.write("a_package_for_training-1.0-py3-none-any.whl", package)
     arena.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(arena.folder)}
     old = [game for game in arena.export() if "misread" not in game["seats"]]
     assert "Played 2 games, and kept 12 " in arena("run", "forms.toml").stderr
