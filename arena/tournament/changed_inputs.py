@@ -36,6 +36,6 @@ def changed_text(files: Iterable[object], when: str) -> str:
     return (
         f"{shorten(listing(sorted(map(str, files))), 500)} changed {when}. A bot that is given a "
         "changed file is a new revision, and its games are played again. If the bot itself writes "
-        'there, add `outputs = ["PATH"]` to its table. On the command line, where it has no table, '
-        "give it a relative path, which is in its own copy."
+        'there, add `outputs = ["PATH"]` to its table. On the command line, start its variant with '
+        "`outputs=PATH`."
     )

@@ -61,7 +61,8 @@ def test_by_hands_resumes_ignores_jobs_meets_no_deal_twice_and_leaves_standings_
     arena,
 ):
     arena.write("mine.py", MARKER)
-    asked = ["compare", "heuristic", f"LOG={arena.folder}/out ./mine.py", "--by", "hands"]
+    variant = f"outputs=out LOG={arena.folder}/out ./mine.py"
+    asked = ["compare", "heuristic", variant, "--by", "hands"]
     asked += ["--seed", "x", "--sandbox", "off", "--target", 120, "--elo1", 100, "--move-ms", 30000]
     early = arena.json(*asked, "--max-games", 48, "--elo1", 1, "--jobs", 1, "--out", "a.db")
     found = arena.json(*asked, "--jobs", 1, "--out", "a.db", "--plot", "course.svg")

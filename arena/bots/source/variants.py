@@ -1,4 +1,7 @@
-"""One bot with other arguments or variables, typed as in a shell: `"DEPTH=3 ./mine --bold"`."""
+"""One bot with other arguments or variables, typed as in a shell: `"DEPTH=3 ./mine --bold"`.
+
+Among the variables, `outputs=PATH` declares an output, as the key of a table does.
+"""
 
 import os
 import re
@@ -8,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots.source.entry import MAX_NAME_CHARACTERS, Entry, clean_name, locate
+from arena.bots.source.entry import MAX_NAME_CHARACTERS, Entry, clean_name, locate, resolve
 from arena.bots.source.finding import entry_at
 
 _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
@@ -22,15 +25,19 @@ def variant_in(text: str, base: Path = Path()) -> Entry | None:
         words = shlex.split(text)
     except ValueError:
         return None
-    env = {}
+    env, outputs = {}, []
     while words and (setting := _SETTING.fullmatch(words[0])):
-        env[setting[1]], words = setting[2], words[1:]
+        if setting[1] == "outputs":
+            outputs.append(resolve(setting[2], base))
+        else:
+            env[setting[1]] = setting[2]
+        words = words[1:]
     if not (words and (env or words[1:]) and os.path.lexists(path := locate(words[0], base))):
         return None
     # `./my bot` is more likely a mistyped path than `./my` with an argument.
     if not (env or words[1].startswith("-") or re.search(r"[=\d]", words[1])):
         return None
-    return varied(entry_at(path), words[1:], env)
+    return varied(replace(entry_at(path), outputs=tuple(outputs)), words[1:], env)
 
 
 def varied(entry: Entry, args: Sequence[str], env: Mapping[str, str], name: str = "") -> Entry:

@@ -135,7 +135,7 @@ def _entries(item: object, base: Path, where: str, note: Note) -> list[Entry]:
         found = [entry_at(path, clean_name(name))]
     else:
         found = entries_in(path, note)
-    return [replace(each, args=each.args + args, env=env, outputs=outputs) for each in found]
+    return [replace(e, args=e.args + args, env=env, outputs=e.outputs + outputs) for e in found]
 
 
 def _outputs(bot: Section, folder: Path) -> tuple[Path, ...]:
