@@ -13,7 +13,7 @@ from arena.userfiles.encoding import read_text
 DEPENDING = ("dependencies", "optionalDependencies", "peerDependencies")
 RULE = "Packages come only from this machine's registry, by name, or else all in node_modules"
 
-_MAX_CHARACTERS = 20_000_000
+_MAX_BYTES = 20_000_000
 _NAME = r"(?:@[\w-][\w.-]*/)?[A-Za-z\d][\w.-]*"
 # A range or a tag. Anything with a slash, a colon, a leading dot or a tar's ending is a place.
 _RANGE = r"(?!\s*\.)(?!.*\.(?i:tgz|tar|tar\.gz)\s*$)[\w.*+^~<>=| -]*"
@@ -26,9 +26,7 @@ _FACTS = ("version", "integrity", "optional", "peer", "os", "cpu", "libc", "bin"
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
-        value = json.loads(read_text(path, _MAX_CHARACTERS))
-    except InputError as error:
-        raise InputError(str(error).replace(str(path), f"its {path.name}")) from None
+        value = json.loads(read_text(path, _MAX_BYTES, called=f"its {path.name}"))
     except (ValueError, RecursionError) as error:
         raise InputError(f"its {path.name} is not valid JSON: {error}.") from None
     if not isinstance(value, dict):
@@ -123,7 +121,7 @@ def as_locked_by_others(packages: dict[str, str], folder: Path) -> dict[str, str
         ),
         ("pnpm-lock.yaml", r"(?m)^ +'?{name}'?:\n +specifier: '?{spec}'?\n +version: '?([^('\s]+)"),
     ):
-        text = read_text(folder / file, _MAX_CHARACTERS) if (folder / file).is_file() else ""
+        text = read_text(folder / file, _MAX_BYTES) if (folder / file).is_file() else ""
         for name, spec in packages.items():
             found = re.search(pattern.format(name=re.escape(name), spec=re.escape(spec)), text)
             if found and _VERSION.fullmatch(version := found[1].rpartition("@")[2]):

@@ -25,7 +25,7 @@ from arena.text import listing, shorten
 from arena.userfiles.documents import read_toml
 from arena.userfiles.encoding import read_text
 
-_MAX_CHARACTERS = 10_000_000
+_MAX_BYTES = 10_000_000
 # More than a `pip freeze` of all Anaconda.
 _MAX_REQUIREMENTS = 2000
 _MALFORMED = (TypeError, AttributeError, LookupError, ValueError, RecursionError,
@@ -44,8 +44,6 @@ def python_needs(folder: Path, root: Path, python: str, notes: list[str]) -> Pip
     reader = _Reader(folder, root, python, notes)
     try:
         reader.read()
-    except InputError as error:
-        raise CannotFetch(str(error).replace(f"{root}/", "")) from None
     except _MALFORMED:
         raise CannotFetch(f"its {reader.file} is not in the form that its tools write.") from None
     wanted, pins = tuple(sorted(reader.wanted)), tuple(sorted(reader.pins))
@@ -180,7 +178,7 @@ class _Reader:
             return
         self._seen.add(key)
         self.file, ignored = path.name, []
-        text = re.sub("[\u00a0\ufeff\x1a]", " ", read_text(path, _MAX_CHARACTERS))
+        text = re.sub("[\u00a0\ufeff\x1a]", " ", _text(path))
         text = re.sub(r"(?m)(^|[ \t])#.*", "", text).replace("\\\n", "")
         self._has_list |= not (text.strip() or are_pins)  # an empty file says that there are none
         for line in filter(None, map(str.strip, text.split("\n"))):
@@ -199,7 +197,7 @@ class _Reader:
             )
 
     def _pyproject(self, path: Path) -> None:
-        document = read_toml(path)
+        document = _toml(path)
         project, tools = document.get("project", {}), document.get("tool", {})
         dynamic, poetry = tools.get("setuptools", {}).get("dynamic", {}), tools.get("poetry", {})
         self._include(path, dynamic.get("dependencies", {}).get("file", []))
@@ -239,7 +237,7 @@ class _Reader:
                     self._add(_as_requirement(name, terms, "poetry.lock" in self._files))
 
     def _pipfile(self, path: Path) -> None:
-        self._table(read_toml(path).get("packages", {}))
+        self._table(_toml(path).get("packages", {}))
 
     def _setup_cfg(self, path: Path) -> None:
         def want(value: str) -> None:
@@ -249,7 +247,7 @@ class _Reader:
                 self._want(value.split("\n"))
 
         settings = configparser.ConfigParser(interpolation=None, inline_comment_prefixes="#")
-        settings.read_string(read_text(path, _MAX_CHARACTERS))
+        settings.read_string(_text(path))
         want(settings.get("options", "install_requires", fallback=""))
         if settings.has_section("options.extras_require"):
             self._define(dict(settings["options.extras_require"]), want)
@@ -260,7 +258,7 @@ class _Reader:
         def want(lines: Any) -> None:
             self._want(lines.split("\n") if isinstance(lines, str) else lines)
 
-        source, given = read_text(path, _MAX_CHARACTERS), {}
+        source, given = _text(path), {}
         try:
             with warnings.catch_warnings(action="ignore"):
                 nodes = ast.walk(ast.parse(source[:100_000]))  # a tree takes much memory
@@ -281,12 +279,12 @@ class _Reader:
         self._add(f"{plain_name(name)}=={Version(version)}", hashes, is_pin=True)
 
     def _pipfile_lock(self, path: Path) -> None:
-        for name, package in json.loads(read_text(path, _MAX_CHARACTERS))["default"].items():
+        for name, package in json.loads(_text(path))["default"].items():
             if package.get("version", "*") != "*":  # as it is for another system's package
                 self._pin(name, package["version"].removeprefix("=="), package.get("hashes", []))
 
     def _pylock(self, path: Path) -> None:
-        lock = Pylock.from_dict(read_toml(path, _MAX_CHARACTERS))
+        lock = Pylock.from_dict(_toml(path))
         for package in lock.packages:
             if package.version and self._holds(package.marker, lock.default_groups or ()):
                 hashes = [f"sha256:{w.hashes.get('sha256', '')}" for w in package.wheels or ()]
@@ -295,7 +293,7 @@ class _Reader:
     def _lock(self, path: Path) -> None:
         """Read uv's, Poetry's or PDM's lock, which differ only in the names of some keys."""
         packages = [
-            p for p in read_toml(path, _MAX_CHARACTERS).get("package", []) if "version" in p
+            p for p in _toml(path).get("package", []) if "version" in p
         ]
         versions = Counter(name for name, _ in {(p["name"], p["version"]) for p in packages})
         for package in packages:
@@ -308,6 +306,14 @@ class _Reader:
             if versions[package["name"]] == 1 or any(map(self._holds, markers)):
                 files = package.get("wheels", package.get("files", []))
                 self._pin(package["name"], package["version"], [f.get("hash", "") for f in files])
+
+
+def _text(path: Path) -> str:
+    return read_text(path, _MAX_BYTES, called=f"its {path.name}")
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    return read_toml(path, _MAX_BYTES, called=f"its {path.name}")
 
 
 def _as_requirement(name: str, terms: dict[str, Any], is_locked: bool) -> str:
