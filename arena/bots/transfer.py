@@ -18,6 +18,7 @@ from arena.bots.languages.recognise import is_code
 from arena.bots.packages import venvs
 from arena.bots.sandbox.mounts import Secrets
 from arena.bots.source import archives
+from arena.bots.source.credentials import drop_credentials
 from arena.bots.source.entry import Entry
 from arena.bots.source.files import Files, bot_files
 from arena.bots.source.fingerprint import named_paths
@@ -50,6 +51,16 @@ def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
         yield folder
 
 
+def remove_credentials(folder: Path) -> str | None:
+    """Remove them from a folder that `handed_in` made. Return a note if there were any."""
+    files = bot_files(folder)
+    names = set(files.paths)
+    note = drop_credentials(files)
+    for name in names - files.paths.keys():
+        (folder / name).unlink()
+    return note
+
+
 def _is_run_alike(bot: Bot, folder: Path) -> bool:
     try:
         return admit(Entry(bot.name, folder)).recipe == bot.recipe
@@ -57,12 +68,8 @@ def _is_run_alike(bot: Bot, folder: Path) -> bool:
         return False
 
 
-def as_upload(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]:
-    """A zip. Whether it is a bot is for the site to say, which may know more languages."""
-    assert entry.path
-    is_zip = entry.path.is_file() and entry.path.suffix.lower() == ".zip" and not entry.parts
-    if is_zip and entry.path.stat().st_size <= limit:
-        return entry.path.open("rb")
+def as_upload(entry: Entry, say: Callable[[str], None]) -> IO[bytes]:
+    """Pack it as a zip, without its credentials. Whether it is a bot is for the site to say."""
     with ExitStack() as unless_done, ExitStack() as held, blaming_the_bot():
         body = unless_done.enter_context(tempfile.TemporaryFile())
         files, wrappers = held.enter_context(unwrapped(entry, is_code))
@@ -71,6 +78,8 @@ def as_upload(entry: Entry, limit: int, say: Callable[[str], None]) -> IO[bytes]
         with suppress(InputError):
             if (bot := admit(entry)).venv:
                 files = bot_files(held.enter_context(handed_in(bot, "bot")))
+        if left_behind := drop_credentials(files):
+            say(f"{entry.name}: {left_behind}")
         wrapped = Files()
         wrapped.add(files, "/".join(wrappers) or ".")
         archives.pack(wrapped, body)

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from arena.bots import cache
-from arena.bots.source.archives import MAX_ZIP_BYTES
 from arena.bots.source.entry import locate
 from arena.bots.source.finding import entry_at
 from arena.bots.transfer import as_upload
@@ -117,7 +116,7 @@ def reinstate(organiser: Organiser, name: str) -> str:
 def enter(organiser: Organiser, name: str, bot: str) -> str:
     """Enter BOT as NAME's upload, even after the deadline."""
     refuse_missing([bot])
-    with as_upload(entry := entry_at(locate(bot)), MAX_ZIP_BYTES, say) as zipped:
+    with as_upload(entry := entry_at(locate(bot)), say) as zipped:
         zipped.seek(0)
         return organiser.enter(name, f"{entry.stem}.zip", zipped)
 

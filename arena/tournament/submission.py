@@ -11,7 +11,7 @@ from arena.bots.bot import Bot, admit
 from arena.bots.packages.environments import Environments, NotAllowed
 from arena.bots.packages.needs import CannotFetch, TooLarge
 from arena.bots.source.entry import Entry
-from arena.bots.transfer import handed_in
+from arena.bots.transfer import handed_in, remove_credentials
 from arena.check.examination import check_bot
 from arena.check.steps import CheckReport, unbuilt
 from arena.errors import InputError
@@ -40,7 +40,7 @@ def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bo
         return report
     try:
         with _frozen(bot, settings, warn) as copy:
-            moved = Entry(entry.name, copy, args=entry.args, env=entry.env | entry.variant_env)
+            moved = replace(entry, path=copy, student="", parts={})
             second = check_under(settings, moved, warn, trace)
     except InputError as error:
         second = unbuilt(entry.name, settings.rules, error)
@@ -53,6 +53,7 @@ def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bo
 def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Submission:
     # With the `args` and `env` that the file gives it, if it is there already.
     entry = next(iter(place.entrants()), Entry(place.name, place.path))
+    entry = replace(entry, is_a_strangers=given.is_a_strangers)
     assert entry.path and given.path and given.address
     if given.address.resolve() == entry.path.resolve():
         report = check_under(settings, entry, warn)
@@ -65,7 +66,7 @@ def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Subm
             frozen = held.enter_context(_frozen(bot, settings, warn))
         except InputError as error:
             return Submission(unbuilt(place.name, settings.rules, error))
-        for note in bot.notes:
+        for note in filter(None, [*bot.notes, remove_credentials(frozen)]):
             warn(f"{bot.name}: {note}")
         # A lone file is the same bot as a folder that holds it, and gets better advice.
         checked = frozen / given.path.name if bot.single_file else frozen

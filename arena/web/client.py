@@ -42,7 +42,7 @@ def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None])
     try:
         # Asking first finds a wrong token or address before a large zip is sent.
         limit = site.ask("api/bots")["max_bytes"]
-        with as_upload(bot, limit, say) as body:
+        with as_upload(bot, say) as body:
             if (size := body.seek(0, 2)) > limit:
                 raise InputError(f"The zip has {size:,} bytes, and the site takes {limit:,}.")
             body.seek(0)

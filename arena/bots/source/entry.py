@@ -36,6 +36,8 @@ class Entry(Struct, frozen=True):
     parts: dict[str, str] = {}
     function: Callable[..., Any] | None = None
     is_found: bool = False
+    is_a_strangers: bool = False
+    """Whether it came from a pattern, a download or an upload, and so needs the sandbox."""
     is_debugged: bool = False
     variant_env: dict[str, str] = {}
     outputs: tuple[Path, ...] = ()
