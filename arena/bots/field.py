@@ -20,6 +20,7 @@ from arena.bots.sandbox.confined import open_sandbox
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import Limits
 from arena.bots.sandbox.mounts import Secrets
+from arena.bots.sandbox.policy import limits_for
 from arena.bots.source.entry import Entry
 from arena.bots.source.files import is_results
 from arena.bots.toolchains import is_system, python_installation
@@ -80,6 +81,7 @@ def ready_field(
     Raises `HostError` at the host's first trouble. With `may_hold`, a bot that meets some is
     held, and the others go on.
     """
+    limits = limits_for(entries, limits)
     ready = Field(limits)
     ready.functions = {entry.name: entry.function for entry in entries if entry.function}
     if not (entries := [entry for entry in entries if not entry.function]):

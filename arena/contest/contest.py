@@ -89,7 +89,7 @@ class Contest:
             field = as_tournament(final, field, self.ledger)
         entries = {e.name: e for e in field.entries if not contents.removal_of(e.name)}
         for name, upload in () if final else contents.playing.items():
-            entries[name] = Entry(name, self.ledger.path_of(upload))
+            entries[name] = Entry(name, self.ledger.path_of(upload), is_a_strangers=True)
         return replace(field, entries=tuple(entries.values()))
 
     @property

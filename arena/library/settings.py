@@ -45,6 +45,8 @@ class PlainErrors:
         if isinstance(error, InputError):
             error.cause, error.for_host = for_a_caller(error.cause), for_a_caller(error.for_host)
             error.args = (error.cause,)
+        elif isinstance(error, HostError):
+            error.args = tuple(map(for_a_caller, error.args))
         elif isinstance(error, OSError):
             kind = InputError if error.filename else HostError
             raise kind(f"Can't use {error.filename or 'the system'}: {error.strerror}.") from None

@@ -292,9 +292,7 @@ class _Reader:
 
     def _lock(self, path: Path) -> None:
         """Read uv's, Poetry's or PDM's lock, which differ only in the names of some keys."""
-        packages = [
-            p for p in _toml(path).get("package", []) if "version" in p
-        ]
+        packages = [p for p in _toml(path).get("package", []) if "version" in p]
         versions = Counter(name for name, _ in {(p["name"], p["version"]) for p in packages})
         for package in packages:
             # One that is locked at several versions says which is for which Python.

@@ -138,7 +138,7 @@ def open_sandbox(
 def why_unavailable() -> str | None:
     """The self-test: confine a real process just as a bot would be."""
     if sys.platform != "linux":
-        return "it needs Linux."
+        return "it needs Linux, such as a virtual machine or WSL 2. See docs/sandbox.md."
     if not seccomp.is_supported():
         return "it needs an x86-64 or 64-bit Arm processor."
     if not find_tool("bwrap"):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
@@ -20,6 +21,8 @@ _COPY = re.compile(r"(.+?)(?: ?\(\d+\)| - Copy(?: \(\d+\))?| copy(?: \d+)?)")
 _MISNAMED_CODE = re.compile(r"(?i).+\.(py|[mc]?js|ts|java|c|cc|cpp|rs|sh)\.txt")
 # A folder of more papers than this is left for `admit` to refuse.
 _MOST_PAPERS = 1000
+# Two bots that fill a folder are more likely one author's versions.
+_FEWEST_IN_A_CLASS = 3
 
 Note = Callable[[str], None]
 
@@ -31,7 +34,7 @@ def entry_at(path: Path, name: str | None = None) -> Entry:
         for student in names_meant(path.name, hand_ins)[:1]:
             entry = _entry_of(hand_ins[student], path.parent)
             return replace(entry, name=name) if name else entry
-    return Entry(name or name_of(path), path)
+    return Entry(name or name_of(path), path, is_a_strangers=bool(student_of(path.name)))
 
 
 def name_of(path: Path) -> str:
@@ -66,6 +69,29 @@ def entries_among(paths: Sequence[Path], note: Note) -> list[Entry]:
                 entries += entries_in(folder / name, note)
     _note_strays(strays, note)
     return entries
+
+
+def with_strangers_marked(entries: Sequence[Entry]) -> list[Entry]:
+    """Mark what a pattern has found, even one that a shell expanded before we could see it.
+
+    Those are several bots from a folder called `entries`, or else all that some folder holds.
+    """
+    by_folder = Counter(each.path.parent for each in entries if each.path and not each.is_sample)
+    matched = {folder for folder, bots in by_folder.items() if _is_matched(folder, bots)}
+    return [
+        replace(each, is_a_strangers=True)
+        if each.is_found or (each.path and each.path.parent in matched)
+        else each
+        for each in entries
+    ]
+
+
+def _is_matched(folder: Path, bots: int) -> bool:
+    if folder.name == "entries":
+        return bots > 1
+    if bots < _FEWEST_IN_A_CLASS or folder == Path.cwd():
+        return False
+    return bots >= sum(not is_stray(path) for path in folder.glob("[!.]*"))
 
 
 def note_copies(entries: Sequence[Entry], note: Note) -> None:
@@ -125,8 +151,8 @@ def _entries_of(hand_ins: Iterable[HandIn], holder: Path, note: Note) -> Iterato
 def _entry_of(hand_in: HandIn, holder: Path) -> Entry:
     name = _name(hand_in)
     if holder.is_dir() and len(hand_in.parts) == 1:
-        return Entry(name, holder / next(iter(hand_in.parts)))
-    return Entry(name, holder, student=name, parts=hand_in.parts)
+        return Entry(name, holder / next(iter(hand_in.parts)), is_a_strangers=True)
+    return Entry(name, holder, student=name, parts=hand_in.parts, is_a_strangers=True)
 
 
 def _name(hand_in: HandIn) -> str:

@@ -74,7 +74,7 @@ def copies_among(
     tournament: Tournament, results: Path, uploads: Mapping[str, Path], warn: Callable[[str], None]
 ) -> Copies:
     """The `uploads`, and the bots that a pattern of the tournament has found."""
-    entries = [Entry(name, path) for name, path in uploads.items()]
+    entries = [Entry(name, path, is_a_strangers=True) for name, path in uploads.items()]
     entries += [each for each in tournament.entries if each.is_found and each.name not in uploads]
     secrets = [*tournament.secrets, site_folder_of(results).absolute(), results.absolute()]
     kit = Entry(_KIT, shipped.KITS / "python")

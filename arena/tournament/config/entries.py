@@ -15,7 +15,14 @@ from msgspec.structs import replace
 from arena.bots.languages.bot_toml import read_command
 from arena.bots.source.entry import Entry, clean_name, locate, resolve
 from arena.bots.source.files import is_results
-from arena.bots.source.finding import Note, entries_among, entries_in, entry_at, note_copies
+from arena.bots.source.finding import (
+    Note,
+    entries_among,
+    entries_in,
+    entry_at,
+    note_copies,
+    with_strangers_marked,
+)
 from arena.bots.source.names import is_clutter
 from arena.bots.source.variants import variant_in
 from arena.errors import InputError
@@ -45,7 +52,7 @@ def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple
         note_copies(given, warn)
     if len(given) > MAX_ENTRANTS:
         raise InputError(_TOO_MANY.capitalize())
-    return _told_apart(given, warn, dict(zip(paths, arguments, strict=True)))
+    return _told_apart(with_strangers_marked(given), warn, dict(zip(paths, arguments, strict=True)))
 
 
 def _told_apart(given: Sequence[Entry], warn: Note, typed: dict[Path, str]) -> tuple[Entry, ...]:
@@ -87,7 +94,7 @@ def read_entries(
     if is_loose:
         found = list(_told_apart(found, note, {}))
     entries: dict[str, Entry] = {}
-    for entry in found:
+    for entry in with_strangers_marked(found):
         if other := entries.get(entry.name):
             twins = other.origin != entry.origin and _nfc(other.origin) == _nfc(entry.origin)
             why = ", whose accents are encoded differently" if twins else ""

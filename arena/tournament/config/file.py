@@ -117,7 +117,7 @@ def tournament_from(
     _override(file, format="gauntlet" if flags.gauntlet or flags.same_deals else None)
     _override(rules_keys, **flags.rules)
     _override(clock_keys, move_ms=flags.move_ms)
-    _override(limit_keys, sandbox=flags.sandbox or ("off" if flags.debug else None))
+    _override(limit_keys, sandbox=flags.sandbox)
     if flags.debug and flags.sandbox not in (None, "off"):
         raise InputError("--debug runs bots with no sandbox, so leave out --sandbox.")
 
