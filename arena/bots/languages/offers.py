@@ -17,7 +17,7 @@ class Unclear(InputError):
     def __init__(self, names: Sequence[str], recipe: Recipe, landmark: str) -> None:
         super().__init__(
             f"any of {shorten(listing(names), 400)} could be the bot. Say which with a bot.toml "
-            f"beside {landmark}. For {names[0]}, that is:{as_bot_toml(recipe)}"
+            f"beside {landmark}.\nFor {names[0]}, that is:{as_bot_toml(recipe)}"
         )
 
 

@@ -54,7 +54,7 @@ class NeedsBotToml(InputError):
         language = _USUAL[PurePosixPath(bot.main).suffix.lower()][0]
         place = bot.project.full_name(PurePosixPath(bot.main).parts[0])
         super().__init__(
-            f"{bot.full_name} is in {language}, so it needs a bot.toml that says how to run it. "
+            f"{bot.full_name} is in {language}, so it needs a bot.toml that says how to run it.\n"
             f"Save one beside {place}, and enter that folder. You can start from this:"
             f"{as_bot_toml(bot.recipe())}"
         )

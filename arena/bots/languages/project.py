@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from arena.bots.languages import roles
@@ -31,6 +31,8 @@ class Project:
         self.notes: list[str] = []
         self.whole = self
         self._texts: dict[Path, str] = {}
+        # Each of a project's programs asks for the same lists and texts.
+        self.own, self.code = cache(self._own), cache(self._code)
         self._parts: dict[PurePosixPath, Project] = {self.folder: self}
 
     def at(self, folder: PurePosixPath) -> "Project":
@@ -66,14 +68,14 @@ class Project:
             self._texts[path] = decode(data).replace("\r\n", "\n")
         return self._texts[self.path(name)] if name in self else ""
 
-    def code(self, name: str) -> str:
+    def _code(self, name: str) -> str:
         """Its text less comments and strings, in a language like C."""
         return _COMMENT_OR_TEXT.sub(" ", self.text(name))
 
     def ending_in(self, *endings: str) -> list[str]:
         return [name for name in self.names if name.lower().endswith(endings)]
 
-    def own(self, *endings: str) -> list[str]:
+    def _own(self, *endings: str) -> list[str]:
         """Those that its author wrote."""
         return [name for name in self.ending_in(*endings) if not roles.is_foreign(name)]
 

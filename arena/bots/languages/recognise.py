@@ -80,6 +80,8 @@ def _loose(top: Project, declared: list[Candidate]) -> list[Candidate]:
         if not (is_passed_over(name) or top.full_name(name) in known)
     ]
     if len(found) > _MOST_PROGRAMS:
+        if declared:
+            return []
         raise InputError(f"it has over {_MOST_PROGRAMS} programs. Add a bot.toml that names one.")
     return [_in_its_project(language, top, name) for language, name in found]
 

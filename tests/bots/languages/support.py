@@ -206,7 +206,7 @@ def follow_the_advice(folder, *candidates):
     """Saves the bot.toml that a refused project is offered, where it is told to."""
     message = refusal(folder)
     assert all(name in message.partition("could be")[0] for name in candidates), message
-    place = re.search(r"(beside|bot\.toml in) (.+?)(\. |, and|:\n)", message)
+    place = re.search(r"(beside|bot\.toml in) (.+?)(\.\n|, and|:\n)", message)
     top = folder / place[2].replace("its top folder", ".")
     if not top.exists():  # folders that only wrap a project are dropped
         top = next(folder.rglob(place[2]))
