@@ -21,6 +21,7 @@ from arena.referee.ask import Question
 from arena.results import paths
 from arena.tournament.config.file import find_tournament, loose_tournament
 from arena.tournament.config.settings import Tournament
+from arena.userfiles.databases import may_be_database
 from protocol import messages
 from protocol.messages import HELLO
 
@@ -55,9 +56,13 @@ def save_input(path: Path, questions: Sequence[Question]) -> None:
     for number, (opening, request) in enumerate(questions, 1):
         asked = msgspec.convert(request | {"id": number}, messages.Request)
         lines += map(msgspec.json.encode, (opening, asked))
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if file.read(len(lines[0])) != lines[0]:
-                raise InputError(f"{path} holds something else. Give --save another name.")
+    is_taken = path.is_file() and path.stat().st_size
+    if is_taken and (may_be_database(path) or not _starts_with(path, lines[0])):
+        raise InputError(f"{path} holds something else. Give --save another name.")
     path.write_bytes(b"\n".join([*lines, b""]))
     say(f"Its input is in {path}. Run the bot with: COMMAND < {shlex.quote(str(path))}")
+
+
+def _starts_with(path: Path, start: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(start)) == start

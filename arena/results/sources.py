@@ -15,6 +15,7 @@ from arena.results.outcomes import Outcomes, is_retired
 from arena.results.store.reader import Results, open_results, rated_as
 from arena.results.store.setup import Rating, Setup
 from arena.spades.rules import Rules
+from arena.userfiles.databases import may_be_database
 
 
 class FaultReport(NamedTuple):
@@ -30,10 +31,7 @@ def is_database(path: Path) -> bool:
     """Whether to read it as a results file. Anything else is taken for an export."""
     if not os.path.isfile(path):  # a pipe can be read only once
         return not os.path.exists(path) or os.path.isdir(path)
-    if path.suffix == ".db" or not os.access(path, os.R_OK):
-        return True
-    with path.open("rb") as file:
-        return file.read(15) == b"SQLite format 3"
+    return path.suffix == ".db" or not os.access(path, os.R_OK) or may_be_database(path)
 
 
 def faults_in(results: Results) -> Iterator[FaultReport]:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
@@ -10,8 +11,9 @@ from typing import Self
 
 from arena.bots.source.names import is_clutter, is_leftover
 from arena.errors import InputError
-from arena.records.signature import HEADER_BYTES, is_results_header
+from arena.records.signature import APPLICATION_ID
 from arena.text import listing, shorten
+from arena.userfiles.databases import header_of, may_be_database
 
 # A bot with a sizeable model fits. A home folder entered by mistake is refused at once.
 MAX_BYTES = 500_000_000
@@ -28,6 +30,7 @@ FOLDER_MARKS = {
 # What `python -m venv .` puts among a project's own files.
 VENV_PARTS = ("bin", "lib", "lib64", "include", "share", "Lib", "Scripts", "Include", "pyvenv.cfg")
 _BESIDE_RESULTS = ("-journal", ".site", ".reviews")
+_LEDGER = "ledger.db"
 # Deep enough for a folder of a project that is wrapped in a few others.
 _DEEPEST_NAMED = 6
 # Both are from Git LFS's specification.
@@ -107,22 +110,25 @@ def is_executable(path: Path) -> bool:
 
 def is_program(path: Path) -> bool:
     """By its first bytes, since a folder that came from Windows marks every file as one."""
+    if may_be_database(path):
+        return False
     with path.open("rb") as file:
         return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
 
 
 def is_results(path: Path) -> bool:
-    """A results file, or one that is kept beside it."""
+    """Tell whether it is a results file, or one that is kept beside it. It drops no lock."""
     try:
         if path.suffix == ".lock" and not path.stat().st_size:  # it is there before the results are
             return True
+        # So is a site's folder, from the first invitation.
+        site = path.parent if path.name == _LEDGER else path
+        if site.suffix == ".site" and (site / _LEDGER).exists():
+            return True
         for ending in _BESIDE_RESULTS:
             path = path.with_name(path.name.removesuffix(ending) or path.name)
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return is_results_header(file.read(HEADER_BYTES))
-    except OSError:
+        return (header := header_of(path)) is not None and header.application_id == APPLICATION_ID
+    except (OSError, sqlite3.Error):
         return False
 
 
@@ -193,6 +199,8 @@ def outside_link(name: PurePosixPath) -> str:
 
 def bot_files(path: Path, leave_out: Container[Path] = ()) -> Files:
     """Those of a folder, or a single file. `leave_out` are real paths."""
+    if is_results(path):
+        return Files(notes=[left_out(path.name, "part of a tournament's results")])
     if not path.is_dir():
         check_size({}, 1, path.stat().st_size)
         return Files({path.name: path})

@@ -4,7 +4,7 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -12,16 +12,18 @@ import msgspec
 
 from arena.errors import HostError, InputError
 from arena.options import Message, Option
-from arena.records.signature import APPLICATION_ID, HEADER_BYTES, is_results_header
+from arena.records.signature import APPLICATION_ID
 from arena.records.terms import Terms
 from arena.results.paths import lock_of
 from arena.results.store.migrations import upgrade, version_of
 from arena.results.store.rows import as_json
 from arena.results.store.schema import FORMAT_VERSION, TABLES
 from arena.results.store.setup import Setup
+from arena.userfiles.databases import header_of
 
 # A commit holds readers up for a moment. This is for a disk that is having a bad day.
 _BUSY_S = 30
+_EXPORT = b'{"version"'
 
 
 @contextmanager
@@ -30,7 +32,8 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
     if held := _held.get(path):
         yield held
         return
-    _check_header(path)
+    with suppress(sqlite3.Error):  # which opening it will explain
+        _check_header(path)
     try:
         # Even a reader needs leave to write, to undo a commit that a kill cut short.
         mode = "rw" if os.access(path, os.W_OK) else "ro"
@@ -116,15 +119,17 @@ def _explained(error: Exception, path: Path) -> Exception:
 
 def _check_header(path: Path) -> None:
     try:
-        with path.open("rb") as file:
-            head = file.read(HEADER_BYTES)
+        if not (header := header_of(path)):
+            with path.open("rb") as file:
+                if file.read(len(_EXPORT)) == _EXPORT:
+                    raise InputError(
+                        f"{path} is an export, and this needs the results file that it came from."
+                    )
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from None
-    if head.startswith(b'{"version"'):
-        raise InputError(f"{path} is an export, and this needs the results file that it came from.")
-    if not is_results_header(head):
+    if not header or header.application_id != APPLICATION_ID:
         raise InputError(f"{path} is not a Spades Arena results file. It was left untouched.")
-    if (version := int.from_bytes(head[60:64])) > FORMAT_VERSION:
+    if (version := header.user_version) > FORMAT_VERSION:
         raise InputError(
             f"{path} is from a newer release: it has format {version}, and this one reads up to "
             f"{FORMAT_VERSION}. Upgrade spades-arena. The file was left untouched."
