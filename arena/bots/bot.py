@@ -202,7 +202,7 @@ def _admit_command(entry: Entry, holders: Container[Path]) -> Bot:
     named = fingerprint.named_paths(command, home)
     files = {word: path for word, path in named.items() if path.is_file()}
     files = {word: path for word, path in files.items() if not fingerprint.is_output(path, entry)}
-    content = fingerprint.of_files(files)
+    content = fingerprint.of_named_files(files)
     inputs = fingerprint.of_inputs(entry, holders)
     inputs = {path: digest for path, digest in inputs.items() if path not in files.values()}
     if (python := named.get(command[0])) and (venv := venvs.venv_of(python)):

@@ -30,7 +30,7 @@ _FRESH_S = 0.5
 _FRESH_PER_COST = 8
 _CATALOGUES = 100
 
-# One thread, since closing a file drops every lock that the process has on it, SQLite's included.
+# One thread, since the pages share a `Follower`, and reading is to take no more than a core.
 _READER = ThreadPoolExecutor(1, "reader")
 
 

@@ -3,7 +3,7 @@ bot yields may never change."""
 
 import hashlib
 import os
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,17 +13,27 @@ from arena.bots.source.entry import Entry, resolve
 from arena.bots.source.files import Files, bot_files, is_executable
 from arena.bots.toolchains import is_system, is_too_wide
 from arena.errors import InputError
+from arena.userfiles.databases import sha256_of
 
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 
 
-def of_files(paths: Mapping[str, Path]) -> str:
+def _plain_sha256(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def of_files(paths: Mapping[str, Path], sha256: Callable[[Path], bytes] = _plain_sha256) -> str:
     digest = hashlib.sha256()
     for name, path in sorted(paths.items()):
         digest.update(os.fsencode(name) + (b"\0x" if is_executable(path) else b"\0-"))
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        digest.update(sha256(path))
     return digest.hexdigest()
+
+
+def of_named_files(paths: Mapping[str, Path]) -> str:
+    """Return `of_files` for those that a table names, among which may be results that are open."""
+    return of_files(paths, sha256_of)
 
 
 def of_layout(files: Files) -> str:
@@ -56,7 +66,7 @@ def is_output(path: Path, entry: Entry) -> bool:
 def of_inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
     """Return a digest of each file or folder that the entry's table names, less its outputs."""
     return {
-        path: of_files({word: path}) if path.is_file() else _of_folder(path, entry)
+        path: of_named_files({word: path}) if path.is_file() else _of_folder(path, entry)
         for path, word in _inputs(entry, holders).items()
     }
 
