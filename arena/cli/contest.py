@@ -11,7 +11,7 @@ from arena.bots.source.finding import entry_at
 from arena.bots.transfer import as_upload
 from arena.cli import options, organising
 from arena.cli.authoring import refuse_missing
-from arena.cli.output import say
+from arena.cli.output import keep_output_private, say
 from arena.contest.organiser import files
 from arena.contest.organiser.actions import Organiser
 from arena.contest.organiser.copies import copies_among, copies_table, find_copies
@@ -85,13 +85,17 @@ def log(organiser: Organiser, format: OutputFormat) -> str:
 @_tool(find=_or_start)
 def token(organiser: Organiser) -> str:
     """Print a new token for the page organiser.html. The last one stops working."""
+    keep_output_private()
     return organiser.new_token()
 
 
 @_tool(click.option("--off", is_flag=True, help="Let nobody else join."), find=_or_start)
 def join_code(organiser: Organiser, off: bool) -> str:
     """Print a new code with which people sign themselves up."""
-    return organiser.end_joining() if off else organiser.new_join_code()
+    if off:
+        return organiser.end_joining()
+    keep_output_private()
+    return organiser.new_join_code()
 
 
 @_tool(_name, _reason)

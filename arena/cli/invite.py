@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from arena.cli import organising
-from arena.cli.output import say
+from arena.cli.output import keep_output_private, say
 from arena.contest.organiser.invitations import invite, invite_roster
 from arena.views.tables.table import render
 
@@ -28,6 +28,7 @@ def command(tournament: str, name: str, out: Path | None, **flags: Any) -> None:
     prints that with a token for each student who is new. It works at once, even while the site
     is running.
     """
+    keep_output_private()
     if name.lower().endswith(_ROSTERS) or flags["name_column"] or flags["new_tokens"]:
         roster = organising.roster_at(name, flags["name_column"])
         organiser = organising.organiser_of(tournament, out, may_start=True)

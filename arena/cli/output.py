@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from arena.text import printable
+from arena.userfiles.writing import make_private
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
 def say(message: str) -> None:
     with suppress(BrokenPipeError):
         print(printable(message), file=sys.stderr)
+
+
+def keep_output_private() -> None:
+    """Call this before printing a secret. The shell makes `> tokens.csv` readable by everyone."""
+    make_private(sys.stdout.fileno())
 
 
 class ProgressBar:

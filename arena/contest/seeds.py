@@ -45,6 +45,8 @@ def refuse_if_orphaned(out: Path) -> None:
 
 def open_files(tournament: Tournament, ledger: Ledger, new_seed: bool = False) -> None:
     """At the start of `serve`. With `new_seed`, a file that is lost is made anew."""
+    for path in (ledger.results, final_of(ledger.results), sealed_final(ledger)):
+        database.keep_private(path)
     _settle_phase(tournament, ledger, new_seed)
     contents, out = ledger.read(), ledger.results
     facts = contents.facts

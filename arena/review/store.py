@@ -15,6 +15,7 @@ from arena.records.terms import Terms
 from arena.results.paths import reviews_of
 from arena.results.store.reader import Results
 from arena.review.judgement import Judgement
+from arena.userfiles.writing import create_private, make_private
 
 # Another way of judging gets another table, since all of this can be made again.
 _TABLES = """
@@ -80,8 +81,12 @@ class Reviews:
 
 
 @contextmanager
-def open_reviews(path: Path | None) -> Iterator[Reviews]:
-    """With no `path`, nothing is kept."""
+def open_reviews(path: Path | None, to_write: bool = True) -> Iterator[Reviews]:
+    """With no `path`, nothing is kept. Judgements show cards, so the file is private."""
+    if path and to_write:
+        with suppress(FileExistsError):
+            create_private(path.resolve())
+        make_private(path)
     try:
         with closing(sqlite3.connect(path or ":memory:", timeout=30)) as db:
             db.execute("PRAGMA trusted_schema = OFF")
@@ -96,8 +101,8 @@ def open_reviews(path: Path | None) -> Iterator[Reviews]:
 
 def reviewed_games(results: Results) -> set[int]:
     found = set()
-    if reviews_of(results.path).is_file():
-        with suppress(InputError, HostError), open_reviews(reviews_of(results.path)) as reviews:
+    if (path := reviews_of(results.path)).is_file():
+        with suppress(InputError, HostError), open_reviews(path, to_write=False) as reviews:
             for game, digest in reviews.games():
                 with suppress(InputError):  # it is from before the run started over
                     if digest_of(results.terms, results.record(game)) == digest:
@@ -107,8 +112,8 @@ def reviewed_games(results: Results) -> set[int]:
 
 def judgements_on(results: Path, terms: Terms, record: GameRecord) -> dict[int, Judgement]:
     """For a replay, by the move's number. That shows the game even if its review is unreadable."""
-    if reviews_of(results).is_file():
-        with suppress(InputError, HostError), open_reviews(reviews_of(results)) as reviews:
+    if (path := reviews_of(results)).is_file():
+        with suppress(InputError, HostError), open_reviews(path, to_write=False) as reviews:
             hands = reviews.of(digest_of(terms, record)).values()
             found = (each for hand in hands for each in hand.judgements)
             return {each.number: each for each in sorted(found, key=lambda each: each.number)}

@@ -10,6 +10,7 @@ from arena.errors import HostError, InputError
 from arena.results.paths import has_been_served, site_folder_of
 from arena.results.store.database import refuse_if_cut_short
 from arena.results.store.migrations import version_of
+from arena.userfiles.writing import create_private, make_private
 
 FILE = "ledger.db"
 RESTORE = "Restore it from a backup. Nothing has been changed."
@@ -48,6 +49,7 @@ def make_ready(results: Path) -> None:
                 f"{path} is missing, and it held the tokens and the uploads. {RESTORE}"
             )
         _create(path)
+    make_private(folder, path)  # unpacking or copying a site may have opened them up
     with transaction(path) as db:
         version = version_of(db)
         if version > len(_STEPS):
@@ -73,7 +75,8 @@ def _create(path: Path) -> None:
     """It appears whole, so an empty file always means a loss."""
     draft = path.with_name(f".{FILE}.{os.getpid()}")
     try:
-        draft.write_bytes(b"")
+        draft.unlink(missing_ok=True)
+        create_private(draft)
         with transaction(draft, to_write=True) as db:
             _upgrade(db)
         if not path.exists():

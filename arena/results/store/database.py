@@ -1,11 +1,17 @@
-"""Opening a results file. One that isn't ours, or is newer than we are, is left untouched."""
+"""Opening a results file. One that isn't ours, or is newer than we are, is left untouched.
+
+It holds a seed, so only its owner may read one that we write.
+"""
 
 import fcntl
 import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -14,12 +20,13 @@ from arena.errors import HostError, InputError
 from arena.options import Message, Option
 from arena.records.signature import APPLICATION_ID
 from arena.records.terms import Terms
-from arena.results.paths import lock_of
+from arena.results.paths import lock_of, reviews_of
 from arena.results.store.migrations import upgrade, version_of
 from arena.results.store.rows import as_json
 from arena.results.store.schema import FORMAT_VERSION, TABLES
 from arena.results.store.setup import Setup
 from arena.userfiles.databases import header_of
+from arena.userfiles.writing import create_private, make_private, new_private_file, writing_to
 
 # A commit holds readers up for a moment. This is for a disk that is having a bad day.
 _BUSY_S = 30
@@ -39,6 +46,8 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
         mode = "rw" if os.access(path, os.W_OK) else "ro"
         if to_write and mode == "ro":
             raise InputError(f"Can't write {path}: Permission denied.")
+        if to_write:
+            keep_private(path)
         uri = f"{path.absolute().as_uri()}?mode={mode}"
         # A caller that runs trio itself has its games stored by another thread, while it waits.
         connection = sqlite3.connect(uri, timeout=_BUSY_S, uri=True, check_same_thread=False)
@@ -75,17 +84,31 @@ _last_copy: dict[tuple[int, ...], _Copy] = {}
 _held: WeakValueDictionary[Path, _Copy] = WeakValueDictionary()
 
 
-def _copy_of(original: sqlite3.Connection) -> _Copy:
+def _copy_of(original: sqlite3.Connection, path: Path) -> _Copy:
+    """Return a copy in today's format."""
     copy = sqlite3.connect("", factory=_Copy, check_same_thread=False)
     copy.execute("PRAGMA trusted_schema = OFF")
-    original.backup(copy)
+    with _copying(path, "the temporary folder, which TMPDIR chooses"):
+        original.backup(copy)
+        upgrade(copy)
     return copy
+
+
+@contextmanager
+def _copying(path: Path, place: Path | str) -> Iterator[None]:
+    """Raise HostError if there is no room at `place`, or `connect` would blame the original."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname not in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+            raise
+        raise HostError(f"Can't copy {path} to {place}: {error}.") from None
 
 
 def hold(path: Path) -> object:
     """While the result is kept, `path` can still be read after the file is removed."""
     with connect(path) as original:
-        _held[path] = copy = _copy_of(original)
+        _held[path] = copy = _copy_of(original, path)
     return copy
 
 
@@ -94,17 +117,35 @@ def as_bytes(path: Path) -> bytes:
         return connection.serialize()
 
 
+@contextmanager
+def unnamed_copy(path: Path, folder: Path) -> Iterator[IO[bytes]]:
+    """Yield the results as they stand at one moment, in a file on the disk of `folder`. It has no
+    name by the time that it holds anything, so a kill leaves no seed about."""
+    with writing_to(folder):
+        descriptor, name = tempfile.mkstemp(prefix=".arena-", dir=folder)
+    with open(descriptor, "rb") as file:
+        try:
+            copy = sqlite3.connect(name)
+        finally:
+            os.unlink(name)
+        with closing(copy), connect(path) as original, _copying(path, folder):
+            copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            original.backup(copy)
+        yield file
+
+
 def save_copy(path: Path, target: Path) -> None:
+    """Write a new results file, which appears whole or not at all."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with connect(path) as original, closing(sqlite3.connect(target)) as copy:
-        original.backup(copy)
+    with unnamed_copy(path, target.absolute().parent) as copy, new_private_file(target) as file:
+        shutil.copyfileobj(copy, file)
 
 
 def _upgraded_copy(original: sqlite3.Connection, path: Path) -> sqlite3.Connection:
     stat = path.stat()
     key = (stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
     if not (copy := _last_copy.get(key)):
-        upgrade(copy := _copy_of(original))
+        copy = _copy_of(original, path)
         _last_copy.clear()
         _last_copy[key] = copy
     return copy
@@ -136,6 +177,13 @@ def _check_header(path: Path) -> None:
         )
 
 
+def keep_private(path: Path) -> None:
+    """Shut other users out of a results file of an earlier release, and of what is beside it."""
+    with suppress(InputError, sqlite3.Error):
+        _check_header(path)
+        make_private(path, Path(f"{path.resolve()}-journal"), reviews_of(path))
+
+
 def has_results(path: Path) -> bool:
     """An empty file, as mktemp leaves, is free for use."""
     return path.exists() and not (path.is_file() and path.stat().st_size == 0)
@@ -148,6 +196,7 @@ def create(path: Path, terms: Terms, setup: Setup) -> None:
     draft = path.with_name(f".{path.name}.new")
     try:
         draft.unlink(missing_ok=True)
+        create_private(draft)
         with closing(sqlite3.connect(draft)) as connection:
             connection.executescript(
                 f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID};"
@@ -182,6 +231,7 @@ def locked(path: Path) -> Iterator[None]:
                 busy = f"Another run is writing to {path}. Wait for it, or choose another "
                 raise InputError(Message(busy, Option("out", None), ".")) from None
             if os.fstat(file.fileno()).st_nlink:  # or its last holder has just removed it
+                keep_private(path)  # even if it is only to be set aside
                 try:
                     yield
                 finally:

@@ -1,0 +1,73 @@
+"""Writing files that hold secrets, on disks that may be full, in a process that may be killed."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+PRIVATE = 0o600
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
+
+
+@contextmanager
+def writing_to(place: Path | str) -> Iterator[None]:
+    """Put `place` in an OSError for want of room, which would name a draft, a source or nothing."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise OSError(error.errno, error.strerror, str(place)) from None
+        raise
+
+
+def create_private(path: Path) -> None:
+    """Make an empty file that only its owner can read. Raises FileExistsError, and so never opens
+    a file that SQLite has locked. SQLite gives a journal the mode of its database."""
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE))
+
+
+def make_private(*files: Path | int) -> None:
+    """Shut everyone but the owner out of these files or folders, by their paths or descriptors.
+
+    One is passed over if it is missing, is a device or a pipe, or has a mode that is not ours to
+    change, as on a disk that keeps none."""
+    for file in files:
+        with suppress(OSError):
+            mode = os.stat(file).st_mode
+            if mode & _OTHERS and (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+                os.chmod(file, stat.S_IMODE(mode) & ~_OTHERS)
+
+
+@contextmanager
+def new_private_file(target: Path) -> Iterator[IO[bytes]]:
+    """Yield a file that becomes `target` once it is whole and on the disk. Raises OSError.
+
+    Until then it has no name, so a kill leaves nothing. On a disk that can't do that, such as NFS,
+    it is a private `.NAME.part`, which the next attempt removes."""
+    part = target.with_name(f".{target.name}.part")
+    part.unlink(missing_ok=True)
+    unnamed = _unnamed_in(target.parent)
+    try:
+        if unnamed is None:
+            create_private(part)
+        with writing_to(target), open(part if unnamed is None else unnamed, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file)
+            if unnamed is None:
+                part.rename(target)
+            else:
+                # Before Python 3.13, `link` follows a link only if it is given a descriptor.
+                os.link(f"/proc/self/fd/{unnamed}", target, src_dir_fd=unnamed)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def _unnamed_in(folder: Path) -> int | None:
+    with suppress(AttributeError, OSError):  # only Linux has it, and not on every file system
+        return os.open(folder, os.O_WRONLY | os.O_TMPFILE, PRIVATE)
+    return None
