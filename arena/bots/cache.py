@@ -7,6 +7,7 @@ import re
 import subprocess
 import tempfile
 import time
+import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -136,8 +137,9 @@ def discard(item: Item) -> bool:
         return False
     try:
         # It goes all at once, so that a kill leaves no half of it to be taken for the whole.
-        with scratch_folder() as scratch, suppress(FileNotFoundError):
-            remove((folder() / item.path).rename(Path(scratch, "old")))
+        # A full disk has no room for a new folder, so it becomes the scratch folder itself.
+        with suppress(FileNotFoundError):
+            remove((folder() / item.path).rename(folder() / f"scratch-{uuid.uuid4().hex}"))
     finally:
         _lock(item.path, fcntl.LOCK_UN)
     return True

@@ -22,6 +22,7 @@ from arena.results import paths
 from arena.tournament.config.file import find_tournament, loose_tournament
 from arena.tournament.config.settings import Tournament
 from arena.userfiles.databases import may_be_database
+from arena.userfiles.writing import writing_to
 from protocol import messages
 from protocol.messages import HELLO
 
@@ -59,7 +60,8 @@ def save_input(path: Path, questions: Sequence[Question]) -> None:
     is_taken = path.is_file() and path.stat().st_size
     if is_taken and (may_be_database(path) or not _starts_with(path, lines[0])):
         raise InputError(f"{path} holds something else. Give --save another name.")
-    path.write_bytes(b"\n".join([*lines, b""]))
+    with writing_to(path):
+        path.write_bytes(b"\n".join([*lines, b""]))
     say(f"Its input is in {path}. Run the bot with: COMMAND < {shlex.quote(str(path))}")
 
 

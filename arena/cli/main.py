@@ -7,13 +7,14 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from arena import __version__
 from arena.errors import HostError, InputError
 from arena.text import printable, suggest
+from arena.userfiles.writing import writing_to
 
 FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -112,6 +113,9 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+        # All that is printed goes through this one call, whose errors name no file.
+        raw: Any = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+        raw.write = writing_to("standard output")(raw.write)
     try:
         sys.exit(arena.main(prog_name="arena", standalone_mode=False) or 0)
     except click.ClickException as error:

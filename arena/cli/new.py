@@ -9,6 +9,7 @@ from arena.bots.kits import copy_kit, missing_toolchain
 from arena.bots.source.entry import Entry
 from arena.cli.output import say
 from arena.text import listing, one_line
+from arena.userfiles.writing import writing_to
 
 _ALIASES = {
     "py": "python",
@@ -43,7 +44,8 @@ class _Language(click.Choice[str]):
 def command(folder: Path, language: str) -> None:
     """Start a bot in DIR, a new or empty folder. It plays every table size as it comes."""
     bot = shlex.quote(Entry(language, folder.absolute()).origin)
-    files = copy_kit(language, folder)
+    with writing_to(folder):
+        files = copy_kit(language, folder)
     strategy = next(name for name in files if Path(name).stem.lower() == "strategy")
     click.echo(one_line(f"Made a {language} bot in {folder}: {listing(files)}."))
     say(

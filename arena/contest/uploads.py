@@ -22,6 +22,7 @@ from arena.contest.deadlines import deadline, is_barred
 from arena.contest.ledger.contents import Contents, Upload
 from arena.contest.ledger.ledger import flush
 from arena.errors import HostError, InputError
+from arena.userfiles.writing import writing_to
 
 # Enough to mend a slip or two at once. Each upload costs a build, and replays its pairings.
 UPLOADS_PER_WINDOW = 5
@@ -75,7 +76,7 @@ class Intake:
         with tempfile.TemporaryDirectory(dir=self._incoming) as scratch:
             file = Path(scratch, "sent", safe_name(filename))
             file.parent.mkdir()
-            with file.open("wb") as stored:
+            with writing_to(self._incoming), file.open("wb") as stored:
                 async for chunk in chunks:
                     stored.write(chunk)
             if file.stat().st_size > self._contest.max_bytes:

@@ -26,6 +26,7 @@ from arena.results.tables.standings import Standing, Standings, standings_of
 from arena.results.tables.statistics import statistics_of
 from arena.results.tables.totals import Totals
 from arena.text import printable
+from arena.userfiles.writing import new_private_file
 from arena.views import figures
 from arena.views.export import repeats_note
 from arena.views.faults import detail_of
@@ -135,7 +136,8 @@ class Results:
 
 def _from_bytes(content: bytes) -> Results:
     with tempfile.TemporaryDirectory(prefix="spades-arena-") as folder:
-        (path := Path(folder, "results.db")).write_bytes(content)
+        with new_private_file(path := Path(folder, "results.db")) as file:
+            file.write(content)
         return Results(path, database.hold(path))
 
 

@@ -13,6 +13,7 @@ from arena.experiments.tuning import Tuning
 from arena.ratings.sequential import BOUND, Point
 from arena.results.tables.standings import Standings
 from arena.text import one_line, shorten
+from arena.userfiles.writing import writing_to
 
 _INK = "#14694a"
 _MOST_ROWS, _MOST_POINTS = 300, 1000
@@ -54,7 +55,8 @@ def _figure(path: Path, width: float, height: float) -> Iterator[Any]:
     with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # an SVG's reader may have it
         yield (figure := Figure((width, height), layout="constrained"))
-        figure.savefig(path, format=path.suffix.lower()[1:])
+        with writing_to(path):
+            figure.savefig(path, format=path.suffix.lower()[1:])
 
 
 def _label(name: object) -> str:

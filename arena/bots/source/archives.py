@@ -26,6 +26,7 @@ from arena.bots.source.files import (
 from arena.bots.source.names import is_clutter
 from arena.errors import InputError
 from arena.text import shorten
+from arena.userfiles.writing import writing_to
 
 MAX_ZIP_BYTES = 100_000_000
 _TOO_LARGE = f"the zip is over {MAX_ZIP_BYTES // 10**6} MB, which is the limit."
@@ -62,7 +63,8 @@ def unpack(
         if not any(member.kind == "file" for member in members.values()):
             notes += [f"{name} is only a link." for name in list(links)[:1]]
             raise InputError(f"the archive holds no files. {' '.join(notes)}".strip())
-        notes += _write(members, links, folder)
+        with writing_to(folder):
+            notes += _write(members, links, folder)
     return notes
 
 

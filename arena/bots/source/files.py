@@ -14,6 +14,7 @@ from arena.errors import InputError
 from arena.records.signature import APPLICATION_ID
 from arena.text import listing, shorten
 from arena.userfiles.databases import header_of, may_be_database
+from arena.userfiles.writing import writing_to
 
 # A bot with a sizeable model fits. A home folder entered by mistake is refused at once.
 MAX_BYTES = 500_000_000
@@ -95,7 +96,8 @@ class Files:
             subfolder.chmod(0o755)
         for name, path in self.paths.items():
             if name not in self.links:
-                shutil.copyfile(path, folder / name)
+                with writing_to(folder / name):
+                    shutil.copyfile(path, folder / name)
                 (folder / name).chmod(0o755 if is_executable(path) else 0o644)
         for name in self.links:
             (folder / name).symlink_to(self.link_text(name))

@@ -90,7 +90,7 @@ class Facts(Struct, frozen=True):
 @dataclass(frozen=True)
 class Contents:
     """`changes` rises with each. `troubles` say why uploads are held, and `turns` when each
-    contestant last had one checked. The files of the `pruned` are gone."""
+    contestant last had one checked."""
 
     changes: int
     facts: Facts
@@ -98,7 +98,6 @@ class Contents:
     uploads: list[Upload]
     troubles: dict[int, str]
     turns: dict[str, float]
-    pruned: set[int]
 
     @cached_property
     def holders(self) -> dict[str, str]:
@@ -117,6 +116,12 @@ class Contents:
     @cached_property
     def playing(self) -> dict[str, Upload]:
         return {name: each for name, each in self.last_good.items() if self._counts(each)}
+
+    @cached_property
+    def replaced(self) -> list[Upload]:
+        """Those whose files may be pruned: not anyone's latest, their latest good, or waiting."""
+        kept = {each.id for each in (*self.latest.values(), *self.last_good.values())}
+        return [each for each in self.uploads if each.id not in kept and not each.is_waiting]
 
     def removal_of(self, name: str) -> Removal | None:
         return None if name in self.playing else self.facts.removals.get(name)

@@ -29,6 +29,7 @@ _STEPS = (
         "ALTER TABLE contestants ADD COLUMN roster TEXT NOT NULL DEFAULT '{}'",
         "ALTER TABLE contestants ADD COLUMN closes REAL",
         "ALTER TABLE uploads ADD COLUMN trouble TEXT",
+        # Nothing reads this: on a full disk, an upload is pruned before anything can be written.
         "ALTER TABLE uploads ADD COLUMN pruned INTEGER NOT NULL DEFAULT 0",
         "CREATE TABLE site (changes INTEGER NOT NULL, facts TEXT NOT NULL)",
         "INSERT INTO site VALUES (0, '{}')",

@@ -57,6 +57,11 @@ class Ledger:
         with transaction(self.path) as db:
             return self._read(db)
 
+    def copy(self) -> tuple[Contents, bytes]:
+        """Return the contents and the whole file, as they stand at one moment."""
+        with transaction(self.path) as db:
+            return self._read(db), db.serialize()
+
     def _read(self, db: sqlite3.Connection) -> Contents:
         if not (found := db.execute("SELECT changes FROM site").fetchall()):
             raise sqlite3.DatabaseError("it has been emptied")
@@ -176,9 +181,6 @@ class Change:
         query = "UPDATE uploads SET state = 'queued', steps = '[]', trouble = ? WHERE id = ?"
         self._db.execute(query, (trouble, upload.id))
 
-    def mark_pruned(self, upload: Upload) -> None:
-        self._db.execute("UPDATE uploads SET pruned = 1 WHERE id = ?", (upload.id,))
-
 
 def _load(db: sqlite3.Connection) -> Contents:
     ((changes, facts),) = db.execute("SELECT changes, facts FROM site")
@@ -198,7 +200,6 @@ def _load(db: sqlite3.Connection) -> Contents:
         ],
         troubles=dict(db.execute("SELECT id, trouble FROM uploads WHERE trouble NOT NULL")),
         turns=dict(db.execute(checked)),
-        pruned={number for (number,) in db.execute("SELECT id FROM uploads WHERE pruned")},
     )
 
 

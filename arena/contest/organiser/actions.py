@@ -15,10 +15,11 @@ from arena.contest.ledger.contents import Contents, Removal, Upload
 from arena.contest.ledger.ledger import digest_of, new_token
 from arena.contest.organiser.invitations import COMMAND
 from arena.contest.uploads import Refusal, inspect, safe_name
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.text import dated, names_meant, one_line, shorten, suggest
 from arena.tournament.config.file import as_moment
 from arena.tournament.config.settings import Tournament
+from arena.userfiles.writing import writing_to
 
 # No letter or digit that is easily taken for another.
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -109,7 +110,8 @@ class Organiser:
         """As their upload, whatever the deadline. It is checked like any other."""
         name = self._named(name, self.ledger.read())
         with tempfile.TemporaryDirectory(prefix=".entering-", dir=self.ledger.folder) as scratch:
-            with (file := Path(scratch, safe_name(filename))).open("wb") as stored:
+            file = Path(scratch, safe_name(filename))
+            with writing_to(self.ledger.folder), file.open("wb") as stored:
                 shutil.copyfileobj(content, stored)
             try:
                 inspect(file)
@@ -144,14 +146,19 @@ class Organiser:
             _refuse_in_the_final(change.contents, "no upload is checked")
             if upload.state != "failed":
                 raise InputError(f"Upload {upload.id} has not failed. It is {upload.state}.")
-            if upload.id in change.contents.pruned:
+            if not self.ledger.path_of(upload).exists():
                 raise InputError(f"The file of upload {upload.id} has been pruned.")
             change.queue_again(upload)
             return change.log(self.who, f"Queued upload {upload.id}, from {upload.name}, again.")
 
     def note(self, what: str) -> str:
-        with self.ledger.changing() as change:
-            return change.log(self.who, what)
+        """Log what has been done outside the ledger. That stands even if the disk is too full to
+        log it, and the sentence that is returned then says so."""
+        try:
+            with self.ledger.changing() as change:
+                return change.log(self.who, what)
+        except HostError as error:
+            return f"{what} That is done, but it is not in the log. {error}"
 
     def _named(self, spelling: str, contents: Contents, or_house: bool = False) -> str:
         finalists = contents.facts.final.finalists if contents.facts.final else ()

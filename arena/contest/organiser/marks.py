@@ -30,6 +30,7 @@ from arena.views.tables.summary import rounds_of
 from arena.views.tables.table import Cell, Table
 
 _Z = 1.96
+_EXPORTED = "Exported the marks."
 _OF_A_STANDING = ("rank", "elo", "elo_low", "elo_high", "games", "wins", "draws", "losses",
                   "forfeits")  # fmt: skip
 
@@ -73,7 +74,8 @@ def marks_table(organiser: Organiser, roster: Roster | None = None) -> Table:
         notes += _run_notes(tournament, sources)
     elif not (final and final.is_finished):
         notes.append("The final is not over." if final else "These are from before the final.")
-    organiser.note("Exported the marks.")
+    if (logged := organiser.note(_EXPORTED)) != _EXPORTED:
+        notes.append(logged)
     return _sheet(sources, lines, notes)
 
 
