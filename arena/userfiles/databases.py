@@ -2,7 +2,7 @@
 
 When a process closes any descriptor of a file, it loses all its POSIX locks on that file, and
 another process can then corrupt it. SQLite knows which files its connections have locked, and puts
-its own closes off. So a file that may be a database is opened only by SQLite, or in another process.
+its own closes off. So what may be a database is opened only by SQLite, or in another process.
 """
 
 import errno
