@@ -103,17 +103,18 @@ def _zip_members(file: IO[bytes], stack: ExitStack) -> list[Member]:
         with archive.open(info) as link:
             return link.read(_MAX_LINK_BYTES).decode()
 
-    members = []
+    members, content = [], archive.open
     for info in archive.infolist():
         name, mode = _zip_name(info), info.external_attr >> 16
+        is_link = stat.S_ISLNK(mode)
         members.append(
             Member(
                 name,
-                "link" if stat.S_ISLNK(mode) else "folder" if name.endswith("/") else "file",
+                "link" if is_link else "folder" if name.endswith("/") else "file",
                 info.file_size,
                 mode if info.create_system == 3 and mode & 0o044 else None,
-                partial(archive.open, info),
-                partial(target, info),
+                partial(content, info),
+                partial(target, info) if is_link else str,
                 info.compress_size,
                 _zip_problem(info),
             )
@@ -123,7 +124,7 @@ def _zip_members(file: IO[bytes], stack: ExitStack) -> list[Member]:
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
     name = info.filename.replace("\\", "/")
-    if info.flag_bits & _UTF8_NAME:
+    if info.flag_bits & _UTF8_NAME or name.isascii():
         return name
     try:  # macOS and Info-ZIP write UTF-8 names without saying so
         return name.encode("cp437").decode()

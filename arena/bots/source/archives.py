@@ -6,6 +6,8 @@ import stat
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -55,7 +57,11 @@ def unpack(
     if archive.stat().st_size > unpacked.most_packed and _is_junk(archive):
         raise TooBig(_TOO_LARGE)
     with open_archive(archive) as listed:
-        members = _by_path(listed if only is None else _renamed(listed, only))
+        wanted = listed if only is None else _renamed(listed, only)
+        if unpacked.files + len(wanted) > MAX_FILES:
+            sizes = _sure_to_count(wanted)
+            check_size(sizes, unpacked.files + len(sizes), 0)
+        members = _by_path(wanted)
         notes = _leave_out(members, _made_by_tools(members))
         _count(members, unpacked)
         _refuse_clashes(members)
@@ -104,6 +110,31 @@ def _renamed(members: list[Member], names: Mapping[str, str]) -> list[Member]:
         for old, new in names.items()
         if PurePosixPath(member.name).is_relative_to(old)
     ]
+
+
+def _sure_to_count(listed: list[Member]) -> dict[str, int]:
+    """Return the sizes of the files that no rule could leave out.
+
+    It works on text, since making a path of each would put a refusal off by seconds."""
+    sizes = {f"/{os.path.normpath(m.name)}": m.size for m in listed if m.kind != "folder"}
+    marked = {
+        name.removesuffix(f"/{mark}")
+        for mark in FOLDER_MARKS
+        for name in sizes
+        if name.endswith(f"/{mark}")
+    }
+
+    @cache
+    def stays(folder: str) -> bool:
+        parts = folder.split("/", MAX_DEPTH)
+        outer = accumulate(parts, "{}/{}".format)
+        return marked.isdisjoint(outer) and not any(map(is_clutter, parts))
+
+    def counts(name: str) -> bool:
+        folder, _, file = name.rpartition("/")
+        return stays(folder) and not is_clutter(file)
+
+    return {name[1:]: size for name, size in sizes.items() if counts(name)}
 
 
 def _by_path(listed: list[Member]) -> Members:

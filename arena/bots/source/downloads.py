@@ -105,6 +105,8 @@ def _listing(download: Path) -> list[tuple[str, ...]]:
     if not (is_archive(download.name) and download.is_file()):
         return []
     with open_archive(download) as members:
+        if not any(map(_match, {part for each in members for part in each.name.split("/")})):
+            return []  # it is one bot, and sorting a great many files would put its refusal off
         return [PurePosixPath(each.name).parts for each in members if each.kind != "folder"]
 
 

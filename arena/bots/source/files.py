@@ -152,12 +152,17 @@ def advice_on_bulk(weights: Mapping[str, int]) -> str:
     """Return sentences that name the folder or file with most of the weight, if there is one.
 
     Nothing is left out to make a bot fit, since its program or its model may be there."""
-    totals: Counter[tuple[str, ...]] = Counter()
+    whole = sum(weights.values())
+    # A file that is not the bulk by itself counts only towards its folder, and folders are few.
+    grouped: Counter[str] = Counter()
     for name, weight in weights.items():
+        grouped[name if 2 * weight > whole else name.rpartition("/")[0]] += weight
+    del grouped[""]
+    totals: Counter[tuple[str, ...]] = Counter()
+    for name, weight in grouped.items():
         parts = tuple(name.split("/", _DEEPEST_NAMED)[:_DEEPEST_NAMED])
         for depth in range(1, len(parts) + 1):
             totals[parts[:depth]] += weight
-    whole = sum(weights.values())
     bulky = sorted((parts for parts, total in totals.items() if 2 * total > whole), key=len)
     if not bulky:
         return ""

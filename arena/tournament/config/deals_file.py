@@ -1,6 +1,8 @@
 """A `deals` file: the first hand of each duplicate set, one JSON line each."""
 
+import os
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 from arena.errors import InputError
@@ -8,7 +10,8 @@ from arena.spades.dealing import Deal
 from arena.spades.deck import CARDS, CODES, among, read_card
 from arena.spades.layout import Layout
 from arena.text import shorten
-from arena.userfiles.documents import read_json_lines
+from arena.userfiles.documents import MAX_JSON_LINE_CHARACTERS, read_json_lines
+from arena.userfiles.encoding import read_lines
 from arena.userfiles.section import Section
 
 # They are all held in memory, and kept with the results.
@@ -16,14 +19,21 @@ MAX_DEALS = 50_000
 
 
 def read_deals(path: Path, layout: Layout) -> tuple[Deal, ...]:
-    deals = []
-    for where, values in read_json_lines(path):
-        deals.append(_deal(Section(values, where), layout))
-        if len(deals) > MAX_DEALS:
-            raise InputError(f"{path} has over {MAX_DEALS:,} deals, which is the limit.")
+    # Checking a deal costs far more than reading its line, so the lines are counted first.
+    if os.path.isfile(path):  # a pipe can be read only once
+        texts = islice(read_lines(path, MAX_JSON_LINE_CHARACTERS), MAX_DEALS + 1)
+        _check_count(path, sum(1 for _ in texts))
+    lines = islice(read_json_lines(path), MAX_DEALS + 1)
+    deals = tuple(_deal(Section(values, where), layout) for where, values in lines)
+    _check_count(path, len(deals))
+    return deals
+
+
+def _check_count(path: Path, deals: int) -> None:
+    if deals > MAX_DEALS:
+        raise InputError(f"{path} has over {MAX_DEALS:,} deals, which is the limit.")
     if not deals:
         raise InputError(f"{path} holds no deals.")
-    return tuple(deals)
 
 
 def _deal(line: Section, layout: Layout) -> Deal:

@@ -129,6 +129,12 @@ def test_nested_archives_share_the_limits(arena):
         admitted(arena.write("ana.zip", zipped(many | {"code.zip": inner})))
 
 
+@pytest.mark.parametrize("folder", ["./mine/.git", "mine//.cache", "__MACOSX/mine"])
+def test_clutter_does_not_count_towards_the_limits(arena, folder):
+    files = {f"{folder}/deep/{number}": "" for number in range(10_001)} | {"mine/bot.py": PYTHON}
+    assert files_of(admitted(arena.write("ana.zip", zipped(files)))) == ["bot.py"]
+
+
 def test_a_virtual_environment_does_not_count_towards_the_limits(arena):
     venv = {f"mine/.venv/lib/{number}.py": "" for number in range(10_001)}
     files = venv | {"mine/.venv/pyvenv.cfg": "", "mine/bot.py": PYTHON}
