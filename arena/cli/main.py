@@ -14,7 +14,7 @@ import click
 from arena import __version__
 from arena.errors import HostError, InputError
 from arena.text import printable, suggest
-from arena.userfiles.writing import writing_to
+from arena.userfiles.writing import NO_ROOM, writing_to
 
 FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -133,7 +133,7 @@ def main() -> NoReturn:
     except MemoryError:
         _fail("The machine is out of memory.", FAILED)
     except OSError as error:
-        if error.errno == errno.ENOSPC:
+        if error.errno in NO_ROOM:
             _discard_output()
         cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
         _fail(cause, WRONG_INPUT if error.errno in _WRONG_PATH else FAILED)
