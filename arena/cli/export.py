@@ -4,9 +4,9 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
+from arena.contest.location import find_results
 from arena.contest.revealing import warning_on_reveal
 from arena.results.exports.writer import Repeats, exported_decisions
-from arena.results.paths import find_results
 from arena.results.store.reader import open_results
 from arena.views.export import game_line, json_line, repeats_note
 
@@ -32,7 +32,7 @@ def command(
         raise click.UsageError("--reveal goes with games, not with --decisions.")
     if hidden and not decisions:
         raise click.UsageError("--hidden goes with --decisions. A game has all its cards already.")
-    path = find_results(results)
+    path = find_results(results, say)
     if reveal and (warning := warning_on_reveal(path)):
         say(warning)
     with open_results(path) as stored:

@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from arena.cli import options
-from arena.results.paths import find_results
+from arena.cli.output import say
+from arena.contest.location import find_results
 from arena.results.store.reader import open_results
 from arena.tournament.config.settings import MAX_GAMES
 from arena.views.tables.games import Filter, games_text, name_in
@@ -27,12 +28,12 @@ from arena.views.tables.games import Filter, games_text, name_in
 def command(results: str | None, bot: str | None, against: str | None, **flags: Any) -> None:
     """List the games that count in the standings. `arena replay` shows one.
 
-    RESULTS is a results file. The default is the newest in results/.
+    RESULTS is a results file or a tournament. The default is the newest in results/.
     """
     outcomes = [outcome for outcome in ("wins", "draws", "losses") if flags[outcome]]
     if bot is None and (outcomes or flags["worst"]):
         raise click.UsageError("--won, --drawn, --lost and --worst need --bot NAME, to say whose.")
-    with open_results(find_results(results)) as stored:
+    with open_results(find_results(results, say)) as stored:
         setup, teams = stored.setup, stored.terms.layout.teams
         wanted = Filter(name_in(setup, bot), name_in(setup, against), outcomes, flags["faults"])
         games = wanted.select(stored.listings())

@@ -6,6 +6,7 @@ import click
 from arena.cli import options
 from arena.cli.authoring import ready_bot, save_input, settings_for
 from arena.cli.output import say
+from arena.contest.location import find_results
 from arena.errors import InputError
 from arena.executors.local.orphans import leaving_no_strays
 from arena.records.messages import game_start
@@ -13,7 +14,6 @@ from arena.records.record import GameRecord
 from arena.records.replay import Decision, Replay
 from arena.records.terms import Clock, Terms
 from arena.referee.ask import Question, ask_in_turn
-from arena.results import paths
 from arena.results.store.reader import open_results
 from arena.review.judgement import Judgement
 from arena.review.store import judgements_on
@@ -64,7 +64,7 @@ def command(
     GAME is an id from `arena games`. RESULTS defaults to the newest file in results/.
     """
     _refuse_odd_flags(hand, seat, flags)
-    path = paths.find_results(results)
+    path = find_results(results, say)
     with open_results(path) as stored:
         terms, record = stored.terms, stored.record(game)
         title = heading(record, stored.setup.name, stored.same_deals(record.key))

@@ -5,8 +5,8 @@ import click
 from arena.cli import options
 from arena.cli.output import say
 from arena.contest.final import is_final
+from arena.contest.location import find_results
 from arena.contest.revealing import warning_on_reveal, why_in_use
-from arena.results.paths import find_results
 from arena.text import one_line
 from arena.views.html.report import write_report
 from arena.views.html.selection import DEFAULT_REPLAYS
@@ -40,7 +40,7 @@ def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bo
     RESULTS is a results file. The default is the newest in results/. An earlier report in the same
     place is replaced, and no other file is touched.
     """
-    path = find_results(results)
+    path = find_results(results, say)
     if reveal and (warning := warning_on_reveal(path)):
         say(warning)
     report = write_report(path, out, replays, reveal, logs, is_final(path), not why_in_use(path))

@@ -9,6 +9,7 @@ import click
 from arena.cli import options
 from arena.cli.authoring import ready_bot, settings_for
 from arena.cli.output import ProgressBar, say
+from arena.contest.location import find_results
 from arena.errors import InputError
 from arena.executors.local.cores import usable_cores
 from arena.executors.local.orphans import leaving_no_strays
@@ -64,7 +65,7 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
     A judge values every legal move from what that seat could see. Its work is kept, and shows in
     `arena replay` and `arena report`. RESULTS defaults to the newest file in results/.
     """
-    started, path = monotonic(), paths.find_results(results)
+    started, path = monotonic(), find_results(results, say)
     with open_results(path) as stored:
         name = name_in(stored.setup, bot) or bot
         games = _games(stored, name, flags["game"])

@@ -4,7 +4,7 @@ import click
 
 from arena.cli import options
 from arena.cli.output import say
-from arena.results.paths import find_results
+from arena.contest.location import find_results
 from arena.results.sources import Sources
 from arena.views.tables.summary import draw_standings, summary
 
@@ -20,9 +20,10 @@ from arena.views.tables.summary import draw_standings, summary
 def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
     """Print the standings, even during a run.
 
-    RESULTS are results files or exports, rated together. The default is the newest in results/.
+    RESULTS are results files, tournaments or exports, rated together. The default is the newest in
+    results/.
     """
-    sources = Sources([find_results(each) for each in results or [None]])
+    sources = Sources([find_results(each, say) for each in results or [None]])
     if len(sources.rules) > 1:
         say("These results were played under different rules, and are rated together all the same.")
     click.echo(summary(sources, flags["format"], options.extras(flags), anchor), nl=False)

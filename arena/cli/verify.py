@@ -4,7 +4,8 @@ import click
 
 from arena.cli import options
 from arena.cli.main import FAILED
-from arena.results.paths import find_results
+from arena.cli.output import say
+from arena.contest.location import find_results
 from arena.results.verify import Verification, seed_digest
 from arena.text import count, one_line
 
@@ -17,10 +18,10 @@ _PROBLEMS_SHOWN = 20
 def command(results: str | None, seed: str | None) -> None:
     """Deal again from the seed, and referee every game again.
 
-    RESULTS is a results file, in which the games of bots' earlier revisions are checked too, or an
-    export. The default is the newest in results/.
+    RESULTS is a results file, in which the games of bots' earlier revisions are checked too, a
+    tournament or an export. The default is the newest in results/.
     """
-    verification = Verification(find_results(results), seed and seed.strip())
+    verification = Verification(find_results(results, say), seed and seed.strip())
     problems = 0
     for problems, problem in enumerate(verification.problems(), 1):
         if problems <= _PROBLEMS_SHOWN:

@@ -1,36 +1,113 @@
-"""Which results file is a tournament's site's, from whichever folder a command is run.
+"""Which results file is a tournament's, from whichever folder a command is run.
 
-A hidden file beside the tournament's remembers it.
+A hidden file beside the tournament's remembers where its site is.
 """
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from arena import shipped
+from arena.contest.final import final_of, is_final
+from arena.contest.ledger.database import records_a_final
 from arena.errors import InputError
-from arena.results.paths import path_for, site_folder_of
+from arena.results.paths import newest, path_for, site_folder_of
 from arena.results.store.database import has_results, is_locked
+from arena.results.store.reader import open_results
+from arena.tournament.config.file import read_name
+
+
+def find_results(given: str | None, say: Callable[[str], None]) -> Path:
+    """Return the file that a RESULTS argument means. Raises InputError.
+
+    A results file or an export means itself. A tournament's file or name means its results, or its
+    final once that has begun, and `say` is told which. No argument means the newest in results/."""
+    if given is None:
+        results = newest()
+    elif not (found := _of_tournament(given)):
+        return Path(given)
+    else:
+        results = found
+    if _has_final(results):
+        say(f"Reading the final, {final_of(results)}. The games before it are in {results}.")
+        return final_of(results)
+    if given or is_final(results):
+        say(f"Reading {results}.")
+    return results
+
+
+def _of_tournament(given: str) -> Path | None:
+    """Return the results from before any final, or None if `given` stands for no tournament."""
+    is_toml = given.lower().endswith(".toml")
+    if os.path.isfile(given) and not is_toml:
+        return None
+    file, named = Path(given if is_toml else f"{given}.toml"), path_for(given.removesuffix(".toml"))
+    if not os.path.isfile(file):
+        return named if _has_games(named) else None
+    name = read_name(file)
+    if not site_folder_of(results := find_site(file, name, None)).is_dir():
+        results = find_run(file, name, None)
+    if _has_games(results):
+        return results
+    if not is_toml and _has_games(named):  # a bare word may be another tournament's name
+        return named
+    raise InputError(
+        f"{file} has no games in {results}. Play them with `arena run` or `arena serve`, or name "
+        "the results file that --out chose."
+    )
+
+
+def _has_games(results: Path) -> bool:
+    return os.path.isfile(results) or os.path.isfile(final_of(results))
+
+
+def _has_final(results: Path) -> bool:
+    """A final that is lost has still begun, and one left from a site that is gone has not."""
+    if not os.path.isfile(final_of(results)):
+        return records_a_final(results)
+    if site_folder_of(results).is_dir() or not has_results(results):
+        return True
+    with open_results(results) as before:
+        return bool(before.site)
 
 
 def find_site(file: Path, name: str, out: Path | None, to_serve: bool = False) -> Path:
     """The results file, which may have no site yet. `file` and `name` are the tournament's."""
-    usual, known = path_for(name), _remembered(file)
+    known = _remembered(file)
     if out:
         if known and not to_serve and _is_running(known) and not site_folder_of(out).is_dir():
             raise InputError(f"There is no site for {out}. {file} is being served from {known}.")
         return out
     # A file that --out once chose is served again only by --out.
-    if known and to_serve and known.parts[-2:] != usual.parts:
+    if known and to_serve and known.parts[-2:] != path_for(name).parts:
         known = None
-    found = [p for p in (usual, known, file.parent / usual) if p and site_folder_of(p).is_dir()]
-    return next(filter(_is_running, found), found[0] if found else usual)
+    found = [path for path in _places(file, name, known) if site_folder_of(path).is_dir()]
+    return next(filter(_is_running, found), found[0] if found else _places(file, name)[0])
 
 
 def find_run(file: Path, name: str, out: Path | None) -> Path:
     """Where `arena run` has put the games of a tournament that has no site."""
+    places = _places(file, name)
+    return out or next(filter(has_results, places), places[0])
+
+
+def _places(file: Path, name: str, known: Path | None = None) -> list[Path]:
+    """Return where its results may be, likeliest first: under this folder, and under its own."""
     usual = path_for(name)
-    return out or next(filter(has_results, (usual, file.parent / usual)), usual)
+    places = [path for path in (known, file.parent / usual) if path]
+    return places if _is_anothers(usual, file) else [usual, *places]
+
+
+def _is_anothers(results: Path, file: Path) -> bool:
+    """Tell whether `file` is from elsewhere, and `results` are those of a namesake that is here."""
+    if file.parent.resolve() == Path.cwd() or file.parent == shipped.TOURNAMENTS:
+        return False
+    for other in Path().glob("*.toml"):
+        with suppress(InputError):
+            if path_for(read_name(other)) == results and other.resolve() != file.resolve():
+                return True
+    return False
 
 
 def remember_site(file: Path, results: Path) -> None:

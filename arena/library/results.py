@@ -10,11 +10,11 @@ from typing import Any
 
 import msgspec
 
+from arena.contest.location import find_results
 from arena.errors import InputError
 from arena.experiments import comparison, tuning
 from arena.library.settings import PathLike, PlainErrors, path_of, warn
 from arena.ratings.sequential import Point
-from arena.results import paths
 from arena.results.exports.reader import read_export
 from arena.results.exports.writer import Repeats, exported_decisions, exported_game
 from arena.results.sources import Sources, is_database
@@ -169,10 +169,12 @@ class Tuning(tuning.Tuning):
 
 
 def load(results: PathLike | None = None) -> Results:
-    """A results file, an export or a tournament's name. The default is the newest in results/."""
+    """Read a results file, an export, or a tournament's results: its final, once that has begun.
+
+    A tournament is given by its file or its name. The default is the newest in results/."""
     with PlainErrors():
         given = None if results is None else str(path_of("results", results))
-        return Results(paths.find_results(given).absolute())
+        return Results(find_results(given, warn).absolute())
 
 
 def _rows(structs: object) -> list[Row]:

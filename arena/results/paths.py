@@ -45,12 +45,8 @@ def unused(path: Path) -> Path:
     return next(p for p in candidates() if not (os.path.lexists(p) or os.path.exists(lock_of(p))))
 
 
-def find_results(given: str | None) -> Path:
-    """A RESULTS argument: a file, a tournament's name, or nothing for the newest."""
-    if given is not None:
-        named = path_for(given.removesuffix(".toml"))
-        use_name = given.endswith(".toml") or not os.path.isfile(given)
-        return named if use_name and named.is_file() else Path(given)
+def newest() -> Path:
+    """Return the results file that was last written to. Raises InputError if there is none."""
     files = [path for path in FOLDER.glob("*.db") if path.is_file()]
     if not files:
         raise InputError(

@@ -65,6 +65,15 @@ def make_ready(results: Path) -> None:
             _upgrade(db)
 
 
+def records_a_final(results: Path) -> bool:
+    """Tell whether a site's ledger says that the final has begun. It upgrades nothing."""
+    if not os.path.exists(path := site_folder_of(results) / FILE):
+        return False
+    with transaction(path) as db:
+        query = "SELECT 1 FROM site WHERE json_type(facts, '$.final') = 'object'"
+        return version_of(db) > 1 and bool(db.execute(query).fetchall())
+
+
 def _upgrade(db: sqlite3.Connection) -> None:
     for step in _STEPS[version_of(db) :]:
         for statement in step:

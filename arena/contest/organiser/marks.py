@@ -148,6 +148,7 @@ def _run_notes(tournament: Tournament, sources: Sources) -> list[str]:
 
 
 def _sheet(sources: Sources, lines: Sequence[_Line], notes: list[str]) -> Table:
+    notes = [*(f"The games were read from {path}." for path in sources.databases), *notes]
     setup = next(iter(sources.setups), Setup(""))
     totals = Totals(outcomes := sources.outcomes())
     standings = standings_from(outcomes, totals, [setup], "")

@@ -69,6 +69,15 @@ def read_tournament(path: Path, overrides: Overrides | None = None) -> Tournamen
     return tournament_from(read_toml(path), path, overrides or Overrides())
 
 
+def read_name(path: Path) -> str:
+    """Return a tournament's name alone, so its bots and its deals need not still be there."""
+    return _name(Section(read_toml(path), str(path)), path.stem)
+
+
+def _name(file: Section, default: str) -> str:
+    return clean_name(file.text("name") or default)
+
+
 def loose_tournament(
     bots: Sequence[str],
     overrides: Overrides,
@@ -127,7 +136,7 @@ def tournament_from(
     format = file.choice("format", "round-robin", FORMATS)
     usual_games = DEFAULT_LADDER_GAMES if format == "ladder" else DEFAULT_GAMES
     tournament = Tournament(
-        name=clean_name(file.text("name") or (path.stem if path else _name_for(entries)[:60])),
+        name=_name(file, path.stem if path else _name_for(entries)[:60]),
         source=where,
         entries=_marked(entries, flags),
         notes=tuple(notes),
