@@ -1,7 +1,7 @@
 """The site's routes, put together."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -63,4 +63,4 @@ def make_app(
         ),
     )
     app.router.redirect_slashes = False  # it would send a reader to the address behind the proxy
-    return Security(app), room
+    return Security(app, partial(refusal_answer, pages)), room

@@ -13,6 +13,7 @@ from arena.errors import HostError, InputError
 
 # How long an upload in progress may hold up a stop. Its sender is told, and can send it again.
 _LAST_REQUESTS_S = 1
+_LAST_ANSWERS_S = 5
 
 Work = Callable[[], Coroutine[None, None, None]]
 
@@ -52,6 +53,8 @@ async def _run(server: uvicorn.Server, listener: socket.socket, works: Sequence[
         task.add_done_callback(lambda _: setattr(server, "should_exit", True))
     try:
         await server.serve([listener])
+        if cut_short := server.server_state.tasks:  # each is telling its sender so
+            await asyncio.wait(cut_short, timeout=_LAST_ANSWERS_S)
     finally:
         for task in tasks:
             task.cancel()

@@ -1,6 +1,7 @@
 """`arena play --browser`: one table, for this machine alone."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -52,7 +53,8 @@ def host_table(
     routes = [Route("/", page), Route("/play.html", page), *play.routes, static]
     app = Starlette(routes=routes, exception_handlers={HTTPException: refuse, Refusal: refuse})
     # Another name for this address would let a stranger's page read the table.
-    guarded = TrustedHostMiddleware(Security(app), [_LOOPBACK, "localhost"])
+    secured = Security(app, partial(refusal_answer, pages))
+    guarded = TrustedHostMiddleware(secured, [_LOOPBACK, "localhost"])
     with listen(_LOOPBACK, port, "--port") as listener:
         announce(url_of(listener))
         run_server(guarded, listener, [keep_table], say)

@@ -1,11 +1,15 @@
-"""What holds for every request: no posts from other sites, and headers that confine each page."""
+"""What holds for every request: no posts from other sites, headers that confine each page, and an
+answer even when the site is stopping."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _HEADERS = {
@@ -19,16 +23,19 @@ _HEADERS = {
     # Pages differ by who is signed in, so no proxy may keep one.
     "cache-control": "private, no-cache",
 }
-_SAME_FOR_ALL = ("/", "/index.html", "/api/standings")
 # A client that is cut off in mid-send reports a broken connection, and not our refusal. So we
 # hear it out, if that is quick.
 _HEARING_OUT_S = 20
+_HEARING_OUT_AT_A_STOP_S = 2
 _SILENCE_S = 1
+_STOPPING = "The site is stopping. Send that again when it is back."
 
 
 class Security:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    """`refuse` makes the page or the JSON of a refusal."""
+
+    def __init__(self, app: ASGIApp, refuse: Callable[[Request, HTTPException], Response]) -> None:
+        self._app, self._refuse = app, refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -36,9 +43,9 @@ class Security:
         headers = Headers(scope=scope)
         is_post = scope["method"] not in ("GET", "HEAD")
         is_signed_in = "arena_" in headers.get("cookie", "") or "authorization" in headers
-        is_shared = scope["path"] in _SAME_FOR_ALL or scope["path"].startswith("/static/")
-        is_private = is_post or (is_signed_in and not is_shared)
+        is_private = is_post or (is_signed_in and not scope["path"].startswith("/static/"))
         is_sending = is_post and "expect" not in headers
+        has_answered, patience_s = False, _HEARING_OUT_S
 
         async def listen() -> Message:
             nonlocal is_sending
@@ -47,6 +54,7 @@ class Security:
             return message
 
         async def answer(message: Message) -> None:
+            nonlocal has_answered
             if message["type"] == "http.response.start":
                 sent = MutableHeaders(scope=message)
                 if is_private:  # or Back would show it after its reader has signed out
@@ -54,13 +62,21 @@ class Security:
                 for name, value in _HEADERS.items():
                     sent.setdefault(name, value)
                 if is_sending:
-                    await _hear_out(receive)
+                    await _hear_out(receive, patience_s)
+                has_answered = True
             await send(message)
 
         app = self._app
         if is_post and _is_from_elsewhere(headers):
             app = JSONResponse({"error": "Forms can't be posted from another site."}, 403)
-        await app(scope, listen, answer)
+        try:
+            await app(scope, listen, answer)
+        except asyncio.CancelledError:  # only a stop does that, and uvicorn would answer 500
+            if has_answered:
+                raise
+            patience_s = _HEARING_OUT_AT_A_STOP_S
+            stopping = HTTPException(503, _STOPPING, {"Retry-After": "10"})
+            await self._refuse(Request(scope), stopping)(scope, listen, answer)
 
 
 def _is_from_elsewhere(headers: Headers) -> bool:
@@ -73,8 +89,8 @@ def _is_from_elsewhere(headers: Headers) -> bool:
         return True
 
 
-async def _hear_out(receive: Receive) -> None:
+async def _hear_out(receive: Receive, most_s: float) -> None:
     with suppress(TimeoutError):
-        async with asyncio.timeout(_HEARING_OUT_S):
+        async with asyncio.timeout(most_s):
             while (await asyncio.wait_for(receive(), _SILENCE_S)).get("more_body"):
                 pass

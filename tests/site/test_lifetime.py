@@ -1,6 +1,7 @@
 """A contest from its start to its final, through stops and kills."""
 
 import hashlib
+import json
 import signal
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -36,6 +37,16 @@ def test_a_site_killed_in_mid_upload_and_mid_game_loses_nothing_that_it_accepted
     after = arena.export()
     assert all(game in after for game in before)
     assert not any(game["faults"] for game in after)
+
+
+def test_an_upload_that_a_stop_cuts_short_is_told_to_come_again(arena):
+    site = Site(arena).start()
+    with closing(site.begin_upload(site.invite("ada"), bot_zip())) as connection:
+        assert site.stop() == 130
+        answer = connection.getresponse()
+        assert (answer.status, answer.headers["Retry-After"]) == (503, "10")
+        assert "is stopping" in json.load(answer)["error"]
+    assert site.stored() == []
 
 
 def test_the_last_good_bots_play_a_final_on_the_seed_that_was_promised(arena):
