@@ -7,6 +7,7 @@ another of our files holds its SHA-256.
 
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -14,6 +15,8 @@ from pathlib import Path
 from arena.errors import InputError
 
 _SUBFOLDERS = ("entrants", "games", "static")
+# The receipt ends so for the moment in which the export is copied in, and then gains its SHA-256.
+_BEING_WRITTEN = "It is being written."
 _COMMENTS = {".css": "/* {} */\n", ".js": "/* {} */\n"}
 
 
@@ -28,7 +31,8 @@ class ReportFolder:
         self.receipt = self.folder / "static" / "export-sha256.txt"
 
     def claim(self, paths: Collection[Path]) -> None:
-        """Make way for these files, and remove what is left of an earlier report."""
+        """Make way for these files. An earlier report is removed first, since it may show what
+        this one does not, and this one may be killed before it has replaced every page."""
         subfolders = [self.folder / name for name in _SUBFOLDERS]
         old_export = {self.export} if self._wrote_export() else set()
         strangers = [
@@ -40,30 +44,38 @@ class ReportFolder:
                 f"{strangers[0]} is in the way, and is not from `arena report`. Nothing was "
                 "written. Move it, or choose another --out."
             )
-        if old_export:  # it holds the seed, which this report may not show
-            self.export.unlink()
+        for path in (*old_export, *filter(_is_ours, [self.front])):
+            path.unlink()
         for subfolder in subfolders:
             subfolder.mkdir(parents=True, exist_ok=True)
             for path in subfolder.iterdir():
-                if path not in paths and _is_ours(path):
+                if _is_ours(path):
                     path.unlink()
 
     def write(self, path: Path, text: str) -> None:
         path.write_bytes(_mark(path) + text.encode())
 
     def write_export(self, lines: Iterable[str]) -> None:
-        """It appears whole and after its receipt, so that a kill leaves no export unowned."""
-        with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as work:
-            draft = Path(work, self.export.name)
-            with draft.open("w", encoding="ascii") as file:
-                file.writelines(lines)
-            self.write(self.receipt, _digest(draft))
-            draft.replace(self.export)
+        """Write it after its receipt, so that a kill leaves no export unowned. The draft has no
+        name, so it goes with the process."""
+        with tempfile.TemporaryFile(dir=self.folder) as draft:
+            draft.writelines(line.encode("ascii") for line in lines)
+            draft.seek(0)
+            self.write(self.receipt, _BEING_WRITTEN)
+            try:
+                with self.export.open("wb") as export:
+                    shutil.copyfileobj(draft, export)
+            except BaseException:
+                self.export.unlink(missing_ok=True)
+                raise
+        with self.receipt.open("a") as receipt:
+            receipt.write(f" It is whole, with this SHA-256: {_digest(self.export)}")
 
     def _wrote_export(self) -> bool:
         if not (_is_ours(self.receipt) and _is_readable_file(self.export)):
             return False
-        return self.receipt.read_bytes().endswith(_digest(self.export).encode())
+        endings = (_BEING_WRITTEN.encode(), _digest(self.export).encode())
+        return self.receipt.read_bytes().endswith(endings)
 
 
 def _digest(path: Path) -> str:
