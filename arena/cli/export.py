@@ -5,7 +5,7 @@ import click
 from arena.cli import options
 from arena.cli.output import say
 from arena.contest.location import find_results
-from arena.contest.revealing import warning_on_reveal
+from arena.contest.revealing import refuse_if_in_use
 from arena.results.exports.writer import Repeats, exported_decisions
 from arena.results.store.reader import open_results
 from arena.views.export import game_line, json_line, repeats_note
@@ -33,8 +33,8 @@ def command(
     if hidden and not decisions:
         raise click.UsageError("--hidden goes with --decisions. A game has all its cards already.")
     path = find_results(results, say)
-    if reveal and (warning := warning_on_reveal(path)):
-        say(warning)
+    if reveal:
+        refuse_if_in_use(path)
     with open_results(path) as stored:
         for record in (repeats := Repeats(distinct)).among(stored.records()):
             if decisions:

@@ -6,7 +6,7 @@ from arena.cli import options
 from arena.cli.output import say
 from arena.contest.final import is_final
 from arena.contest.location import find_results
-from arena.contest.revealing import warning_on_reveal, why_in_use
+from arena.contest.revealing import refuse_if_in_use, why_in_use
 from arena.text import one_line
 from arena.views.html.report import write_report
 from arena.views.html.selection import DEFAULT_REPLAYS
@@ -41,8 +41,8 @@ def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bo
     place is replaced, and no other file is touched.
     """
     path = find_results(results, say)
-    if reveal and (warning := warning_on_reveal(path)):
-        say(warning)
+    if reveal:
+        refuse_if_in_use(path)
     report = write_report(path, out, replays, reveal, logs, is_final(path), not why_in_use(path))
     if report.left_out:
         say(report.left_out)

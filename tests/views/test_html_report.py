@@ -3,15 +3,19 @@
 import hashlib
 import re
 import shutil
+import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from urllib.parse import unquote
 
 import pytest
 
-from arena.contest.revealing import warning_on_reveal
+from arena.contest.revealing import why_in_use
 from arena.errors import InputError
 from arena.results.store.database import locked
+from arena.results.store.writer import open_store
 from arena.views.html import pages
 from arena.views.html.addresses import slug
 from arena.views.html.report import write_report
@@ -142,17 +146,71 @@ def test_only_the_reports_own_export_is_replaced_or_removed(results, tmp_path):
     assert export.read_text() == "mine"
 
 
-def test_revealing_a_seed_that_is_still_in_use_is_warned_of(results, arena):
+def test_a_seed_that_is_still_in_use_is_not_revealed(results, arena):
     copy = shutil.copy(results, arena.folder / "t.db")
     with locked(copy):
-        assert "a run is writing" in arena("export", copy, "--reveal").stderr
+        assert "a run is writing" in arena.refuses("export", copy, "--reveal")
     (arena.folder / "t.db.site").mkdir()
-    assert "not finished" in arena("report", copy, "--reveal", "--replays", 0).stderr
+    assert "not finished" in arena.refuses("report", copy, "--reveal")
+    assert not (arena.folder / "report").exists()
     final = shutil.copy(results, arena.folder / "t.final.db")
-    assert warning_on_reveal(copy) is None
-    with closing(sqlite3.connect(final)) as db, db:
-        db.execute("DELETE FROM games WHERE id = 2")
-    assert "17 of its 18" in warning_on_reveal(final)
+    for path in (copy, final):
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("DELETE FROM games WHERE id = 2")
+    assert why_in_use(copy) is None  # once the final has begun, no more of its games are played
+    assert "17 of its 18" in why_in_use(final)
+
+
+def test_a_copy_of_a_sites_file_is_known_for_one(results, tmp_path):
+    copy = shutil.copy(results, tmp_path / "t.db")
+    with open_store(copy) as store:
+        store.mark_as_a_sites("a site")
+        store.commit()
+    assert "not finished" in why_in_use(copy)
+
+
+def test_a_play_off_that_is_due_keeps_the_seed_in_use(arena):
+    twins = [{"name": name, "path": "greedy"} for name in "ab"]
+    arena("run", arena.tournament(twins, format="knockout"), "--jobs", 1)
+    path = arena.folder / "results/t.db"
+    assert why_in_use(path) is None
+    with closing(sqlite3.connect(path)) as db, db:
+        assert db.execute("DELETE FROM games WHERE set_number > 1").rowcount
+    assert "still to play" in why_in_use(path)
+
+
+KILLED = """\
+import os, shutil, sys
+from pathlib import Path
+from arena.views.html import report
+
+def die(*_):
+    os.kill(os.getpid(), 9)
+
+def die_in_the_copy(draft, export):
+    export.write(draft.readline()), export.flush(), die()
+
+line = report.game_line
+if sys.argv[3] == "drafting":
+    report.game_line = lambda *given: die() if given[1].id == 18 else line(*given)
+else:
+    shutil.copyfileobj = die_in_the_copy
+report.write_report(Path(sys.argv[1]), Path(sys.argv[2]), 0, reveal=True, logs=False)
+"""
+
+
+@pytest.mark.parametrize(("moment", "left"), [("drafting", []), ("copying", ["games.jsonl"])])
+def test_a_killed_report_hides_no_seed_and_the_next_leaves_none(results, tmp_path, moment, left):
+    def holders():
+        files = (path for path in tmp_path.rglob("*") if path.is_file())
+        return [path.name for path in files if SEED in path.read_text()]
+
+    write_report(results, out := tmp_path / "public", 0, reveal=True, logs=False)
+    command = [sys.executable, "-c", KILLED, results, out, moment]
+    assert subprocess.run(command, env={"TMPDIR": str(tmp_path)}).returncode == -signal.SIGKILL
+    assert holders() == left
+    report(results, out)
+    assert holders() == []
 
 
 def test_a_faults_cause_needs_no_replay_but_waits_for_its_deals_to_be_over(results, tmp_path):
