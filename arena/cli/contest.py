@@ -98,6 +98,12 @@ def join_code(organiser: Organiser, off: bool) -> str:
     return organiser.new_join_code()
 
 
+@_tool(click.option("--off", is_flag=True, help="Make them private again."))
+def publish(organiser: Organiser, off: bool) -> str:
+    """Show a panel's names and scores to anyone who can reach the site."""
+    return organiser.publish(not off)
+
+
 @_tool(_name, _reason)
 def withdraw(organiser: Organiser, name: str, reason: str) -> str:
     """Take NAME's bot out. A new upload enters them again."""

@@ -1,4 +1,5 @@
 import sys
+from contextlib import nullcontext
 
 import click
 
@@ -6,9 +7,11 @@ from arena.cli import options
 from arena.cli.output import say
 from arena.contest.location import find_results
 from arena.contest.revealing import refuse_if_in_use
-from arena.results.exports.writer import Repeats, exported_decisions
+from arena.results.exports.anonymous import anonymous
+from arena.results.exports.writer import Repeats
 from arena.results.store.reader import open_results
-from arena.views.export import game_line, json_line, repeats_note
+from arena.views.export import decision_lines, game_line, repeats_note
+from arena.views.privacy import export_reader, needs_anonymity
 
 
 @click.command(
@@ -21,9 +24,12 @@ from arena.views.export import game_line, json_line, repeats_note
 @click.option(
     "--reveal", is_flag=True, help="Include the seed, so that anyone can verify the deals."
 )
+@click.option("--logs", is_flag=True, help="Include strangers' logs, replies and notes.")
+@click.option("--names", is_flag=True, help="With --reveal, name a panel's entrants.")
 def command(
-    results: str | None, decisions: bool, hidden: bool, distinct: bool, reveal: bool
-) -> None:
+    results: str | None, decisions: bool, hidden: bool, distinct: bool, reveal: bool, logs: bool,
+    names: bool,
+) -> None:  # fmt: skip
     """Print the games that count in the standings, one JSON line each.
 
     RESULTS is a results file. The default is the newest in results/.
@@ -36,11 +42,16 @@ def command(
     if reveal:
         refuse_if_in_use(path)
     with open_results(path) as stored:
-        for record in (repeats := Repeats(distinct)).among(stored.records()):
-            if decisions:
-                for decision in exported_decisions(stored.terms, record, hidden):
-                    sys.stdout.write(json_line(decision))
-            else:
-                sys.stdout.write(game_line(stored, record, reveal))
+        if is_anonymous := reveal and needs_anonymity(stored, names, logs):
+            say("A panel's entrants and games are numbered at random. --names names them.")
+        with anonymous(stored) if is_anonymous else nullcontext(stored) as shown:
+            reader = export_reader(shown, logs, reveal)
+            if not all(reader.sees(bot) for each in shown.setup.entrants for bot in each.bots):
+                say("Strangers' logs, replies and notes are left out. --logs includes them.")
+            for record in (repeats := Repeats(distinct)).among(shown.records()):
+                if decisions:
+                    sys.stdout.writelines(decision_lines(shown, record, reader, hidden))
+                else:
+                    sys.stdout.write(game_line(shown, record, reader))
     if decisions and repeats.count and not distinct:
         say(f"{repeats_note(repeats)} --distinct leaves them out.")

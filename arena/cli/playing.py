@@ -13,7 +13,7 @@ from arena.results.sources import Sources
 from arena.results.tables.faults import fault_groups
 from arena.text import count
 from arena.tournament.play import Run
-from arena.views.faults import Reader
+from arena.views.privacy import Reader
 from arena.views.tables.details import fault_story
 
 # A class may have dozens of broken bots, and the standings should stay on the screen.

@@ -30,11 +30,16 @@ from arena.views.html.selection import DEFAULT_REPLAYS
     metavar="N",
     help=f"The most games to write replays of. The default is {DEFAULT_REPLAYS}.",
 )
-@click.option("--logs", is_flag=True, help="Include the bots' logs, which may quote their source.")
+@click.option(
+    "--logs", is_flag=True, help="Include every bot's name, notes and log, which may quote source."
+)
+@click.option("--names", is_flag=True, help="Name a panel's entrants, who are otherwise numbered.")
 @click.option(
     "--reveal", is_flag=True, help="Add the seed and games.jsonl, so that anyone can verify them."
 )
-def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bool) -> None:
+def command(
+    results: str | None, out: Path, replays: int, logs: bool, names: bool, reveal: bool
+) -> None:
     """Write the standings and replays as HTML that opens from disk, and print its front page.
 
     RESULTS is a results file. The default is the newest in results/. An earlier report in the same
@@ -43,7 +48,8 @@ def command(results: str | None, out: Path, replays: int, logs: bool, reveal: bo
     path = find_results(results, say)
     if reveal:
         refuse_if_in_use(path)
-    report = write_report(path, out, replays, reveal, logs, is_final(path), not why_in_use(path))
+    is_over = not why_in_use(path)
+    report = write_report(path, out, replays, reveal, logs, names, is_final(path), is_over)
     if report.left_out:
         say(report.left_out)
     click.echo(one_line(str(report.front)))

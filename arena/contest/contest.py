@@ -18,12 +18,13 @@ from arena.errors import InputError
 from arena.text import count
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import fewest_entrants
+from arena.views.privacy import Reader, site_visitor
 
 Phase = Literal["open", "closed", "final", "finished"]
 
 
 class Status(Struct, frozen=True):
-    """What anyone may know. The fields are the API's JSON."""
+    """How it stands. The fields are the API's JSON."""
 
     name: str
     phase: Phase
@@ -63,6 +64,7 @@ class Contest:
         """Uploads that have come whole, and are still being looked at."""
         hidden = (path.absolute() for path in (out, self.final, ledger.folder))
         self.tournament = replace(tournament, secrets=(*tournament.secrets, *hidden))
+        self._samples = [each.name for each in tournament.entries if each.is_sample]
         self._refuse_if_uploads_are_lost()
         seeds.open_files(self.tournament, ledger, new_seed)
         self.contents = ledger.read()
@@ -129,6 +131,20 @@ class Contest:
     def results(self) -> Path:
         """The file in play, which the site shows."""
         return self.final if self.contents.facts.final else self.practice
+
+    @property
+    def visitor(self) -> Reader:
+        """What anyone may see now."""
+        return site_visitor(
+            samples=self._samples,
+            house=self.field.house if self.field.format == "panel" else None,
+            is_published=self.contents.facts.is_published,
+            is_over=self.phase == "finished",
+        )
+
+    def status_for(self, reader: Reader) -> Status:
+        status = self.status
+        return replace(status, disqualified=tuple(filter(reader.knows_of, status.disqualified)))
 
     @property
     def status(self) -> Status:

@@ -10,7 +10,8 @@ from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.spades.decisions import KINDS
 from arena.spades.rules import Rules, spelt
-from arena.views.faults import Reader, advice_on, cause_of, error_text, log_text
+from arena.views.faults import advice_on, cause_of, error_text, log_text
+from arena.views.privacy import Reader
 from arena.views.rules import house_rule_text
 
 _FIXES = {

@@ -2,19 +2,31 @@
 
 import json
 import re
+from collections.abc import Iterator
+from functools import partial
 
 import msgspec
 
 from arena.records.record import GameRecord
-from arena.results.exports.writer import Repeats, exported_game
+from arena.results.exports.writer import Repeats, exported_decisions, exported_game
 from arena.results.store.reader import Results
 from arena.views.faults import detail_of
+from arena.views.privacy import Reader
 
 _BEYOND_ASCII = re.compile("[\x7f-\U0010ffff]+")
 
 
-def game_line(results: Results, record: GameRecord, reveal: bool = False) -> str:
-    return json_line(exported_game(results.terms, record, detail_of, reveal, results.retired))
+def game_line(results: Results, record: GameRecord, reader: Reader) -> str:
+    terms, describe = results.terms, partial(detail_of, reader=reader)
+    shown = reader.record(record, terms.layout)
+    return json_line(exported_game(terms, shown, describe, reader.sees_seed, results.retired))
+
+
+def decision_lines(
+    results: Results, record: GameRecord, reader: Reader, hidden: bool
+) -> Iterator[str]:
+    shown = reader.record(record, results.terms.layout)
+    return map(json_line, exported_decisions(results.terms, shown, hidden))
 
 
 def repeats_note(repeats: Repeats) -> str:

@@ -1,13 +1,12 @@
 """A fault in words: its cause first, and then only advice that this reader can follow.
 
-What a bot printed may quote its source, and so may a compiler's message. Only some readers see it.
+What a bot printed may quote its source, and so may a compiler's message. `privacy` says for whom.
 """
 
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from arena.bots.sandbox.child import describe_exit
 from arena.errors import InputError
@@ -16,25 +15,9 @@ from arena.records.fault import Cause, Fault, FaultKind
 from arena.results.store.setup import Unranked
 from arena.spades.decisions import MOVE_CODES, PLAY, Request, kind_of, moment
 from arena.text import set_in
+from arena.views.privacy import Reader
 from protocol.limits import MAX_LINE_BYTES, MAX_OUTPUT_BYTES
 
-
-@dataclass(frozen=True)
-class Reader:
-    """By default they see nobody's logs. `own` names the one bot that is theirs.
-
-    One who `runs` bots has the flags of `check`, and one who runs a tournament those of `run`.
-    """
-
-    own: str | None = None
-    sees_all: bool = False
-    runs: Literal["bots", "tournament"] | None = None
-
-    def sees(self, bot: str) -> bool:
-        return self.sees_all or bot == self.own
-
-
-PUBLIC = Reader()
 # Whoever opens an export or a report, and the author of a bot that is to play elsewhere.
 AFAR = Reader(sees_all=True)
 AUTHOR = Reader(sees_all=True, runs="bots")
@@ -43,6 +26,7 @@ ORGANISER = Reader(sees_all=True, runs="tournament")
 _IN_SHORT: dict[FaultKind, str] = {
     "startup": "did not start, or did not answer `hello`",
     "timeout": "ran out of time",
+    "illegal": "made an illegal move",
     "malformed": "sent a reply that could not be read",
     "crash": "exited or closed its pipes",
     "flood": "printed too much",
@@ -85,8 +69,9 @@ def fault_text(fault: Fault, reader: Reader) -> str:
 def fault_message(fault: Fault, reader: Reader) -> str:
     """Return `fault_text` with its options kept, for the library to spell."""
     who = f"{fault.bot} (seat {fault.seat})"
+    fault = reader.fault(fault)
     # An illegal move is explained by the rules, and quotes nothing but the move.
-    if not (reader.sees(fault.bot) or fault.kind == "illegal"):
+    if not (reader.sees(fault.bot) or fault.facts.move):
         when = f" in hand {fault.hand}" if fault.hand and fault.kind != "startup" else ""
         when += f", trick {fault.trick}" if when and fault.trick else ""
         return f"{who} {_IN_SHORT[fault.kind]}{when}."
@@ -105,9 +90,9 @@ def _own_fault_message(fault: Fault, reader: Reader, who: str) -> Message:
     return Message(joined(" ", sentences), log_text(fault))
 
 
-def detail_of(fault: Fault) -> str:
+def detail_of(fault: Fault, reader: Reader = AFAR) -> str:
     """For exports and JSON, which give a stored sentence as it was stored."""
-    return fault.facts.detail or fault_text(fault, AFAR)
+    return reader.fault(fault).facts.detail or fault_text(fault, reader)
 
 
 def log_text(fault: Fault) -> str:

@@ -14,7 +14,6 @@ from starlette.types import ASGIApp
 from arena.contest.contest import Contest
 from arena.contest.uploads import Refusal
 from arena.errors import HostError, InputError
-from arena.views.faults import Reader
 from arena.views.html.pages import Pages
 from arena.views.html.templating import STATIC
 from arena.web.responses import as_http, refusal_answer
@@ -25,6 +24,7 @@ from arena.web.routes.standings import StandingsRoutes
 from arena.web.routes.uploads import UploadRoutes
 from arena.web.routes.visitors import VisitorRoutes
 from arena.web.security import Security
+from arena.web.sign_in import SignIn
 from arena.web.tables import Room, Visiting
 
 _LEFT_OUT = "A game is listed soon after its deals have been played each way."
@@ -33,8 +33,8 @@ _LEFT_OUT = "A game is listed soon after its deals have been played each way."
 def make_app(
     contest: Contest, say: Callable[[str], None], visiting: Visiting | None = None
 ) -> tuple[ASGIApp, Room]:
-    name = contest.tournament.name
-    pages = Pages(name, Reader(), live=True, left_out=_LEFT_OUT, has_tables=bool(visiting))
+    name, sign_in = contest.tournament.name, SignIn(contest)
+    pages = Pages(name, contest.visitor, live=True, left_out=_LEFT_OUT, has_tables=bool(visiting))
     say_once = lru_cache(maxsize=1000)(say)
     room = Room(pages, say_once, visiting)
     health = HealthRoutes(contest)
@@ -50,10 +50,10 @@ def make_app(
 
     app = Starlette(
         routes=[
-            *StandingsRoutes(contest, pages).routes,
-            *UploadRoutes(contest, pages, in_trouble).routes,
-            *OrganiserRoutes(contest, pages, health).routes,
-            *(VisitorRoutes(contest, pages, room).routes if visiting else ()),
+            *StandingsRoutes(contest, pages, sign_in).routes,
+            *UploadRoutes(contest, pages, sign_in, in_trouble).routes,
+            *OrganiserRoutes(contest, pages, sign_in, health).routes,
+            *(VisitorRoutes(contest, pages, sign_in, room).routes if visiting else ()),
             *health.routes,
             *download_routes(contest.tournament, pages),
             Mount("/static", StaticFiles(directory=STATIC)),

@@ -74,10 +74,12 @@ async def chunks_of(file: UploadFile) -> AsyncIterator[bytes]:
 
 
 class UploadForm(MultiPartParser):
-    """`admit` gets the form's token before any of its file is stored, so that a stranger can't
+    """`admit` gets the form's fields before any of its file is stored, so that a stranger can't
     fill the disk. It is not called for a form without a file."""
 
-    def __init__(self, request: Request, max_bytes: int, admit: Callable[[str], None]) -> None:
+    def __init__(
+        self, request: Request, max_bytes: int, admit: Callable[[dict[str, str]], None]
+    ) -> None:
         self._request, self._max_bytes = request, max_bytes + FORM_BYTES
         body = _arriving(request, self._max_bytes)
         super().__init__(
@@ -88,7 +90,7 @@ class UploadForm(MultiPartParser):
     def on_headers_finished(self) -> None:
         super().on_headers_finished()
         if self._current_part.file:
-            self._admit(str(dict(self.items).get("token", "")))
+            self._admit({key: str(value) for key, value in self.items})
             _refuse_by_length(self._request, self._max_bytes)  # only now, so the token is kept
 
     async def file(self) -> UploadFile:

@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,11 +14,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 from arena.contest.contest import Contest
 from arena.results.store.follower import Follower
-from arena.results.store.reader import open_results
+from arena.results.store.reader import Results, open_results
 from arena.views.html.addresses import FINAL_GAMES
 from arena.views.html.catalogue import Catalogue, catalogue_of, whole_sets
 from arena.views.html.overview import Overview, overview_of
 from arena.views.html.pages import PANEL_UNDER_WAY, Pages
+from arena.views.privacy import Reader
 from arena.views.rules import format_text
 from arena.views.tables.table import as_json
 from arena.web.markdown import from_markdown
@@ -85,51 +87,81 @@ class Front(NamedTuple):
 
 
 class Board:
-    """For one phase, so that a finished final is never shown with unfinished standings."""
+    """For one phase, so that a finished final is never shown with unfinished standings, and for one
+    state of what a `visitor` may see.
+
+    A reader who may not know of every entrant gets figures that come from their own games alone.
+    From the house's totals they could work out the others' scores.
+    """
 
     def __init__(self, contest: Contest, pages: Pages) -> None:
-        self.path, self.phase = contest.results, contest.phase
-        is_final = self.path == contest.final
-        self.pages = replace(pages, games_prefix=FINAL_GAMES * is_final)
-        self.hides_games = contest.field.format == "panel" and self.phase != "finished"
-        if self.hides_games:
-            self.pages = replace(self.pages, left_out=PANEL_UNDER_WAY)
+        self.path, self.phase, self.visitor = contest.results, contest.phase, contest.visitor
+        self._pages = replace(pages, games_prefix=FINAL_GAMES * (self.path == contest.final))
         self._contest = contest
         self._follower = Follower()
         self._front: Latest[Front] = Latest()
-        self._catalogue_for = lru_cache(_CATALOGUES)(lambda _: Latest[Catalogue]())
+        self._own_fronts: dict[str | None, Latest[Front]] = defaultdict(Latest)
+        self._catalogue_for = lru_cache(_CATALOGUES)(lambda *_: Latest[Catalogue]())
 
-    async def front(self) -> Front:
+    def pages_for(self, reader: Reader) -> Pages:
+        left_out = PANEL_UNDER_WAY if reader.games == "none" else self._pages.left_out
+        return replace(self._pages, reader=reader, left_out=left_out)
+
+    async def front(self, reader: Reader) -> Front:
         def stamp() -> object:
             stat = self.path.stat()
             return stat.st_mtime_ns, stat.st_size, self._contest.status
 
-        return await self._front.get(stamp, self.make_front)
+        whole = await self._front.get(stamp, self.make_front)
+        if reader.only is None:
+            return whole
+
+        def own_stamp() -> object:
+            setup, games = reader.setup(whole.overview.setup), whole.overview.totals.games_of
+            status = self._contest.status_for(reader)
+            return setup.entrants, setup.unranked, games(reader.own or ""), status
+
+        def make_own() -> Front:
+            with open_results(self.path) as results:
+                overview = overview_of(self._games_of(results, reader.own), reader=reader)
+            return self._front_of(overview, reader)
+
+        return await self._own_fronts[reader.own].get(own_stamp, make_own)
 
     def make_front(self) -> Front:
-        field = self._contest.field
+        """Make the one that all share who may know of every entrant."""
         with open_results(self.path) as results:
             overview = overview_of(results, self._follower)
-        page = self.pages.front(
+        return self._front_of(overview, replace(self.visitor, only=None))
+
+    def _front_of(self, overview: Overview, reader: Reader) -> Front:
+        field = self._contest.field
+        page = self.pages_for(reader).front(
             overview,
-            contest=self._contest.status,
+            contest=self._contest.status_for(reader),
+            is_private=self.visitor.only is not None,
             how=format_text(field.format, field.sets * field.layout.teams, field.house),
             description=from_markdown(field.description),
         )
-        data = as_json(overview.data(self.pages.reader))
-        return Front(overview, Document.of(page), Document.of(data))
+        return Front(overview, Document.of(page), Document.of(as_json(overview.data(reader))))
 
-    async def catalogue(self, name: str, overview: Overview) -> Catalogue:
-        """Of that entrant's games alone."""
+    def _games_of(self, results: Results, *names: str | None) -> Results:
+        """Return the games in which all of these entrants played."""
+        pairings = (self._follower.ids_of.get(name or "", set()) for name in names)
+        return results.only(set.intersection(*pairings))
+
+    async def catalogue(self, name: str, overview: Overview, reader: Reader) -> Catalogue:
+        """Return that of the entrant's games alone, or of those that the reader may know of."""
+        players = (name,) if reader.only is None else (name, reader.own)
 
         def make() -> Catalogue:
             with open_results(self.path) as results:
-                own = results.only(self._follower.ids_of.get(name, ()))
-                catalogue = catalogue_of(own, self.hides_games)
-                if not self.hides_games:
+                own = self._games_of(results, *players)
+                catalogue = catalogue_of(own, reader)
+                if reader.games != "none":
                     catalogue.offer(chain.from_iterable(whole_sets(own)), results.retired)
             # The site keeps many of these, so each keeps only what its page needs.
             return replace(catalogue, sets=[], lines={name: sorted(catalogue.lines.get(name, ()))})
 
         stamp = overview.totals.games_of(name), overview.setup.entrants
-        return await self._catalogue_for(name).get(lambda: stamp, make)
+        return await self._catalogue_for(players, reader.games == "none").get(lambda: stamp, make)

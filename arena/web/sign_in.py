@@ -1,46 +1,84 @@
 """Who is asking. The API takes a bearer token. A browser keeps the same token in a cookie."""
 
+import hashlib
+import os
+from typing import Literal
+
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.ledger import digest_of
+from arena.views import privacy
+from arena.views.html.addresses import slug
+from arena.views.privacy import Reader
 
-COOKIE, ORGANISER_COOKIE = "arena_token", "arena_organiser"
-
-
-def contestant(ledger: Ledger, token: str) -> str:
-    if name := ledger.holder(token):
-        return name
-    problem = "That token is wrong, or has been replaced." if token else "There is no token."
-    advice = "Use the one that the organiser last gave you."
-    raise HTTPException(401, f"{problem} {advice}", {"WWW-Authenticate": "Bearer"})
+Kind = Literal["token", "organiser", "table"]
 
 
-def bearer(ledger: Ledger, request: Request) -> str:
-    return contestant(ledger, _bearer_token(request))
+def cookie_name(ledger: Ledger, kind: Kind) -> str:
+    """Return a name that is this site's alone, since a browser sends a cookie to every port of a
+    host. A copy of a site has the same id, and another folder."""
+    site = ledger.read().facts.site.encode() + os.fsencode(ledger.folder.resolve())
+    return f"arena_{kind}_{hashlib.sha256(site).hexdigest()[:12]}"
+
+
+class Cookie:
+    def __init__(self, ledger: Ledger, kind: Kind) -> None:
+        self._name = cookie_name(ledger, kind)
+
+    def of(self, request: Request) -> str:
+        return request.cookies.get(self._name, "")
+
+    def keep(self, request: Request, response: Response, token: str) -> Response:
+        """Set it, or clear it if `token` is empty. With no path, it keeps to the site's folder."""
+        # Behind a proxy, only the browser is sure to know that the site has TLS.
+        is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
+        age = None if token else 0
+        response.set_cookie(
+            self._name, token.strip(), age, path=None, secure=is_secure, httponly=True
+        )
+        return response
+
+
+class SignIn:
+    def __init__(self, contest: Contest) -> None:
+        self._contest, self._ledger = contest, contest.ledger
+        self.cookie = Cookie(contest.ledger, "token")
+        self.organisers_cookie = Cookie(contest.ledger, "organiser")
+
+    def contestant(self, token: str) -> str:
+        """Return the token's holder. Raises a 401 if it has none."""
+        if name := self._ledger.holder(token):
+            return name
+        problem = "That token is wrong, or has been replaced." if token else "There is no token."
+        advice = "Use the one that the organiser last gave you."
+        raise HTTPException(401, f"{problem} {advice}", {"WWW-Authenticate": "Bearer"})
+
+    def bearer(self, request: Request) -> str:
+        return self.contestant(_bearer_token(request))
+
+    def refuse_if_anothers(self, request: Request, meant_for: str) -> None:
+        """Raise a 409 unless a form was made for whoever is signed in now. Tabs share the cookie,
+        so another may have signed in since. `meant_for` is the form's slug of a name."""
+        name = self._ledger.holder(self.cookie.of(request))
+        if name and slug(name) != meant_for:
+            raise HTTPException(
+                409, f"Nothing was done: {name} has signed in since that page was opened."
+            )
+
+    def is_organiser(self, request: Request, typed: str = "") -> bool:
+        token = typed or self.organisers_cookie.of(request) or _bearer_token(request)
+        return bool(token) and digest_of(token) == self._ledger.read().facts.organiser_sha256
+
+    def reader(self, request: Request) -> Reader:
+        token = _bearer_token(request) or self.cookie.of(request)
+        name = self._ledger.holder(token) if token else None
+        return privacy.signed_in(self._contest.visitor, name, self.is_organiser(request))
 
 
 def _bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token if scheme.lower() == "bearer" else ""
-
-
-def is_organiser(ledger: Ledger, request: Request, typed: str = "") -> bool:
-    token = typed or request.cookies.get(ORGANISER_COOKIE) or _bearer_token(request)
-    return bool(token) and digest_of(token) == ledger.read().facts.organiser_sha256
-
-
-def signed_in(ledger: Ledger, request: Request) -> str | None:
-    token = request.cookies.get(COOKIE)
-    return ledger.holder(token) if token else None
-
-
-def keep_token(request: Request, response: Response, token: str, cookie: str = COOKIE) -> None:
-    """An empty token signs out. With no path, the cookie keeps to the site's own folder."""
-    # Behind a proxy, only the browser is sure to know that the site has TLS.
-    is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
-    response.set_cookie(
-        cookie, token.strip(), None if token else 0, path=None, secure=is_secure, httponly=True
-    )

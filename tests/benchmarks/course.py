@@ -15,8 +15,8 @@ from arena.records.key import GameKey
 from arena.results.store.writer import open_store
 from arena.tournament.config.file import read_tournament
 from arena.tournament.formats import format_of, setup_of
-from arena.views.faults import Reader
 from arena.views.html.pages import Pages
+from arena.views.privacy import Reader
 from arena.web.caching import Board
 from tests.benchmarks.measure import HERE, on_one_core, report, workshop
 from tests.games import entrant, record_of

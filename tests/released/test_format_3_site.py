@@ -32,10 +32,11 @@ def test_it_opens_whole(arena, kept_as):
         unpack = ["tar", "xzf", RELEASED / "backup.tar.gz", "--strip-components=1"]
         subprocess.run(unpack, cwd=arena.folder, check=True)
     site.start()
-    assert still_holds(ANSWERS["contest"], site.ask("/api/contest").json)
-    assert still_holds(ANSWERS["standings"], site.standings())
+    key = ANSWERS["organiser"]  # it is a panel, so only they see everyone
+    assert still_holds(ANSWERS["contest"], site.ask("/api/contest", token=key).json)
+    assert still_holds(ANSWERS["standings"], site.standings(key))
     for name, token in ANSWERS["tokens"].items():
         assert still_holds(ANSWERS["bots"][name], site.ask("/api/bots", token=token).json)
-    marks = site.ask("/organiser/marks.csv", token=ANSWERS["organiser"])
+    marks = site.ask("/organiser/marks.csv", token=key)
     assert still_holds(rows(ANSWERS["marks"]), rows(marks.text))
     site.stop()

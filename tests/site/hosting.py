@@ -11,6 +11,7 @@ from typing import NamedTuple
 from arena.contest.ledger import Ledger
 from arena.contest.organiser.actions import Organiser
 from arena.tournament.config.file import read_tournament
+from arena.web.sign_in import cookie_name
 from tests.support import PATIENCE_S, needs_sandbox, wait_until
 
 BOT = """\
@@ -36,12 +37,10 @@ def bot_zip(source=BOT):
     return zipped({"bot.py": source})
 
 
-def form(token, content, filename="mine.zip"):
+def form(token, content, filename="mine.zip", field="token"):
     """The body and headers that a browser would send."""
-    field = '--cut\r\nContent-Disposition: form-data; name="{}"{}\r\n\r\n'
-    head = (
-        field.format("token", "") + f"{token}\r\n" + field.format("bot", f'; filename="{filename}"')
-    )
+    part = '--cut\r\nContent-Disposition: form-data; name="{}"{}\r\n\r\n'
+    head = part.format(field, "") + f"{token}\r\n" + part.format("bot", f'; filename="{filename}"')
     body = head.encode() + content + b"\r\n--cut--\r\n"
     return {"body": body, "headers": {"Content-Type": "multipart/form-data; boundary=cut"}}
 
@@ -71,6 +70,20 @@ def organiser_in(arena, bots=(), **keys):
     """The tools that `arena contest` calls, without the cost of starting it."""
     tournament = read_tournament(arena.folder / contest_file(arena, bots, **keys))
     return Organiser(tournament, Ledger(arena.folder / "results" / "t.db"))
+
+
+def store(organiser, name, content, state="passed"):
+    """An upload, as the site leaves it."""
+    file = organiser.ledger.folder / "bot.zip"
+    file.write_bytes(content)
+    with organiser.ledger.changing() as change:
+        change.invite(name)
+        upload = change.add_upload(name, file)
+        if state == "passed":
+            change.end_check(upload, [])
+    if state == "failed":
+        organiser.reject(upload.id)
+    return organiser.ledger.path_of(upload)
 
 
 class Site:
@@ -115,7 +128,7 @@ class Site:
         if token:
             headers["Authorization"] = f"Bearer {token}"
         if cookie:
-            headers["Cookie"] = f"arena_token={cookie}"
+            headers["Cookie"] = f"{cookie_name(Ledger(self.results), 'token')}={cookie}"
         with closing(self.connect()) as connection:
             connection.request("GET" if body is None else "POST", path, body, headers)
             response = connection.getresponse()
@@ -136,17 +149,17 @@ class Site:
         assert self.upload(token, bot_zip(source)).status == 202
         return self.verdict(token)
 
-    def standings(self):
-        return self.ask("/api/standings").json
+    def standings(self, token=None):
+        return self.ask("/api/standings", token=token).json
 
-    def after_games(self, games):
-        return wait_until(lambda: (now := self.standings())["games"] == games and now)
+    def after_games(self, games, token=None):
+        return wait_until(lambda: (now := self.standings(token))["games"] == games and now)
 
     def reach(self, phase):
         wait_until(lambda: self.ask("/api/contest").json["phase"] == phase)
 
-    def names(self):
-        return {row["name"] for row in self.standings()["standings"]}
+    def names(self, token=None):
+        return {row["name"] for row in self.standings(token)["standings"]}
 
     def organiser(self):
         return Organiser(read_tournament(self.arena.folder / "t.toml"), Ledger(self.results))

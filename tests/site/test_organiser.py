@@ -14,7 +14,7 @@ from arena.contest.organiser import files
 from arena.contest.organiser.copies import find_copies
 from arena.errors import InputError
 from arena.shipped import KITS
-from tests.site.hosting import BOT, BROKEN_BOT, Site, bot_zip, organiser_in, zipped
+from tests.site.hosting import BOT, BROKEN_BOT, Site, bot_zip, organiser_in, store, zipped
 from tests.support import Arena, needs_sandbox, wait_until
 
 TOMORROW = datetime.now(UTC) + timedelta(days=1)
@@ -34,7 +34,8 @@ def test_a_panel_from_the_roster_to_the_marks_and_a_restored_backup(arena):
     ada, bo, cy, di, _ = (row["token"] for row in tokens.values())
     for token, source in ((ada, BOT), (bo, BOT), (cy, BROKEN_BOT)):
         site.upload(token, bot_zip(source))
-    site.after_games(8)
+    key = site.organiser().new_token()
+    site.after_games(8, key)
     site.verdict(cy)
     status = {row["name"]: row for row in arena.json("contest", "status", "t.toml")["contestants"]}
     assert [row["state"] for row in status.values()][1:4] == ["passed", "failed", "no upload"]
@@ -43,23 +44,23 @@ def test_a_panel_from_the_roster_to_the_marks_and_a_restored_backup(arena):
     # One student's replay would show everyone's deals.
     assert site.ask("/games/1.html", cookie=ada).status == 404
     assert "games/1.html" not in site.ask("/entrants/ada.html", cookie=ada).text
-    assert site.ask("/games/1.html", token=site.organiser().new_token()).status == 200
+    assert site.ask("/games/1.html", token=key).status == 200
 
     contest("disqualify", "bo", "--reason", "It is ada's.")
-    wait_until(lambda: "bo" not in site.names())
+    wait_until(lambda: "bo" not in site.names(key))
     assert site.upload(bo, bot_zip()).status == 403
     contest("deadline", TOMORROW.isoformat(), "--for", "di")
     contest("deadline", "now")
     assert [site.upload(token, bot_zip()).status for token in (ada, di)] == [403, 202]
     contest("enter", "cy", arena.write("mended.py", BOT))
-    site.after_games(12)
+    site.after_games(12, key)
     assert site.ask("/api/contest").json["phase"] == "closed"
 
     contest("backup", "saved.tar.gz")
     promised = site.ask("/api/contest").json["final_seed_sha256"]
     site.organiser().move_deadline("now", "di")
     site.reach("finished")
-    assert site.ask("/games/final-1.html").status == 200
+    assert site.ask("/games/final-1.html", token=key).status == 200
     marks = rows_of(contest("marks"))
     assert [(row["Student ID"], row["status"], row["games"]) for row in marks.values()] == [
         ("001", "ranked", "4"), ("002", "disqualified", ""), ("003", "ranked", "4"),
@@ -117,20 +118,6 @@ def test_the_page_is_only_the_organisers_and_acts_at_once(site, token):
     assert site.ask("/api/bots", token=joined.json["token"]).json["name"] == "a visitor"
     post(key, do="join-code", off="yes")
     assert site.ask("/api/join", urlencode({"name": "late", "code": code}).encode()).status == 403
-
-
-def store(organiser, name, content, state="passed"):
-    """An upload, as the site leaves it."""
-    file = organiser.ledger.folder / "bot.zip"
-    file.write_bytes(content)
-    with organiser.ledger.changing() as change:
-        change.invite(name)
-        upload = change.add_upload(name, file)
-        if state == "passed":
-            change.end_check(upload, [])
-    if state == "failed":
-        organiser.reject(upload.id)
-    return organiser.ledger.path_of(upload)
 
 
 def test_collecting_and_pruning_keep_everyones_latest_good_upload(arena, monkeypatch):

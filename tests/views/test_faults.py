@@ -11,7 +11,8 @@ from arena.cli.main import arena as commands
 from arena.errors import InputError
 from arena.records.fault import Cause, Facts, Fault
 from arena.views.check import likely_fix
-from arena.views.faults import AFAR, AUTHOR, ORGANISER, PUBLIC, Reader, error_text, fault_text
+from arena.views.faults import AFAR, AUTHOR, ORGANISER, error_text, fault_text
+from arena.views.privacy import PUBLIC, Reader
 from tests.games import asked, new_game
 from tests.support import needs, needs_sandbox
 
@@ -46,6 +47,13 @@ def test_every_cause_has_words_of_its_own_and_the_public_sees_nothing_that_the_b
         assert "SECRET" in fault_text(each, CONTESTANT)
         assert "SECRET" not in fault_text(each, PUBLIC) + fault_text(each, Reader(own="rival"))
     assert len(texts) == len(get_args(Cause))
+
+
+def test_the_public_is_told_an_illegal_move_only_if_it_is_a_real_one():
+    real = fault("illegal", "illegal_move", "SECRET", card_request(), "SECRET", move='"AS"')
+    assert "played AS" in fault_text(real, PUBLIC) and "SECRET" not in fault_text(real, PUBLIC)
+    invented = fault("illegal", "illegal_move", "SECRET", move='"SECRET"')
+    assert fault_text(invented, PUBLIC) == "mine (seat 1) made an illegal move in hand 1."
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,9 @@ import pytest
 
 from arena.contest.revealing import why_in_use
 from arena.errors import InputError
+from arena.results.exports.anonymous import anonymous
 from arena.results.store.database import locked
+from arena.results.store.reader import open_results
 from arena.results.store.writer import open_store
 from arena.views.html import pages
 from arena.views.html.addresses import slug
@@ -211,6 +213,19 @@ def test_a_killed_report_hides_no_seed_and_the_next_leaves_none(results, tmp_pat
     assert holders() == left
     report(results, out)
     assert holders() == []
+
+
+def test_a_panels_entrants_and_games_are_numbered_in_no_set_order(arena):
+    bots = [wayward("notes", n, name=f"student-{n}") for n in range(3)]
+    arena("run", arena.tournament(["greedy", *bots], format="panel", house=["greedy"]), "--jobs", 1)
+    firsts = set()
+    with open_results(arena.folder / "results/t.db") as real:
+        for _ in range(60):  # one of three is then left out less than once in 10**10 runs
+            with anonymous(real) as copy:
+                record = copy.record(1)
+            assert record.key.pairing.entrants[0].name == "entrant-1"
+            firsts.update(record.trails[record.key.order.index(0)].notes.values())
+    assert firsts == {"0", "1", "2"}
 
 
 def test_a_faults_cause_needs_no_replay_but_waits_for_its_deals_to_be_over(results, tmp_path):

@@ -74,7 +74,7 @@ class Final(Struct, frozen=True):
 
 class Facts(Struct, frozen=True):
     """Of the site as a whole. `moved_to` is the deadline, for as long as the tournament's file
-    still has `moved_from`."""
+    still has `moved_from`. A panel that `is_published` shows its entrants to everyone."""
 
     site: str = ""
     seed_sha256: str | None = None
@@ -85,6 +85,7 @@ class Facts(Struct, frozen=True):
     organiser_sha256: str | None = None
     join_code: str | None = None
     removals: dict[str, Removal] = {}
+    is_published: bool = False
 
 
 @dataclass(frozen=True)

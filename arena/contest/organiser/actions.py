@@ -54,6 +54,22 @@ class Organiser:
             change.set_facts(join_code=None)
             return change.log(self.who, "Nobody can join by a code now.")
 
+    def publish(self, is_published: bool) -> str:
+        """Show a panel's entrants to everyone, or hide them. Raises `InputError` for no panel."""
+        if self.tournament.format != "panel":
+            raise InputError(
+                f"Only a panel's results are private. In a {self.tournament.format} entrants meet "
+                "each other, so anyone who can reach the site sees the standings."
+            )
+        with self.ledger.changing() as change:
+            change.set_facts(is_published=is_published)
+            return change.log(
+                self.who,
+                "Anyone can now see every contestant's name and score."
+                if is_published
+                else "Each contestant now sees only their own results.",
+            )
+
     def remove(self, name: str, how: Literal["withdrawn", "disqualified"], reason: str = "") -> str:
         reason = shorten(one_line(reason.strip()), _MAX_REASON_CHARACTERS)
         with self.ledger.changing() as change:

@@ -224,4 +224,6 @@ class _Director(Director):
             rounds=tournament.rounds and min(tournament.rounds, max(1, most_rounds(len(entrants)))),
             unranked=tuple(unranked),
             is_endless=tournament.format == "ladder" and not job.is_final,
+            # A house bot may be the teacher's own solution, so it is as private as an upload.
+            named=tuple(each.name for each in tournament.entries if each.is_sample),
         )

@@ -25,7 +25,7 @@ from arena.records.fault import Fault
 from arena.text import printable
 from arena.tournament.submission import check_under
 from arena.views.check import worded
-from arena.views.faults import Reader
+from arena.views.privacy import Reader
 
 # A run stops within 2 s of a signal. After this, bots and workers are left to their own lifelines.
 _GRACE_S = 5

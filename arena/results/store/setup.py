@@ -26,7 +26,8 @@ class Setup(Struct, frozen=True):
 
     `house` are a panel's opponents. In a ladder, `sets` is per entrant, and the games of those who
     have `retired`, the latest last, still inform the ratings. `left_out` are the packages that
-    an entrant's revision lists and plays without.
+    an entrant's revision lists and plays without. `named` are the bots that are no stranger's,
+    since whoever ran it listed them one by one. Earlier formats did not record them.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Setup(Struct, frozen=True):
     retired: tuple[Entrant, ...] = ()
     is_endless: bool = False
     left_out: dict[str, tuple[str, ...]] = {}
+    named: tuple[str, ...] | None = None
 
 
 class Rating(Struct, frozen=True):

@@ -11,6 +11,7 @@ from arena.results.store.reader import Listing, Results, rated_as
 from arena.results.tables.faults import FaultGroup, fault_groups
 from arena.results.tables.statistics import Statistics, statistics_of
 from arena.views.html.game_list import Line
+from arena.views.privacy import Reader
 
 
 class WholeSet(NamedTuple):
@@ -40,10 +41,10 @@ class Catalogue:
                 self.lines.setdefault(name, []).append(line)
 
 
-def catalogue_of(results: Results, hides_games: bool = False) -> Catalogue:
+def catalogue_of(results: Results, reader: Reader) -> Catalogue:
     catalogue = Catalogue(statistics_of(seats_in(results)), fault_groups(faults_in(results)))
     worst, first_faults = catalogue.worst_losses, {each.first.game for each in catalogue.faults}
-    for games in () if hides_games else whole_sets(results):
+    for games in () if reader.games == "none" else whole_sets(results):
         key = games[0].key
         catalogue.sets.append(WholeSet(key.set_number, [game.id for game in games], key.pairing))
         catalogue.open_faults.update(game.id for game in games if game.id in first_faults)

@@ -14,7 +14,8 @@ from arena.results.tables.standings import Standings, standings_from
 from arena.results.tables.totals import Totals
 from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Tie
-from arena.views.faults import Reader, reason_text
+from arena.views.faults import reason_text
+from arena.views.privacy import PUBLIC, Reader
 from arena.views.tables.details import rounds_data
 from arena.views.tables.standings import Placed, placings
 from arena.views.tables.summary import rounds_in
@@ -56,11 +57,14 @@ class Overview:
         return data | (rounds_data(self.rounds, self.is_knockout) if self.rounds else {})
 
 
-def overview_of(results: Results, follower: Follower | None = None) -> Overview:
-    """A `follower` that has read the file before reads only what has changed."""
+def overview_of(
+    results: Results, follower: Follower | None = None, reader: Reader = PUBLIC
+) -> Overview:
+    """Sum up the games. A `follower` that has read the file before reads only what has changed.
+    Of the entrants with no game in `results`, it has those whom the `reader` knows of."""
     follower = follower or Follower()
     follower.catch_up(results)
-    setup, terms, totals = results.setup, results.terms, Totals(follower.outcomes)
+    setup, terms, totals = reader.setup(results.setup), results.terms, Totals(follower.outcomes)
     # A comparison stops when it knows its answer, so it has no plan to fall short of.
     has_plan = setup.entrants and setup.format != "compare" and not terms.is_casual
     return Overview(

@@ -10,7 +10,6 @@ from arena.results.store.reader import Results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.verify import seed_digest
 from arena.review.store import judgements_on
-from arena.views.faults import Reader
 from arena.views.html.addresses import game_address
 from arena.views.html.catalogue import Catalogue
 from arena.views.html.chart import chart_of, history_chart
@@ -20,6 +19,7 @@ from arena.views.html.overview import Overview
 from arena.views.html.selection import DEFAULT_REPLAYS
 from arena.views.html.templating import environment
 from arena.views.html.viewer import viewer_data
+from arena.views.privacy import Reader
 from arena.views.tables import details, standings
 
 PANEL_UNDER_WAY = "Every entrant gets the same deals, so no game is shown until the panel is over."
@@ -68,7 +68,7 @@ class Pages:
         """`root` leads from the page to the top of the report or site."""
         return environment().get_template(template).render(site=self, root=root, **values)
 
-    def front(self, overview: Overview, reveal: bool = False, root: str = "", **live: Any) -> str:
+    def front(self, overview: Overview, root: str = "", **live: Any) -> str:
         rows, seed = overview.standings.standings, overview.terms.seed
         anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
         crossed = [each.row.name for each in overview.placings[:CROSSTABLE_ENTRANTS]]
@@ -92,7 +92,7 @@ class Pages:
             ],
             champion=overview.is_knockout and details.champion(overview.rounds),
             digest=seed_digest(seed),
-            seed=seed if reveal else None,
+            seed=seed if self.reader.sees_seed else None,
             anchor=anchor and shlex.quote(anchor),
             **live,
         )
@@ -139,6 +139,7 @@ class Pages:
         terms = results.terms
         seats = record.key.seats(terms.layout)
         judged = judgements_on(results.path, terms, record)
+        record = self.reader.record(record, terms.layout)
         return self.render(
             "game.html",
             "../",
@@ -153,11 +154,7 @@ class Pages:
             others=sorted(
                 set(results.same_deals(record.key)) - {record.id}, key=lambda n: (n < record.id, n)
             ),
-            logs=[
-                (seat, trail.log)
-                for seat, trail in sorted(record.trails.items())
-                if trail.log and self.reader.sees(seats[seat])
-            ],
+            logs=[(seat, trail.log) for seat, trail in sorted(record.trails.items()) if trail.log],
         )
 
 

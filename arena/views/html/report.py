@@ -1,14 +1,15 @@
 """The static report: every page, as files that need no server and no network."""
 
 import os
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from arena.results.store.reader import open_results
+from arena.results.exports.anonymous import anonymous
+from arena.results.store.reader import Results, open_results
 from arena.review.store import reviewed_games
 from arena.views.export import game_line
-from arena.views.faults import Reader
 from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
 from arena.views.html.folder import ReportFolder
@@ -16,6 +17,11 @@ from arena.views.html.overview import overview_of
 from arena.views.html.pages import PANEL_UNDER_WAY, Pages
 from arena.views.html.selection import Selection, select_replays
 from arena.views.html.templating import STATIC
+from arena.views.privacy import Reader, needs_anonymity, report_reader
+
+_ANONYMOUS = (
+    "A panel's entrants and games are numbered at random here. `arena report --names` names them."
+)
 
 
 class WrittenReport(NamedTuple):
@@ -29,25 +35,34 @@ def write_report(
     replays: int,
     reveal: bool,
     logs: bool,
+    names: bool = False,
     is_final: bool = False,
     is_over: bool = True,
 ) -> WrittenReport:
-    with open_results(path) as results:
-        overview = overview_of(results)
-        hides_games = overview.terms.is_panel and not (is_over or reveal)
-        catalogue, reviewed = catalogue_of(results, hides_games), frozenset(reviewed_games(results))
-        selection = select_replays(catalogue, overview.standings.games, replays, reviewed)
-        if hides_games:
-            selection = Selection([], PANEL_UNDER_WAY)
-        offered = [game for each in selection.sets for game in each.games]
-        catalogue.offer(results.listings(offered), results.retired)
+    with open_results(path) as stored:
+        is_anonymous = needs_anonymity(stored, names, logs)
+        with anonymous(stored) if is_anonymous else nullcontext(stored) as results:
+            reader = report_reader(results, logs, reveal, is_over)
+            return _write(results, reader, out, replays, is_final, _ANONYMOUS * is_anonymous)
+
+
+def _write(
+    results: Results, reader: Reader, out: Path, replays: int, is_final: bool, remark: str
+) -> WrittenReport:
+    overview = overview_of(results)
+    catalogue, reviewed = catalogue_of(results, reader), frozenset(reviewed_games(results))
+    selection = select_replays(catalogue, overview.standings.games, replays, reviewed)
+    if reader.games == "none":
+        selection = Selection([], PANEL_UNDER_WAY)
+    offered = [game for each in selection.sets for game in each.games]
+    catalogue.offer(results.listings(offered), results.retired)
     report = ReportFolder(out)
     folder, front = report.folder, report.front
     pages = Pages(
         overview.setup.name,
-        Reader(sees_all=logs),
+        reader,
         home=_link(front, folder),
-        left_out=selection.note,
+        left_out=f"{selection.note} {remark}".strip(),
         is_final=is_final,
         reviewed=reviewed,
     )
@@ -59,20 +74,20 @@ def write_report(
         for name in overview.names
         for page in pages.numbers_for(catalogue.lines.get(name, ()))
     }
-    export = [report.export, report.receipt] if reveal else []
+    export = [report.export, report.receipt] if reader.sees_seed else []
     report.claim({front, *assets, *games, *entrants, *export})
 
     for target, asset in assets.items():
         report.write(target, asset.read_text(encoding="utf-8"))
-    with open_results(path) as results:
-        for target, game in games.items():
-            report.write(target, pages.game(results, results.record(game)))
-        for target, (name, page) in entrants.items():
-            report.write(target, pages.entrant(results, overview, catalogue, name, page))
-        if reveal:
-            report.write_export(game_line(results, each, reveal) for each in results.records())
-    report.write(front, pages.front(overview, reveal, f"{_link(folder, front.parent)}/"))
-    return WrittenReport(front, selection.note)
+    for target, game in games.items():
+        report.write(target, pages.game(results, results.record(game)))
+    for target, (name, page) in entrants.items():
+        report.write(target, pages.entrant(results, overview, catalogue, name, page))
+    # These two hold any seed, so they come last.
+    if export:
+        report.write_export(game_line(results, each, reader) for each in results.records())
+    report.write(front, pages.front(overview, f"{_link(folder, front.parent)}/"))
+    return WrittenReport(front, pages.left_out)
 
 
 def _link(target: Path, start: Path) -> str:

@@ -13,8 +13,9 @@ from arena.spades.decisions import BLIND, PLAY, Request
 from arena.spades.game import Game
 from arena.spades.rules import Rules
 from arena.spades.state import State
-from arena.views.faults import Reader, fault_text
+from arena.views.faults import fault_text
 from arena.views.html.viewer import before_play, ending_data, hand_data, table_data
+from arena.views.privacy import Reader
 
 HIDDEN = "??"
 _OF_A_TURN = ("type", "legal", "card", "discards", "count", "passed", "received")

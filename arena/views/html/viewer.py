@@ -15,8 +15,9 @@ from arena.review.judgement import Judgement
 from arena.spades.rules import Rules
 from arena.spades.state import State
 from arena.text import printable
-from arena.views.faults import Reader, fault_text
+from arena.views.faults import fault_text
 from arena.views.html.names import short_names
+from arena.views.privacy import Reader
 from arena.views.values import mistake_text, values_text
 
 _VALUES_SHOWN = 5

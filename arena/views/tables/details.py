@@ -16,7 +16,8 @@ from arena.spades.decisions import KINDS
 from arena.text import dated
 from arena.tournament.formats.base import Tie
 from arena.tournament.formats.knockout import finishes
-from arena.views.faults import ORGANISER, Reader, detail_of, fault_text
+from arena.views.faults import ORGANISER, detail_of, fault_text
+from arena.views.privacy import Reader
 from arena.views.tables.table import Cell, Table
 
 

@@ -29,11 +29,11 @@ from arena.contest.uploads import Refusal
 from arena.errors import ArenaError, InputError
 from arena.views.html.pages import Pages
 from arena.views.tables.table import Table, render
-from arena.web import sign_in
 from arena.web.bodies import fields_of, form_of
 from arena.web.caching import read
 from arena.web.responses import as_http
 from arena.web.routes.health import HealthRoutes
+from arena.web.sign_in import SignIn
 
 _DEEDS_SHOWN = 100
 # Those who need looking at come first.
@@ -45,9 +45,11 @@ _DOWNLOADS: dict[str, Callable[[Organiser, Path], str]] = {
 
 
 class OrganiserRoutes:
-    def __init__(self, contest: Contest, pages: Pages, health: HealthRoutes) -> None:
+    def __init__(
+        self, contest: Contest, pages: Pages, sign_in: SignIn, health: HealthRoutes
+    ) -> None:
         self._contest, self._ledger = contest, contest.ledger
-        self._pages, self._health = pages, health
+        self._pages, self._sign_in, self._health = pages, sign_in, health
         self._organiser = Organiser(contest.tournament, contest.ledger, PAGE)
         self._copies: asyncio.Task[Table | str] | None = None
         self.routes = [
@@ -65,7 +67,7 @@ class OrganiserRoutes:
         secret: str = "",
     ) -> Response:
         values: dict[str, Any] = {"progress": None}
-        if sign_in.is_organiser(self._ledger, request):
+        if self._sign_in.is_organiser(request):
             self._contest.refresh()
             progress, looking = progress_of(self._contest.tournament, self._ledger), self._copies
             values = {
@@ -78,6 +80,8 @@ class OrganiserRoutes:
                 "contest": self._contest.status,
                 "troubles": await self._health.troubles(),
                 "join_code": self._contest.contents.facts.join_code,
+                "is_panel": self._contest.field.format == "panel",
+                "is_published": self._contest.contents.facts.is_published,
                 "zone": datetime.now().astimezone().tzname(),
                 "is_looking": looking and not looking.done(),
                 "copies": looking and looking.done() and looking.result(),
@@ -91,12 +95,12 @@ class OrganiserRoutes:
         return HTMLResponse(page, status)
 
     async def _post(self, request: Request) -> Response:
-        if not sign_in.is_organiser(self._ledger, request):
+        if not self._sign_in.is_organiser(request):
             token = (await fields_of(request)).get("token", "")
-            if not (token and sign_in.is_organiser(self._ledger, request, token)):
+            if not (token and self._sign_in.is_organiser(request, token)):
                 wrong = "That is not the organiser's token." if token else "Sign in first."
                 return await self._page(request, HTTPException(401, wrong))
-            return _signed_in(request, token)
+            return self._signed_in(request, token)
         form = FormData()
         try:
             form = await form_of(request, max(self._contest.max_bytes, MAX_ROSTER_BYTES))
@@ -118,7 +122,7 @@ class OrganiserRoutes:
         name, secret = text("name"), ""
         match text("do"), text("how"), form.get("file"):
             case "sign-out", _, _:
-                return _signed_in(request, "")
+                return self._signed_in(request, "")
             case "roster", _, UploadFile() as file:
                 content = await file.read(MAX_ROSTER_BYTES + 1)
                 roster = read_roster(content, file.filename or "The roster", text("column") or None)
@@ -133,6 +137,8 @@ class OrganiserRoutes:
             case "join-code", _, _:
                 secret = organiser.new_join_code()
                 said.append("Anyone with this code can join.")
+            case "publish", _, _:
+                said.append(organiser.publish(not text("off")))
             case "deadline", _, _:
                 said.append(organiser.move_deadline(text("when"), name or None))
             case "remove", "withdraw", _:
@@ -164,7 +170,7 @@ class OrganiserRoutes:
             return str(error)
 
     async def _download(self, request: Request) -> Response:
-        if not sign_in.is_organiser(self._ledger, request):
+        if not self._sign_in.is_organiser(request):
             raise HTTPException(401, "This is for the organiser. Sign in at organiser.html.")
         if (name := request.path_params["file"]) == "marks.csv":
             return _spreadsheet(await read(lambda: marks_table(self._organiser)), name)
@@ -179,11 +185,9 @@ class OrganiserRoutes:
         tidy = BackgroundTask(shutil.rmtree, folder)
         return FileResponse(folder / name, filename=name, background=tidy)
 
-
-def _signed_in(request: Request, token: str) -> Response:
-    response = RedirectResponse("organiser.html", 303)
-    sign_in.keep_token(request, response, token, sign_in.ORGANISER_COOKIE)
-    return response
+    def _signed_in(self, request: Request, token: str) -> Response:
+        response = RedirectResponse("organiser.html", 303)
+        return self._sign_in.organisers_cookie.keep(request, response, token)
 
 
 def _spreadsheet(table: Table, name: str) -> Response:

@@ -1,4 +1,4 @@
-"""The routes for anyone: standings, entrants and replays."""
+"""The routes for standings, entrants and replays, each as far as its reader may see."""
 
 import re
 from dataclasses import replace
@@ -12,17 +12,18 @@ from arena.contest.contest import Contest
 from arena.errors import InputError
 from arena.results.store.reader import open_results
 from arena.results.store.setup import Rating
-from arena.views.faults import Reader
 from arena.views.html.addresses import FINAL_GAMES, slug
 from arena.views.html.game_list import Choice
 from arena.views.html.pages import PANEL_UNDER_WAY, Pages
+from arena.views.privacy import Reader
 from arena.web.caching import Board, Document, read
 from arena.web.responses import json_answer, number_in
-from arena.web.sign_in import is_organiser, signed_in
+from arena.web.sign_in import SignIn
 
 
 class StandingsRoutes:
-    def __init__(self, contest: Contest, pages: Pages) -> None:
+    def __init__(self, contest: Contest, pages: Pages, sign_in: SignIn) -> None:
+        self._reader = sign_in.reader
         self._contest = contest
         self._pages = pages
         self._latest = Board(contest, pages)
@@ -37,19 +38,18 @@ class StandingsRoutes:
         ]
 
     def _board(self) -> Board:
-        if self._contest.phase != self._latest.phase:
+        contest, latest = self._contest, self._latest
+        if (contest.phase, contest.visitor) != (latest.phase, latest.visitor):
             self._latest = Board(self._contest, self._pages)
         return self._latest
 
-    def _reader(self, request: Request) -> Reader:
-        ledger = self._contest.ledger
-        return Reader(signed_in(ledger, request), is_organiser(ledger, request))
-
     async def _front(self, request: Request) -> Response:
-        return _send(request, (await self._board().front()).page, "text/html")
+        board, reader = self._board(), self._reader(request)
+        return _send(request, board, (await board.front(reader)).page, "text/html")
 
     async def _standings(self, request: Request) -> Response:
-        return _send(request, (await self._board().front()).json, "application/json")
+        board, reader = self._board(), self._reader(request)
+        return _send(request, board, (await board.front(reader)).json, "application/json")
 
     async def _history(self, request: Request) -> Response:
         if (name := request.query_params.get("name")) is None:
@@ -59,22 +59,22 @@ class StandingsRoutes:
             with open_results(self._contest.results) as results:
                 return results.history(name)
 
-        return json_answer({"history": await read(history)})
+        is_known = self._reader(request).knows_of(name)
+        return json_answer({"history": await read(history) if is_known else []})
 
     async def _status(self, request: Request) -> Response:
         self._contest.refresh()
-        return json_answer(self._contest.status)
+        return json_answer(self._contest.status_for(self._reader(request)))
 
     async def _entrant(self, request: Request) -> Response:
-        board = self._board()
-        pages = replace(board.pages, reader=self._reader(request))
-        overview = (await board.front()).overview
+        board, reader = self._board(), self._reader(request)
+        pages, overview = board.pages_for(reader), (await board.front(reader)).overview
         wanted, _, page = request.path_params["entrant"].partition("~")
-        names = [*overview.names, *self._contest.field.lineups]
+        names = [*overview.names, *filter(reader.knows_of, self._contest.field.lineups)]
         name = next((name for name in names if slug(name) == wanted), None)
         if name is None:
-            raise HTTPException(404, "No entrant of that name is playing.")
-        catalogue = await board.catalogue(name, overview)
+            raise _not_found("No entrant of that name is playing", reader)
+        catalogue = await board.catalogue(name, overview, reader)
         number = number_in(page or "1")
         choice = Choice(*(request.query_params.get(key, "") for key in Choice._fields))
 
@@ -91,18 +91,22 @@ class StandingsRoutes:
         has_final = board.path == contest.final
         if prefix and not has_final:
             raise HTTPException(404, "The final has not begun.")
-        if board.hides_games and not reader.sees_all:
+        if reader.games == "none":
             raise HTTPException(404, PANEL_UNDER_WAY)
-        pages = replace(board.pages, reader=reader, games_prefix=prefix)
+        pages = replace(board.pages_for(reader), games_prefix=prefix)
         stage = "in the final" if prefix else "before the final" * has_final
+        absent = _not_found(f"There is no game {game_id} to show", reader)
 
         def render() -> str:
             with open_results(contest.final if prefix else contest.practice) as results:
                 try:
                     record = results.record(game_id)
                 except InputError:
-                    raise HTTPException(404, f"There is no game {game_id} to show.") from None
-                if len(results.same_deals(record.key)) < len(record.key.teams):
+                    raise absent from None
+                if not reader.knows_all_in(record.key):
+                    raise absent
+                is_whole = len(results.same_deals(record.key)) == len(record.key.teams)
+                if not (is_whole or reader.games == "all"):
                     raise HTTPException(
                         404, f"Game {game_id} is hidden until its deals have been played each way."
                     )
@@ -111,8 +115,16 @@ class StandingsRoutes:
         return HTMLResponse(await read(render))
 
 
-def _send(request: Request, document: Document, media_type: str) -> Response:
+def _not_found(sentence: str, reader: Reader) -> HTTPException:
+    """Refuse what is private in the same words as what does not exist."""
+    private = ", or it is private. A contestant who signs in sees their own results"
+    return HTTPException(404, f"{sentence}{private * (reader.only is not None)}.")
+
+
+def _send(request: Request, board: Board, document: Document, media_type: str) -> Response:
     headers = {"etag": document.etag, "vary": "Accept-Encoding"}
+    if board.visitor.only is None:  # it is the same for all, so a browser may keep it
+        headers["cache-control"] = "private, no-cache"
     if request.headers.get("if-none-match") == document.etag:
         return Response(None, 304, headers)
     if re.search(r"\bgzip\b(?!;)", request.headers.get("accept-encoding", "")):

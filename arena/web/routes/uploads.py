@@ -14,11 +14,12 @@ from arena.contest.deadlines import deadline, has_passed, is_barred
 from arena.contest.organiser.invitations import WrongCode, join
 from arena.contest.uploads import Intake, Refusal
 from arena.errors import HostError, InputError
+from arena.views.html.addresses import slug
 from arena.views.html.pages import Pages
-from arena.web import sign_in
 from arena.web.bodies import UploadForm, body_of, chunks_of, fields_of
 from arena.web.responses import as_http, json_answer, number_in
 from arena.web.routes.downloads import KIT_LABELS
+from arena.web.sign_in import SignIn
 
 # Each carries its whole report. Older ones are still there by id.
 _UPLOADS_SHOWN = 20
@@ -26,8 +27,13 @@ _UPLOADS_SHOWN = 20
 
 class UploadRoutes:
     def __init__(
-        self, contest: Contest, pages: Pages, in_trouble: Callable[[Exception], HTTPException]
+        self,
+        contest: Contest,
+        pages: Pages,
+        sign_in: SignIn,
+        in_trouble: Callable[[Exception], HTTPException],
     ) -> None:
+        self._sign_in, self._cookie = sign_in, sign_in.cookie
         self._in_trouble = in_trouble
         self._contest = contest
         self._ledger = contest.ledger
@@ -39,7 +45,7 @@ class UploadRoutes:
             Route("/api/bots/{id}", self._show_upload),
             Route("/bot.html", self._show_page),
             Route("/upload", self._post_form, methods=["POST"]),
-            Route("/sign-in", self._sign_in, methods=["POST"]),
+            Route("/sign-in", self._post_token, methods=["POST"]),
             Route("/sign-out", self._sign_out, methods=["POST"]),
             Route("/join", self._join, methods=["POST"]),
             Route("/api/join", self._join, methods=["POST"]),
@@ -47,7 +53,7 @@ class UploadRoutes:
         ]
 
     async def _post_zip(self, request: Request) -> Response:
-        name = sign_in.bearer(self._ledger, request)
+        name = self._sign_in.bearer(request)
         filename = f"{request.query_params.get('stem', name)}.zip"
         with self._intake.turn_of(name):
             body = body_of(request, self._contest.max_bytes)
@@ -57,37 +63,40 @@ class UploadRoutes:
         return json_answer(answer, 202, {"Location": f"bots/{upload.id}"})
 
     async def _list_uploads(self, request: Request) -> Response:
-        name = sign_in.bearer(self._ledger, request)
+        name = self._sign_in.bearer(request)
         uploads = self._ledger.uploads_of(name, _UPLOADS_SHOWN)
         return json_answer({"name": name, "max_bytes": self._contest.max_bytes, "uploads": uploads})
 
     async def _show_upload(self, request: Request) -> Response:
-        name = sign_in.bearer(self._ledger, request)
+        name = self._sign_in.bearer(request)
         if upload := self._ledger.upload_of(name, number_in(request.path_params["id"])):
             return json_answer(upload)
         raise HTTPException(404, "You have no upload with that id.")
 
     async def _show_page(self, request: Request) -> Response:
-        return self._page(request, request.cookies.get(sign_in.COOKIE, ""))
+        return self._page(request)
 
     def _page(
         self,
         request: Request,
-        token: str,
+        token: str = "",
         refusal: HTTPException | None = None,
         typed: Mapping[str, str] | None = None,
         is_new: bool = False,
     ) -> Response:
-        """For whoever holds `token`, who is then signed in. `typed` goes back into its fields."""
+        """Show the page of whoever holds `token`, and sign them in, or else of whoever is signed in
+        already. `typed` goes back into its fields."""
         contest = self._contest
         contest.refresh()
-        contents, name = contest.contents, self._ledger.holder(token) if token else None
+        newcomer = self._ledger.holder(token)
+        contents, name = contest.contents, newcomer or self._ledger.holder(self._cookie.of(request))
         closes, status = deadline(contest.tournament, contents, name), contest.status
         is_open = not (contents.facts.final or has_passed(closes))
         page = self._pages.render(
             "bot.html",
             contest=status,
             name=name,
+            meant_for=slug(name) if name else "",
             may_upload=is_open and not (name and is_barred(contents, name)),
             extension=closes if closes != status.closes else None,
             removal=name and contents.removal_of(name),
@@ -99,17 +108,18 @@ class UploadRoutes:
         )
         headers = {**((refusal and refusal.headers) or {}), "cache-control": "private, no-store"}
         response = HTMLResponse(page, refusal.status_code if refusal else 200, headers)
-        if name and request.method == "POST":
-            sign_in.keep_token(request, response, token)
-        return response
+        return self._cookie.keep(request, response, token) if newcomer else response
 
     async def _post_form(self, request: Request) -> Response:
-        name, token = "", request.cookies.get(sign_in.COOKIE, "")
+        """Take a form's upload. Only a token that was typed signs anyone in: while a large file
+        arrives, someone may sign out or in, in another tab."""
+        name = token = ""
 
-        def admit(typed: str) -> None:
+        def admit(fields: dict[str, str]) -> None:
             nonlocal name, token
-            token = typed or token
-            name = sign_in.contestant(self._ledger, token)
+            if not (token := fields.get("token", "")):
+                self._sign_in.refuse_if_anothers(request, fields.get("for", ""))
+            name = self._sign_in.contestant(token or self._cookie.of(request))
             held.enter_context(self._intake.turn_of(name))
 
         try:
@@ -121,18 +131,25 @@ class UploadRoutes:
             return self._page(request, token, as_http(refusal), None if name else {"token": token})
         except (HostError, OSError) as error:
             return self._page(request, token, self._in_trouble(error))
-        return _back_to_page(request, token)
+        return self._back_to_page(request, token) if token else _to_page(request)
 
-    async def _sign_in(self, request: Request) -> Response:
+    async def _post_token(self, request: Request) -> Response:
         token = (await fields_of(request)).get("token", "")
         try:
-            sign_in.contestant(self._ledger, token)
+            self._sign_in.contestant(token)
         except HTTPException as refusal:
             return self._page(request, "", refusal, {"token": token})
-        return _back_to_page(request, token)
+        return self._back_to_page(request, token)
 
     async def _sign_out(self, request: Request) -> Response:
-        return _back_to_page(request, "")
+        try:
+            self._sign_in.refuse_if_anothers(request, (await fields_of(request)).get("for", ""))
+        except HTTPException as refusal:
+            return self._page(request, "", refusal)
+        return self._back_to_page(request, "")
+
+    def _back_to_page(self, request: Request, token: str) -> Response:
+        return self._cookie.keep(request, _to_page(request), token)
 
     async def _join(self, request: Request) -> Response:
         fields = await fields_of(request)
@@ -152,8 +169,3 @@ class UploadRoutes:
 
 def _to_page(_: Request) -> Response:
     return RedirectResponse("bot.html", 303)
-
-
-def _back_to_page(request: Request, token: str) -> Response:
-    sign_in.keep_token(request, response := _to_page(request), token)
-    return response

@@ -12,18 +12,18 @@ from arena.play.seats import seat_bots
 from arena.views.html.pages import Pages
 from arena.web.bodies import fields_of
 from arena.web.routes.play import PlayRoutes
-from arena.web.sign_in import keep_token
+from arena.web.sign_in import Cookie, SignIn
 from arena.web.tables import ALL_TAKEN, Room
 
-_COOKIE = "arena_table"
 # These bots come last on a core that they share, so they may well be late.
 _PATIENCE_MS = 60_000
 
 
 class VisitorRoutes:
-    def __init__(self, contest: Contest, pages: Pages, room: Room) -> None:
+    def __init__(self, contest: Contest, pages: Pages, sign_in: SignIn, room: Room) -> None:
+        self._sign_in, self._cookie = sign_in, Cookie(contest.ledger, "table")
         self._contest, self._pages, self._room = contest, pages, room
-        self._play = PlayRoutes(room, pages, lambda request: request.cookies.get(_COOKIE, ""))
+        self._play = PlayRoutes(room, pages, self._cookie.of)
         self.routes = [
             Route("/play.html", self._page),
             Route("/play.html", self._sit_down, methods=["POST"]),
@@ -33,16 +33,23 @@ class VisitorRoutes:
     async def _page(self, request: Request) -> Response:
         """A link that names an opponent leads to a new game, unless one is under way."""
         against = request.query_params.get("against", "")
-        table = self._room.tables.get(request.cookies.get(_COOKIE, ""))
+        table = self._room.tables.get(self._cookie.of(request))
         if table and (table.is_busy or not against):
             return self._play.page(self._contest.tournament.rules)
-        return self._lobby(against)
+        return self._lobby(request, against)
 
-    def _lobby(self, against: str, problem: str = "", status: int = 200) -> Response:
+    def _names(self, request: Request) -> list[str]:
+        """Return the bots that this visitor may play with."""
+        names = (entry.name for entry in self._contest.field.entries)
+        return sorted(filter(self._sign_in.reader(request).knows_of, names), key=str.casefold)
+
+    def _lobby(
+        self, request: Request, against: str, problem: str = "", status: int = 200
+    ) -> Response:
         field = self._contest.field
         page = self._pages.render(
             "lobby.html",
-            names=sorted((entry.name for entry in field.entries), key=str.casefold),
+            names=self._names(request),
             against=against,
             rules=field.rules,
             visiting=self._room.visiting,
@@ -54,18 +61,17 @@ class VisitorRoutes:
         fields = await fields_of(request)
         against = fields.get("against", "")
         try:
-            invitation = self._invite(against, fields.get("partner") or against)
-            await self._room.remove(request.cookies.get(_COOKIE, ""))
+            invitation = self._invite(request, against, fields.get("partner") or against)
+            await self._room.remove(self._cookie.of(request))
             name = self._room.open(invitation)
         except HTTPException as refusal:
-            return self._lobby(against, refusal.detail, refusal.status_code)
-        keep_token(request, response := RedirectResponse("play.html", 303), name, _COOKIE)
-        return response
+            return self._lobby(request, against, refusal.detail, refusal.status_code)
+        return self._cookie.keep(request, RedirectResponse("play.html", 303), name)
 
-    def _invite(self, against: str, partner: str) -> Invitation:
+    def _invite(self, request: Request, against: str, partner: str) -> Invitation:
         """With no seed, each table makes a new one."""
         field = self._contest.field
-        if not {against, partner} <= {entry.name for entry in field.entries}:
+        if not {against, partner} <= set(self._names(request)):
             raise HTTPException(400, "That bot is not playing now. Choose another.")
         seated = seat_bots([against], partner if field.layout.team_size > 1 else None, field.layout)
         absent = (e for e in field.entries if e.name not in seated and not e.is_sample)

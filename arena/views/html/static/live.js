@@ -43,8 +43,9 @@
     const response = await fetch(location.href);
     if (response.status >= 500) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    // It has become another page, as when its reader has signed out in another tab.
-    if (parts.some((part) => !page.getElementById(part.id))) return location.reload();
+    // It has become another page, as when someone has signed in or out in another tab.
+    const isAnothers = page.body.dataset.for !== document.body.dataset.for;
+    if (isAnothers || parts.some((part) => !page.getElementById(part.id))) return location.reload();
     for (const part of parts) {
       const fresh = page.getElementById(part.id);
       if (fresh.innerHTML === shown.get(part) || part.querySelector("form[aria-busy], select:focus")) continue;
