@@ -103,7 +103,7 @@ class Results:
         return table
 
     def games(self, distinct: bool = False) -> Iterator[Row]:
-        """As `arena export` gives them. `distinct` leaves out a game that repeats another."""
+        """Yield games as `arena export --logs` does. `distinct` leaves out any that is a repeat."""
         if not is_database(self._path) and not distinct:
             yield from (game.line.values for game in read_export(self._path))
             return
@@ -114,7 +114,7 @@ class Results:
                 )
 
     def decisions(self, hidden: bool = False, distinct: bool = False) -> Iterator[Row]:
-        """As `arena export --decisions` gives them. `hidden` adds every seat's cards."""
+        """Yield decisions as `arena export --decisions --logs` does. `hidden` adds all cards."""
         with open_results(self._path) as stored:
             for record in (repeats := Repeats(distinct)).among(stored.records()):
                 yield from map(_as_json, exported_decisions(stored.terms, record, hidden))

@@ -28,8 +28,9 @@ for asked in map(json.loads, sys.stdin):
     elif asked["type"] == "play" and len(asked["hand"]) == 13:
         reply["move"] = "WHO-move"
     elif asked["type"] == "play" and len(asked["hand"]) == 12:
-        reply = {"id": asked["id"], "said": "WHO-reply"}
-    elif asked["type"] == "play":
+        print('{"move": WHO-reply}', flush=True)
+        continue
+    elif asked["type"] == "play" and len(asked["hand"]) == 11:
         1 / 0  # WHO-source
     print(json.dumps(reply), flush=True)
 """
@@ -57,7 +58,7 @@ def addresses():
     games = [f"{stage}{number}" for stage in ("", "final-") for number in range(1, 10)]
     values = {
         "{id}": games,
-        "{entrant}": ["greedy", "unbuilt", *map(slug, NAMES.values())],
+        "{entrant}": ["greedy", "fitzgerald", *map(slug, NAMES.values())],
         "{file}": ["marks.csv", "backup.tar.gz"],
     }
     for route in ROUTES:
@@ -70,11 +71,11 @@ def addresses():
 
 
 class Planted:
-    """A site where ada and bo play, cy is disqualified, and a listed bot is broken."""
+    """A site where ada and bo play, cy is disqualified, and di's listed bot is broken."""
 
     def __init__(self, arena, format):
-        arena.write("entries/unbuilt/bot.toml", UNBUILDABLE)
-        arena.write("entries/unbuilt/code.txt", "unbuilt-build")
+        arena.write("entries/fitzgerald/bot.toml", UNBUILDABLE)
+        arena.write("entries/fitzgerald/code.txt", "di-build")
         self.site = site = Site(
             arena,
             ["greedy", "entries/*"],
@@ -94,7 +95,8 @@ class Planted:
             **{f"{who}-value": str(value) for who, value in VALUES.items()},
             **{f"{who}-name": name.split()[1].lower() for who, name in NAMES.items()},
             **{f"{who}-token": token for who, token in self.tokens.items()},
-            **{each: each for each in ("ada-build", "unbuilt-build", "cy-reason")},
+            **{each: each for each in ("ada-build", "di-build", "cy-reason")},
+            "di-name": "fitzgerald",
             "code": organiser.new_join_code(),
             "path": arena.folder.name.lower(),
         }
@@ -131,7 +133,8 @@ class Planted:
         self.site.reach("finished")
 
 
-NAMED = {"ada-name", "bo-name"}
+PLAYERS = {"ada-name", "bo-name"}
+NAMED = PLAYERS | {"di-name"}
 EVERYONE = NAMED | {"cy-name"}
 ALL_PRINTED = printed("ada") | printed("bo")
 
@@ -155,7 +158,7 @@ def test_a_round_robin_shows_who_played_and_nothing_that_a_rival_printed(arena):
     assert planted.found_by("bo") == EVERYONE | printed("bo")
     site.stop()
 
-    assert planted.found_in_report("--logs") == NAMED | ALL_PRINTED | {"unbuilt-build"}
+    assert planted.found_in_report("--logs") == NAMED | ALL_PRINTED | {"di-build"}
     assert planted.found_in_report("--reveal") == NAMED | {"final-seed"}
     assert "Verified 6 games" in arena("verify", "out/public/games.jsonl").stdout
     assert "crash" in arena("standings", "out/public/games.jsonl", "--faults").stdout
@@ -165,8 +168,8 @@ def test_a_round_robin_shows_who_played_and_nothing_that_a_rival_printed(arena):
         exports = (arena("export", "t.final", *flags, *more) for more in ([], ["--decisions"]))
         return planted.found_in(*(each.stdout for each in exports))
 
-    assert found_in_exports() == NAMED
-    assert found_in_exports("--logs") == NAMED | ALL_PRINTED
+    assert found_in_exports() == PLAYERS
+    assert found_in_exports("--logs") == PLAYERS | ALL_PRINTED
 
 
 def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
@@ -186,8 +189,8 @@ def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
     assert not any(each.endswith("-token") for each in everything)
 
     # The house's record, less their own, would give the others' scores away.
-    house, own = site.standings(tokens["bo"])["standings"]
-    assert (house["name"], house["games"], house["wins"]) == ("greedy", 2, own["losses"])
+    rows = {row["name"]: row for row in site.standings(tokens["bo"])["standings"]}
+    assert {name: row["games"] for name, row in rows.items()} == {"greedy": 2, NAMES["bo"]: 2}
     assert (site.standings()["games"], site.standings()["standings"]) == (0, [])
     hidden, absent = (site.ask(f"/entrants/{each}.html") for each in (slug(NAMES["bo"]), "nobody"))
     assert (hidden.status, hidden.text) == (404, absent.text)
@@ -209,10 +212,18 @@ def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
     assert planted.found_in(arena("export", "t.final", "--reveal").stdout) == {"final-seed"}
 
 
-@pytest.mark.parametrize(("listed", "is_shown"), [("entries/ada.py", True), ("entries/*", False)])
+@pytest.mark.parametrize(
+    ("listed", "is_shown"),
+    [
+        (["entries/ada.py", "greedy"], True),
+        (["entries/*"], False),
+        (["entries/ada.py", "entries/bo.py"], False),  # as a shell expands the pattern
+    ],
+)
 def test_only_the_notes_of_a_bot_that_was_named_one_by_one_are_in_a_report(arena, listed, is_shown):
-    arena.write("entries/ada.py", telltale("ada"))
-    arena("run", arena.tournament(["greedy", listed], limits={"faults_allowed": 9}), "--jobs", 1)
+    for who in VALUES:
+        arena.write(f"entries/{who}.py", telltale(who))
+    arena("run", arena.tournament(listed, limits={"faults_allowed": 9}), "--jobs", 1)
     arena("report")
     replay = (arena.folder / "report/games/1.html").read_text()
     assert ("ada-note" in replay, "ada-log" in replay) == (is_shown, False)

@@ -49,7 +49,7 @@ def setup_of(tournament: Tournament, entrants: tuple[Entrant, ...]) -> Setup:
             e.name: e.origin for e in entries if e.path and not (e.args or e.env or e.variant_env)
         },
         house=tournament.house,
-        named=tuple(each.name for each in entries if not each.is_found),
+        named=tuple(each.name for each in entries if each.is_sample or not each.is_a_strangers),
     )
 
 
