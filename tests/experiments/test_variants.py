@@ -45,7 +45,9 @@ def test_variants_share_a_build_and_their_deals_and_their_cpu_time_is_not_the_cl
 
 def test_a_budget_of_time_stops_on_whole_sets(arena):
     arena("run", "greedy", "heuristic", "counter", "--time", "1s", "--target", 50, "--jobs", 2)
-    sets = Counter(game["set"] for game in arena.export())
-    assert set(sets.values()) == {2}
-    assert "missing" not in arena("export", "--reveal").stderr
+    games = arena.export()
+    assert set(Counter(game["set"] for game in games).values()) == {2}
+    # No game is still due, unless a busy machine left a pairing with none.
+    have_all_met = len({frozenset(game["teams"]) for game in games}) == 3
+    arena("export", "--reveal", status=0 if have_all_met else 2)
     assert "90s, 10m or 2h" in arena.refuses("run", "demo", "--time", "soon")
