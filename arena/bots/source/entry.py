@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from arena import shipped
 from arena.bots.source.names import stem_of
+from arena.bots.source.receipt import Receipt
 from arena.errors import InputError
 from arena.text import printable, shorten, suggest
 
@@ -41,6 +42,7 @@ class Entry(Struct, frozen=True):
     is_debugged: bool = False
     variant_env: dict[str, str] = {}
     outputs: tuple[Path, ...] = ()
+    receipt: Receipt | None = None
 
     @property
     def is_sample(self) -> bool:
