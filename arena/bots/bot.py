@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from arena.bots import cache
 from arena.bots.languages import SOURCE_ENDINGS
 from arena.bots.languages.language import Candidate
+from arena.bots.languages.many import refuse_many
 from arena.bots.languages.offers import as_bot_toml
 from arena.bots.languages.project import Project
 from arena.bots.languages.python import Python
@@ -127,6 +128,8 @@ def _admit_files(
     project = Project(source, files.paths, aliases)
     notes = [note for note in files.notes if note != _CARGOS_OWN]
     with with_notes(notes):
+        if entry.may_be_a_class:
+            refuse_many(project)
         program = recognise(project)
         recipe, venv = placed_recipe(program), None
     if venvs.names_a_venv(word := recipe.command[0]):

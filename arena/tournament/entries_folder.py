@@ -13,7 +13,7 @@ from pathlib import Path
 from arena import shipped
 from arena.bots.source.entry import Entry, clean_name, resolve
 from arena.bots.source.files import bot_files
-from arena.bots.source.finding import name_of
+from arena.bots.source.finding import entry_at
 from arena.errors import InputError
 from arena.text import one_line, shorten
 from arena.tournament.config.editing import with_bot, with_bot_moved
@@ -63,7 +63,7 @@ class Place:
         path = entry.path
         if not (path and path.parent == self.path.parent and path.is_file()) or entry.parts:
             return False
-        return entry.name == self.name == name_of(path)
+        return entry.name == self.name == entry_at(path).name
 
     def lacks_a_team(self) -> bool:
         """Where there are [teams], only their members play."""

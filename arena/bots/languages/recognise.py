@@ -37,11 +37,10 @@ def recognise(project: Project) -> Candidate:
     meant is passed over, `project.notes` says so.
     """
     top = project.at(inner_folder(project.names))
-    declared = list(_declared(project, BOT_TOML))
-    if declared and declared[0].project is top:
-        return declared[0]
-    declared += (each for language in LANGUAGES.values() for each in _declared(project, language))
-    found = [*declared, *_loose(top, declared)]
+    found = candidates_in(project)
+    if found and found[0].language is BOT_TOML and found[0].project is top:
+        return found[0]
+    declared = [each for each in found if each.is_declared]
     if not (programs := _without_old_builds(found, project)):
         raise InputError(_why_no_program(top))
 
@@ -56,6 +55,16 @@ def recognise(project: Project) -> Candidate:
         others = shorten(listing(names[1:], "or"), 400)
         project.notes.append(f"{names[0]} plays, not {others}. A bot.toml can say which.")
     return bot
+
+
+def candidates_in(project: Project) -> list[Candidate]:
+    """Find every program that may be the bot. With a bot.toml at the top, there is only one."""
+    top = project.at(inner_folder(project.names))
+    declared = list(_declared(project, BOT_TOML))
+    if declared and declared[0].project is top:
+        return declared[:1]
+    declared += (each for language in LANGUAGES.values() for each in _declared(project, language))
+    return [*declared, *_loose(top, declared)]
 
 
 def _declared(project: Project, language: Language) -> Iterator[Candidate]:

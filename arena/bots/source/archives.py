@@ -108,7 +108,8 @@ def _renamed(members: list[Member], names: Mapping[str, str]) -> list[Member]:
         member._replace(name=str(new / PurePosixPath(member.name).relative_to(old)))
         for member in members
         for old, new in names.items()
-        if PurePosixPath(member.name).is_relative_to(old)
+        if old.rpartition("/")[2] in member.name  # which is quick, where the next is not
+        and PurePosixPath(member.name).is_relative_to(old)
     ]
 
 

@@ -43,6 +43,10 @@ class Entry(Struct, frozen=True):
     variant_env: dict[str, str] = {}
     outputs: tuple[Path, ...] = ()
     receipt: Receipt | None = None
+    own_name: str = ""
+    """What its author called the file at `path`, if a course site has renamed it."""
+    may_be_a_class: bool = False
+    """Whether it is only a path, with nothing to show that all there is one author's."""
 
     @property
     def is_sample(self) -> bool:

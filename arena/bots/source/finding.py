@@ -3,17 +3,21 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from arena.bots.source.downloads import HandIn, hand_ins_in, sort_hand_ins, student_of
+from arena.bots.source.downloads import HandIn, hand_in_at, hand_ins_among, hand_ins_in
+from arena.bots.source.downloads.github import likely_receipts
+from arena.bots.source.downloads.gradescope import METADATA
+from arena.bots.source.downloads.items import Item
 from arena.bots.source.entry import Entry, clean_name
 from arena.bots.source.files import is_program
 from arena.bots.source.names import is_clutter, is_paper, stem_of
+from arena.bots.source.receipt import Receipt
 from arena.text import listing, names_meant, shorten
 
 # What browsers and file managers add to the name of a second copy.
@@ -22,53 +26,97 @@ _MISNAMED_CODE = re.compile(r"(?i).+\.(py|[mc]?js|ts|java|c|cc|cpp|rs|sh)\.txt")
 # A folder of more papers than this is left for `admit` to refuse.
 _MOST_PAPERS = 1000
 # Two bots that fill a folder are more likely one author's versions.
-_FEWEST_IN_A_CLASS = 3
+FEWEST_IN_A_CLASS = 3
+_LONGEST_STUDENT = 90
 
 Note = Callable[[str], None]
 
 
 def entry_at(path: Path, name: str | None = None) -> Entry:
-    """One bot. `DOWNLOAD/STUDENT` names a hand-in in a class's download."""
-    if not os.path.lexists(path):
-        hand_ins = {_name(each): each for each in hand_ins_in(path.parent)[0]}
-        for student in names_meant(path.name, hand_ins)[:1]:
-            entry = _entry_of(hand_ins[student], path.parent)
-            return replace(entry, name=name) if name else entry
-    return Entry(name or name_of(path), path, is_a_strangers=bool(student_of(path.name)))
-
-
-def name_of(path: Path) -> str:
-    """Name a bot after its student, if a course site named its file, or else after the file."""
-    plain = path.name if os.path.isdir(path) else stem_of(path.name)
-    return clean_name(student_of(path.name) or plain)
+    """Return the one bot at a path. `DOWNLOAD/STUDENT` names a hand-in in a class's download."""
+    entry = _hand_in_named(path) or _plain(path, _likely_receipts(path), name)
+    return replace(entry, name=name) if name else entry
 
 
 def entries_in(path: Path, note: Note) -> list[Entry]:
-    """The hand-ins in a class's download, or else the one bot that is there."""
-    hand_ins, rest = hand_ins_in(path)
-    if not _is_class(hand_ins, rest):
-        return [entry_at(path)]
-    _note_strays([f"{path.name}/{name}" for name in rest], note)
-    return [replace(entry, is_found=True) for entry in _entries_of(hand_ins, path, note)]
+    """Return the hand-ins in a class's download, or else the one bot that is there."""
+    if entry := _hand_in_named(path):
+        return [entry]
+    return _class_in(path, note) or [_plain(path, _likely_receipts(path))]
 
 
 def entries_among(paths: Sequence[Path], note: Note) -> list[Entry]:
-    """The bots among the paths that a pattern has matched."""
+    """Return the bots among the paths that a pattern has matched."""
     entries: list[Entry] = []
     strays = []
     for folder, neighbours in groupby(paths, lambda path: path.parent):
         names = [path.name for path in neighbours]
-        hand_ins, rest = sort_hand_ins(names)
+        hand_ins, extras, rest = hand_ins_among(folder, names)
         firsts = {next(iter(each.parts)): each for each in hand_ins}
+        receipts = likely_receipts(Item(folder))
         for name in names:
+            path = folder / name
             if name in firsts:
-                entries += _entries_of([firsts[name]], folder, note)
-            elif name in rest and (student_of(name) or is_stray(folder / name)):
+                _note_attempts([firsts[name]], note)
+                entries.append(_loose(firsts[name], folder))
+            elif name in extras or (name in rest and is_stray(path)):
                 strays.append(name)
+            elif name in rest and not os.path.lexists(path):
+                entries.append(entry_at(path))
             elif name in rest:
-                entries += entries_in(folder / name, note)
+                entries += _class_in(path, note) or [_plain(path, receipts)]
     _note_strays(strays, note)
     return entries
+
+
+def _hand_in_named(path: Path) -> Entry | None:
+    if hand_in := hand_in_at(path):
+        return _loose(hand_in, path.parent)
+    if os.path.lexists(path):
+        return None
+    entries = [_entry_of(each, path.parent) for each in hand_ins_in(path.parent).hand_ins]
+    by_name = {entry.name: entry for entry in entries}
+    return next((by_name[name] for name in names_meant(path.name, by_name)), None)
+
+
+def _class_in(path: Path, note: Note) -> list[Entry]:
+    """Return a download's hand-ins. A bot's own data may happen to be named as a site would name
+    it, so there are none if it holds more than hand-ins and papers."""
+    hand_ins, extras, rest = hand_ins_in(path)
+    if not hand_ins or not all(is_paper(PurePosixPath(name)) for name in rest):
+        return []
+    others = (name for name in sorted([*extras, *rest]) if not name.endswith(METADATA))
+    _note_strays([f"{path.name}/{name}" for name in others], note)
+    _note_attempts(hand_ins, note)
+    return [replace(_entry_of(each, path), is_found=True) for each in hand_ins]
+
+
+def _plain(path: Path, receipts: Mapping[str, Receipt], name: str | None = None) -> Entry:
+    """Make the entry of a bot that goes by its file or folder."""
+    name = name or clean_name(path.name if os.path.isdir(path) else stem_of(path.name))
+    return Entry(name, path, receipt=receipts.get(path.name), may_be_a_class=True)
+
+
+def _likely_receipts(path: Path) -> Mapping[str, Receipt]:
+    may_be_a_clone = path.parent.name == "entries" or os.path.lexists(path / ".git")
+    return likely_receipts(Item(path.parent)) if may_be_a_clone and "-" in path.name else {}
+
+
+def _loose(hand_in: HandIn, folder: Path) -> Entry:
+    """Make the entry of a hand-in that was named by its own path, or matched by a pattern."""
+    entry = _entry_of(hand_in, folder)
+    if hand_in.receipt.site == "Gradescope":  # results are stored under the folder's name
+        return replace(entry, name=next(iter(hand_in.parts)))
+    return entry
+
+
+def _entry_of(hand_in: HandIn, holder: Path) -> Entry:
+    name = clean_name(hand_in.student[:_LONGEST_STUDENT] or "student")
+    entry = Entry(name, holder, is_a_strangers=True, receipt=hand_in.receipt)
+    if len(hand_in.parts) == 1 and not os.path.isfile(holder):
+        [(part, own_name)] = hand_in.parts.items()
+        return replace(entry, path=holder / part, own_name=own_name)
+    return replace(entry, student=name, parts=hand_in.parts)
 
 
 def with_strangers_marked(entries: Sequence[Entry]) -> list[Entry]:
@@ -89,7 +137,7 @@ def with_strangers_marked(entries: Sequence[Entry]) -> list[Entry]:
 def _is_matched(folder: Path, bots: int) -> bool:
     if folder.name == "entries":
         return bots > 1
-    if bots < _FEWEST_IN_A_CLASS or folder == Path.cwd():
+    if bots < FEWEST_IN_A_CLASS or folder == Path.cwd():
         return False
     return bots >= sum(not is_stray(path) for path in folder.glob("[!.]*"))
 
@@ -130,30 +178,12 @@ def _is_stray_file(path: Path) -> bool:
     return is_paper(path) and path.is_file() and not is_program(path)
 
 
-def _is_class(hand_ins: Sequence[HandIn], rest: Iterable[str]) -> bool:
-    """A bot's own data may happen to be named as a site would name it."""
-    others = (PurePosixPath(name) for name in rest if not student_of(PurePosixPath(name).name))
-    return bool(hand_ins) and all(map(is_paper, others))
-
-
 def _note_strays(names: Sequence[str], note: Note) -> None:
     if names:
         note(f"Passed over, as no bot: {shorten(listing(names), 1000)}.")
 
 
-def _entries_of(hand_ins: Iterable[HandIn], holder: Path, note: Note) -> Iterator[Entry]:
+def _note_attempts(hand_ins: Iterable[HandIn], note: Note) -> None:
     for hand_in in hand_ins:
         if hand_in.earlier:
             note(f"{hand_in.student} handed in more than once, and the latest is entered.")
-        yield _entry_of(hand_in, holder)
-
-
-def _entry_of(hand_in: HandIn, holder: Path) -> Entry:
-    name = _name(hand_in)
-    if holder.is_dir() and len(hand_in.parts) == 1:
-        return Entry(name, holder / next(iter(hand_in.parts)), is_a_strangers=True)
-    return Entry(name, holder, student=name, parts=hand_in.parts, is_a_strangers=True)
-
-
-def _name(hand_in: HandIn) -> str:
-    return clean_name(hand_in.student[:90] or "student")

@@ -4,11 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arena.bots.source.downloads import student_id_of, student_of
 from arena.bots.source.entry import Entry
 from arena.contest.organiser.roster import Student, as_id
 from arena.text import listing, shorten
@@ -116,9 +113,8 @@ def _keys_of(student: Student) -> Iterator[tuple[int, str]]:
 
 
 def _sender(name: str, entry: Entry | None) -> _Sender:
-    for path in chain(entry.parts, [entry.path.name]) if entry and entry.path else ():
-        if student := student_of(file := PurePosixPath(path).name):
-            return _Sender(student, student_id_of(file))
+    for sender in entry.receipt.senders if entry and entry.receipt else ():
+        return _Sender(sender.login or sender.name, sender.site_id or None)
     namesake = _NUMBERED.fullmatch(name)
     return _Sender(namesake[1], namesake[2]) if namesake else _Sender(name, None)
 

@@ -1,0 +1,84 @@
+"""Gradescope: a folder `submission_90011` for each hand-in, and one file that says whose they are.
+
+Ruby writes that file, so its keys are like `:name`. A folder holds the attempt that the student
+chose, which need not be the latest. The others are under `:history`, and don't count.
+"""
+
+import re
+from collections.abc import Collection
+from datetime import datetime
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct
+
+from arena.bots.source.downloads.items import Item
+from arena.bots.source.downloads.label import Label, Labels, Unreadable
+from arena.bots.source.receipt import Receipt, Sender
+from arena.text import one_line, shorten
+
+METADATA = "submission_metadata.yml"
+_NAME = re.compile(r"submission_\d+")
+# It has the autograder's output for every attempt.
+_MOST_BYTES = 200_000_000
+# libyaml's loader recurses in C, where going too deep is a crash.
+_MOST_DEPTH = 100
+# Each submission is written by itself, and some end with the mark for a document's end.
+_DOCUMENT_MARK = re.compile(rb"^(---|\.\.\.)[ \t]*\r?$", re.MULTILINE)
+
+
+class _Submitter(Struct, rename=lambda name: f":{name}"):
+    name: str = ""
+    sid: str = ""
+    email: str = ""
+
+
+class _Submission(Struct, rename=lambda name: f":{name}"):
+    submitters: list[_Submitter] = []
+    created_at: str = ""
+
+
+def labels(folder: Item, names: Collection[str]) -> Labels:
+    if not (names := list(filter(_NAME.fullmatch, names))) or METADATA not in folder.held:
+        return {}
+    receipts = _receipts(folder.held[METADATA].read(_MOST_BYTES + 1))
+    return {name: _label(name, receipts.get(name, Receipt("Gradescope", ()))) for name in names}
+
+
+def _label(name: str, receipt: Receipt) -> Label:
+    """It goes by its senders, since each attempt has a new number."""
+    who = " & ".join(sorted(each.name for each in receipt.senders if each.name))
+    ids = "+".join(sorted(each.school_id or each.email for each in receipt.senders))
+    return Label(who or name, f"{name}/{ids or name}", receipt)
+
+
+@lru_cache(maxsize=1)
+def _receipts(content: bytes) -> dict[str, Receipt]:
+    import yaml  # here, so that no other command waits for it
+
+    try:
+        if len(content) > _MOST_BYTES:
+            raise ValueError(f"it is over {_MOST_BYTES // 10**6} MB, which is the limit")
+        content, depth = _DOCUMENT_MARK.sub(b"", content), 0
+        for event in yaml.parse(content, yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MOST_DEPTH:
+                raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
+        # This loader makes only texts, lists and tables, so an id keeps its leading zeros.
+        found = msgspec.convert(yaml.load(content, yaml.CBaseLoader), dict[str, _Submission])
+        return {name: _receipt(each) for name, each in found.items()}
+    except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
+        raise Unreadable(
+            f"Gradescope's {METADATA} can't be read, so there is no telling whose each hand-in "
+            f"is. Export the submissions again. The cause: {shorten(one_line(str(error)), 300)}"
+        ) from None
+
+
+def _receipt(submission: _Submission) -> Receipt:
+    senders = tuple(
+        Sender(each.name.strip(), school_id=each.sid.strip(), email=each.email.strip())
+        for each in submission.submitters
+    )
+    when = re.sub(r" (?=[Z+-])", "", submission.created_at)  # Ruby puts a space before the zone
+    return Receipt("Gradescope", senders, time=datetime.fromisoformat(when) if when else None)
