@@ -8,7 +8,7 @@ PACKAGE = ROOT / "arena"
 SAMPLES = ROOT / "sample_bots"
 KITS = SAMPLES / "kits"
 TOURNAMENTS = ROOT / "tournaments"
-DOCS = ROOT / "docs"  # a wheel has only the page that the contest site serves
+DOCS = ROOT / "docs"  # a wheel has only protocol.md and tutorial.md
 
 SAMPLE_NAMES = ("random", "greedy", "heuristic", "counter", "search", "montecarlo")
 LANGUAGES = ("python", "javascript", "typescript", "java", "c", "cpp", "rust", "go", "csharp")

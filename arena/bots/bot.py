@@ -20,6 +20,7 @@ from arena.bots.languages.recipe import Recipe
 from arena.bots.languages.recognise import is_code, placed_recipe, recognise
 from arena.bots.packages import venvs
 from arena.bots.source import fingerprint
+from arena.bots.source.added_files import with_added
 from arena.bots.source.entry import Entry, missing, resolve
 from arena.bots.source.files import Files, left_out
 from arena.bots.source.names import inner_folder, is_archive
@@ -107,6 +108,8 @@ def refuse_if_no_bot(entry: Entry) -> None:
         unwrapped(entry, is_code) as (files, wrappers),
         cache.scratch_folder() as scratch,
     ):
+        if entry.added_files:
+            files = with_added(files, wrappers, entry.added_files, is_code)
         files.copy_to(folder := Path(scratch, "bot"))
         recognise(Project(folder, files.paths, [entry.stem, *wrappers])).recipe()
 
@@ -121,15 +124,18 @@ def _admit_files(
             raise InputError(
                 " ".join(["it has no source file, program or bot.toml.", *files.notes])
             )
-        snapshot = keep(files)
-    cache.label(snapshot, entry.name)
+        aliases = [entry.stem, *wrappers]
+        cache.label(snapshot := keep(files), entry.name)
+        if entry.may_be_a_class:  # before a bot.toml of the course's says that it is one bot
+            with with_notes(note for note in files.notes if note != _CARGOS_OWN):
+                refuse_many(Project(source_folder(snapshot), files.paths, aliases))
+        if entry.added_files:
+            files = with_added(files, wrappers, entry.added_files, is_code)
+            cache.label(snapshot := keep(files), entry.name)
     source = source_folder(snapshot)
-    aliases = [entry.stem, *wrappers]
     project = Project(source, files.paths, aliases)
     notes = [note for note in files.notes if note != _CARGOS_OWN]
     with with_notes(notes):
-        if entry.may_be_a_class:
-            refuse_many(project)
         program = recognise(project)
         recipe, venv = placed_recipe(program), None
     if venvs.names_a_venv(word := recipe.command[0]):

@@ -14,9 +14,10 @@ from arena.cli.authoring import refuse_missing
 from arena.cli.output import keep_output_private, say
 from arena.contest.organiser import files
 from arena.contest.organiser.actions import Organiser
-from arena.contest.organiser.copies import copies_among, copies_table, find_copies
+from arena.contest.organiser.copies import find_copies
 from arena.contest.organiser.marks import marks_of_run, marks_table
 from arena.contest.organiser.progress import progress_of, progress_table
+from arena.course.copies import copies_among, copies_table
 from arena.executors.local.orphans import leaving_no_strays
 from arena.text import printable
 from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render

@@ -5,6 +5,7 @@ from time import monotonic
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from arena.cli import options
 from arena.cli.authoring import ready_bot, settings_for
@@ -72,6 +73,7 @@ def command(results: str | None, bot: str, format: Any, **flags: Any) -> None:
         # By its path, or a folder of the user's with that name would judge.
         chosen = flags["judge"] or str(SAMPLES / USUAL_JUDGE)
         judge = settings_for([chosen], flags | {"games": None})
+        judge = replace(judge, entries=tuple(replace(e, added_files={}) for e in judge.entries))
         points = points_of(stored, games)
         click.echo(points_text(name, points, format), nl=False)
 

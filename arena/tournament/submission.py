@@ -53,7 +53,7 @@ def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bo
 def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Submission:
     # With the `args` and `env` that the file gives it, if it is there already.
     entry = next(iter(place.entrants()), Entry(place.name, place.path))
-    entry = replace(entry, is_a_strangers=given.is_a_strangers)
+    entry = settings.as_hand_in(replace(entry, is_a_strangers=given.is_a_strangers))
     assert entry.path and given.path and given.address
     if given.address.resolve() == entry.path.resolve():
         report = check_under(settings, entry, warn)
@@ -62,14 +62,14 @@ def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Subm
     _refuse_overlap(given.address.resolve(), place)
     with ExitStack() as held:
         try:
-            bot = admit(replace(given, name=place.name))
+            bot = admit(settings.as_hand_in(replace(given, name=place.name)))
             frozen = held.enter_context(_frozen(bot, settings, warn))
         except InputError as error:
             return Submission(unbuilt(place.name, settings.rules, error))
         for note in filter(None, [*bot.notes, remove_credentials(frozen)]):
             warn(f"{bot.name}: {note}")
         # A lone file is the same bot as a folder that holds it, and gets better advice.
-        checked = frozen / given.path.name if bot.single_file else frozen
+        checked = frozen / given.path.name if bot.single_file and not entry.added_files else frozen
         report = check_under(settings, replace(entry, path=checked), warn)
         if not report.passed:
             return Submission(report)

@@ -13,6 +13,8 @@ from arena.userfiles.documents import read_toml
 from arena.userfiles.section import Section
 
 _SHELL_WORDS = ("&&", "||", "|", ">", ">>", "<", "2>&1")
+_WINDOWS_PYTHON = re.compile(r"(?i)(py|python3?)(\.exe)?")
+_PY_VERSION = re.compile(r"-(V:)?3(\.\d+)?(-32|-64)?")
 
 
 class BotToml(Language):
@@ -37,7 +39,7 @@ class BotToml(Language):
 
     def recipe(self, project: Project, main: str) -> Recipe:
         section = Section(read_toml(project.path(main), called=main), main, ("command", "build"))
-        command, build = read_command(section, "command"), read_command(section, "build")
+        command, build = (_on_any_system(read_command(section, k)) for k in ("command", "build"))
         if not command or not command[0]:
             section.wrong("command", 'what starts the bot, such as "python3 bot.py"')
         tools = re.findall(r"(?:^|&& |-c )(\w+) ", " ".join(build)) or [command[0]]
@@ -46,6 +48,14 @@ class BotToml(Language):
         if names_a_venv(command[0]):  # which has its own packages
             return recipe
         return with_packages_of(self._languages, project, recipe)
+
+
+def _on_any_system(command: tuple[str, ...]) -> tuple[str, ...]:
+    """Spell Python as every host does. Windows calls it `python`, or `py` with a version."""
+    if not (command and _WINDOWS_PYTHON.fullmatch(command[0])):
+        return command
+    has_version = command[1:] and _PY_VERSION.fullmatch(command[1])
+    return ("python3", *command[2 if has_version else 1 :])
 
 
 def with_packages_of(languages: Iterable[Language], project: Project, recipe: Recipe) -> Recipe:

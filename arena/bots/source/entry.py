@@ -45,6 +45,8 @@ class Entry(Struct, frozen=True):
     receipt: Receipt | None = None
     own_name: str = ""
     """What its author called the file at `path`, if a course site has renamed it."""
+    added_files: dict[str, Path] = {}
+    """The course's files, by their names in the bot."""
     may_be_a_class: bool = False
     """Whether it is only a path, with nothing to show that all there is one author's."""
 

@@ -53,6 +53,8 @@ def unwrapped(
         wrappers: list[str] = []
         if entry.path.is_file() and is_archive(entry.path.name):
             files, depth = opened(entry.path, 0, entry.parts or None), int(not entry.parts)
+        elif entry.added_files and entry.own_name and entry.path.is_file():
+            files = Files({entry.own_name: entry.path})  # by which the course's code knows it
         else:
             files = _gathered(entry.path, entry.parts, leave_out)
         while inner := _inner_archive(files := _less_wrappers(files, wrappers), is_code):

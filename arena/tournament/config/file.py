@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -20,6 +20,7 @@ from arena.text import names_meant, suggest
 from arena.tournament.config import rules_table
 from arena.tournament.config.deals_file import read_deals
 from arena.tournament.config.entries import loose_entries, read_entries, read_teams
+from arena.tournament.config.material import as_hand_ins, with_material
 from arena.tournament.config.settings import (
     DEFAULT_GAMES,
     DEFAULT_LADDER_GAMES,
@@ -39,7 +40,7 @@ FORMATS: tuple[FormatName, ...] = (
 _PACKAGE = re.compile(r"(@[\w.-]+/)?[\w.-]+")
 _PLAIN_KEYS = (
     "name", "format", "games", "rounds", "seed", "anchor", "bots", "deals", "closes", "house",
-    "description", "same_deals",
+    "description", "same_deals", "kit", "add_files",
 )  # fmt: skip
 TABLES = {
     "rules": rules_table.KEYS,
@@ -47,6 +48,13 @@ TABLES = {
     "limits": Limits.__struct_fields__,
 }
 KEYS = (*_PLAIN_KEYS, "teams", *TABLES)
+
+
+class SiteTerms(NamedTuple):
+    """What a site says of its contest. `values` are as a tournament file would have them."""
+
+    url: str
+    values: dict[str, Any]
 
 
 def find_tournament(text: str) -> Path:
@@ -82,15 +90,24 @@ def loose_tournament(
     bots: Sequence[str],
     overrides: Overrides,
     warn: Callable[[str], None],
-    like: Path | None = None,
+    like: Path | SiteTerms | None = None,
     as_class: bool = False,
 ) -> Tournament:
-    """Bots from the command line, under the rules, clock and limits of `like` if given."""
-    values = read_toml(like) if like else {}
-    Section(values, str(like), KEYS)
+    """Make a tournament of bots from the command line. `like` gives it its rules, clock and
+    limits, and the files that are added to a hand-in."""
+    if isinstance(like, SiteTerms):
+        path, source, values = None, like.url, like.values
+    else:
+        path, source = like, str(like or "The command line")
+        values = read_toml(like) if like else {}
+    adds_files = "add_files" in Section(values, source, KEYS)
     tables = {key: value for key, value in values.items() if plain(key) in TABLES}
     entries = _marked(loose_entries(bots, warn, as_class), overrides)
-    tournament = tournament_from(tables | {"bots": []}, like, overrides)
+    tournament = tournament_from(tables | {"bots": []}, path, overrides, source)
+    if adds_files:
+        course = tournament_from({"bots": []} | values, path, Overrides(), source)
+        entries = as_hand_ins(entries, course)
+        tournament = replace(tournament, added_files=course.added_files)
     tournament = replace(
         tournament, name=_name_for(entries), source="The command line", entries=entries
     )
@@ -176,7 +193,7 @@ def tournament_from(
             f"`games` = {tournament.games} makes {tournament.sets} duplicate sets, but `deals` "
             f"has lines for only {len(tournament.deals)}. Add lines, or set games = {most}."
         )
-    return tournament
+    return with_material(tournament, file, base)
 
 
 def _refuse_misplaced(file: Section) -> None:

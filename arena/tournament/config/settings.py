@@ -3,9 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from arena import shipped
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
 from arena.records.terms import Clock
@@ -23,6 +24,10 @@ MAX_ENTRANTS = 1000
 # About a week of instant bots on one core, and 100 GB.
 MAX_GAMES = 100_000_000
 MAX_MILLISECONDS = 24 * 3600 * 1000
+
+
+def _shipped_kits() -> dict[str, Path]:
+    return {language: shipped.KITS / language for language in shipped.LANGUAGES}
 
 
 class Tournament(Struct, frozen=True):
@@ -50,6 +55,15 @@ class Tournament(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     starts: tuple[Start, ...] = ()
     is_open_ended: bool = False
+    kits: dict[str, Path] = field(default_factory=_shipped_kits)
+    """The starter kits that its site offers, by name."""
+    added_files: dict[str, Path] = {}
+    material: tuple[Path, ...] = ()
+    """The course's own files and folders, from which those two come."""
+
+    def as_hand_in(self, entry: Entry) -> Entry:
+        """Return the entry with the files that this course adds to every hand-in."""
+        return replace(entry, added_files=self.added_files)
 
     @property
     def layout(self) -> Layout:

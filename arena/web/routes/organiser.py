@@ -19,13 +19,14 @@ from starlette.routing import Route
 from arena.contest.contest import Contest
 from arena.contest.organiser import files
 from arena.contest.organiser.actions import Organiser
-from arena.contest.organiser.copies import Copies, copies_table, find_copies
+from arena.contest.organiser.copies import find_copies
 from arena.contest.organiser.invitations import PAGE, invite, invite_roster
 from arena.contest.organiser.marks import marks_table
 from arena.contest.organiser.progress import NOTHING, progress_of, tally
 from arena.contest.organiser.roster import MAX_ROSTER_BYTES, read_roster
 from arena.contest.running.jobs import call
 from arena.contest.uploads import Refusal
+from arena.course.copies import Copies, copies_table
 from arena.errors import ArenaError, InputError
 from arena.views.html.pages import Pages
 from arena.views.tables.table import Table, render

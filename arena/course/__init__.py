@@ -1,0 +1,1 @@
+"""A course, from its roster to its gradebook. Nothing here needs a site."""

@@ -1,0 +1,28 @@
+"""What counts as a copy, and what any student may have."""
+
+import shutil
+
+from arena import shipped
+from arena.course.copies import copies_among
+from arena.course.tutorial import write_tutorial_bots
+from arena.tournament.config.file import read_tournament
+from tests.support import needs_sandbox
+
+
+def test_a_sample_is_a_copy_and_the_tutorial_and_the_courses_kit_are_not(arena):
+    needs_sandbox()
+    entries, counter = arena.folder / "entries", shipped.SAMPLES / "counter"
+    *_, last = write_tutorial_bots(arena.folder)
+    assert "def take_tricks" in (last / "strategy.py").read_text()
+    shutil.copytree(shipped.SAMPLES / "greedy", arena.folder / "starter")
+    for name, source in {"al": last, "bo": last, "cy": counter}.items():
+        shutil.copytree(source, entries / name)
+    for name in ("di", "ed"):
+        shutil.copytree(arena.folder / "starter", entries / name)
+    file = arena.tournament(["entries/*"], kit="starter", limits={"sandbox": "auto"})
+    copies = copies_among(read_tournament(arena.folder / file), arena.folder / "r.db", {}, print)
+    assert (copies.compared, copies.not_compared) == (5, [])
+    assert [(lead.by, *lead.names) for lead in copies.leads] == [
+        ("files", "counter (sample)", "cy"),
+        ("moves", "counter (sample)", "cy"),
+    ]
