@@ -19,7 +19,7 @@ from arena.cli.output import say
 from arena.errors import InputError
 from arena.referee.ask import Question
 from arena.results import paths
-from arena.tournament.config.file import find_tournament, loose_tournament
+from arena.tournament.config.file import SiteTerms, find_tournament, loose_tournament
 from arena.tournament.config.settings import Tournament
 from arena.userfiles.databases import may_be_database
 from arena.userfiles.writing import writing_to
@@ -38,8 +38,16 @@ def refuse_missing(bots: Sequence[str]) -> None:
 def settings_for(bots: Sequence[str], flags: dict[str, Any], as_class: bool = False) -> Tournament:
     """These bots, under the flags and any `--for`."""
     refuse_missing(bots)
-    like = find_tournament(flags["like"]) if flags["like"] else None
-    return loose_tournament(bots, options.overrides(flags), say, like, as_class)
+    return loose_tournament(bots, options.overrides(flags), say, like_of(flags["like"]), as_class)
+
+
+def like_of(text: str | None) -> Path | SiteTerms | None:
+    """Find what `--for` names: a tournament file, or a site."""
+    if text and "://" in text:
+        from arena.web.terms import fetch_terms  # here, so that no other command waits for it
+
+        return fetch_terms(text)
+    return find_tournament(text) if text else None
 
 
 def ready_bot(settings: Tournament, *hidden: Path) -> tuple[Bot, Launch]:

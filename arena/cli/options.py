@@ -49,7 +49,10 @@ extra_tables = together(
 )
 
 like_tournament = click.option(
-    "--for", "like", metavar="TOURNAMENT", help="Use this tournament's rules, clock and limits."
+    "--for",
+    "like",
+    metavar="TOURNAMENT|URL",
+    help="Use the rules, clock, limits and added files of this tournament or site.",
 )
 
 sandbox = click.option(

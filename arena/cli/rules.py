@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from arena.cli import options
+from arena.cli.authoring import like_of
 from arena.cli.output import say
 from arena.results.exports.reader import read_export
 from arena.results.sources import is_database
 from arena.results.store.reader import open_results
 from arena.spades.rules import Rules
-from arena.tournament.config.file import find_tournament, loose_tournament
+from arena.tournament.config.file import loose_tournament
 from arena.tournament.config.rules_table import KEYS, read_rules
 from arena.userfiles.section import Section
 from arena.views.rules import rules_in_force
@@ -32,9 +33,7 @@ def command(source: str | None, format: str | None, **flags: Any) -> None:
     if source and (played := _played_under(Path(source))) is not None:
         rules = read_rules(Section(overrides.rules, "The command line", KEYS), played)
     else:
-        rules = loose_tournament(
-            [], overrides, say, find_tournament(source) if source else None
-        ).rules
+        rules = loose_tournament([], overrides, say, like_of(source)).rules
     parts, numbers = rules_in_force(rules), count(1)
     if format == "json":
         return click.echo(as_json({"rules": dict(rules), "sentences": parts}), nl=False)

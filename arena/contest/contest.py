@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from arena.bots.source.entry import Entry
 from arena.contest import seeds
+from arena.contest.added_files import with_own_copy
 from arena.contest.deadlines import deadline, has_passed, last_deadline
 from arena.contest.final import as_tournament, final_of, new_final
 from arena.contest.ledger import Ledger
@@ -68,6 +69,8 @@ class Contest:
         self._refuse_if_uploads_are_lost()
         seeds.open_files(self.tournament, ledger, new_seed)
         self.contents = ledger.read()
+        is_fixed = self.contents.facts.final is not None
+        self.tournament = with_own_copy(self.tournament, ledger.folder, is_fixed)
         self.field = self._gather_field()
 
     def _refuse_if_uploads_are_lost(self) -> None:
@@ -91,7 +94,8 @@ class Contest:
             field = as_tournament(final, field, self.ledger)
         entries = {e.name: e for e in field.entries if not contents.removal_of(e.name)}
         for name, upload in () if final else contents.playing.items():
-            entries[name] = Entry(name, self.ledger.path_of(upload), is_a_strangers=True)
+            path = self.ledger.path_of(upload)
+            entries[name] = field.as_hand_in(Entry(name, path, is_a_strangers=True))
         return replace(field, entries=tuple(entries.values()))
 
     @property

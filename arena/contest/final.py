@@ -97,7 +97,9 @@ def as_tournament(final: Final, tournament: Tournament, ledger: Ledger) -> Tourn
         name, outputs = finalist.name, tuple(map(Path, finalist.outputs))
         if finalist.path:
             path = ledger.folder.absolute() / finalist.path
-            return Entry(name, path, args=finalist.args, env=finalist.env, outputs=outputs)
+            entry = Entry(name, path, args=finalist.args, env=finalist.env, outputs=outputs)
+            # A copy that was made for the final has the course's files already, if it needs them.
+            return entry if finalist.path.startswith(_COPIES) else tournament.as_hand_in(entry)
         return replace(listed.get(name) or Entry(name, Path(name).absolute()), name=name)
 
     entries = tuple(map(entry_of, final.finalists))

@@ -6,7 +6,7 @@ import math
 import re
 import shutil
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
@@ -85,7 +85,7 @@ class Intake:
             self._contest.arriving += 1
             try:
                 async with self._unpacking:
-                    await asyncio.to_thread(inspect, file)
+                    await asyncio.to_thread(inspect, file, self._contest.tournament.added_files)
             finally:
                 self._contest.arriving -= 1
             with ledger.changing() as change:  # so the final can't begin without this upload
@@ -133,7 +133,7 @@ def safe_name(filename: str) -> str:
     return stem + (ending if ending.lower() in (*SOURCE_ENDINGS, *ARCHIVE_ENDINGS) else ".zip")
 
 
-def inspect(file: Path) -> None:
+def inspect(file: Path, added_files: Mapping[str, Path]) -> None:
     """Refuse what is plainly no bot. Whether it works is for the check to find."""
     try:
         if not file.stat().st_size:
@@ -142,7 +142,7 @@ def inspect(file: Path) -> None:
             raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
         # If the host is in no state to look inside, the check will do so later.
         with suppress(HostError, OSError):
-            refuse_if_no_bot(Entry("upload", file))
+            refuse_if_no_bot(Entry("upload", file, added_files=dict(added_files)))
     except InputError as error:
         raise Refusal("not_a_bot", f"That is not a bot: {error}") from None
     flush(file)

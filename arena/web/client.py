@@ -36,7 +36,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None]) -> bool:
     """Upload the bot and wait for the site's check. Returns whether it passed."""
-    site = _Site(url, token.strip())
+    site = Site(url, token.strip())
     if site.is_exposed:
         say(f"{site.url} is not https, so others on the network can read your token.")
     try:
@@ -56,7 +56,7 @@ def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None])
         raise site.stranger() from None
 
 
-def _verdict(site: "_Site", upload: Any, say: Callable[[str], None]) -> Any:
+def _verdict(site: "Site", upload: Any, say: Callable[[str], None]) -> Any:
     heard = unheld = time.monotonic()
     told = math.inf
     while upload["state"] in ("queued", "checking"):
@@ -99,8 +99,8 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
-class _Site:
-    def __init__(self, url: str, token: str) -> None:
+class Site:
+    def __init__(self, url: str, token: str | None = None) -> None:
         try:
             parts = urlsplit(url.strip())
             is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -108,7 +108,7 @@ class _Site:
             is_valid = False
         if not is_valid or not re.fullmatch("[!-~]+", url.strip()):
             raise InputError(f"{url} is not a site's address, such as https://spades.example.org.")
-        if not re.fullmatch("[!-~]+", token):
+        if token is not None and not re.fullmatch("[!-~]+", token):
             raise InputError("That is not a token. Use the one that the organiser gave you.")
         # An address copied from the browser may name a page.
         folder = re.sub(r"/(api/bots|\w+\.html)$", "", parts.path).rstrip("/")
@@ -120,14 +120,17 @@ class _Site:
         self._opener = urllib.request.build_opener(_NoRedirects, proxies)
 
     def ask(self, path: str, body: IO[bytes] | None = None, size: int = 0) -> Any:
-        headers = {"Authorization": f"Bearer {self._token}"}
+        return _json(self.fetch(path, _MAX_ANSWER_BYTES, body, size))
+
+    def fetch(self, path: str, most: int, body: IO[bytes] | None = None, size: int = 0) -> bytes:
+        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
         if body:
             headers |= {"Content-Type": "application/zip", "Content-Length": str(size)}
         request = urllib.request.Request(self.url + path, body, headers)
         try:
             try:
                 with self._opener.open(request, timeout=_SILENCE_S) as response:
-                    return _json(response)
+                    return bytes(response.read(most))
             except HTTPError as refusal:
                 with refusal:
                     raise self._explained(refusal) from None
@@ -142,11 +145,12 @@ class _Site:
     def _explained(self, refusal: HTTPError) -> Exception:
         if refusal.code < 400:
             target = shorten(one_line(refusal.headers.get("Location", "another address")))
+            unsent = ", and the token was not sent there" if self._token else ""
             return InputError(
-                f"{self.url} redirects to {target}, and the token was not sent there. "
+                f"{self.url} redirects to {target}{unsent}. "
                 "If that is the contest's site, give its address instead."
             )
-        answer = _json(refusal)
+        answer = _json(refusal.read(_MAX_ANSWER_BYTES))
         sentence = answer.get("error") if isinstance(answer, dict) else None
         if refusal.code >= 500:
             return HostError(sentence or f"{self.url} is in trouble: status {refusal.code}.")
@@ -155,8 +159,8 @@ class _Site:
         return InputError(f"The site refused it. {sentence}") if sentence else self.stranger()
 
 
-def _json(response: Any) -> Any:
+def _json(answer: bytes) -> Any:
     try:
-        return json.loads(response.read(_MAX_ANSWER_BYTES))
+        return json.loads(answer)
     except (ValueError, RecursionError):
         return None

@@ -107,7 +107,8 @@ class Checks:
             self._put_off(upload)
 
     async def _check(self, checker: _Checker, upload: Upload) -> News:
-        entry = Entry(upload.name, self._contest.ledger.path_of(upload))
+        path = self._contest.ledger.path_of(upload)
+        entry = self._contest.tournament.as_hand_in(Entry(upload.name, path))
         job = CheckJob(self._contest.tournament, entry, self._cores[checker.group])
         sharers = [each for each in self._checkers if each.group == checker.group]
         async with checker.turn:

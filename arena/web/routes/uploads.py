@@ -18,7 +18,7 @@ from arena.views.html.addresses import slug
 from arena.views.html.pages import Pages
 from arena.web.bodies import UploadForm, body_of, chunks_of, fields_of
 from arena.web.responses import as_http, json_answer, number_in
-from arena.web.routes.downloads import KIT_LABELS
+from arena.web.routes.downloads import kit_labels
 from arena.web.sign_in import SignIn
 
 # Each carries its whole report. Older ones are still there by id.
@@ -101,7 +101,8 @@ class UploadRoutes:
             extension=closes if closes != status.closes else None,
             removal=name and contents.removal_of(name),
             uploads=self._ledger.uploads_of(name, _UPLOADS_SHOWN) if name else [],
-            kits=KIT_LABELS,
+            kits=kit_labels(contest.tournament),
+            added_files=sorted(contest.tournament.added_files),
             problem=refusal and refusal.detail,
             typed=typed,
             fresh_token=token if is_new else None,

@@ -80,7 +80,7 @@
   for (const [id, value] of Object.entries(JSON.parse(document.getElementById("typed")?.textContent ?? "{}"))) {
     Object.assign(document.getElementById(id) ?? {}, { value });
   }
-  document.getElementById("address")?.replaceChildren(top.href);
+  for (const each of document.querySelectorAll("#address, .address")) each.replaceChildren(top.href);
   localiseTimes();
   if (parts.length) setTimeout(poll, pause);
 }
