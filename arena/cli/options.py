@@ -52,7 +52,7 @@ like_tournament = click.option(
     "--for",
     "like",
     metavar="TOURNAMENT|URL",
-    help="Use the rules, clock, limits and added files of this tournament or site.",
+    help="Use this tournament's or site's rules, clock, limits and added files.",
 )
 
 sandbox = click.option(

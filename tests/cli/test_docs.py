@@ -11,6 +11,7 @@ import click
 import msgspec
 import pytest
 
+from arena.bots.kits import copy_kit
 from arena.bots.sandbox.limits import Limits
 from arena.cli.main import COMMANDS, arena
 from arena.experiments.comparison import Comparison
@@ -77,6 +78,7 @@ def test_the_example_tournaments_are_valid(tmp_path):
     for number, block in enumerate(examples):
         (tmp_path / f"{number}.toml").write_text(block)
     files = [*tmp_path.iterdir(), *ROOT.glob("tournaments/*.toml")]
+    copy_kit("python", tmp_path / "starter")
     assert all(len(read_tournament(path).lineups) >= 2 for path in files)
 
 

@@ -130,7 +130,7 @@ class Organiser:
             with writing_to(self.ledger.folder), file.open("wb") as stored:
                 shutil.copyfileobj(content, stored)
             try:
-                inspect(file)
+                inspect(file, self.tournament.added_files)
             except Refusal as refusal:
                 raise InputError(str(refusal)) from None
             with self.ledger.changing() as change:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from arena.bots import cache
+from arena.contest.added_files import ADDED
 from arena.contest.final import final_of
 from arena.contest.ledger.contents import Contents
 from arena.contest.organiser.actions import Organiser
@@ -130,6 +131,8 @@ def _write_backup(organiser: Organiser, file: IO[bytes], scratch: Path) -> list[
         for finalist in then.facts.final.finalists if then.facts.final else ():
             if finalist.path and not finalist.path.startswith("uploads"):
                 archive.add(ledger.folder / finalist.path, site / finalist.path)
+        if (ledger.folder / ADDED).is_dir():
+            archive.add(ledger.folder / ADDED, site / ADDED)
         for name, copy in copies.items():
             member = _member(name, PRIVATE, tarfile.REGTYPE)
             member.size = copy.seek(0, os.SEEK_END)
@@ -139,10 +142,11 @@ def _write_backup(organiser: Organiser, file: IO[bytes], scratch: Path) -> list[
 
 
 def _add_tournament(archive: tarfile.TarFile, tournament: Tournament, top: Path) -> list[str]:
-    """Add its file, and the house bots that are in its folder. Return the names of the others."""
+    """Add its file, and the house bots and material in its folder. Return the others' names."""
     file = Path(tournament.source).absolute()
     archive.add(file.resolve(), top / file.name)
     house = {e.path: e.name for e in tournament.entries if not e.is_sample and e.path}
+    house |= {path: path.name for path in tournament.material}
     left_out = [entry.name for entry in tournament.entries if not entry.path]
     for path, name in house.items():
         if file.parent in path.parents and path.exists():
