@@ -5,9 +5,10 @@ chose, which need not be the latest. The others are under `:history`, and don't 
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -17,11 +18,15 @@ from arena.bots.source.downloads.label import Label, Labels, Unreadable
 from arena.bots.source.receipt import Receipt, Sender
 from arena.text import one_line, shorten
 
+if TYPE_CHECKING:
+    import yaml
+
 METADATA = "submission_metadata.yml"
 _NAME = re.compile(r"submission_\d+")
 # It has the autograder's output for every attempt.
 _MOST_BYTES = 200_000_000
-# libyaml's loader recurses in C, where going too deep is a crash.
+_SUBMITTER_DEPTH = 4
+# The parser slows with each level.
 _MOST_DEPTH = 100
 # Each submission is written by itself, and some end with the mark for a document's end.
 _DOCUMENT_MARK = re.compile(rb"^(---|\.\.\.)[ \t]*\r?$", re.MULTILINE)
@@ -59,20 +64,30 @@ def _receipts(content: bytes) -> dict[str, Receipt]:
     try:
         if len(content) > _MOST_BYTES:
             raise ValueError(f"it is over {_MOST_BYTES // 10**6} MB, which is the limit")
-        content, depth = _DOCUMENT_MARK.sub(b"", content), 0
-        for event in yaml.parse(content, yaml.CBaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > _MOST_DEPTH:
-                raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
+        events = _shallow(yaml.parse(_DOCUMENT_MARK.sub(b"", content), yaml.CBaseLoader))
         # This loader makes only texts, lists and tables, so an id keeps its leading zeros.
-        found = msgspec.convert(yaml.load(content, yaml.CBaseLoader), dict[str, _Submission])
+        values = yaml.load(yaml.emit(events, Dumper=yaml.CDumper), yaml.CBaseLoader)
+        found = msgspec.convert(values, dict[str, _Submission])
         return {name: _receipt(each) for name, each in found.items()}
     except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         raise Unreadable(
             f"Gradescope's {METADATA} can't be read, so there is no telling whose each hand-in "
             f"is. Export the submissions again. The cause: {shorten(one_line(str(error)), 300)}"
         ) from None
+
+
+def _shallow(events: Iterable["yaml.Event"]) -> Iterator["yaml.Event"]:
+    """Empty the lists and tables that lie deeper than a submitter. They are most of the file."""
+    import yaml
+
+    depth = 0
+    for event in events:
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth <= _SUBMITTER_DEPTH:
+            yield event
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        if depth > _MOST_DEPTH:
+            raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
 
 
 def _receipt(submission: _Submission) -> Receipt:
