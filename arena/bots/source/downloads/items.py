@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.bots.source.archive_formats import Member, open_archive
 from arena.bots.source.names import is_archive, stem_of
+from arena.userfiles.databases import may_be_database
 
 
 class Item:
@@ -30,7 +31,7 @@ class Item:
     def read(self, most: int) -> bytes:
         """Return its first bytes, or none if it is no file that can be read."""
         with suppress(OSError):
-            if self._path.is_file():
+            if self._path.is_file() and not may_be_database(self._path):
                 with self._path.open("rb") as file:
                     return file.read(most)
         return b""

@@ -82,6 +82,8 @@ def _searched(top: Item) -> tuple[Labels, list[str]]:
     due = deque([(PurePosixPath(), top)])
     while due and len(rest) < MAX_FILES:
         at, folder = due.popleft()
+        if len(folder.held) > MAX_FILES:  # sorting these would only put their refusal off
+            return {}, []
         names = sorted(name for name in folder.held if not is_clutter(name) and name[0] != ".")
         found = {}
         if len(at.parts) < _DEPTH:
