@@ -17,7 +17,7 @@ from arena.userfiles.cards import read_cards
 from arena.userfiles.documents import read_json_lines, read_toml
 from arena.userfiles.encoding import read_text
 from arena.userfiles.section import Section, plain
-from arena.userfiles.spreadsheets import read_rows
+from arena.userfiles.spreadsheets import read_sheet
 
 _TEXTBOOK = Path(__file__).with_name("textbook.toml")
 MAX_POSITIONS, _MAX_BYTES = 5000, 5_000_000
@@ -108,7 +108,8 @@ def _json(path: Path) -> list[tuple[str, dict[str, Any]]]:
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     with path.open("rb") as file:
-        rows = read_rows(file.read(_MAX_BYTES + 1), str(path), _MAX_BYTES)
+        sheet = read_sheet(file.read(_MAX_BYTES + 1), str(path), _MAX_BYTES)
+    rows = [(row.line, row.cells) for row in sheet.rows]
     start = next((n for n, (_, cells) in enumerate(rows) if "hand" in map(plain, cells)), 0)
     for line, cells in rows[start + 1 :]:
         where, headings = f"{path}, line {line}", rows[start][1]

@@ -16,12 +16,14 @@ class Entrant(Struct, frozen=True, order=True, array_like=True):
     """What gets a rating: one revision of a bot, or of a team of bots.
 
     One that was renamed after it had played keeps its `first_name`, from which its deals come.
+    In a panel, those of one `series` get the same deals.
     """
 
     name: str
     revision: int
     bots: tuple[str, ...]
     first_name: str = ""
+    series: str = ""
 
     @property
     def dealt_as(self) -> tuple[str, int]:
@@ -83,9 +85,10 @@ class GameKey(Struct, frozen=True, array_like=True):
 
     @property
     def panel_set_name(self) -> str:
-        """It keys a panel's deals, which are the same for every entrant and every revision."""
-        house = (each.dealt_as[0].translate(_ESCAPES) for each in self.pairing.entrants[1:])
-        return f"%panel/{'/'.join(house)}/{self.set_number}"
+        """It keys a panel's deals, which depend on the entrant only through its series."""
+        entrant, *opponents = self.pairing.entrants
+        house = (each.dealt_as[0].translate(_ESCAPES) for each in opponents)
+        return f"%panel{entrant.series}/{'/'.join(house)}/{self.set_number}"
 
     @property
     def order(self) -> tuple[int, ...]:

@@ -134,9 +134,12 @@ class PairingOutcomes(NamedTuple):
     sets_begun: int
 
     @property
+    def games(self) -> int:
+        return sum(len(results) * times for results, times in self.sets.items())
+
+    @property
     def has_gaps(self) -> bool:
-        games = sum(len(results) * times for results, times in self.sets.items())
-        return games < self.sets_begun * len(self.sides)
+        return self.games < self.sets_begun * len(self.sides)
 
     def add_to(self, outcomes: Outcomes, sign: int = 1) -> None:
         for results, times in self.sets.items():

@@ -16,6 +16,7 @@ from arena.errors import InputError
 from arena.executors.executor import Hosting
 from arena.executors.local.executor import open_local
 from arena.options import Message, Option, joined
+from arena.records.key import Entrant
 from arena.records.terms import Clock, Terms
 from arena.results import paths
 from arena.results.store import database
@@ -23,7 +24,7 @@ from arena.results.store.reader import open_results
 from arena.results.store.setup import Setup, Unranked
 from arena.results.store.writer import Store, open_store
 from arena.spades.layout import Layout
-from arena.text import listing, printable
+from arena.text import listing, printable, shorten
 from arena.tournament.changed_inputs import InputWatch
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import check_field, format_of, setup_of
@@ -77,6 +78,7 @@ def play_tournament(
 
         with open_store(out) as store:
             entrants = entrants_of(tournament, field, store, progress.warn)
+            _tell_of_new_deals(entrants, store.setup, progress.warn)
             setup = replace(setup_of(tournament, entrants), unranked=unranked)
             enter(store, setup, make_format(setup, tournament.layout))
             format = make_format(store.setup, tournament.layout)
@@ -90,6 +92,17 @@ def play_tournament(
                 store.commit(progress.warn)
             kept_games = store.count() - runner.played
             return Run(not runner.interrupted, runner.played, kept_games)
+
+
+def _tell_of_new_deals(
+    entrants: Sequence[Entrant], before: Setup, warn: Callable[[str], None]
+) -> None:
+    known = {each.series for each in before.entrants}
+    if names := [each.name for each in entrants if each.series and each.series not in known]:
+        warn(
+            "The earlier deals have been shown, so these play new ones: "
+            f"{shorten(listing(names), 1000)}."
+        )
 
 
 def _executor_for(

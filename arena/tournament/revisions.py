@@ -53,20 +53,25 @@ def entrants_of(
                 stored, inputs = _but_for_inputs(store.revisions(name), lineup, bots)
                 changed.update(inputs)
                 kept = stored or take_over.revision_for(name, names)
-                known = kept or Revision(store.next_revision(name), "", None)
+                known = kept or _new_revision(name, tournament, store)
                 store.set_revision(name, known._replace(fingerprint=fingerprint, bots=bots))
             revision = known
-        entrants.append(Entrant(name, revision.number, names, revision.first_name))
+        entrants.append(Entrant(name, revision.number, names, revision.first_name, revision.series))
     if changed:
         warn(changed_text(changed, "since the stored games"))
     return tuple(entrants)
+
+
+def _new_revision(name: str, tournament: Tournament, store: Store) -> Revision:
+    series = "" if name in tournament.house or tournament.keeps_deals else store.series
+    return Revision(store.next_revision(name), "", None, series=series)
 
 
 def _of_functions(
     name: str, tournament: Tournament, store: Store, warn: Callable[[str], None]
 ) -> Revision:
     """Store a new revision. A function may read any variable, so nothing shows it unchanged."""
-    revision = Revision(store.next_revision(name), secrets.token_hex(), [])
+    revision = _new_revision(name, tournament, store)._replace(fingerprint=secrets.token_hex(), bots=[])
     store.set_revision(name, revision)
     if revision.number > 1 and tournament.format != "ladder":
         warn(
@@ -84,7 +89,7 @@ def _played(field: Field, name: str) -> Played:
 def _fingerprint(lineup: Sequence[Entry], bots: Sequence[Played]) -> str:
     parts = [
         (
-            entry.name,
+            entry.name if len(lineup) > 1 else "",  # so that a lone bot can be renamed
             of_bot(bot.program, entry, list(bot.inputs.values())),
             [sorted(each.versions.items()) for each in bot.packages],
         )

@@ -98,9 +98,10 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
         [revision] for revision in line.numbers("revisions", "a revision for each team")
     ]
     first_names = line.typed("first_names", dict[str, str] | None) or {}
+    series = line.typed("series", str, "")
     sides = [
         tuple(
-            Entrant(name, revision, (), first_names.get(name, ""))
+            Entrant(name, revision, (), first_names.get(name, ""), series)
             for name, revision in zip(side, numbers, strict=False)
         )
         for side, numbers in zip(line.sides, revisions, strict=False)

@@ -56,6 +56,8 @@ def exported_game(
         line["given_first_deal"] = True
     if terms.is_panel:
         line["house"] = [entrant.name for entrant in key.pairing.entrants[1:]]
+    if series := key.pairing.entrants[0].series:
+        line["series"] = series
     if terms.is_casual:
         line["casual"] = True
     if record.date:

@@ -58,6 +58,15 @@ def _revisions_record_what_played(db: sqlite3.Connection) -> None:
     """Also take the host's flags out of format 1's sentences, which contestants read."""
     db.execute("ALTER TABLE revisions ADD COLUMN bots TEXT")
     db.execute("ALTER TABLE revisions ADD COLUMN first_name TEXT NOT NULL DEFAULT ''")
+    db.execute("ALTER TABLE revisions ADD COLUMN series TEXT NOT NULL DEFAULT ''")
+    db.execute(
+        "CREATE TABLE rejudged (name TEXT NOT NULL, date INTEGER NOT NULL, result TEXT NOT NULL)"
+    )
+    # Nothing recorded whether a panel's deals were shown, so they may have been.
+    db.execute(
+        "INSERT INTO meta SELECT 'series', lower(hex(randomblob(16))) FROM meta WHERE key = 'terms'"
+        " AND json_extract(value, '$.is_panel') AND EXISTS (SELECT 1 FROM games)"
+    )
     advice = (
         " If it needs more than its own files, add `read` under [limits], or if you trust it, run "
         "with --sandbox off --fresh."

@@ -46,6 +46,12 @@ class Listing(NamedTuple):
     date: int | None = None
 
 
+class Rejudged(NamedTuple):
+    name: str
+    date: datetime
+    result: str
+
+
 class Results:
     """Unless a method says otherwise, it covers only the games that count in the standings."""
 
@@ -143,6 +149,16 @@ class Results:
         found: str | None = self._value("SELECT value FROM meta WHERE key = 'site'")
         return found
 
+    @property
+    def series(self) -> str:
+        """The series of deals that a panel's next entrant gets."""
+        return str(self._value("SELECT value FROM meta WHERE key = 'series'") or "")
+
+    def rejudged(self) -> list[Rejudged]:
+        """Return the results that were set aside, the oldest first."""
+        found = self._db.execute("SELECT name, date, result FROM rejudged ORDER BY rowid")
+        return [Rejudged(name, datetime.fromtimestamp(at, UTC), text) for name, at, text in found]
+
     def set_scores(self, pairing: Pairing, start: int = 0) -> Iterator[SetScore]:
         """The whole sets of a two-sided pairing, in order, up to the first that is not."""
         query = (
@@ -195,13 +211,13 @@ class Results:
     def faults(self) -> Iterator[tuple[int, str, Fault]]:
         """Each fault with its game and its entrant."""
         query = (
-            "SELECT game, number, entrant, revision, fault FROM faults JOIN games ON game = id "
+            "SELECT game, number, entrant, revision, fault, bot FROM faults JOIN games ON game = id "
             f"WHERE (game, number) > (?, ?) AND {self._counts} ORDER BY 1, 2"
         )
         retired = {(each.name, each.revision) for each in self.retired}
-        for game, _, entrant, revision, text in self._pages(query, (0, 0), _FAULT_PAGE):
+        for game, _, entrant, revision, text, bot in self._pages(query, (0, 0), _FAULT_PAGE):
             if (entrant, revision) not in retired:
-                yield game, entrant, rows.decode_fault(text)
+                yield game, entrant, rows.fault_of(text, bot)
 
     def ids(self, counted_only: bool = True) -> Iterator[int]:
         counted = f"AND {self._counts}" if counted_only else ""
@@ -220,14 +236,20 @@ class Results:
             raise InputError(f"{self.path} has no game {game_id}. `arena games` lists its games.")
         width = len(GameRow._fields)
         game, play = GameRow(*found[0][:width]), PlayRow(*found[0][width:])
-        query = "SELECT fault FROM faults WHERE game = ? ORDER BY number"
-        faults = [text for (text,) in self._db.execute(query, (game_id,))]
+        query = "SELECT fault, bot FROM faults WHERE game = ? ORDER BY number"
+        faults = self._db.execute(query, (game_id,)).fetchall()
         return rows.from_rows(game, play, faults, self._pairing(game.pairing))
 
     def played(self) -> Iterator[str]:
         """Yield the JSON of each revision's bots, in the order in which they were stored."""
         query = "SELECT rowid, bots FROM revisions WHERE rowid > ? AND bots NOT NULL ORDER BY rowid"
         return (bots for _, bots in self._pages(query, (0,), _FAULT_PAGE))
+
+    def played_by(self, entrant: Entrant) -> str | None:
+        """Return the JSON of one revision's bots."""
+        query = "SELECT bots FROM revisions WHERE name = ? AND revision = ?"
+        bots: str | None = self._value(query, entrant.name, entrant.revision)
+        return bots
 
     def finishers(self) -> set[Entrant]:
         """The entrants who have seen some game through to its end."""

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from arena.bots.packages.needs import Installed
+from arena.records.key import Entrant
 from arena.results.store.reader import Results
 
 
@@ -25,9 +26,15 @@ class Revision(NamedTuple):
     fingerprint: str
     bots: list[Played] | None
     first_name: str = ""
+    series: str = ""
 
 
 decode_played = msgspec.json.Decoder(list[Played]).decode
+
+
+def bots_of(entrant: Entrant, results: Results) -> list[Played]:
+    """Return this revision's bots. There are none if an earlier format stored it."""
+    return decode_played(results.played_by(entrant) or "[]")
 
 
 def versions_in(results: Results) -> dict[str, list[Installed]]:

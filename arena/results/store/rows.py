@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.records.fault import Fault
 from arena.records.key import GameKey, Pairing
@@ -16,7 +17,7 @@ from arena.spades.layout import Layout
 
 decode_seats = msgspec.msgpack.Decoder(tuple[list[Tally], list[Timing]]).decode
 decode_scores = msgspec.json.Decoder(list[int]).decode
-decode_fault = msgspec.json.Decoder(Fault).decode
+_decode_fault = msgspec.json.Decoder(Fault).decode
 _decode_trails = msgspec.msgpack.Decoder(dict[int, Trail]).decode
 
 
@@ -76,8 +77,16 @@ def to_rows(
     return game, play, faults
 
 
-def from_rows(game: GameRow, play: PlayRow, faults: Sequence[str], pairing: Pairing) -> GameRecord:
-    if play.checksum != checksum(game, play.moves, play.seats, faults):
+def fault_of(text: str, bot: str) -> Fault:
+    """Decode a fault under its bot's present name. The text has the one that it played under."""
+    return replace(_decode_fault(text), bot=bot)
+
+
+def from_rows(
+    game: GameRow, play: PlayRow, faults: Sequence[tuple[str, str]], pairing: Pairing
+) -> GameRecord:
+    """`faults` are each one's JSON and its bot."""
+    if play.checksum != checksum(game, play.moves, play.seats, [text for text, _ in faults]):
         raise BrokenRecord(game.id, "it was changed after it was stored")
     try:
         key = GameKey(pairing, game.set_number, game.rotation)
@@ -96,7 +105,7 @@ def from_rows(game: GameRow, play: PlayRow, faults: Sequence[str], pairing: Pair
             tallies=tallies,
             timings=timings,
             trails=_decode_trails(play.trails) if play.trails else {},
-            faults=[decode_fault(text) for text in faults],
+            faults=[fault_of(*each) for each in faults],
             date=play.date,
         )
     except (ValueError, TypeError, IndexError, msgspec.DecodeError) as error:

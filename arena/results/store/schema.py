@@ -3,17 +3,20 @@
 FORMAT_VERSION = 4
 
 TABLES = """
--- `terms` and `setup`, as JSON. A contest's file also has `site`.
+-- `terms` and `setup`, as JSON. A contest's file also has `site`, and `renames`, the number of its
+-- renames that have been made here. A panel whose deals were shown has the next `series`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- `bots` is JSON, with each one's `Played`. It is null until a revision of an earlier format has
 -- been taken over. `first_name` is the name that its deals come from, if that is no longer its own.
+-- `series` chooses its deals in a panel. One that was rejudged has its fingerprint taken away.
 CREATE TABLE revisions (
     name TEXT NOT NULL,
     revision INTEGER NOT NULL,
     fingerprint TEXT NOT NULL,
     bots TEXT,
     first_name TEXT NOT NULL DEFAULT '',
+    series TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (name, revision)
 );
 
@@ -76,6 +79,9 @@ CREATE TABLE faults (
     fault TEXT NOT NULL,
     PRIMARY KEY (game, number)
 );
+
+-- `result` says how each entrant had done before it was played again.
+CREATE TABLE rejudged (name TEXT NOT NULL, date INTEGER NOT NULL, result TEXT NOT NULL);
 
 -- A ladder's ratings, as they stood at each `date`.
 CREATE TABLE history (

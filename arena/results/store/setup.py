@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from arena.ratings.marking import Scheme
 from arena.records.key import Entrant
 
 FormatName = Literal[
@@ -24,7 +25,7 @@ class Setup(Struct, frozen=True):
     """`entrants` are in the order of entry. `sets` is per pairing. `paths` says, for each bot
     that has one, the BOT argument that names it from where the run was started.
 
-    `house` are a panel's opponents. In a ladder, `sets` is per entrant, and the games of those who
+    `house` are a panel's opponents, and `scheme` says who plays more sets. In a ladder, `sets` is per entrant, and the games of those who
     have `retired`, the latest last, still inform the ratings. `left_out` are the packages that
     an entrant's revision lists and plays without. `named` are the bots that are no stranger's,
     since whoever ran it listed them one by one. Earlier formats did not record them.
@@ -39,6 +40,7 @@ class Setup(Struct, frozen=True):
     unranked: tuple[Unranked, ...] = ()
     paths: dict[str, str] = {}
     house: tuple[str, ...] = ()
+    scheme: Scheme | None = None
     retired: tuple[Entrant, ...] = ()
     is_endless: bool = False
     left_out: dict[str, tuple[str, ...]] = {}

@@ -1,5 +1,6 @@
 """Writing to a results file. Hold `database.locked` first: there is only ever one writer."""
 
+import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from arena.results.store import rows
 from arena.results.store.database import connect
 from arena.results.store.follower import Follower
 from arena.results.store.reader import Results
-from arena.results.store.revision import Revision, decode_played
+from arena.results.store.revision import Revision, bots_of, decode_played
 from arena.results.store.setup import Rating, Setup
 
 _COMMIT_PATIENCE_MS = 200
@@ -43,27 +44,24 @@ class Store(Results):
 
     def revisions(self, name: str) -> list[Revision]:
         """Return an entrant's versions, the latest first."""
-        query = (
-            "SELECT revision, fingerprint, bots, first_name FROM revisions WHERE name = ? "
-            "ORDER BY revision DESC"
-        )
-        return [
-            Revision(number, fingerprint, bots and decode_played(bots), first_name)
-            for number, fingerprint, bots, first_name in self._db.execute(query, (name,)).fetchall()
-        ]
+        return self._revisions("name = ?", name)
 
     def revision_of(self, name: str, fingerprint: str) -> Revision | None:
+        return next(iter(self._revisions("name = ? AND fingerprint = ?", name, fingerprint)), None)
+
+    def _revisions(self, condition: str, *parameters: str) -> list[Revision]:
         query = (
-            "SELECT revision, bots, first_name FROM revisions WHERE name = ? AND fingerprint = ?"
+            "SELECT revision, fingerprint, bots, first_name, series FROM revisions "
+            f"WHERE {condition} ORDER BY revision DESC"
         )
-        for number, bots, first_name in self._db.execute(query, (name, fingerprint)).fetchall():
-            return Revision(number, fingerprint, bots and decode_played(bots), first_name)
-        return None
+        return [
+            Revision(number, fingerprint, bots and decode_played(bots), *rest)
+            for number, fingerprint, bots, *rest in self._db.execute(query, parameters).fetchall()
+        ]
 
     def left_out(self, entrant: Entrant) -> tuple[str, ...]:
         """Return the packages that this revision lists and plays without."""
-        query = "SELECT bots FROM revisions WHERE name = ? AND revision = ?"
-        bots = decode_played(self._value(query, entrant.name, entrant.revision) or "[]")
+        bots = bots_of(entrant, self)
         return tuple(sorted({n for bot in bots for each in bot.packages for n in each.left_out}))
 
     def next_revision(self, name: str) -> int:
@@ -72,20 +70,47 @@ class Store(Results):
         return 1 + int(self._value(query, name) or 0)
 
     def set_revision(self, name: str, revision: Revision) -> None:
-        number, fingerprint, bots, first_name = revision
-        row = (name, number, fingerprint, rows.as_json(bots), first_name)
-        self._change("INSERT OR REPLACE INTO revisions VALUES (?,?,?,?,?)", row)
+        number, fingerprint, bots, *rest = revision
+        row = (name, number, fingerprint, bots if bots is None else rows.as_json(bots), *rest)
+        self._change("INSERT OR REPLACE INTO revisions VALUES (?,?,?,?,?,?)", row)
+
+    def rejudge(self, name: str, result: str) -> None:
+        """Have an entrant play its deals again, as a new revision. The old one keeps its games."""
+        self._change("INSERT INTO rejudged VALUES (?,?,?)", (name, int(time()), result))
+        playing = [each.revision for each in self.setup.entrants if each.name == name]
+        for old in self.revisions(name):
+            if old.number in playing:
+                self.set_revision(name, old._replace(fingerprint=""))
+                self.set_revision(name, old._replace(number=self.next_revision(name), first_name=""))
+
+    def begin_series(self) -> None:
+        """Give a panel's later entrants deals that can't be told from the earlier ones."""
+        self._change("INSERT OR REPLACE INTO meta VALUES ('series', ?)", (secrets.token_hex(16),))
+
+    def follow_renames(self, renames: Sequence[tuple[str, str]]) -> None:
+        """Make those of a site's renames that have yet to be made in this file."""
+        made = int(self._value("SELECT value FROM meta WHERE key = 'renames'") or 0)
+        for number, (old, new) in enumerate(renames[made:], made + 1):
+            self.rename(old, new)
+            self._change("INSERT OR REPLACE INTO meta VALUES ('renames', ?)", (number,))
 
     def rename(self, old: str, new: str) -> None:
         """Give a lone bot's revisions and games to a name that has none. Their deals stay."""
 
         def renamed(entrants: Iterable[Entrant]) -> tuple[Entrant, ...]:
             return tuple(
-                Entrant(new, each.revision, (new,), old) if each.name == old else each
+                replace(each, name=new, bots=(new,), first_name=each.first_name or old)
+                if each.name == old
+                else each
                 for each in entrants
             )
 
-        self._change("UPDATE revisions SET name = ?2, first_name = ?1 WHERE name = ?1", (old, new))
+        self._change(
+            "UPDATE revisions SET name = ?2, first_name = iif(first_name = '', ?1, first_name) "
+            "WHERE name = ?1",
+            (old, new),
+        )
+        self._change("UPDATE rejudged SET name = ?2 WHERE name = ?1", (old, new))
         self._change("UPDATE faults SET entrant = ?2, bot = ?2 WHERE entrant = ?1", (old, new))
         self._change("UPDATE history SET name = ?2 WHERE name = ?1", (old, new))
         query = "SELECT id FROM pairings WHERE instr(sides, ?)"

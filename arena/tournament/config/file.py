@@ -17,7 +17,7 @@ from arena.errors import InputError
 from arena.records.terms import Clock
 from arena.results.store.setup import FormatName
 from arena.text import names_meant, suggest
-from arena.tournament.config import rules_table
+from arena.tournament.config import marks_table, rules_table
 from arena.tournament.config.deals_file import read_deals
 from arena.tournament.config.entries import loose_entries, read_entries, read_teams
 from arena.tournament.config.material import as_hand_ins, with_material
@@ -47,7 +47,7 @@ TABLES = {
     "clock": ("move_ms", "bank_ms", "startup_ms"),
     "limits": Limits.__struct_fields__,
 }
-KEYS = (*_PLAIN_KEYS, "teams", *TABLES)
+KEYS = (*_PLAIN_KEYS, "teams", "marks", *TABLES)
 
 
 class SiteTerms(NamedTuple):
@@ -116,7 +116,7 @@ def loose_tournament(
 
 def _with_same_deals(gauntlet: Tournament) -> Tournament:
     """Write `same_deals` out: it stands for a panel whose `house` names the first entrant."""
-    return replace(gauntlet, format="panel", house=tuple(gauntlet.lineups)[:1])
+    return replace(gauntlet, format="panel", house=tuple(gauntlet.lineups)[:1], keeps_deals=True)
 
 
 def _marked(entries: tuple[Entry, ...], flags: Overrides) -> tuple[Entry, ...]:
@@ -180,6 +180,9 @@ def tournament_from(
         tournament = replace(tournament, house=_house(file, tournament))
     elif "house" in file:
         file.refuse('`house` is only for format = "panel".')
+    if "marks" in file and not (flags.gauntlet or flags.same_deals):
+        scheme = marks_table.read_scheme(file.section("marks", marks_table.KEYS), tournament)
+        tournament = replace(tournament, scheme=scheme)
     if file.flag("same_deals"):
         if format != "gauntlet" or tournament.layout.teams > 2:
             file.refuse('`same_deals` is for format = "gauntlet", with 2 or 4 players.')
@@ -198,11 +201,12 @@ def tournament_from(
 
 def _refuse_misplaced(file: Section) -> None:
     """TOML gives a key to the last [table] above it, which is easy to get wrong."""
-    homes = {key: f"under [{table}]" for table, keys in TABLES.items() for key in keys}
+    tables = TABLES | {"marks": marks_table.KEYS}
+    homes = {key: f"under [{table}]" for table, keys in tables.items() for key in keys}
     homes |= dict.fromkeys(_PLAIN_KEYS, "at the top, above the first [table]")
     for key in file.values.keys() & homes.keys() - set(KEYS):
         file.refuse(f"`{key}` belongs {homes[key]}.")
-    for table, keys in TABLES.items():
+    for table, keys in tables.items():
         for key in map(plain, file.table(table)):
             if key in homes and key not in keys:
                 file.refuse(f"`{key}` is under [{table}], but belongs {homes[key]}.")

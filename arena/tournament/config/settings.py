@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from arena import shipped
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
+from arena.ratings.marking import Scheme
 from arena.records.terms import Clock
 from arena.results.store.setup import FormatName
 from arena.spades.dealing import Deal, Start
@@ -55,6 +56,9 @@ class Tournament(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     starts: tuple[Start, ...] = ()
     is_open_ended: bool = False
+    scheme: Scheme | None = None
+    keeps_deals: bool = False
+    """Whether a panel's later entrants get its deals even after those have been shown."""
     kits: dict[str, Path] = field(default_factory=_shipped_kits)
     """The starter kits that its site offers, by name."""
     added_files: dict[str, Path] = {}

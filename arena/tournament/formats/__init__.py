@@ -50,6 +50,7 @@ def setup_of(tournament: Tournament, entrants: tuple[Entrant, ...]) -> Setup:
         },
         house=tournament.house,
         named=tuple(each.name for each in entries if each.is_sample or not each.is_a_strangers),
+        scheme=tournament.scheme,
     )
 
 

@@ -90,7 +90,7 @@ class FixedFormat(Format):
     @abstractmethod
     def pairings(self) -> Iterable[Pairing]: ...
 
-    def plan(self, scores: Scoreboard) -> Iterator[Match]:
+    def plan(self, scores: Planner) -> Iterator[Match]:
         for sets in (growing_blocks if self.may_stop_early else blocks)(self.sets):
             for pairing in self.pairings():
                 yield Match(pairing, sets)
@@ -110,8 +110,8 @@ class RoundsFormat(Format):
                     yield from (Match(pairing, sets) for sets in blocks(tie.sets))
 
 
-def blocks(sets: int) -> Iterator[range]:
-    return (range(start, min(start + BLOCK_SETS, sets)) for start in range(0, sets, BLOCK_SETS))
+def blocks(sets: int, start: int = 0) -> Iterator[range]:
+    return (range(first, min(first + BLOCK_SETS, sets)) for first in range(start, sets, BLOCK_SETS))
 
 
 def growing_blocks(sets: int) -> Iterator[range]:

@@ -1,19 +1,27 @@
-"""Every entrant against the same house bots, on the same deals, and against no one else."""
+"""Every entrant against the same house bots, on the same deals, and against no one else.
 
-from collections.abc import Iterator
+Under a marking scheme, an entrant whose mark is still in doubt plays as many sets again, and so on.
+"""
+
+from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 from math import comb
 
+from arena.ratings.marking import Won
 from arena.records.key import Entrant, Pairing
+from arena.results.outcomes import PairingOutcomes, contests_in
+from arena.results.store.follower import Follower
 from arena.results.store.setup import Setup
 from arena.spades.layout import Layout
-from arena.tournament.formats.base import FixedFormat
+from arena.tournament.formats.base import FixedFormat, Match, Planner, blocks
 
 
 class Panel(FixedFormat):
     def __init__(self, setup: Setup, layout: Layout) -> None:
         super().__init__(setup.entrants, layout, setup.sets)
         self._house = [each for each in setup.entrants if each.name in setup.house]
+        self._scheme = setup.scheme
+        self.is_adaptive = bool(setup.scheme)
 
     def meetings(self) -> int:
         tables = comb(len(self._house), self.layout.teams - 1)
@@ -26,7 +34,53 @@ class Panel(FixedFormat):
     def opening(self, entrant: Entrant) -> Iterator[Pairing]:
         return islice(self._pairings_of(entrant), 1)
 
+    def plan(self, scores: Planner) -> Iterator[Match]:
+        further = []
+        if self._scheme:
+            so_far = scores.so_far()
+            further = [(each, self._sets_due(each, so_far)) for each in self.entrants]
+        yield from super().plan(scores)
+        for entrant, due in further:
+            for sets in blocks(due, start=self.sets):
+                yield from (Match(pairing, sets) for pairing in self._pairings_of(entrant))
+
+    def games_left(self, entrant: Entrant, so_far: Follower) -> int:
+        """Return how many of the entrant's games are due and not played."""
+        due = self._sets_due(entrant, so_far) * self.layout.teams
+        played = (so_far.pairings.get(pairing) for pairing in self._pairings_of(entrant))
+        return sum(max(0, due - (each.games if each else 0)) for each in played)
+
+    def _sets_due(self, entrant: Entrant, so_far: Follower) -> int:
+        """Return how many sets the entrant should have with each table, going by those played.
+
+        The mark is looked at only when a stage is whole, so the order of play changes nothing.
+        """
+        pairings = list(self._pairings_of(entrant))
+        played = [so_far.pairings[each] for each in pairings if each in so_far.pairings]
+        if not self._scheme or len(played) < len(pairings) or not played:
+            return self.sets
+        most = max(self.sets, self._scheme.max_sets)
+        stages = -(-max(each.sets_begun for each in played) // self.sets)
+        due = min(most, stages * self.sets)
+        is_whole = all(each.games >= due * self.layout.teams for each in played)
+        if is_whole and not self._scheme.is_settled(won_against(played)):
+            return min(most, due + self.sets)
+        return due
+
     def _pairings_of(self, entrant: Entrant) -> Iterator[Pairing]:
         if entrant not in self._house:
             for house in combinations(self._house, self.layout.teams - 1):
                 yield Pairing.against(entrant, house)
+
+
+def won_against(pairings: Iterable[PairingOutcomes]) -> dict[str, Won]:
+    """Return how often one entrant of a panel finished ahead of each house bot."""
+    totals: dict[str, Won] = {}
+    for pairing in pairings:
+        for results, times in pairing.sets.items():
+            for result in results:
+                for side, other, score in contests_in(result):
+                    if side == 0:
+                        wins, games = totals.get(house_bot := pairing.sides[other][0], (0, 0))
+                        totals[house_bot] = Won(wins + score * times, games + times)
+    return totals

@@ -1,0 +1,141 @@
+"""Each line's results and mark, and the reason for every zero."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from arena.bots.packages.left_out import left_out_text
+from arena.course.lines import NOTHING, UNMATCHED, Class, Line
+from arena.ratings.marking import Estimate, Scheme, Won, share_of
+from arena.results.sources import Sources
+from arena.results.store.setup import Setup
+from arena.results.tables.crosstable import crosstable_of
+from arena.results.tables.faults import FaultGroup, fault_groups
+from arena.results.tables.standings import Standing, standings_from
+from arena.results.tables.totals import Totals
+from arena.text import count, shorten
+from arena.tournament.formats.knockout import finishes
+from arena.views.faults import cause_of
+from arena.views.tables.standings import groups_caveat
+from arena.views.tables.summary import rounds_of
+
+RANKED = "ranked"
+# These have no mark yet. With any other status but `ranked`, it is 0.
+_UNDECIDED = {
+    UNMATCHED: "it is not known whether they handed in.",
+    "not checked": "their upload has yet to be checked.",
+    "no games": "their bot has yet to play.",
+}
+_USUAL_REASONS = {
+    NOTHING: "Nothing was handed in.",
+    "withdrawn": "The organiser has withdrawn it.",
+    "disqualified": "The organiser has disqualified it.",
+}
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A line with its `status` and `why` filled in. `against` is by opponent."""
+
+    line: Line
+    standing: Standing | None = None
+    against: dict[str, Won] = field(default_factory=dict)
+    place: int | None = None
+    mark: Estimate | None = None
+
+    @property
+    def score(self) -> Estimate | None:
+        """The share of games won. One with several opponents is in `against` several times."""
+        if not (self.standing and (meetings := sum(each.games for each in self.against.values()))):
+            return None
+        share = sum(each.wins for each in self.against.values()) / meetings
+        return share_of(Won(share * self.standing.games, self.standing.games))
+
+
+@dataclass(frozen=True)
+class Marks:
+    rows: list[Marked]
+    setup: Setup
+    scheme: Scheme | None
+    notes: list[str]
+
+
+def marks_of(made: Class) -> Marks:
+    sources, scheme = Sources([made.results] if made.results else []), made.tournament.scheme
+    setup = next(iter(sources.setups), Setup("", house=made.tournament.house))
+    totals = Totals(outcomes := sources.outcomes())
+    standings = standings_from(outcomes, totals, [setup], "")
+    rated = {row.name: row for row in standings.standings}
+    met = crosstable_of(totals, columns=totals.names)
+    places = finishes(rounds_of(sources)) if setup.format == "knockout" else {}
+    faults: dict[str, list[FaultGroup]] = {}
+    for group in fault_groups(sources.faults()):
+        faults.setdefault(group.first.entrant, []).append(group)
+
+    rows = []
+    for line in made.lines:
+        name = line.entrant
+        if line.status or name not in rated:
+            rows.append(_without_games(line, setup, scheme))
+            continue
+        against = {
+            other: Won(each.wins + each.draws / 2, each.games)
+            for other, each in met.get(name, {}).items()
+        }
+        place = places[name].place if name in places else None
+        mark = scheme and scheme.mark(against).times(scheme.kept_after(line.days_late or 0))
+        row = Marked(line, rated[name], against, place, mark)
+        reasons = [line.why, *_reasons(row, scheme, faults.get(name, []))]
+        reasons.append(left_out_text(setup.left_out.get(name, ())))
+        why = " ".join(filter(None, reasons))
+        rows.append(replace(row, line=replace(line, status=RANKED, why=why)))
+    notes = [*made.notes, *_not_final_notes(rows), *groups_caveat(standings)]
+    notes += [
+        f"The house bot {name} has forfeited {count(rated[name].forfeits, 'game')}, which count "
+        "as its opponents' wins. `arena standings --faults` says why."
+        for name in setup.house
+        if name in rated and rated[name].forfeits
+    ]
+    return Marks(rows, setup, scheme, notes)
+
+
+def _without_games(line: Line, setup: Setup, scheme: Scheme | None) -> Marked:
+    broken = next((each for each in setup.unranked if each.name == line.entrant), None)
+    if broken and not (line.status or line.upload):
+        line = replace(line, status="failed", why=gist(broken.reason))
+    line = replace(line, status=line.status or "no games")
+    if line.status in _UNDECIDED:
+        is_open = line.is_open or line.status == UNMATCHED
+        return Marked(replace(line, not_final=line.not_final or _UNDECIDED[line.status], is_open=is_open))
+    line = replace(line, why=line.why or _USUAL_REASONS.get(line.status, ""))
+    return Marked(line, mark=scheme and Estimate(0, 0, 0))
+
+
+def _reasons(row: Marked, scheme: Scheme | None, faults: list[FaultGroup]) -> list[str]:
+    """Return what explains a ranked bot's low result."""
+    assert row.standing
+    reasons, games, days = [], row.standing.games, row.line.days_late or 0
+    if faults and 2 * row.standing.forfeits > games:
+        fault = max(faults, key=lambda group: (group.first.fault.kind != "unplayed", group.count)).first.fault
+        cause = gist(fault.facts.detail) or f"It {cause_of(fault)}"
+        last_words = fault.log.strip().rpartition("\n")[2]
+        reasons.append(f"It forfeited {row.standing.forfeits:,} of {count(games, 'game')}. {cause}")
+        reasons += [f"Its log ends: {shorten(last_words)}"] if last_words else []
+    elif scheme and not scheme.mark(row.against).value:
+        reasons.append(f"It won no more than {scheme.none_at:.0%} against any house bot with points.")
+    elif row.score and not row.score.value:
+        reasons.append("It won no game.")
+    if scheme and scheme.late and days:
+        lost = 1 - scheme.kept_after(days)
+        reasons.insert(0, f"It was {count(days, 'day')} late, which costs {lost:.0%} of the mark.")
+    return reasons
+
+
+def _not_final_notes(rows: list[Marked]) -> list[str]:
+    reasons = Counter(row.line.not_final for row in rows if row.line.not_final)
+    return [f"Not final, in {count(times, 'row')}: {why}" for why, times in reasons.most_common(10)]
+
+
+def gist(why: str) -> str:
+    """Return the first line, without a last sentence that only leads in to the next."""
+    return re.sub(r"(?<=\.) [^.]*:$", "", why.partition("\n")[0])

@@ -1,0 +1,81 @@
+"""Comparing people's names, which every system spells in its own way."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from anyascii import anyascii
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+_LEAST_LIKENESS = 0.8
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())
+
+
+def squashed(text: str) -> str:
+    """Return only its letters and digits, in lower case."""
+    return "".join(words_of(text))
+
+
+def orders_of(name: str) -> set[str]:
+    """Return the name squashed, starting from each of its words. Canvas writes `ruizana`."""
+    words = words_of(name)
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+
+
+@lru_cache(maxsize=4096)
+def spellings_of(name: str) -> frozenset[str]:
+    """Return `orders_of` the name, also with its accented letters made plain, spelt out or lost."""
+    return frozenset(each for order in orders_of(name) for each in (order, *unaccented(order)))
+
+
+def unaccented(word: str) -> set[str]:
+    dropped = word.encode("ascii", "ignore").decode()
+    spellings = {anyascii(word), anyascii(word.translate(_UMLAUTS)), dropped}
+    return {squashed(each) for each in spellings} - {""}
+
+
+def is_same(one: str, other: str) -> bool:
+    """Say whether two spellings are of one name. One may lack the other's accents."""
+    return bool(orders_of(one) & spellings_of(other) or orders_of(other) & spellings_of(one))
+
+
+def is_short_for(one: str, other: str) -> bool:
+    """Say whether one name is the other, or has only some of its words."""
+    ones, others = ({squashed(anyascii(word)) for word in words_of(each)} for each in (one, other))
+    return is_same(one, other) or bool(ones and others and (ones <= others or others <= ones))
+
+
+def is_garbled(one: str, other: str) -> bool:
+    """Say whether two names differ only in letters that a wrong code page would spoil."""
+    kept = [squashed(each.encode("ascii", "ignore").decode()) for each in (one, other)]
+    return len(kept[0]) > 2 and kept[0] == kept[1]
+
+
+def has_a_word_of(text: str, name: str) -> bool:
+    """Say whether the text has a word of the name. A squashed one has it at either end."""
+    words = {each for word in words_of(name) for each in unaccented(word)}
+    if len(parts := words_of(text)) != 1:
+        return any(words & unaccented(part) for part in parts)
+    long_words = tuple(word for word in words if len(word) > 2)
+    return any(each.startswith(long_words) or each.endswith(long_words) for each in unaccented(parts[0]))
+
+
+def resembles(text: str, name: str) -> bool:
+    """Say whether the text might be this name. That is never enough to give a mark on."""
+    if is_short_for(text, name):
+        return True
+    return any(
+        spelling in each or _is_near(each, spelling)
+        for each in unaccented(squashed(text))
+        for spelling in spellings_of(name)
+        if len(spelling) > 3
+    )
+
+
+def _is_near(one: str, other: str) -> bool:
+    likeness = SequenceMatcher(None, one, other)
+    return likeness.quick_ratio() >= _LEAST_LIKENESS and likeness.ratio() >= _LEAST_LIKENESS
