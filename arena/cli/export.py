@@ -10,6 +10,7 @@ from arena.contest.revealing import refuse_if_in_use
 from arena.results.exports.anonymous import anonymous
 from arena.results.exports.writer import Repeats
 from arena.results.store.reader import open_results
+from arena.tournament.shown_deals import note_deals_shown
 from arena.views.export import decision_lines, game_line, repeats_note
 from arena.views.privacy import export_reader, needs_anonymity
 
@@ -41,6 +42,7 @@ def command(
     path = find_results(results, say)
     if reveal:
         refuse_if_in_use(path)
+        note_deals_shown(path)
     with open_results(path) as stored:
         if is_anonymous := reveal and needs_anonymity(stored, names, logs):
             say("A panel's entrants and games are numbered at random. --names names them.")

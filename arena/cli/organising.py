@@ -10,8 +10,8 @@ from arena.cli.output import say
 from arena.contest.ledger import Ledger
 from arena.contest.location import find_run, find_site, remember_site
 from arena.contest.organiser.actions import Organiser
-from arena.contest.organiser.roster import MAX_ROSTER_BYTES, Roster, read_roster
 from arena.contest.seeds import refuse_if_orphaned
+from arena.course.roster import MAX_ROSTER_BYTES, Columns, Roster, read_roster
 from arena.errors import InputError
 from arena.results.paths import site_folder_of
 from arena.tournament.config.file import find_tournament, read_tournament
@@ -20,6 +20,14 @@ from arena.tournament.config.settings import Tournament
 tournament = click.argument("tournament", type=click.Path())
 out = click.option(
     "--out", type=options.FILE, help="The results file. The default is the one that `serve` uses."
+)
+roster_columns = options.together(
+    click.option("--name-column", metavar="HEADING", help="The roster's column to name bots from."),
+    click.option(
+        "--team-column",
+        metavar="HEADING",
+        help="The roster's column of teams, if it is not headed `team`.",
+    ),
 )
 
 
@@ -59,9 +67,11 @@ def _find(tournament: str, out: Path | None) -> tuple[Path, Tournament, Path]:
     return file, settings, results
 
 
-def roster_at(path: str, name_column: str | None = None) -> Roster:
+def roster_at(path: str, name_column: str | None, team_column: str | None) -> Roster:
     with open(path, "rb") as file:
-        roster = read_roster(file.read(MAX_ROSTER_BYTES + 1), path, name_column)
+        roster = read_roster(
+            file.read(MAX_ROSTER_BYTES + 1), path, Columns(name_column, team_column)
+        )
     for note in roster.notes:
         say(note)
     return roster

@@ -8,6 +8,7 @@ from arena.contest.final import is_final
 from arena.contest.location import find_results
 from arena.contest.revealing import refuse_if_in_use, why_in_use
 from arena.text import one_line
+from arena.tournament.shown_deals import note_deals_shown
 from arena.views.html.report import write_report
 from arena.views.html.selection import DEFAULT_REPLAYS
 
@@ -49,6 +50,8 @@ def command(
     if reveal:
         refuse_if_in_use(path)
     is_over = not why_in_use(path)
+    if reveal or (replays and is_over):
+        note_deals_shown(path)
     report = write_report(path, out, replays, reveal, logs, names, is_final(path), is_over)
     if report.left_out:
         say(report.left_out)

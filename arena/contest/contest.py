@@ -1,5 +1,6 @@
 """A contest that is being served: who is in it, and how far it has got."""
 
+from collections.abc import Set
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -11,12 +12,13 @@ from arena.bots.source.entry import Entry
 from arena.contest import seeds
 from arena.contest.added_files import with_own_copy
 from arena.contest.deadlines import deadline, has_passed, last_deadline
-from arena.contest.final import as_tournament, final_of, new_final
+from arena.contest.final import as_tournament, final_of, new_final, with_late_work
 from arena.contest.ledger import Ledger
-from arena.contest.ledger.contents import Contents, Finalist
+from arena.contest.ledger.contents import Contents, Final, Finalist, Upload
 from arena.contest.ledger.database import RESTORE
+from arena.contest.renaming import follow_renames
 from arena.errors import InputError
-from arena.text import count
+from arena.text import count, listing
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import fewest_entrants
 from arena.views.privacy import Reader, site_visitor
@@ -68,6 +70,7 @@ class Contest:
         self._samples = [each.name for each in tournament.entries if each.is_sample]
         self._refuse_if_uploads_are_lost()
         seeds.open_files(self.tournament, ledger, new_seed)
+        follow_renames(ledger)
         self.contents = ledger.read()
         is_fixed = self.contents.facts.final is not None
         self.tournament = with_own_copy(self.tournament, ledger.folder, is_fixed)
@@ -94,15 +97,39 @@ class Contest:
             field = as_tournament(final, field, self.ledger)
         entries = {e.name: e for e in field.entries if not contents.removal_of(e.name)}
         for name, upload in () if final else contents.playing.items():
-            path = self.ledger.path_of(upload)
-            entries[name] = field.as_hand_in(Entry(name, path, is_a_strangers=True))
+            entries[name] = self.entry_of(upload)
         return replace(field, entries=tuple(entries.values()))
+
+    def entry_of(self, upload: Upload) -> Entry:
+        entry = Entry(upload.name, self.ledger.path_of(upload), is_a_strangers=True)
+        return self.tournament.as_hand_in(entry)
 
     @property
     def is_final_due(self) -> bool:
         closes = last_deadline(self.tournament, self.contents)
-        is_waiting = self.arriving or self.contents.awaited
-        return self.phase == "closed" and has_passed(closes) and not is_waiting
+        awaited = self.contents.awaited
+        if self.tournament.format == "panel":  # the others can join it later
+            troubles = self.contents.troubles
+            awaited = [
+                u for u in awaited if closes and u.received < closes and u.id not in troubles
+            ]
+        return self.phase == "closed" and has_passed(closes) and not (self.arriving or awaited)
+
+    def admit_late_work(self) -> None:
+        if with_late_work(self.tournament, self.ledger, self.contents) == self.contents.facts.final:
+            return
+        with self.ledger.changing() as change:
+            before = change.contents.facts.final
+            change.set_facts(
+                final=(final := with_late_work(self.tournament, self.ledger, change.contents))
+            )
+            for each in final.finalists if final and before else ():
+                if before and each not in before.finalists:
+                    upload = change.contents.playing[each.name]
+                    change.log(
+                        seeds.SITE, f"Upload {upload.id}, from {each.name}, joins the final."
+                    )
+        self.refresh()
 
     def begin_final(self, house_bots: list[Finalist]) -> None:
         """Unless the organiser has just put it off."""
@@ -119,12 +146,14 @@ class Contest:
         seeds.sealed_final(self.ledger).rename(self.final)
         self.refresh()
 
-    def end_final(self) -> None:
+    def end_final(self, played: Final, removed: Set[str]) -> None:
+        """Record that a final has been `played`, unless its field has changed meanwhile."""
         with self.ledger.changing() as change:
-            final = change.contents.facts.final
-            assert final
-            change.set_facts(final=replace(final, is_finished=True))
-            change.log(seeds.SITE, "The final is over.")
+            facts = change.contents.facts
+            if (facts.final, facts.removals.keys()) == (played, removed):
+                change.set_facts(final=replace(played, is_finished=True, pending=()))
+                late = f"The final now has the games of {listing(played.pending or '-')}."
+                change.log(seeds.SITE, late if played.is_finished else "The final is over.")
         self.refresh()
 
     @property
@@ -143,7 +172,7 @@ class Contest:
             samples=self._samples,
             house=self.field.house if self.field.format == "panel" else None,
             is_published=self.contents.facts.is_published,
-            is_over=self.phase == "finished",
+            is_in_final=self.phase == "final",
         )
 
     def status_for(self, reader: Reader) -> Status:

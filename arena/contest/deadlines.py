@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from arena.contest.ledger.contents import Contents
+from arena.course.lateness import days_between
 from arena.tournament.config.settings import Tournament
 
 
@@ -16,13 +17,39 @@ def deadline(
 
 
 def last_deadline(tournament: Tournament, contents: Contents) -> datetime | None:
-    """The final waits for it."""
-    if not (closes := deadline(tournament, contents)):
-        return None
+    """Return the deadline that the final waits for. A panel's waits for no extension."""
+    if not (closes := deadline(tournament, contents)) or tournament.format == "panel":
+        return closes
     extended = (
         each for each in contents.contestants.values() if not is_barred(contents, each.name)
     )
     return max([closes, *(each.closes for each in extended if each.closes)])
+
+
+def may_upload(
+    tournament: Tournament, contents: Contents, name: str | None, at: datetime | None = None
+) -> bool:
+    """Say whether a contestant's upload is taken, if it arrives now or `at` that time.
+
+    Where lateness has a price, one who has no bot in may send one for as long as it could earn a mark.
+    """
+    at, closes, final = (
+        at or datetime.now(UTC),
+        deadline(tournament, contents, name),
+        contents.facts.final,
+    )
+    if (name and is_barred(contents, name)) or (final and not final.takes_late_work):
+        return False
+    if not closes:
+        return not final
+    if at < closes:
+        return True
+    has_a_bot = name in contents.last_good or any(each.name == name for each in contents.awaited)
+    scheme = tournament.scheme
+    return (
+        bool(scheme and scheme.late and scheme.kept_after(days_between(closes, at)))
+        and not has_a_bot
+    )
 
 
 def is_barred(contents: Contents, name: str) -> bool:

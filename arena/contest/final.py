@@ -1,6 +1,7 @@
 """The final: where its games are kept, and its field, which is fixed when it begins."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from arena.bots import cache
 from arena.bots.bot import admit
 from arena.bots.source.entry import Entry
 from arena.bots.transfer import handed_in
+from arena.contest.deadlines import deadline, has_passed
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents, Final, Finalist
 from arena.errors import InputError
@@ -64,13 +66,35 @@ def new_final(
     tournament: Tournament, ledger: Ledger, contents: Contents, house_bots: list[Finalist]
 ) -> Final:
     finalists = {each.name: each for each in house_bots if not contents.removal_of(each.name)}
-    for name, upload in contents.playing.items():
-        path = ledger.path_of(upload).relative_to(ledger.folder.absolute())
-        finalists[name] = Finalist(name, str(path), True)
+    finalists |= {each.name: each for each in _entered(tournament, ledger, contents)}
     return Final(
         tuple(finalists.values()), tournament.format, tournament.games, tournament.rounds,
         tournament.anchor, tournament.house,
     )  # fmt: skip
+
+
+def with_late_work(tournament: Tournament, ledger: Ledger, contents: Contents) -> Final | None:
+    """Return the final, with any upload that has become due in a panel since it began."""
+    final = contents.facts.final
+    if not (final and final.takes_late_work):
+        return final
+    known = {each.name: each for each in final.finalists}
+    for finalist in _entered(tournament, ledger, contents):
+        if not (before := known.get(finalist.name)):
+            final = final.with_finalist(finalist)
+        elif before.path != finalist.path:
+            final = final.with_finalist(replace(before, path=finalist.path))
+    return final
+
+
+def _entered(tournament: Tournament, ledger: Ledger, contents: Contents) -> Iterator[Finalist]:
+    """Yield each contestant's last good upload. In a panel, not while another may replace it."""
+    awaited = {each.name for each in contents.awaited}
+    for name, upload in contents.playing.items():
+        is_settled = name not in awaited and has_passed(deadline(tournament, contents, name))
+        if is_settled or tournament.format != "panel":
+            path = ledger.path_of(upload).relative_to(ledger.folder.absolute())
+            yield Finalist(name, str(path), True)
 
 
 def adopted_final(tournament: Tournament, ledger: Ledger, contents: Contents) -> Final:

@@ -14,11 +14,12 @@ from arena.contest.ledger import Ledger
 from arena.contest.ledger.database import RESTORE
 from arena.contest.requirements import resumable_seed
 from arena.errors import InputError
-from arena.results.paths import site_folder_of
+from arena.results.paths import has_been_served, site_folder_of
 from arena.results.store import database
 from arena.results.store.reader import open_results
 from arena.results.store.writer import open_store
 from arena.results.verify import seed_digest
+from arena.text import dated
 from arena.tournament.config.settings import Tournament
 from arena.tournament.play import start_results
 
@@ -47,6 +48,7 @@ def open_files(tournament: Tournament, ledger: Ledger, new_seed: bool = False) -
     """At the start of `serve`. With `new_seed`, a file that is lost is made anew."""
     for path in (ledger.results, final_of(ledger.results), sealed_final(ledger)):
         database.keep_private(path)
+    _refuse_if_born_closed(tournament, ledger)
     _settle_phase(tournament, ledger, new_seed)
     contents, out = ledger.read(), ledger.results
     facts = contents.facts
@@ -59,6 +61,17 @@ def open_files(tournament: Tournament, ledger: Ledger, new_seed: bool = False) -
         _drop_if_on_other_terms(tournament, sealed_final(ledger))
     if facts.final or facts.final_seed_sha256 or deadline(tournament, contents):
         seal_final(tournament, ledger, new_seed)
+
+
+def _refuse_if_born_closed(tournament: Tournament, ledger: Ledger) -> None:
+    contents, closes = ledger.read(), tournament.closes
+    is_new = not (contents.facts.site or contents.uploads or has_been_served(ledger.results))
+    is_moved = contents.facts.moved_to and contents.facts.moved_from == closes
+    if closes and has_passed(closes) and is_new and not is_moved:
+        raise InputError(
+            f"{tournament.source}: `closes` is {dated(closes)}, which has passed, so the contest "
+            "would be over before anyone could enter. Set a later time."
+        )
 
 
 def seal_final(tournament: Tournament, ledger: Ledger, new_seed: bool = False) -> None:

@@ -18,7 +18,7 @@ from arena.bots.source.archive_formats import looks_like_archive
 from arena.bots.source.entry import Entry
 from arena.bots.source.names import ARCHIVE_ENDINGS, is_archive, stem_of
 from arena.contest.contest import Contest
-from arena.contest.deadlines import deadline, is_barred
+from arena.contest.deadlines import is_barred, may_upload
 from arena.contest.ledger.contents import Contents, Upload
 from arena.contest.ledger.ledger import flush
 from arena.errors import HostError, InputError
@@ -89,19 +89,22 @@ class Intake:
             finally:
                 self._contest.arriving -= 1
             with ledger.changing() as change:  # so the final can't begin without this upload
+                if name not in change.contents.members:
+                    raise Refusal(
+                        "closed", "Your entry has just been renamed or removed. Try again."
+                    )
                 last = change.contents.latest.get(name)
                 is_recent = once and last and datetime.now(UTC) < last.received + _DOUBLE_CLICK
                 if last and is_recent and filecmp.cmp(ledger.path_of(last), file, shallow=False):
                     return last
                 self._refuse_if_closed(name, change.contents, began)
-                return change.add_upload(name, file)
+                return change.add_upload(name, file, began)
 
     def _refuse_if_closed(self, name: str, contents: Contents, at: datetime | None = None) -> None:
         """One that had arrived by the deadline is on time, however long it waited to be opened."""
-        closes = deadline(self._contest.tournament, contents, name)
         if is_barred(contents, name):
             raise Refusal("closed", "You have been disqualified. Ask the organiser.")
-        if contents.facts.final or (closes and (at or datetime.now(UTC)) >= closes):
+        if not may_upload(self._contest.tournament, contents, name, at):
             raise Refusal("closed", "The contest has closed, and takes no more uploads.")
 
     def _refuse_if_frequent(self, name: str) -> None:

@@ -103,7 +103,9 @@ class _Index:
         return (numbered if site == "Canvas" else set()), ID_ALONE
 
     def _may_be_called(self, student: Student, name: str) -> bool:
-        is_anonymous = _ANONYMOUS.fullmatch(name) or student.name == student.cell(headings.IDENTIFIER)
+        is_anonymous = _ANONYMOUS.fullmatch(name) or student.name == student.cell(
+            headings.IDENTIFIER
+        )
         return bool(is_anonymous) or names.has_a_word_of(name, student.name)
 
     def _kind_of_ids(self, site: Site, senders: Sequence[Sender]) -> IdKind | None:
@@ -112,7 +114,11 @@ class _Index:
         The site's own export has. Any other `id` may be the school's, so names must bear it out.
         """
         columns = [headings.plain(each) for each in self._students[0].row]
-        is_canvas = columns[:2] == ["student", "id"] or columns[:3] == ["lastname", "firstname", "id"]
+        is_canvas = columns[:2] == ["student", "id"] or columns[:3] == [
+            "lastname",
+            "firstname",
+            "id",
+        ]
         own: IdKind | None = "Moodle id" if site == "Moodle" else None
         own = "id" if site == "Canvas" and is_canvas else own
         if own and any((own, as_id(each.site_id)) in self._by_id for each in senders):

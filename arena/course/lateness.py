@@ -32,7 +32,9 @@ def days_given(student: Student) -> int | None:
     return int(re.split("[.,]", cell)[0])
 
 
-def days_late(student: Student | None, receipt: Receipt | None, closes: datetime | None) -> int | None:
+def days_late(
+    student: Student | None, receipt: Receipt | None, closes: datetime | None
+) -> int | None:
     """Return the days late, or None if nothing tells.
 
     A course site's own roster comes before its download, since it knows of extensions.

@@ -27,6 +27,8 @@ class Line:
     matched_by: str = ""
     status: str = ""
     why: str = ""
+    error: str = ""
+    """All of the message, if its bot could not be built or failed its check."""
     upload: int | None = None
     uploaded: datetime | None = None
     days_late: int | None = None
@@ -75,7 +77,9 @@ def class_of(
         lines.append(line)
     placed = {line.entrant for line in lines}
     lines += [handed_in(None, name) for name in hand_ins if name not in placed]
-    made = Class(tournament, results, list(map(_with_days_given, lines)), matches.notes if matches else [])
+    made = Class(
+        tournament, results, list(map(_with_days_given, lines)), matches.notes if matches else []
+    )
     if tournament.scheme and tournament.scheme.late:
         _note_unknown_lateness(made, hand_ins)
     return made

@@ -7,17 +7,19 @@ from dataclasses import dataclass, field, replace
 from arena.bots.packages.left_out import left_out_text
 from arena.course.lines import NOTHING, UNMATCHED, Class, Line
 from arena.ratings.marking import Estimate, Scheme, Won, share_of
-from arena.results.sources import Sources
+from arena.results.sources import faults_in
+from arena.results.store.follower import Follower
+from arena.results.store.reader import Results, open_results
 from arena.results.store.setup import Setup
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.tables.faults import FaultGroup, fault_groups
 from arena.results.tables.standings import Standing, standings_from
 from arena.results.tables.totals import Totals
 from arena.text import count, shorten
+from arena.tournament.formats import format_of
 from arena.tournament.formats.knockout import finishes
 from arena.views.faults import cause_of
 from arena.views.tables.standings import groups_caveat
-from arena.views.tables.summary import rounds_of
 
 RANKED = "ranked"
 # These have no mark yet. With any other status but `ranked`, it is 0.
@@ -60,16 +62,28 @@ class Marks:
     notes: list[str]
 
 
-def marks_of(made: Class) -> Marks:
-    sources, scheme = Sources([made.results] if made.results else []), made.tournament.scheme
-    setup = next(iter(sources.setups), Setup("", house=made.tournament.house))
-    totals = Totals(outcomes := sources.outcomes())
+def marks_of(made: Class, only: Results | None = None) -> Marks:
+    """Work out every line's results, from all the games or `only` from these."""
+    if only or not made.results:
+        return _marks_from(made, only)
+    with open_results(made.results) as results:
+        return _marks_from(made, results)
+
+
+def _marks_from(made: Class, results: Results | None) -> Marks:
+    scheme, so_far = made.tournament.scheme, Follower()
+    setup = results.setup if results else Setup("", house=made.tournament.house)
+    if results:
+        so_far.catch_up(results)
+    totals = Totals(outcomes := so_far.outcomes)
     standings = standings_from(outcomes, totals, [setup], "")
     rated = {row.name: row for row in standings.standings}
     met = crosstable_of(totals, columns=totals.names)
-    places = finishes(rounds_of(sources)) if setup.format == "knockout" else {}
+    places = {}
+    if results and setup.format == "knockout":
+        places = finishes(list(format_of(setup, results.terms.layout).rounds(results)))
     faults: dict[str, list[FaultGroup]] = {}
-    for group in fault_groups(sources.faults()):
+    for group in fault_groups(faults_in(results) if results else ()):
         faults.setdefault(group.first.entrant, []).append(group)
 
     rows = []
@@ -89,7 +103,8 @@ def marks_of(made: Class) -> Marks:
         reasons.append(left_out_text(setup.left_out.get(name, ())))
         why = " ".join(filter(None, reasons))
         rows.append(replace(row, line=replace(line, status=RANKED, why=why)))
-    notes = [*made.notes, *_not_final_notes(rows), *groups_caveat(standings)]
+    notes = [f"The games were read from {path}." for path in filter(None, [made.results])]
+    notes += [*made.notes, *_not_final_notes(rows), *groups_caveat(standings)]
     notes += [
         f"The house bot {name} has forfeited {count(rated[name].forfeits, 'game')}, which count "
         "as its opponents' wins. `arena standings --faults` says why."
@@ -102,11 +117,13 @@ def marks_of(made: Class) -> Marks:
 def _without_games(line: Line, setup: Setup, scheme: Scheme | None) -> Marked:
     broken = next((each for each in setup.unranked if each.name == line.entrant), None)
     if broken and not (line.status or line.upload):
-        line = replace(line, status="failed", why=gist(broken.reason))
+        line = replace(line, status="failed", why=gist(broken.reason), error=broken.reason)
     line = replace(line, status=line.status or "no games")
     if line.status in _UNDECIDED:
         is_open = line.is_open or line.status == UNMATCHED
-        return Marked(replace(line, not_final=line.not_final or _UNDECIDED[line.status], is_open=is_open))
+        return Marked(
+            replace(line, not_final=line.not_final or _UNDECIDED[line.status], is_open=is_open)
+        )
     line = replace(line, why=line.why or _USUAL_REASONS.get(line.status, ""))
     return Marked(line, mark=scheme and Estimate(0, 0, 0))
 
@@ -116,13 +133,17 @@ def _reasons(row: Marked, scheme: Scheme | None, faults: list[FaultGroup]) -> li
     assert row.standing
     reasons, games, days = [], row.standing.games, row.line.days_late or 0
     if faults and 2 * row.standing.forfeits > games:
-        fault = max(faults, key=lambda group: (group.first.fault.kind != "unplayed", group.count)).first.fault
+        fault = max(
+            faults, key=lambda group: (group.first.fault.kind != "unplayed", group.count)
+        ).first.fault
         cause = gist(fault.facts.detail) or f"It {cause_of(fault)}"
         last_words = fault.log.strip().rpartition("\n")[2]
         reasons.append(f"It forfeited {row.standing.forfeits:,} of {count(games, 'game')}. {cause}")
         reasons += [f"Its log ends: {shorten(last_words)}"] if last_words else []
     elif scheme and not scheme.mark(row.against).value:
-        reasons.append(f"It won no more than {scheme.none_at:.0%} against any house bot with points.")
+        reasons.append(
+            f"It won no more than {scheme.none_at:.0%} against any house bot with points."
+        )
     elif row.score and not row.score.value:
         reasons.append("It won no game.")
     if scheme and scheme.late and days:

@@ -51,7 +51,9 @@ def match_hand_ins(students: Sequence[Student], hand_ins: Mapping[str, Receipt |
     return matches
 
 
-def _chosen(students: Sequence[Student], hand_ins: Iterable[str], matches: Matches) -> dict[int, str]:
+def _chosen(
+    students: Sequence[Student], hand_ins: Iterable[str], matches: Matches
+) -> dict[int, str]:
     """Return the bots that the teacher has named in the `bot` column."""
     chosen = {}
     for number, student in enumerate(students):

@@ -61,7 +61,9 @@ def has_a_word_of(text: str, name: str) -> bool:
     if len(parts := words_of(text)) != 1:
         return any(words & unaccented(part) for part in parts)
     long_words = tuple(word for word in words if len(word) > 2)
-    return any(each.startswith(long_words) or each.endswith(long_words) for each in unaccented(parts[0]))
+    return any(
+        each.startswith(long_words) or each.endswith(long_words) for each in unaccented(parts[0])
+    )
 
 
 def resembles(text: str, name: str) -> bool:

@@ -16,7 +16,7 @@ from arena.errors import InputError
 
 # Nobody else is ever given these. A number may be another's in the next section.
 _FOR_LIFE: tuple[IdKind, ...] = ("email", "login", "GitHub login")
-_UNCHANGED = "Nothing has been changed."
+UNCHANGED = "Nothing has been changed."
 
 
 class Person(Struct, frozen=True):
@@ -46,7 +46,7 @@ def recognise(roster: Roster, people: Iterable[Person]) -> list[Known | None]:
         if known and (first := firsts.setdefault(known.person.id, student)) is not student:
             raise InputError(
                 f"{_both(roster, first, student)} could both be {_described(known.person)}. Give "
-                f"each row its own email or id. {_UNCHANGED}"
+                f"each row its own email or id. {UNCHANGED}"
             )
     return found
 
@@ -59,7 +59,7 @@ def refuse_repeats(roster: Roster) -> None:
             if (first := firsts.setdefault((kind, value), student)) is not student:
                 raise InputError(
                     f"{_both(roster, first, student)} have the same {kind}. If they are one "
-                    f"student, remove a row. If not, give each their own email or id. {_UNCHANGED}"
+                    f"student, remove a row. If not, give each their own email or id. {UNCHANGED}"
                 )
 
 
@@ -88,7 +88,7 @@ class _Register:
             raise InputError(
                 f"{row} has the {known.matched_by} of {_described(known.person)}, and the "
                 f"{others[0].matched_by} of {_described(others[0].person)}. Mend the row. "
-                + _UNCHANGED
+                + UNCHANGED
             )
         differing = self._contradictions(ids, known.person)
         is_named_alike = any(
@@ -99,14 +99,16 @@ class _Register:
             for other in _names_of_person(known.person)
         )
         is_anothers = known.matched_by not in _FOR_LIFE and set(differing) & set(_FOR_LIFE)
-        if (is_named_alike and not is_anothers) or (known.matched_by in _FOR_LIFE and not differing):
+        if (is_named_alike and not is_anothers) or (
+            known.matched_by in _FOR_LIFE and not differing
+        ):
             return known
         raise InputError(
             f"{row} has the same {known.matched_by} as {_described(known.person)}, who was invited "
             f"before, but another {differing[0] if is_named_alike else 'name'}. If they are two "
             f"people, change the new row's {known.matched_by}, or leave that column out. If they "
             "are one, use `arena contest rename` for a name, or leave out the column that has "
-            f"changed. {_UNCHANGED}"
+            f"changed. {UNCHANGED}"
         )
 
     def by_name(self, student: Student, taken: set[int], where: str) -> Known | None:
@@ -122,7 +124,7 @@ class _Register:
         if len(fits) > 1:
             raise InputError(
                 f"{where}, line {student.line}: {student.name} could be {_described(fits[0])} or "
-                f"{_described(fits[1])}. Give the row an email or id that tells. {_UNCHANGED}"
+                f"{_described(fits[1])}. Give the row an email or id that tells. {UNCHANGED}"
             )
         return Known(fits[0], "name") if fits else None
 

@@ -71,7 +71,9 @@ def _of_functions(
     name: str, tournament: Tournament, store: Store, warn: Callable[[str], None]
 ) -> Revision:
     """Store a new revision. A function may read any variable, so nothing shows it unchanged."""
-    revision = _new_revision(name, tournament, store)._replace(fingerprint=secrets.token_hex(), bots=[])
+    revision = _new_revision(name, tournament, store)._replace(
+        fingerprint=secrets.token_hex(), bots=[]
+    )
     store.set_revision(name, revision)
     if revision.number > 1 and tournament.format != "ladder":
         warn(

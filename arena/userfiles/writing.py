@@ -2,9 +2,11 @@
 
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
@@ -22,6 +24,17 @@ def writing_to(place: Path | str) -> Iterator[None]:
         if error.errno in NO_ROOM:
             raise OSError(error.errno, error.strerror, str(place)) from None
         raise
+
+
+def file_name_for(name: str, taken: set[str]) -> str:
+    """Return a name that any system allows and that is not `taken`, in any case. It then is."""
+    safe = (
+        re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.|[. ]$', "_", name).encode()[:200].decode(errors="ignore")
+    )
+    spellings = chain([safe], (f"{safe} ({number})" for number in count(2)))
+    free = next(each for each in spellings if each.casefold() not in taken)
+    taken.add(free.casefold())
+    return free
 
 
 def create_private(path: Path) -> None:

@@ -4,7 +4,8 @@
   for its owner and the organiser. So are its notes and values, if it is a stranger's.
 - A panel's entrants are students, and their scores are marks. Each is known only to themselves and
   the organiser, until the organiser publishes them.
-- A game shows its deals, so it is hidden while any bot has still to play them.
+- A game shows its deals, so it is hidden while any bot has still to play them. A site's
+  panel shows the games from before its final at once, since no mark comes from those.
 - The seed gives every deal away, and is shown only on request.
 - The host's paths, and advice that only the host can follow, are for whoever `runs` the bots.
 """
@@ -87,13 +88,13 @@ PUBLIC = Reader()
 
 
 def site_visitor(
-    samples: Iterable[str], house: Iterable[str] | None, is_published: bool, is_over: bool
+    samples: Iterable[str], house: Iterable[str] | None, is_published: bool, is_in_final: bool
 ) -> Reader:
     """Return a site's reader who has not signed in. Only a panel has a `house`."""
     return Reader(
         notes_of=frozenset(samples),
         only=None if house is None or is_published else frozenset(house),
-        games="whole sets" if house is None or is_over else "none",
+        games="none" if house is not None and is_in_final else "whole sets",
     )
 
 
@@ -101,6 +102,11 @@ def signed_in(visitor: Reader, contestant: str | None, is_organiser: bool) -> Re
     if is_organiser:
         return Reader(contestant, sees_all=True, games="all")
     return replace(visitor, own=contestant)
+
+
+def feedback_reader(bots: Iterable[str], samples: Iterable[str]) -> Reader:
+    """Return whoever is handed a page of feedback on these bots."""
+    return Reader(logs_of=frozenset(bots), notes_of=frozenset(samples))
 
 
 def report_reader(results: Results, logs: bool, reveal: bool, is_over: bool) -> Reader:

@@ -18,6 +18,7 @@ from arena.views.html.pages import Pages
 from arena.views.html.templating import STATIC
 from arena.web.responses import as_http, refusal_answer
 from arena.web.routes.downloads import download_routes
+from arena.web.routes.feedback import FeedbackRoutes
 from arena.web.routes.health import HealthRoutes
 from arena.web.routes.organiser import OrganiserRoutes
 from arena.web.routes.standings import StandingsRoutes
@@ -52,6 +53,7 @@ def make_app(
         routes=[
             *StandingsRoutes(contest, pages, sign_in).routes,
             *UploadRoutes(contest, pages, sign_in, in_trouble).routes,
+            *FeedbackRoutes(contest, pages, sign_in).routes,
             *OrganiserRoutes(contest, pages, sign_in, health).routes,
             *(VisitorRoutes(contest, pages, sign_in, room).routes if visiting else ()),
             *health.routes,

@@ -49,5 +49,7 @@ def serve(
         cores = choose_cores(groups, each, claims) if hosting.pin else [[]] * groups
         app, room = make_app(contest, say, visiting and replace(visiting, cores=cores[-1]))
         works = [Scheduler(contest, cores, tables, say).run, room.keep]
+        with contest.ledger.changing() as change:
+            change.set_facts(served_at=url_of(listener))
         announce(url_of(listener))
         run_server(app, listener, works, say)

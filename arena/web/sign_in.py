@@ -16,6 +16,8 @@ from arena.views.html.addresses import slug
 from arena.views.privacy import Reader
 
 Kind = Literal["token", "organiser", "table"]
+# For one who chooses to stay signed in: about a term. Any other ends with the browser.
+_STAY_S = 180 * 24 * 3600
 
 
 def cookie_name(ledger: Ledger, kind: Kind) -> str:
@@ -32,13 +34,20 @@ class Cookie:
     def of(self, request: Request) -> str:
         return request.cookies.get(self._name, "")
 
-    def keep(self, request: Request, response: Response, token: str) -> Response:
+    def keep(
+        self, request: Request, response: Response, token: str, stay: bool = False
+    ) -> Response:
         """Set it, or clear it if `token` is empty. With no path, it keeps to the site's folder."""
         # Behind a proxy, only the browser is sure to know that the site has TLS.
         is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
-        age = None if token else 0
+        age = _STAY_S if stay else None
         response.set_cookie(
-            self._name, token.strip(), age, path=None, secure=is_secure, httponly=True
+            self._name,
+            token.strip(),
+            age if token else 0,
+            path=None,
+            secure=is_secure,
+            httponly=True,
         )
         return response
 

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.check.steps import Step
+from arena.course.people import Person
 from arena.results.store.setup import FormatName
 
 
@@ -32,11 +34,9 @@ class Upload(Struct, frozen=True):
 
 
 class Contestant(Struct, frozen=True):
-    """`roster` is their row of it. `closes` is a deadline of their own."""
+    """One who uploads: a person or a team. `closes` is a deadline of their own."""
 
     name: str
-    token_sha256: str
-    roster: dict[str, str]
     closes: datetime | None
 
 
@@ -58,10 +58,15 @@ class Finalist(Struct, frozen=True):
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
     outputs: tuple[str, ...] = ()
+    rejudged: tuple[str, ...] = ()
+    """Each result of theirs that has been set aside."""
 
 
 class Final(Struct, frozen=True):
-    """Fixed when it begins, whatever the tournament's file says after."""
+    """Fixed when it begins, whatever the tournament's file says after, but for a panel's entrants.
+
+    Those who are `pending` have joined, changed or come back since it finished, and have yet to play.
+    """
 
     finalists: tuple[Finalist, ...]
     format: FormatName
@@ -70,6 +75,21 @@ class Final(Struct, frozen=True):
     anchor: str | None
     house: tuple[str, ...]
     is_finished: bool = False
+    pending: tuple[str, ...] = ()
+
+    @property
+    def takes_late_work(self) -> bool:
+        """In a panel entrants never meet, so one can be marked after the others."""
+        return self.format == "panel"
+
+    def finalist(self, name: str) -> Finalist | None:
+        return next((each for each in self.finalists if each.name == name), None)
+
+    def with_finalist(self, finalist: Finalist) -> "Final":
+        """Return the final with this one added, or in place of its namesake, and due to play."""
+        finalists = {each.name: each for each in (*self.finalists, finalist)}
+        pending = dict.fromkeys((*self.pending, finalist.name)) if self.is_finished else ()
+        return replace(self, finalists=tuple(finalists.values()), pending=tuple(pending))
 
 
 class Facts(Struct, frozen=True):
@@ -86,23 +106,36 @@ class Facts(Struct, frozen=True):
     join_code: str | None = None
     removals: dict[str, Removal] = {}
     is_published: bool = False
+    renames: tuple[tuple[str, str], ...] = ()
+    """Each old name and its new one, in order. The results files follow this."""
+    address: str = ""
+    """Where people reach the site, as the organiser gave it."""
+    served_at: str = ""
 
 
 @dataclass(frozen=True)
 class Contents:
     """`changes` rises with each. `troubles` say why uploads are held, and `turns` when each
-    contestant last had one checked."""
+    contestant last had one checked. `tokens` give the person for each token's SHA-256, and `sent_as`
+    the name under which each upload was sent."""
 
     changes: int
     facts: Facts
     contestants: dict[str, Contestant]
+    people: dict[int, Person]
+    tokens: dict[str, int]
     uploads: list[Upload]
+    sent_as: dict[int, str]
     troubles: dict[int, str]
     turns: dict[str, float]
 
     @cached_property
-    def holders(self) -> dict[str, str]:
-        return {each.token_sha256: name for name, each in self.contestants.items()}
+    def members(self) -> dict[str, list[Person]]:
+        """Each contestant's people. One whose people have all been removed is left out."""
+        members: dict[str, list[Person]] = {}
+        for person in self.people.values():
+            members.setdefault(person.entrant, []).append(person)
+        return members
 
     @cached_property
     def latest(self) -> dict[str, Upload]:
@@ -123,6 +156,10 @@ class Contents:
         """Those whose files may be pruned: not anyone's latest, their latest good, or waiting."""
         kept = {each.id for each in (*self.latest.values(), *self.last_good.values())}
         return [each for each in self.uploads if each.id not in kept and not each.is_waiting]
+
+    @property
+    def checks_uploads(self) -> bool:
+        return not self.facts.final or self.facts.final.takes_late_work
 
     def removal_of(self, name: str) -> Removal | None:
         return None if name in self.playing else self.facts.removals.get(name)

@@ -36,6 +36,20 @@ _STEPS = (
         "CREATE TABLE log (id INTEGER PRIMARY KEY, time REAL NOT NULL, who TEXT NOT NULL, "
         "what TEXT NOT NULL)",
     ),
+    (
+        "CREATE TABLE people (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, "
+        "entrant TEXT NOT NULL, roster TEXT NOT NULL, team TEXT NOT NULL)",
+        "INSERT INTO people SELECT rowid, name, name, roster, '' FROM contestants",
+        "CREATE TABLE tokens (sha256 TEXT PRIMARY KEY, person INTEGER NOT NULL REFERENCES people)",
+        "INSERT INTO tokens SELECT token_sha256, rowid FROM contestants",
+        "CREATE TABLE entrants (name TEXT PRIMARY KEY, closes REAL)",
+        "INSERT INTO entrants SELECT name, closes FROM contestants ORDER BY rowid",
+        "DROP TABLE contestants",
+        "ALTER TABLE entrants RENAME TO contestants",
+        # Its folder keeps the name that it was sent under.
+        "ALTER TABLE uploads ADD COLUMN sent_as TEXT",
+        "UPDATE uploads SET sent_as = name",
+    ),
 )
 
 

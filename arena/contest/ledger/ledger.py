@@ -20,6 +20,7 @@ from msgspec.structs import replace
 from arena.check.steps import Step
 from arena.contest.ledger.contents import Contents, Contestant, Facts, Upload
 from arena.contest.ledger.database import FILE, RESTORE, make_ready, transaction
+from arena.course.people import Person
 from arena.errors import InputError
 from arena.results.paths import site_folder_of
 from arena.results.store.rows import as_json
@@ -47,7 +48,8 @@ class Ledger:
         # A kill between storing a file and its row leaves one such folder.
         last = max((each.id for each in contents.uploads), default=0)
         unknown = [number for number in _stored_ids(self.folder) if number > last]
-        if len(unknown) > bool(contents.contestants):
+        allowed = 1 if contents.contestants else 0
+        if len(unknown) > allowed:
             raise InputError(
                 f"{self.path} knows nothing of upload {min(unknown)}, which is in "
                 f"{self.folder / 'uploads'}. It has been emptied, or is an older copy. {RESTORE}"
@@ -77,15 +79,17 @@ class Ledger:
             if db.total_changes:
                 db.execute("UPDATE site SET changes = changes + 1")
 
-    def invite(self, name: str) -> str:
-        with self.changing() as change:
-            return change.invite(name)
+    def person_with(self, token: str) -> Person | None:
+        contents = self.read()
+        return contents.people.get(contents.tokens.get(digest_of(token), 0))
 
     def holder(self, token: str) -> str | None:
-        return self.read().holders.get(digest_of(token))
+        """Return the contestant that a token uploads for."""
+        return person.entrant if (person := self.person_with(token)) else None
 
     def path_of(self, upload: Upload) -> Path:
-        return _folder_of(self.folder.absolute(), upload.id, upload.name) / upload.file
+        sent_as = (self._contents or self.read()).sent_as.get(upload.id, upload.name)
+        return _folder_of(self.folder.absolute(), upload.id, sent_as) / upload.file
 
     def uploads_of(self, name: str, most: int) -> list[Upload]:
         """The newest first."""
@@ -142,27 +146,71 @@ class Change:
             self._facts = changed
             self._db.execute("UPDATE site SET facts = ?", (as_json(changed),))
 
-    def invite(self, name: str) -> str:
-        """A new token, which replaces any that this contestant had."""
+    def add_person(self, name: str, entrant: str, row: Mapping[str, str], team: str = "") -> Person:
+        query = "INSERT INTO people (name, entrant, roster, team) VALUES ('', '', '{}', '')"
+        number = self._db.execute(query).lastrowid or 0
+        self.set_person(person := Person(number, name, entrant, dict(row), team))
+        return person
+
+    def set_person(self, person: Person) -> None:
+        """Store their details. Their contestant is added if it is new."""
+        self._db.execute("INSERT OR IGNORE INTO contestants (name) VALUES (?)", (person.entrant,))
         self._db.execute(
-            "INSERT INTO contestants (name, token_sha256) VALUES (?, ?) "
-            "ON CONFLICT (name) DO UPDATE SET token_sha256 = excluded.token_sha256",
-            (name, digest_of(token := new_token())),
+            "UPDATE people SET name = ?, entrant = ?, roster = ?, team = ? WHERE id = ?",
+            (person.name, person.entrant, as_json(person.row), person.team, person.id),
         )
+
+    def remove_person(self, person: Person) -> None:
+        self._db.execute("DELETE FROM tokens WHERE person = ?", (person.id,))
+        self._db.execute("DELETE FROM people WHERE id = ?", (person.id,))
+
+    def drop_unused_contestants(self) -> None:
+        """Forget those that have neither a person nor an upload, so that their names are free."""
+        unused = "name NOT IN (SELECT entrant FROM people UNION SELECT name FROM uploads)"
+        query = f"SELECT name FROM contestants WHERE {unused}"
+        gone = {name for (name,) in self._db.execute(query).fetchall()}
+        self._db.execute(f"DELETE FROM contestants WHERE {unused}")
+        self.set_facts(removals={n: r for n, r in self._facts.removals.items() if n not in gone})
+
+    def add_token(self, person: Person) -> str:
+        """Return a new token. Their others still work."""
+        token = new_token()
+        self._db.execute("INSERT INTO tokens VALUES (?, ?)", (digest_of(token), person.id))
         return token
 
-    def set_roster(self, name: str, row: Mapping[str, str]) -> None:
-        self._db.execute("UPDATE contestants SET roster = ? WHERE name = ?", (as_json(row), name))
+    def keep_only(self, token: str) -> None:
+        """Revoke the other tokens of this one's holder."""
+        self._db.execute(
+            "DELETE FROM tokens WHERE sha256 != ?1 AND person = "
+            "(SELECT person FROM tokens WHERE sha256 = ?1)",
+            (digest_of(token),),
+        )
+
+    def rename(self, old: str, new: str) -> None:
+        """Give a contestant another name, wherever the ledger has it."""
+        for table, column in (("contestants", "name"), ("uploads", "name"), ("people", "entrant")):
+            self._db.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", (new, old))
+
+        def renamed(name: str) -> str:
+            return new if name == old else name
+
+        facts, final = self._facts, self._facts.final
+        if final:
+            finalists = tuple(replace(each, name=renamed(each.name)) for each in final.finalists)
+            final = replace(final, finalists=finalists, pending=tuple(map(renamed, final.pending)))
+        removals = {renamed(name): removal for name, removal in facts.removals.items()}
+        self.set_facts(final=final, removals=removals, renames=(*facts.renames, (old, new)))
 
     def set_deadline(self, name: str, closes: datetime) -> None:
         query = "UPDATE contestants SET closes = ? WHERE name = ?"
         self._db.execute(query, (closes.timestamp(), name))
 
-    def add_upload(self, name: str, file: Path) -> Upload:
+    def add_upload(self, name: str, file: Path, arrived: datetime | None = None) -> Upload:
         """Take the file over. It must have been flushed to the disk. No folder is used twice."""
         number = 1 + max([0, *(u.id for u in self.contents.uploads), *_stored_ids(self._folder)])
-        query = "INSERT INTO uploads (id, name, file, received) VALUES (?, ?, ?, ?)"
-        self._db.execute(query, (number, name, file.name, received := _now()))
+        query = "INSERT INTO uploads (id, name, sent_as, file, received) VALUES (?, ?, ?, ?, ?)"
+        received = arrived.timestamp() if arrived else _now()
+        self._db.execute(query, (number, name, name, file.name, received))
         (folder := _folder_of(self._folder, number, name)).mkdir(parents=True)
         file.rename(folder / file.name)
         for each in (folder, folder.parent):
@@ -184,10 +232,13 @@ class Change:
 
 def _load(db: sqlite3.Connection) -> Contents:
     ((changes, facts),) = db.execute("SELECT changes, facts FROM site")
-    people = db.execute("SELECT name, token_sha256, roster, closes FROM contestants ORDER BY rowid")
     contestants = {
-        name: Contestant(name, digest, msgspec.json.decode(roster), closes and _moment(closes))
-        for name, digest, roster, closes in people
+        name: Contestant(name, closes and _moment(closes))
+        for name, closes in db.execute("SELECT name, closes FROM contestants ORDER BY rowid")
+    }
+    people = {
+        number: Person(number, name, entrant, msgspec.json.decode(row), team)
+        for number, name, entrant, row, team in db.execute("SELECT * FROM people ORDER BY id")
     }
     rows = db.execute("SELECT id, name, file, received, state FROM uploads ORDER BY id")
     checked = "SELECT name, max(checked) FROM uploads WHERE checked GROUP BY name"
@@ -195,6 +246,9 @@ def _load(db: sqlite3.Connection) -> Contents:
         changes=changes,
         facts=msgspec.json.decode(facts, type=Facts),
         contestants=contestants,
+        people=people,
+        tokens=dict(db.execute("SELECT sha256, person FROM tokens")),
+        sent_as=dict(db.execute("SELECT id, sent_as FROM uploads")),
         uploads=[
             Upload(n, name, file, _moment(time), state) for n, name, file, time, state in rows
         ],

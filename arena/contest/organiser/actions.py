@@ -10,15 +10,18 @@ from typing import IO, Literal
 
 from arena.check.steps import Step
 from arena.contest.deadlines import deadline, has_passed, is_barred
+from arena.contest.final import final_of
 from arena.contest.ledger import Ledger
-from arena.contest.ledger.contents import Contents, Removal, Upload
-from arena.contest.ledger.ledger import digest_of, new_token
-from arena.contest.organiser.invitations import COMMAND
+from arena.contest.ledger.contents import Contents, Final, Removal, Upload
+from arena.contest.ledger.ledger import Change, digest_of, new_token
+from arena.contest.organiser.invitations import COMMAND, people_called
 from arena.contest.uploads import Refusal, inspect, safe_name
 from arena.errors import HostError, InputError
+from arena.results.store.reader import open_results
 from arena.text import dated, names_meant, one_line, shorten, suggest
 from arena.tournament.config.file import as_moment
 from arena.tournament.config.settings import Tournament
+from arena.tournament.formats import format_of
 from arena.userfiles.writing import writing_to
 
 # No letter or digit that is easily taken for another.
@@ -74,7 +77,7 @@ class Organiser:
         reason = shorten(one_line(reason.strip()), _MAX_REASON_CHARACTERS)
         with self.ledger.changing() as change:
             contents = change.contents
-            name = self._named(name, contents, or_house=True)
+            name = self.named(name, contents, or_house=True)
             is_over = bool(contents.facts.final and contents.facts.final.is_finished)
             if how == "withdrawn" and is_over:
                 raise InputError(
@@ -91,12 +94,30 @@ class Organiser:
         with self.ledger.changing() as change:
             contents = change.contents
             removals, final = dict(contents.facts.removals), contents.facts.final
-            if not removals.pop(name := self._named(name, contents, or_house=True), None):
+            if not removals.pop(name := self.named(name, contents, or_house=True), None):
                 raise InputError(f"{name} is neither withdrawn nor disqualified.")
             change.set_facts(removals=removals)
-            is_out = final is not None and all(each.name != name for each in final.finalists)
-            late = " The final began without them, and stays so." * is_out
-            return change.log(self.who, f"{name} is reinstated.{late}")
+            outcome = self._back_in_the_final(name, final, change) if final else ""
+            return change.log(self.who, f"{name} is reinstated. {outcome}".rstrip())
+
+    def _back_in_the_final(self, name: str, final: Final, change: Change) -> str:
+        """Have the final play what a reinstated entrant lacks, or return why it can't."""
+        if not (finalist := final.finalist(name)):
+            if final.takes_late_work and name in change.contents.contestants:
+                return "Their last good upload joins the final."
+            return "The final began without them, so they have no games in it."
+        if not final.is_finished:
+            return ""
+        with open_results(final_of(self.ledger.results)) as results:
+            setup, layout = results.setup, results.terms.layout
+        if any(each.name == name for each in setup.entrants):
+            return ""
+        if name in final.house or not format_of(setup, layout).fixed_pairings:
+            return "The final ended without them, and their games would change who met whom."
+        change.set_facts(final=final.with_finalist(finalist))
+        return (
+            "The site will give them back their games in the final, and play any that are missing."
+        )
 
     def move_deadline(self, when: str, name: str | None = None) -> str:
         moment = datetime.now(UTC) if when.strip().lower() == "now" else as_moment(when)
@@ -105,26 +126,33 @@ class Organiser:
                 f"`{shorten(when, 60)}` is not a date and a time. Write 2030-06-30T18:00Z, or now. "
                 "With no Z or offset, it is this machine's local time."
             )
+        if has_passed(moment) and when.strip().lower() != "now":
+            raise InputError(
+                f"{dated(moment)} has passed, so nothing was changed. Check the date. To close "
+                "uploads at once, write `now`."
+            )
         with self.ledger.changing() as change:
             contents = change.contents
-            _refuse_in_the_final(contents, "the deadline can't be moved")
+            if contents.facts.final and (name is None or not contents.checks_uploads):
+                one = " With --for NAME, one contestant's can." * contents.checks_uploads
+                raise InputError(f"The final has begun, so the deadline can't be moved.{one}")
             if name is None:
                 change.set_facts(moved_to=moment, moved_from=self.tournament.closes)
-                closed = " That has passed, so uploads have closed." * has_passed(moment)
+                closed = " Uploads have closed." * has_passed(moment)
                 return change.log(self.who, f"The deadline is now {dated(moment)}.{closed}")
-            name = self._named(name, contents)
+            name = self.named(name, contents)
             if not (closes := deadline(self.tournament, contents)):
                 raise InputError("The contest has no deadline. Set one for everyone first.")
             change.set_deadline(name, moment)
             if moment <= closes:
                 return change.log(self.who, f"{name}'s deadline is everyone's, {dated(closes)}.")
-            return change.log(
-                self.who, f"{name} may upload until {dated(moment)}. The final waits for that."
-            )
+            is_panel = self.tournament.format == "panel"
+            then = "Their bot is marked after that." if is_panel else "The final waits for that."
+            return change.log(self.who, f"{name} may upload until {dated(moment)}. {then}")
 
     def enter(self, name: str, filename: str, content: IO[bytes]) -> str:
         """As their upload, whatever the deadline. It is checked like any other."""
-        name = self._named(name, self.ledger.read())
+        name = self.named(name, self.ledger.read())
         with tempfile.TemporaryDirectory(prefix=".entering-", dir=self.ledger.folder) as scratch:
             file = Path(scratch, safe_name(filename))
             with writing_to(self.ledger.folder), file.open("wb") as stored:
@@ -176,11 +204,15 @@ class Organiser:
         except HostError as error:
             return f"{what} That is done, but it is not in the log. {error}"
 
-    def _named(self, spelling: str, contents: Contents, or_house: bool = False) -> str:
+    def named(self, spelling: str, contents: Contents, or_house: bool = False) -> str:
+        """Return the contestant that has this name, or has a member who does."""
         finalists = contents.facts.final.finalists if contents.facts.final else ()
         others = [*self.tournament.lineups, *(f.name for f in finalists), *contents.facts.removals]
-        names = dict.fromkeys([*contents.contestants, *others * or_house])
-        if len(meant := names_meant(spelling.strip(), names)) != 1:
+        names = dict.fromkeys([*contents.members, *(others if or_house else ())])
+        meant = names_meant(spelling.strip(), names) or [
+            person.entrant for person in people_called(spelling, contents)
+        ]
+        if len(meant) != 1:
             hint = suggest(spelling, names) or "Nobody has been invited."
             raise InputError(f"There is no contestant {shorten(spelling, 100)}. {hint}")
         return meant[0]
@@ -194,5 +226,5 @@ def _upload(contents: Contents, upload_id: int) -> Upload:
 
 
 def _refuse_in_the_final(contents: Contents, consequence: str) -> None:
-    if contents.facts.final:
+    if not contents.checks_uploads:
         raise InputError(f"The final has begun, so {consequence}.")

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import shutil
 import tarfile
 import tempfile
@@ -19,13 +18,16 @@ from arena.contest.added_files import ADDED
 from arena.contest.final import final_of
 from arena.contest.ledger.contents import Contents
 from arena.contest.organiser.actions import Organiser
+from arena.contest.organiser.marks import class_of_site
 from arena.contest.seeds import sealed_final
+from arena.course.feedback_folder import write_feedback
+from arena.course.roster import Roster
 from arena.errors import HostError, InputError
 from arena.results.paths import path_for, site_folder_of
 from arena.results.store.database import unnamed_copy
 from arena.text import count, listing, shorten
 from arena.tournament.config.settings import Tournament
-from arena.userfiles.writing import PRIVATE, new_private_file, writing_to
+from arena.userfiles.writing import PRIVATE, file_name_for, new_private_file, writing_to
 from arena.views.tables.cache import size_text
 
 _BACKUP_ATTEMPTS = 3
@@ -34,12 +36,9 @@ _BACKUP_ATTEMPTS = 3
 def collect(organiser: Organiser, target: Path) -> str:
     """Each contestant's latest good upload, as it was sent, in a folder named for them. `target`
     is a new folder, or a zip."""
-    ledger, files, taken = organiser.ledger, {}, set()
+    ledger, files, taken = organiser.ledger, {}, set[str]()
     for name, upload in ledger.read().last_good.items():
-        folder = re.sub(r'[/\\:*?"<>|]|^\.|[. ]$', "_", name).encode()[:200].decode(errors="ignore")
-        folder += f" ({upload.id})" * (folder.casefold() in taken)
-        taken.add(folder.casefold())
-        files[f"{folder}/{upload.file}"] = ledger.path_of(upload)
+        files[f"{file_name_for(name, taken)}/{upload.file}"] = ledger.path_of(upload)
     with _drafting(target) as draft:
         if target.suffix.lower() == ".zip":
             with zipfile.ZipFile(draft, "w") as archive:
@@ -51,6 +50,13 @@ def collect(organiser: Organiser, target: Path) -> str:
                 (draft / name).parent.mkdir()
                 shutil.copy2(path, draft / name)
     return organiser.note(f"Collected {count(len(files), 'bot')}.")
+
+
+def feedback(organiser: Organiser, target: Path, roster: Roster | None = None) -> str:
+    """Write each entrant's page of feedback. `target` is a folder, or a new zip."""
+    made, final = class_of_site(organiser, roster), organiser.ledger.read().facts.final
+    shows_games = not (final and final.takes_late_work and not final.is_finished)
+    return organiser.note(write_feedback(made, target, shows_games))
 
 
 def prune(organiser: Organiser, days: float) -> str:

@@ -1,20 +1,36 @@
-"""Letting contestants in: one by name, a whole roster, or whoever has the join code."""
+"""Letting people in: one by name, a whole roster, or whoever has the join code.
+
+A new token never ends an old one by itself. `revoke_older` does that, once the new one is safe.
+"""
 
 import secrets
-from collections.abc import Callable, Collection
-from itertools import count as numbers
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
 
 from arena.bots.source.entry import clean_name
 from arena.contest.deadlines import deadline, has_passed
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents
-from arena.contest.organiser.roster import OUR_COLUMNS, Roster, as_id
+from arena.course.people import Person, recognise, refuse_repeats
+from arena.course.roster import OUR_COLUMNS, Roster, ids_of
+from arena.course.teams import entrants_for
 from arena.errors import InputError
-from arena.text import count, dated, one_line
+from arena.text import count, dated, listing, names_meant, one_line, shorten
 from arena.tournament.config.settings import MAX_ENTRANTS, Tournament
 from arena.views.tables.table import Cell, Table
 
 COMMAND, PAGE = "a command", "the organiser's page"
+_USUAL_ADDRESS = "http://127.0.0.1:8000/"
+
+
+class Invitations(NamedTuple):
+    """`table` is the roster, with each one's token and link."""
+
+    table: Table
+    tokens: list[str]
 
 
 def invite(
@@ -24,22 +40,54 @@ def invite(
     say: Callable[[str], None],
     who: str = COMMAND,
 ) -> str:
-    """Their token. Two contestants' names must differ in more than case."""
-    name = _usable(name)
+    """Return a new token for the person of this name, who is added if they are new."""
+    name = usable_name(name)
     with ledger.changing() as change:
-        invited = change.contents.contestants
-        if known := _alike(name, invited):
-            if known != name:
-                raise InputError(
-                    f"{known} is invited already, and {name} differs only in case. To replace "
-                    f"their token, spell it {known}. For someone else, choose another name."
-                )
-            say(f"{known}'s old token no longer works. Their uploads are kept.")
+        contents = change.contents
+        if person := _invited_as(name, contents):
+            say(f"This replaces {person.name}'s old token. Their uploads are kept.")
+            change.log(who, f"Gave {person.name} a new token.")
         else:
-            _make_room(tournament, name, len(invited))
-        _warn_if_closed(tournament, change.contents, say)
-        change.log(who, f"Gave {name} a new token." if known else f"Invited {name}.")
-        return change.invite(name)
+            refuse_if_taken(tournament, contents, name)
+            _refuse_if_full(tournament, len(contents.contestants) + 1)
+            person = change.add_person(name, name, {})
+            change.log(who, f"Invited {name}.")
+        _warn_if_closed(tournament, contents, say)
+        return change.add_token(person)
+
+
+def people_called(spelling: str, contents: Contents) -> list[Person]:
+    """Return the members of the contestant with this name, or else those with this name or email."""
+    wanted = spelling.strip()
+    if entrants := names_meant(wanted, contents.members):
+        return [person for name in entrants for person in contents.members[name]]
+    return [
+        person
+        for person in contents.people.values()
+        if wanted.casefold() in (person.name.casefold(), ids_of(person.row).get("email"))
+    ]
+
+
+def one_person(spelling: str, contents: Contents) -> Person | None:
+    """Return the person who is meant, if any is. Raises `InputError` if several may be."""
+    if len(people := people_called(spelling, contents)) > 1:
+        each = (f"{person.name} (in {person.entrant})" for person in people)
+        raise InputError(
+            f"{spelling} is more than one person: {shorten(listing(each), 300)}. Give one's own "
+            "name, or their email."
+        )
+    return next(iter(people), None)
+
+
+def _invited_as(name: str, contents: Contents) -> Person | None:
+    person = one_person(name, contents)
+    known = person and _alike(name, (person.entrant, person.name))
+    if person and known and name not in (person.entrant, person.name):
+        raise InputError(
+            f"{known} is invited already, and {name} differs only in case. To replace their token, "
+            f"spell it {known}. For someone else, choose another name."
+        )
+    return person
 
 
 def invite_roster(
@@ -47,59 +95,76 @@ def invite_roster(
     ledger: Ledger,
     roster: Roster,
     say: Callable[[str], None],
-    new_tokens: bool = False,
     who: str = COMMAND,
-) -> Table:
-    """All of it or none. Those who were invited before keep their tokens, unless `new_tokens`."""
+) -> Invitations:
+    """Invite all of a roster or none. Everyone gets a token, even one who was invited before."""
+    refuse_repeats(roster)
     rows: list[list[Cell]] = []
+    tokens = []
     headings = [each for each in roster.students[0].row if each not in OUR_COLUMNS]
     with ledger.changing() as change:
-        invited, added = change.contents.contestants, 0
-        for student, name in zip(roster.students, _names(roster, change.contents), strict=True):
-            if name not in invited:
-                _make_room(tournament, name, len(invited) + added)
-                added += 1
-            token = change.invite(name) if new_tokens or name not in invited else ""
-            change.set_roster(name, {each: student.row[each] for each in headings})
-            rows.append([*(student.row[each] for each in headings), name, token])
-        _warn_if_closed(tournament, change.contents, say)
-        known = len(rows) - added
-        kept = "have new tokens" if new_tokens else "keep their tokens, which are not shown again"
-        sentence = f"Invited {count(added, 'contestant')} from a roster."
-        say(change.log(who, sentence + f" The {known:,} invited before {kept}." * bool(known)))
-    return Table([*headings, *OUR_COLUMNS], rows)
+        contents = change.contents
+        known = recognise(roster, contents.people.values())
+        entrants = entrants_for(
+            roster, known, contents.members, contents.contestants, contents.latest
+        )
+        for name in (new := set(entrants) - contents.contestants.keys()):
+            refuse_if_taken(tournament, contents, usable_name(name))
+        _refuse_if_full(tournament, len(contents.contestants) + len(new))
+        for student, found, entrant in zip(roster.students, known, entrants, strict=True):
+            row = {each: student.row[each] for each in headings}
+            if not found:
+                person = change.add_person(student.name, entrant, row, student.team)
+            else:
+                person = found.person
+                if entrant != person.entrant:
+                    say(change.log(who, f"{person.name} moves from {person.entrant} to {entrant}."))
+                # A blank cell, or a column that has gone, must not lose an id.
+                row = person.row | {k: cell or person.row.get(k, "") for k, cell in row.items()}
+                team = student.team or person.team
+                change.set_person(replace(person, entrant=entrant, row=row, team=team))
+            tokens.append(token := change.add_token(person))
+            matched_by = found.matched_by if found else ""
+            cells = (student.row[each] for each in headings)
+            rows.append([*cells, entrant, token, link_for(token, contents), matched_by])
+        change.drop_unused_contestants()
+        _warn_if_closed(tournament, contents, say)
+        sentence = f"Invited {count(known.count(None), 'student')} from a roster."
+        if before := len(known) - known.count(None):
+            sentence += f" The other {before:,} were invited before, and get a new token."
+        say(change.log(who, sentence))
+    return Invitations(Table([*headings, *OUR_COLUMNS], rows), tokens)
 
 
-def _names(roster: Roster, contents: Contents) -> list[str]:
-    """A student is known again by their id, or else by their name. Namesakes are numbered."""
-    invited = contents.contestants
-    # This roster may have a column of ids that the last one lacked.
-    column = max(
-        roster.id_columns,
-        key=lambda each: sum(bool(c.roster.get(each)) for c in invited.values()),
-        default="",
-    )
-    by_id = {as_id(c.roster[column]): n for n, c in invited.items() if c.roster.get(column)}
-    # Those with no id may be anyone of that name.
-    taken = {name.casefold() for name in by_id.values()}
-    unclaimed = {name.casefold(): name for name in invited if name.casefold() not in taken}
-    names = []
-    for student in roster.students:
-        try:
-            plain = _usable(student.name)
-        except InputError as error:
-            raise InputError(f"Line {student.line} of the roster: {error}") from None
-        name = by_id.get(as_id(student.row.get(column, "")))
-        if not name and plain.casefold() in taken and not column:
-            raise InputError(
-                f"Line {student.line} of the roster: {plain} is listed twice. If they are two "
-                "people, add a column headed `id` or `email` that tells them apart."
-            )
-        spellings = (plain if n == 1 else f"{plain[:94]} ({n})" for n in numbers(1))
-        name = name or next(each for each in spellings if each.casefold() not in taken)
-        taken.add(name.casefold())
-        names.append(unclaimed.get(name.casefold(), name))
-    return names
+def revoke_older(ledger: Ledger, tokens: Iterable[str]) -> None:
+    """Leave each of these the only token of its holder."""
+    with ledger.changing() as change:
+        for token in tokens:
+            change.keep_only(token)
+
+
+def link_for(token: str, contents: Contents) -> str:
+    """Return a sign-in link. No browser sends what follows a `#`, so no log holds the token."""
+    return f"{address_of(contents)}sign-in.html#{token}"
+
+
+def address_of(contents: Contents) -> str:
+    return contents.facts.address or contents.facts.served_at or _USUAL_ADDRESS
+
+
+def set_address(ledger: Ledger, address: str) -> None:
+    """Remember where people reach the site. Raises `InputError` if that is no web address."""
+    try:
+        parts = urlsplit(address := address.strip())
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
+        raise InputError(
+            f"`{shorten(address, 80)}` is not a site's address. Write it as "
+            "https://example.org/spades/."
+        )
+    with ledger.changing() as change:
+        change.set_facts(address=address.removesuffix("index.html").rstrip("/") + "/")
 
 
 class WrongCode(InputError):
@@ -107,7 +172,7 @@ class WrongCode(InputError):
 
 
 def join(tournament: Tournament, ledger: Ledger, name: str, code: str) -> tuple[str, str]:
-    """Their name and their token. It never replaces another's."""
+    """Return a newcomer's name and token. It never gives a token for one who is there already."""
     with ledger.changing() as change:
         contents = change.contents
         wanted = contents.facts.join_code
@@ -115,19 +180,20 @@ def join(tournament: Tournament, ledger: Ledger, name: str, code: str) -> tuple[
             raise WrongCode("This contest is not open to join. Ask the organiser for a token.")
         if not secrets.compare_digest(_letters(code), _letters(wanted)):
             raise WrongCode("That join code is wrong, or has been replaced. Ask the organiser.")
-        name = _usable(" ".join(name.split()))
-        if _alike(name, [*contents.contestants, *tournament.lineups, *contents.facts.removals]):
+        name = usable_name(" ".join(name.split()))
+        taken = [*contents.contestants, *tournament.lineups, *contents.facts.removals]
+        if _alike(name, taken) or people_called(name, contents):
             raise InputError(f"The name {name} is taken. Choose another.")
-        _make_room(tournament, name, len(contents.contestants))
+        _refuse_if_full(tournament, len(contents.contestants) + 1)
         change.log("the join code", f"{name} has joined.")
-        return name, change.invite(name)
+        return name, change.add_token(change.add_person(name, name, {}))
 
 
 def _letters(code: str) -> bytes:
     return "".join(filter(str.isalnum, code)).lower().encode()
 
 
-def _usable(name: str) -> str:
+def usable_name(name: str) -> str:
     name = clean_name(name)
     if one_line(name) != name:
         raise InputError(f"`{one_line(name)}` can't be a name: it has a control character.")
@@ -138,7 +204,8 @@ def _alike(name: str, names: Collection[str]) -> str | None:
     return next((each for each in names if each.casefold() == name.casefold()), None)
 
 
-def _make_room(tournament: Tournament, name: str, invited: int) -> None:
+def refuse_if_taken(tournament: Tournament, contents: Contents, name: str) -> None:
+    """Raise `InputError` if a bot or a contestant has this name, in any case."""
     for entry in tournament.entries:
         if entry.name.casefold() == name.casefold():
             marking = (
@@ -149,10 +216,16 @@ def _make_room(tournament: Tournament, name: str, invited: int) -> None:
                 f"{tournament.source} already has a bot named {entry.name} ({entry.origin}). "
                 "Choose another name, or take that bot out of `bots`." + marking * entry.is_found
             )
-    if invited + len(tournament.entries) >= MAX_ENTRANTS:
+    if known := _alike(name, contents.contestants):
+        whose = "another contestant's" if known in contents.members else "a removed contestant's"
+        raise InputError(f"{known} is {whose} name. Choose another.")
+
+
+def _refuse_if_full(tournament: Tournament, contestants: int) -> None:
+    if contestants + len(tournament.entries) > MAX_ENTRANTS:
         raise InputError(f"A contest has room for {MAX_ENTRANTS:,} entrants, and no more.")
 
 
 def _warn_if_closed(tournament: Tournament, contents: Contents, say: Callable[[str], None]) -> None:
     if (closes := deadline(tournament, contents)) and has_passed(closes):
-        say(f"The contest closed at {dated(closes)}. Nobody can upload unless that is moved.")
+        say(f"The contest closed at {dated(closes)}. `arena contest deadline` gives more time.")

@@ -1,6 +1,5 @@
 """Who has uploaded, who has failed and why, and who is in the queue."""
 
-import re
 from collections import Counter
 from datetime import datetime
 
@@ -10,14 +9,14 @@ from arena.contest.contest import Phase, phase_of
 from arena.contest.deadlines import deadline
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents, Upload
+from arena.course.lines import NOTHING
+from arena.course.marks import gist
 from arena.text import count, dated, shorten
 from arena.tournament.config.settings import Tournament
 from arena.views.tables.table import Cell, Table
 
-NOTHING = "no upload"
 
-
-class Person(Struct, frozen=True):
+class ContestantProgress(Struct, frozen=True):
     """The fields are public JSON. `state` is that of their latest `upload`, unless they are out.
     `playing` is the id of the upload that plays, and `closes` a deadline of their own."""
 
@@ -30,6 +29,7 @@ class Person(Struct, frozen=True):
     place: int | None
     closes: datetime | None
     why: str
+    members: list[str]
 
 
 class Progress(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Progress(Struct, frozen=True):
 
     phase: Phase
     closes: datetime | None
-    contestants: list[Person]
+    contestants: list[ContestantProgress]
     queue: list[int]
 
 
@@ -46,11 +46,12 @@ def progress_of(tournament: Tournament, ledger: Ledger) -> Progress:
     latest = {each.name: each for each in ledger.in_full(list(contents.latest.values()))}
     sent = Counter(each.name for each in contents.uploads)
     people = []
-    for name in sorted({*contents.contestants, *contents.facts.removals}, key=str.casefold):
+    house_bots = contents.facts.removals.keys() - contents.contestants.keys()
+    for name in sorted({*contents.members, *house_bots}, key=str.casefold):
         upload, playing = latest.get(name), contents.playing.get(name)
         state, why = _state_of(name, upload, contents)
         people.append(
-            Person(
+            ContestantProgress(
                 name=name,
                 state=state,
                 upload=upload.id if upload else None,
@@ -60,15 +61,11 @@ def progress_of(tournament: Tournament, ledger: Ledger) -> Progress:
                 place=upload.place if upload else None,
                 closes=contents.contestants[name].closes if name in contents.contestants else None,
                 why=why,
+                members=[each.name for each in contents.members.get(name, ())],
             )
         )
     queue = [each.id for each in contents.queue]
     return Progress(phase_of(tournament, contents), deadline(tournament, contents), people, queue)
-
-
-def gist(why: str) -> str:
-    """Return the first line, without a last sentence that only leads in to the next."""
-    return re.sub(r"(?<=\.) [^.]*:$", "", why.partition("\n")[0])
 
 
 def _state_of(name: str, upload: Upload | None, contents: Contents) -> tuple[str, str]:
@@ -81,8 +78,14 @@ def _state_of(name: str, upload: Upload | None, contents: Contents) -> tuple[str
         return NOTHING, ""
     if upload.held:
         return "held", contents.troubles.get(upload.id, "")
-    failed = [f"{step.name}: {step.detail}" for step in upload.steps if step.status == "failed"]
-    return upload.state, "".join(failed)
+    return upload.state, failure_of(upload)
+
+
+def failure_of(upload: Upload) -> str:
+    """Return the step that an upload failed, and why. The upload must have its report."""
+    return "".join(
+        f"{step.name}: {step.detail}" for step in upload.steps if step.status == "failed"
+    )
 
 
 def tally(progress: Progress) -> str:
@@ -100,7 +103,10 @@ def tally(progress: Progress) -> str:
 def progress_table(progress: Progress, plain: bool) -> Table:
     people = progress.contestants
     if plain:
-        return Table(Person.__struct_fields__, [list(to_builtins(p).values()) for p in people])
+        records = (to_builtins(each) | {"members": "; ".join(each.members)} for each in people)
+        return Table(
+            ContestantProgress.__struct_fields__, [list(each.values()) for each in records]
+        )
     rows: list[list[Cell]] = [
         [
             each.name,

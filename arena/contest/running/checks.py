@@ -78,7 +78,7 @@ class Checks:
     def _next_for(self, checker: _Checker) -> Upload | None:
         """The checkers furthest from the tables are used first."""
         contents, before = self._contest.contents, self._checkers[: self._checkers.index(checker)]
-        if contents.facts.final or not all(each.upload for each in before):
+        if not contents.checks_uploads or not all(each.upload for each in before):
             return None
         busy, now = {each.upload.name for each in self._checkers if each.upload}, monotonic()
         due = (u for u in contents.queue if self._retry_at.get(u.id, 0) <= now)
@@ -94,7 +94,7 @@ class Checks:
             # The organiser may have rejected it meanwhile, or a later upload begun the final.
             contents = change.contents
             if news and any(each.id == upload.id and each.is_waiting for each in contents.uploads):
-                if news.done and not contents.facts.final:
+                if news.done and contents.checks_uploads:
                     change.end_check(upload, news.steps)
                 else:
                     change.queue_again(upload, news.trouble)

@@ -15,6 +15,7 @@ from msgspec import Struct
 from arena.bots.sandbox.child import describe_exit
 from arena.bots.source.entry import Entry
 from arena.check.steps import Step
+from arena.contest.ledger.contents import Final
 from arena.errors import HostError
 from arena.tournament.config.settings import Tournament
 
@@ -34,17 +35,22 @@ class PlayJob(Struct, frozen=True):
     An entrant that is `required` keeps its games while it can't be made ready. The games of the
     `struck_out` count for nothing, even in a ladder. Of the `cores`, the first `tables` are used.
     A final's bots get the packages that they played with in the `practice` file.
+    A job that `keeps_others` is for a few entrants, and leaves the rest of the file as it is.
     """
 
     tournament: Tournament
     out: Path
     practice: Path
-    is_final: bool
+    final: Final | None
     required: frozenset[str]
     struck_out: frozenset[str]
-    has_removals: bool
+    removed: frozenset[str]
+    renames: tuple[tuple[str, str], ...]
+    keeps_others: bool
     cores: list[list[int]]
     tables: int
+    number: int = 0
+    """Its place among those that were sent to this process."""
 
 
 class CallJob(Struct, frozen=True):
@@ -60,7 +66,7 @@ Job = CheckJob | PlayJob | CallJob
 class News(Struct, frozen=True, omit_defaults=True):
     """Any number of warnings and pulses, and then how the job ended. A `pulse` says what play is
     waiting for, if anything. A check that is done has its `steps`, and may have failed for being
-    `slow`. A call has its `value`."""
+    `slow`. A call has its `value`, and play the number of the job that it finished."""
 
     warning: str | None = None
     pulse: str | None = None

@@ -5,7 +5,8 @@ commits.
 """
 
 import threading
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Container
 from dataclasses import replace as changed
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -17,6 +18,7 @@ from arena.bots import cache
 from arena.bots.field import Field, Versions, ready_field
 from arena.bots.sandbox.launch import Launch
 from arena.bots.source.entry import Entry
+from arena.contest.ledger.contents import Final
 from arena.contest.running.jobs import Job, News, PlayJob
 from arena.errors import HostError, InputError
 from arena.executors.local.executor import open_tables
@@ -42,15 +44,16 @@ _GATHER_S = 1
 
 def play(job: PlayJob, later: "SimpleQueue[Job]", tell: Callable[[News], None]) -> News:
     """A final ends when it has been played. Anything else ends only with the process."""
-    versions = stored_versions([job.practice, job.out] if job.is_final else [job.out])
+    versions = stored_versions([job.practice, job.out] if job.final else [job.out])
     with database.locked(job.out), open_store(job.out) as store:
+        store.follow_renames(job.renames)
         director = _Director(job, versions, store, tell)
         threading.Thread(target=director.readier.run, args=[later], daemon=True).start()
         runner = Runner(store, None, job.tournament.limits.faults_allowed, director)
         runner.run(partial(open_tables, job.cores, director.launches), director)
     if runner.interrupted:
         raise KeyboardInterrupt
-    return News(done=True)
+    return News(done=True, value=director.job_number)
 
 
 class _Readier:
@@ -134,7 +137,7 @@ class _Director(Director):
     ) -> None:
         self.readier = _Readier(job, versions, self.warn)
         self.launches: dict[str, Launch] = {}
-        self.tables = job.tables
+        self.tables, self.job_number = job.tables, job.number
         self._store = store
         self._tell = tell
         self._taken: object = None
@@ -160,7 +163,7 @@ class _Director(Director):
         self._tell(News(pulse=printable(stalled)))
 
     def may_end(self) -> bool:
-        return self.readier.job.is_final and bool(self._taken) and not self._awaited
+        return self.readier.job.final is not None and bool(self._taken) and not self._awaited
 
     def new_format(self) -> Format | None:
         self.tables, latest = self.readier.job.tables, self.readier.latest
@@ -169,11 +172,16 @@ class _Director(Director):
         if not latest or latest is self._taken or monotonic() < self._gather_at:
             return None
         self._taken, (job, field) = latest, latest
+        self.job_number = job.number
+        if job.final:
+            self._follow_final(job.final)
         setup, layout = self._setup_for(job, field), job.tournament.layout
-        # A field that is too small to play leaves the standings as they were.
-        if can_play(setup, layout) or job.has_removals or job.is_final:
-            enter(self._store, setup, format_of(setup, layout), job.struck_out)
         present = tuple(each for each in setup.entrants if each.name not in self._awaited)
+        if job.keeps_others:
+            setup = _with_others(setup, self._store.setup, job.tournament.lineups)
+        # A field that is too small to play leaves the standings as they were.
+        if can_play(setup, layout) or job.removed or job.final:
+            enter(self._store, setup, format_of(setup, layout), job.struck_out)
         setup = replace(self._store.setup, entrants=present)
         is_whole = format_of(setup, layout).fixed_pairings or not self._awaited
         if not (is_whole and can_play(setup, layout)):
@@ -183,6 +191,14 @@ class _Director(Director):
         self._playing, self._gather_at = setup, monotonic() + _GATHER_S
         self.launches |= {each.name: field.prepared[each.name].launch for each in setup.entrants}
         return format_of(setup, layout)
+
+    def _follow_final(self, final: Final) -> None:
+        done = Counter(each.name for each in self._store.rejudged())
+        for finalist in final.finalists:
+            for result in finalist.rejudged[done[finalist.name] :]:
+                self._store.rejudge(finalist.name, result)
+        if final.is_finished and final.takes_late_work:  # the site shows its games by now
+            self._store.begin_series()
 
     def _has_changed(self, known: Entrant, now: Entrant) -> bool:
         """An earlier format's revision that never ran is not taken over, so it may be replaced."""
@@ -196,13 +212,14 @@ class _Director(Director):
         ready = {each.name: each for each in entrants_of(tournament, field, self._store, self.warn)}
         stored = {each.name: each for each in self._store.setup.entrants}
         errors = field.errors
-        is_fixed = job.is_final and bool(stored)
         entrants: list[Entrant] = []
         unranked, self._awaited = [], {}
         for name in tournament.lineups:
             error, known = errors.get(name), stored.get(name)
-            is_required = name in job.required or bool(known and job.is_final)
-            has_a_place = known or (job.is_final and not is_fixed)
+            may_change = job.final and job.final.takes_late_work and name not in tournament.house
+            is_fixed = bool(job.final and stored and not may_change)
+            is_required = name in job.required or bool(known and job.final)
+            has_a_place = known or (job.final and not is_fixed)
             if is_fixed and known and not error and self._has_changed(known, ready[name]):
                 error = InputError("it has changed since the final began. Put it back as it was.")
             if not error and (known or is_required or not is_fixed):
@@ -223,7 +240,15 @@ class _Director(Director):
             # A field that is still small has room for fewer.
             rounds=tournament.rounds and min(tournament.rounds, max(1, most_rounds(len(entrants)))),
             unranked=tuple(unranked),
-            is_endless=tournament.format == "ladder" and not job.is_final,
+            is_endless=tournament.format == "ladder" and not job.final,
             # A house bot may be the teacher's own solution, so it is as private as an upload.
             named=tuple(each.name for each in tournament.entries if each.is_sample),
         )
+
+
+def _with_others(setup: Setup, stored: Setup, in_play: Container[str]) -> Setup:
+    """Return the setup with those stored entrants added who are not in play."""
+    entrants = {each.name: each for each in stored.entrants if each.name not in in_play}
+    entrants |= {each.name: each for each in setup.entrants}
+    unranked = [each for each in stored.unranked if each.name not in in_play]
+    return replace(setup, entrants=tuple(entrants.values()), unranked=(*unranked, *setup.unranked))

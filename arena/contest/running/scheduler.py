@@ -7,12 +7,14 @@ from functools import lru_cache
 from time import monotonic
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.contest.contest import Contest
 from arena.contest.deadlines import deadline
 from arena.contest.final import copy_house_bots
 from arena.contest.ledger.contents import Finalist
 from arena.contest.running.checks import Checks
+from arena.contest.running.due import due_job
 from arena.contest.running.jobs import JobProcess, PlayJob, call, pause_after
 from arena.contest.seeds import seal_final
 from arena.errors import ArenaError
@@ -77,53 +79,48 @@ class Scheduler:
                 copy_house_bots, contest.tournament, ledger.folder, contest.practice
             )
             contest.begin_final(msgspec.convert(copies, list[Finalist]))
+        else:
+            contest.admit_late_work()
 
     def _report(self, part: str, trouble: str) -> None:
         if self._contest.troubles.get(part) != trouble:
             self._say(trouble)
         self._contest.troubles[part] = trouble
 
-    def _due(self) -> PlayJob:
-        contest = self._contest
-        final, removals = contest.contents.facts.final, contest.contents.facts.removals
-        required = [f.name for f in final.finalists if f.is_required] if final else []
-        return PlayJob(
-            tournament=contest.field,
-            out=contest.results,
-            practice=contest.practice,
-            is_final=bool(final),
-            required=frozenset(required if final else contest.contents.playing),
-            struck_out=frozenset(contest.status.disqualified),
-            has_removals=bool(removals),
-            cores=self._cores[: self._tables],
-            tables=self._checks.free_groups,
-        )
+    def _due(self) -> PlayJob | None:
+        return due_job(self._contest, self._cores[: self._tables], self._checks.free_groups)
 
     async def _keep_playing(self) -> None:
-        contest = self._contest
-        while contest.phase != "finished":
+        contest, has_told = self._contest, False
+        while True:
+            if contest.phase == "finished" and not has_told:
+                command = ["arena", "report", str(contest.final), "--out", "public", "--reveal"]
+                self._say(f"To publish the final, with its seed and games: {shlex.join(command)}")
+                has_told = True
+            if not (job := self._due()):
+                contest.troubles.pop("play", None)
+                await asyncio.sleep(_LOOK_S)
+                continue
             try:
-                await self._play()
+                await self._play(job)
             except (ArenaError, OSError) as error:
                 self._failures += 1
                 self._report("play", f"Play has stopped, and will be tried again. {error}")
                 await asyncio.sleep(pause_after(self._failures))
-        contest.troubles.pop("play", None)
-        command = shlex.join(["arena", "report", str(contest.final), "--out", "public", "--reveal"])
-        self._say(f"To publish the final, with its seed and games: {command}")
 
-    async def _play(self) -> None:
-        """Until the final is over, or begins."""
-        job = self._due()
+    async def _play(self, job: PlayJob) -> None:
+        """Play until a final is over, or what is due needs another process."""
+        sent = [job]
         self._heard_at = self._started_at = monotonic()
         async with JobProcess(self._warn) as process:
             playing = asyncio.create_task(process.run(job, self._hear))
             try:
                 while not (await asyncio.wait([playing], timeout=_LOOK_S))[0]:
-                    if (due := self._due()).out != job.out:
+                    due = self._due()
+                    if not due or (due.out, due.renames) != (job.out, job.renames):
                         return
-                    if due != job and process.send(due):
-                        job = due
+                    if due != sent[-1] and process.send(replace(due, number=len(sent))):
+                        sent.append(due)
                     if monotonic() > self._heard_at + _SILENCE_S:
                         self._report("play", f"Play has not answered for {_SILENCE_S} s.")
             finally:
@@ -131,7 +128,8 @@ class Scheduler:
                 await asyncio.wait([playing])
         if not (news := playing.result()).done:
             raise ArenaError(news.trouble)
-        self._contest.end_final()
+        if final := sent[news.value].final:
+            self._contest.end_final(final, sent[news.value].removed)
 
     def _hear(self, stalled: str) -> None:
         self._heard_at = monotonic()

@@ -58,7 +58,7 @@ def anonymous(results: Results) -> Iterator[Results]:
 
 def _entrant(entrant: Entrant, aliases: dict[str, str]) -> Entrant:
     alias = aliases.get(entrant.name)
-    return Entrant(alias, 1, (alias,)) if alias else entrant
+    return Entrant(alias, 1, (alias,), series=entrant.series) if alias else entrant
 
 
 def _setup(setup: Setup, aliases: dict[str, str]) -> Setup:

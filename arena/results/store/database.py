@@ -214,6 +214,10 @@ def create(path: Path, terms: Terms, setup: Setup) -> None:
         draft.unlink(missing_ok=True)
 
 
+class Busy(InputError):
+    """Another run is writing to the file."""
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Be the one run that writes to `path`. The lock goes when the process does."""
@@ -229,7 +233,7 @@ def locked(path: Path) -> Iterator[None]:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 busy = f"Another run is writing to {path}. Wait for it, or choose another "
-                raise InputError(Message(busy, Option("out", None), ".")) from None
+                raise Busy(Message(busy, Option("out", None), ".")) from None
             if os.fstat(file.fileno()).st_nlink:  # or its last holder has just removed it
                 keep_private(path)  # even if it is only to be set aside
                 try:

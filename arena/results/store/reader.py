@@ -133,6 +133,16 @@ class Results:
         part._counts = f"pairing IN ({','.join(map(str, pairing_ids))}) AND {_COUNTED}"
         return part
 
+    def of_entrant(self, name: str) -> "Results":
+        """Return the same file, as if only this entrant's games counted."""
+        query = "SELECT id FROM pairings WHERE counted AND instr(sides, ?)"
+        found = self._db.execute(query, (rows.as_json(name),)).fetchall()
+        return self.only(
+            number
+            for (number,) in found
+            if any(each.name == name for each in self._pairing(number).entrants)
+        )
+
     def history(self, name: str | None = None) -> list[Rating]:
         """Oldest first."""
         whose = "" if name is None else "AND name = ?2"
@@ -244,6 +254,14 @@ class Results:
         """Yield the JSON of each revision's bots, in the order in which they were stored."""
         query = "SELECT rowid, bots FROM revisions WHERE rowid > ? AND bots NOT NULL ORDER BY rowid"
         return (bots for _, bots in self._pages(query, (0,), _FAULT_PAGE))
+
+    def has_had(self, name: str) -> bool:
+        """Say whether an entrant of this name has ever been entered."""
+        return bool(self._value("SELECT 1 FROM revisions WHERE name = ?", name))
+
+    @property
+    def renames_made(self) -> int:
+        return int(self._value("SELECT value FROM meta WHERE key = 'renames'") or 0)
 
     def played_by(self, entrant: Entrant) -> str | None:
         """Return the JSON of one revision's bots."""

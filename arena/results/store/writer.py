@@ -81,7 +81,9 @@ class Store(Results):
         for old in self.revisions(name):
             if old.number in playing:
                 self.set_revision(name, old._replace(fingerprint=""))
-                self.set_revision(name, old._replace(number=self.next_revision(name), first_name=""))
+                self.set_revision(
+                    name, old._replace(number=self.next_revision(name), first_name="")
+                )
 
     def begin_series(self) -> None:
         """Give a panel's later entrants deals that can't be told from the earlier ones."""
@@ -89,7 +91,7 @@ class Store(Results):
 
     def follow_renames(self, renames: Sequence[tuple[str, str]]) -> None:
         """Make those of a site's renames that have yet to be made in this file."""
-        made = int(self._value("SELECT value FROM meta WHERE key = 'renames'") or 0)
+        made = self.renames_made
         for number, (old, new) in enumerate(renames[made:], made + 1):
             self.rename(old, new)
             self._change("INSERT OR REPLACE INTO meta VALUES ('renames', ?)", (number,))

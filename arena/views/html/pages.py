@@ -17,12 +17,14 @@ from arena.views.html.game_list import Choice
 from arena.views.html.names import short_names
 from arena.views.html.overview import Overview
 from arena.views.html.selection import DEFAULT_REPLAYS
-from arena.views.html.templating import environment
+from arena.views.html.templating import as_data_address, environment
 from arena.views.html.viewer import viewer_data
 from arena.views.privacy import Reader
 from arena.views.tables import details, standings
 
-PANEL_UNDER_WAY = "Every entrant gets the same deals, so no game is shown until the panel is over."
+PANEL_UNDER_WAY = (
+    "Every entrant gets the same deals, so no game is shown until all have played them."
+)
 # A report's page is sorted in the browser, so it has all the games that there usually are.
 GAMES_PER_PAGE, GAMES_PER_LIVE_PAGE = DEFAULT_REPLAYS, 50
 # A wider crosstable can't be read, and grows with the square of the field.
@@ -43,15 +45,24 @@ class Pages:
     games_prefix: str = ""
     reviewed: frozenset[int] = frozenset()
     has_tables: bool = False
+    stands_alone: bool = False
+    """Whether each page must hold all that it needs, and link to no other."""
+
+    def static(self, root: str, name: str) -> str:
+        """Return the address of a style sheet, a script or a picture."""
+        return as_data_address(name) if self.stands_alone else f"{root}static/{name}"
 
     @property
     def links(self) -> list[tuple[str, str]]:
         """For the bar at the top. A table on someone's own machine has no other page."""
         play = [("play.html", "Play")] * self.has_tables
+        if self.stands_alone:
+            return []
         if not self.live:
             return play or [(self.home, "Standings")]
         manual = [("rules.html", "Rules"), ("protocol.html", "Protocol")]
-        return [(self.home, "Standings"), ("bot.html", "Your bot"), *play, *manual]
+        own = [("bot.html", "Your bot"), ("feedback.html", "Feedback")]
+        return [(self.home, "Standings"), *own, *play, *manual]
 
     def game_address(self, game_id: int) -> str:
         return game_address(game_id, self.games_prefix)
@@ -140,6 +151,7 @@ class Pages:
         seats = record.key.seats(terms.layout)
         judged = judgements_on(results.path, terms, record)
         record = self.reader.record(record, terms.layout)
+        same_deals = set() if self.stands_alone else set(results.same_deals(record.key))
         return self.render(
             "game.html",
             "../",
@@ -147,13 +159,11 @@ class Pages:
             seats=seats,
             stage=stage,
             is_own=is_own,
-            present=() if is_own else results.setup.entrants,
+            present=() if is_own or self.stands_alone else results.setup.entrants,
             data=viewer_data(terms, record, self.reader, judged),
             is_reviewed=bool(judged),
             # From the next, so that the first of each game's goes all round the set.
-            others=sorted(
-                set(results.same_deals(record.key)) - {record.id}, key=lambda n: (n < record.id, n)
-            ),
+            others=sorted(same_deals - {record.id}, key=lambda n: (n < record.id, n)),
             logs=[(seat, trail.log) for seat, trail in sorted(record.trails.items()) if trail.log],
         )
 

@@ -1,5 +1,7 @@
 """The Jinja2 environment. Every value is escaped, and control characters are spelt out."""
 
+import base64
+import mimetypes
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -18,6 +20,13 @@ STATIC = Path(__file__).with_name("static")
 
 
 @cache
+def as_data_address(name: str) -> str:
+    """Return a static file as a `data:` address, for a page that stands alone."""
+    content = base64.b64encode((STATIC / name).read_bytes()).decode()
+    return f"data:{mimetypes.guess_type(name)[0]};charset=utf-8;base64,{content}"
+
+
+@cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -32,6 +41,7 @@ def environment() -> jinja2.Environment:
         "counted": text.count,
         "number": "{:,}".format,
         "share": "{:.0%}".format,
+        "points": lambda points: f"{round(points, 2):g}",
         "prose": prose,
         "isolated": isolated,
         "side": side_name,

@@ -17,6 +17,10 @@ def points_text(bot: str, points: Points, format: OutputFormat) -> str:
     """The formats for people show this at once. The others have it in `review_text`."""
     if format in ("json", "csv"):
         return ""
+    return render(points_table(bot, points), format) + "\n"
+
+
+def points_table(bot: str, points: Points) -> Table:
     rows = [
         (part.replace("_", " ").capitalize(), points.parts[part], -points.parts[f"opponent_{part}"])
         for part in PARTS
@@ -27,7 +31,7 @@ def points_text(bot: str, points: Points, format: OutputFormat) -> str:
         f"Where the points went: {bot}, per hand, over {count(points.hands, 'hand')} of "
         f"{count(points.games, 'game')}"
     )
-    return render(Table(["Part", "For", "Against", "Margin"], cells, title=title), format) + "\n"
+    return Table(["Part", "For", "Against", "Margin"], cells, title=title)
 
 
 def review_text(review: Review, format: OutputFormat) -> str:

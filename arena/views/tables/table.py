@@ -52,6 +52,11 @@ def render(table: Table, format: OutputFormat) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def for_excel(text: str) -> str:
+    """Return a CSV with a byte-order mark if it has accents, which Excel garbles without one."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
 def as_json(value: object) -> str:
     """One line of ASCII, so that no terminal obeys any of it."""
     return json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n"

@@ -3,10 +3,11 @@
 import asyncio
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import msgspec
 from starlette.background import BackgroundTask
@@ -17,19 +18,23 @@ from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from arena.contest.contest import Contest
-from arena.contest.organiser import files
+from arena.contest.organiser import files, invitations, people
 from arena.contest.organiser.actions import Organiser
 from arena.contest.organiser.copies import find_copies
-from arena.contest.organiser.invitations import PAGE, invite, invite_roster
-from arena.contest.organiser.marks import marks_table
-from arena.contest.organiser.progress import NOTHING, progress_of, tally
-from arena.contest.organiser.roster import MAX_ROSTER_BYTES, read_roster
+from arena.contest.organiser.invitations import PAGE
+from arena.contest.organiser.marks import class_of_site, rejudge
+from arena.contest.organiser.progress import progress_of, tally
 from arena.contest.running.jobs import call
 from arena.contest.uploads import Refusal
 from arena.course.copies import Copies, copies_table
+from arena.course.gradebook import filled_in
+from arena.course.lines import NOTHING
+from arena.course.marks import marks_of
+from arena.course.roster import MAX_ROSTER_BYTES, Columns, Roster, read_roster
+from arena.course.sheet import marks_table
 from arena.errors import ArenaError, InputError
 from arena.views.html.pages import Pages
-from arena.views.tables.table import Table, render
+from arena.views.tables.table import Table, for_excel, render
 from arena.web.bodies import fields_of, form_of
 from arena.web.caching import read
 from arena.web.responses import as_http
@@ -41,6 +46,7 @@ _DEEDS_SHOWN = 100
 _ORDER = ("held", "failed", "checking", "queued", NOTHING)
 _DOWNLOADS: dict[str, Callable[[Organiser, Path], str]] = {
     "bots.zip": files.collect,
+    "feedback.zip": files.feedback,
     "backup.tar.gz": files.back_up,
 }
 
@@ -66,7 +72,9 @@ class OrganiserRoutes:
         refusal: HTTPException | None = None,
         done: str = "",
         secret: str = "",
+        typed: Mapping[str, str] | None = None,
     ) -> Response:
+        """Show the page. What was `typed` in a refused form goes back into it."""
         values: dict[str, Any] = {"progress": None}
         if self._sign_in.is_organiser(request):
             self._contest.refresh()
@@ -82,6 +90,7 @@ class OrganiserRoutes:
                 "troubles": await self._health.troubles(),
                 "join_code": self._contest.contents.facts.join_code,
                 "is_panel": self._contest.field.format == "panel",
+                "has_scheme": bool(self._contest.tournament.scheme),
                 "is_published": self._contest.contents.facts.is_published,
                 "zone": datetime.now().astimezone().tzname(),
                 "is_looking": looking and not looking.done(),
@@ -90,7 +99,7 @@ class OrganiserRoutes:
             }
         problem = refusal and refusal.detail
         page = self._pages.render(
-            "organiser.html", problem=problem, done=done, secret=secret, **values
+            "organiser.html", problem=problem, done=done, secret=secret, typed=typed or {}, **values
         )
         status = refusal.status_code if refusal else 200 if values["progress"] else 401
         return HTMLResponse(page, status)
@@ -107,10 +116,10 @@ class OrganiserRoutes:
             form = await form_of(request, max(self._contest.max_bytes, MAX_ROSTER_BYTES))
             return await self._act(request, form)
         except (HTTPException, Refusal) as refusal:
-            return await self._page(request, as_http(refusal))
+            return await self._page(request, as_http(refusal), typed=_texts(form))
         except (ArenaError, OSError) as error:
             status = 400 if isinstance(error, InputError) else 503
-            return await self._page(request, HTTPException(status, str(error)))
+            return await self._page(request, HTTPException(status, str(error)), typed=_texts(form))
         finally:
             await form.close()
 
@@ -125,14 +134,34 @@ class OrganiserRoutes:
             case "sign-out", _, _:
                 return self._signed_in(request, "")
             case "roster", _, UploadFile() as file:
-                content = await file.read(MAX_ROSTER_BYTES + 1)
-                roster = read_roster(content, file.filename or "The roster", text("column") or None)
-                tokens = invite_roster(tournament, ledger, roster, said.append, who=PAGE)
+                roster = await _roster_in(file, text("column"), text("teams"))
+                self._learn_address(request)
+                table, tokens = invitations.invite_roster(
+                    tournament, ledger, roster, said.append, PAGE
+                )
                 organiser.note(" ".join(roster.notes))
-                return _spreadsheet(tokens, "tokens.csv")
+                sheet = _spreadsheet(render(table, "csv"), "tokens.csv")
+                if text("new"):  # once the file has been sent
+                    sheet.background = BackgroundTask(invitations.revoke_older, ledger, tokens)
+                return sheet
             case "invite", _, _:
-                secret = invite(tournament, ledger, name, said.append, PAGE)
-                said.append(f"This is {name}'s token. It is shown only now.")
+                self._learn_address(request)
+                token = invitations.invite(tournament, ledger, name, said.append, PAGE)
+                invitations.revoke_older(ledger, [token])
+                secret = f"{token}\n{invitations.link_for(token, ledger.read())}"
+                said.append(f"These are {name}'s token and sign-in link. They are shown only now.")
+            case "gradebook", _, UploadFile() as file:
+                roster = await _roster_in(file, "", "")
+                marks = await read(lambda: marks_of(class_of_site(organiser, roster)))
+                gradebook = filled_in(roster, text("into"), marks)
+                organiser.note(" ".join(gradebook.notes))
+                return _spreadsheet(gradebook.text, "gradebook.csv")
+            case "rename", _, _:
+                said.append(await read(lambda: people.rename(organiser, name, text("to"))))
+            case "forget", _, _:
+                said.append(people.remove(organiser, name))
+            case "rejudge", _, _:
+                said.append(await read(lambda: rejudge(organiser, name)))
             case "join-code", _, _ if text("off"):
                 said.append(organiser.end_joining())
             case "join-code", _, _:
@@ -147,7 +176,7 @@ class OrganiserRoutes:
             case "remove", "disqualify", _:
                 said.append(organiser.remove(name, "disqualified", text("reason")))
             case "remove", "reinstate", _:
-                said.append(organiser.reinstate(name))
+                said.append(await read(lambda: organiser.reinstate(name)))
             case "enter", _, UploadFile() as file:
                 filename = file.filename or ""
                 said.append(await asyncio.to_thread(organiser.enter, name, filename, file.file))
@@ -164,6 +193,13 @@ class OrganiserRoutes:
                 raise InputError("That form is not complete. Reload the page, and try again.")
         return await self._page(request, done=" ".join(said), secret=secret)
 
+    def _learn_address(self, request: Request) -> None:
+        """Take the address for sign-in links from the organiser's browser, unless one was given."""
+        page = urljoin(request.headers.get("referer", ""), ".")
+        if page.startswith("http") and not self._ledger.read().facts.address:
+            with self._ledger.changing() as change:
+                change.set_facts(served_at=page)
+
     async def _look_for_copies(self) -> Table | str:
         try:
             return copies_table(msgspec.convert(await call(find_copies, self._organiser), Copies))
@@ -174,7 +210,9 @@ class OrganiserRoutes:
         if not self._sign_in.is_organiser(request):
             raise HTTPException(401, "This is for the organiser. Sign in at organiser.html.")
         if (name := request.path_params["file"]) == "marks.csv":
-            return _spreadsheet(await read(lambda: marks_table(self._organiser)), name)
+            marks = await read(lambda: marks_of(class_of_site(self._organiser)))
+            self._organiser.note("Exported the marks.")
+            return _spreadsheet(render(marks_table(marks), "csv"), name)
         if name not in _DOWNLOADS:
             raise HTTPException(404)
         folder = Path(tempfile.mkdtemp(dir=self._ledger.folder / "incoming"))
@@ -191,10 +229,21 @@ class OrganiserRoutes:
         return self._sign_in.organisers_cookie.keep(request, response, token)
 
 
-def _spreadsheet(table: Table, name: str) -> Response:
-    """Excel takes a file without the byte-order mark for an old code page."""
+def _spreadsheet(text: str, name: str) -> Response:
     headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(render(table, "csv").encode("utf-8-sig"), 200, headers, "text/csv")
+    return Response(for_excel(text), 200, headers, "text/csv")
+
+
+async def _roster_in(file: UploadFile, name_column: str, team_column: str) -> Roster:
+    content, columns = (
+        await file.read(MAX_ROSTER_BYTES + 1),
+        Columns(name_column or None, team_column or None),
+    )
+    return await asyncio.to_thread(read_roster, content, file.filename or "The roster", columns)
+
+
+def _texts(form: FormData) -> dict[str, str]:
+    return {key: value for key, value in form.items() if isinstance(value, str)}
 
 
 def _number(text: str) -> int:

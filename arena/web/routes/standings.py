@@ -91,7 +91,7 @@ class StandingsRoutes:
         has_final = board.path == contest.final
         if prefix and not has_final:
             raise HTTPException(404, "The final has not begun.")
-        if reader.games == "none":
+        if reader.games == "none" and prefix:
             raise HTTPException(404, PANEL_UNDER_WAY)
         pages = replace(board.pages_for(reader), games_prefix=prefix)
         stage = "in the final" if prefix else "before the final" * has_final

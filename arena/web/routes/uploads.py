@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from arena.contest.contest import Contest
-from arena.contest.deadlines import deadline, has_passed, is_barred
+from arena.contest.deadlines import deadline, has_passed, may_upload
 from arena.contest.organiser.invitations import WrongCode, join
 from arena.contest.uploads import Intake, Refusal
 from arena.errors import HostError, InputError
@@ -44,6 +44,7 @@ class UploadRoutes:
             Route("/api/bots", self._list_uploads),
             Route("/api/bots/{id}", self._show_upload),
             Route("/bot.html", self._show_page),
+            Route("/sign-in.html", lambda _: HTMLResponse(pages.render("sign_in.html"))),
             Route("/upload", self._post_form, methods=["POST"]),
             Route("/sign-in", self._post_token, methods=["POST"]),
             Route("/sign-out", self._sign_out, methods=["POST"]),
@@ -91,13 +92,15 @@ class UploadRoutes:
         newcomer = self._ledger.holder(token)
         contents, name = contest.contents, newcomer or self._ledger.holder(self._cookie.of(request))
         closes, status = deadline(contest.tournament, contents, name), contest.status
-        is_open = not (contents.facts.final or has_passed(closes))
+        scheme = contest.tournament.scheme
         page = self._pages.render(
             "bot.html",
             contest=status,
             name=name,
             meant_for=slug(name) if name else "",
-            may_upload=is_open and not (name and is_barred(contents, name)),
+            may_upload=may_upload(contest.tournament, contents, name),
+            late=has_passed(closes) and scheme and scheme.late,
+            team=[each.name for each in contents.members.get(name or "", ())],
             extension=closes if closes != status.closes else None,
             removal=name and contents.removal_of(name),
             uploads=self._ledger.uploads_of(name, _UPLOADS_SHOWN) if name else [],
@@ -114,10 +117,11 @@ class UploadRoutes:
     async def _post_form(self, request: Request) -> Response:
         """Take a form's upload. Only a token that was typed signs anyone in: while a large file
         arrives, someone may sign out or in, in another tab."""
-        name = token = ""
+        name, token, stay = "", "", False
 
         def admit(fields: dict[str, str]) -> None:
-            nonlocal name, token
+            nonlocal name, token, stay
+            stay = "stay" in fields
             if not (token := fields.get("token", "")):
                 self._sign_in.refuse_if_anothers(request, fields.get("for", ""))
             name = self._sign_in.contestant(token or self._cookie.of(request))
@@ -132,15 +136,15 @@ class UploadRoutes:
             return self._page(request, token, as_http(refusal), None if name else {"token": token})
         except (HostError, OSError) as error:
             return self._page(request, token, self._in_trouble(error))
-        return self._back_to_page(request, token) if token else _to_page(request)
+        return self._back_to_page(request, token, stay) if token else _to_page(request)
 
     async def _post_token(self, request: Request) -> Response:
-        token = (await fields_of(request)).get("token", "")
+        fields = await fields_of(request)
         try:
-            self._sign_in.contestant(token)
+            self._sign_in.contestant(token := fields.get("token", ""))
         except HTTPException as refusal:
             return self._page(request, "", refusal, {"token": token})
-        return self._back_to_page(request, token)
+        return self._back_to_page(request, token, "stay" in fields)
 
     async def _sign_out(self, request: Request) -> Response:
         try:
@@ -149,8 +153,8 @@ class UploadRoutes:
             return self._page(request, "", refusal)
         return self._back_to_page(request, "")
 
-    def _back_to_page(self, request: Request, token: str) -> Response:
-        return self._cookie.keep(request, _to_page(request), token)
+    def _back_to_page(self, request: Request, token: str, stay: bool = False) -> Response:
+        return self._cookie.keep(request, _to_page(request), token, stay)
 
     async def _join(self, request: Request) -> Response:
         fields = await fields_of(request)

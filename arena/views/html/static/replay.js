@@ -31,7 +31,8 @@
     for (const link of document.querySelectorAll(".other-way")) link.hash = `hand=${hand + 1}${seat}`;
     clearTimeout(addresser);
     const address = `#hand=${hand + 1}&step=${step}${seat}`;
-    addresser = setTimeout(() => history.replaceState(null, "", address), ADDRESS_MS);
+    // A replay inside a page of feedback has no address of its own.
+    if (window === top) addresser = setTimeout(() => history.replaceState(null, "", address), ADDRESS_MS);
   };
 
   const isAtEnd = () => hand === lastHand && step === stepsIn(hand);

@@ -1,0 +1,87 @@
+"""Which entrant each student of a roster belongs to: their team, or one of their own."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Container, Mapping, Sequence
+from itertools import chain, count
+
+from arena.course.people import UNCHANGED, Known, Person
+from arena.course.roster import Roster, Student
+from arena.errors import InputError
+
+
+def entrants_for(
+    roster: Roster,
+    known: Sequence[Known | None],
+    members: Mapping[str, Sequence[Person]],
+    taken: Collection[str],
+    with_bots: Container[str],
+) -> list[str]:
+    """Return each student's entrant. Raises `InputError` if a result could go to the wrong people.
+
+    `members` are each entrant's people so far, and `taken` all the names that have been used. One
+    who is `known` stays where they are, unless the roster has changed their team.
+    """
+    listed = {each.person.id for each in known if each}
+    teams = {
+        person.team.casefold(): entrant
+        for entrant, people in members.items()
+        for person in people
+        if person.team
+    }
+    joiners: dict[str, set[int]] = defaultdict(set)
+    for student, found in zip(roster.students, known, strict=True):
+        if found:
+            joiners[student.team.casefold()].add(found.person.id)
+    used = {name.casefold() for name in taken}
+    entrants = []
+    for student, found in zip(roster.students, known, strict=True):
+        team = student.team.casefold()
+        if found and team in ("", found.person.team.casefold()):
+            entrants.append(found.person.entrant)
+        elif not team:
+            entrants.append(_unused(student.bot_name or student.name, used))
+        else:
+            if team not in teams:
+                # A student's own entrant becomes the team's if it has the team's name.
+                alike = [
+                    entrant
+                    for entrant, people in members.items()
+                    if entrant.casefold() == team
+                    and any(each.id in joiners[team] for each in people)
+                ]
+                teams[team] = alike[0] if alike else _unused(student.team, used)
+            _refuse_strangers_team(roster, student, members.get(teams[team], ()), listed)
+            entrants.append(teams[team])
+    for student, found, entrant in zip(roster.students, known, entrants, strict=True):
+        if found and (old := found.person.entrant) != entrant and old in with_bots:
+            stayers = [person for person in members[old] if person.id not in listed]
+            if not stayers and old not in entrants:
+                raise InputError(
+                    f"{roster.where}, line {student.line}: {student.name} would move to {entrant}, "
+                    f"and leave the uploads of {old} with nobody. To keep those for the team, first "
+                    f"`arena contest rename` {old} to {student.team}. To drop them, first `arena "
+                    f"contest remove` {student.name}. {UNCHANGED}"
+                )
+    return entrants
+
+
+def _unused(name: str, used: set[str]) -> str:
+    """Return the name, numbered if it has been used, and count it as used."""
+    name = unicodedata.normalize("NFC", name)
+    spellings = chain([name], (f"{name} ({number})" for number in count(2)))
+    free = next(each for each in spellings if each.casefold() not in used)
+    used.add(free.casefold())
+    return free
+
+
+def _refuse_strangers_team(
+    roster: Roster, student: Student, members: Sequence[Person], listed: Container[int]
+) -> None:
+    """Another section may have a Team 1 of its own."""
+    if members and not any(person.id in listed for person in members):
+        raise InputError(
+            f"{roster.where}, line {student.line}: {student.name} is in {student.team}, and so is "
+            f"{members[0].name}, who is not in this roster. If that is one team, list both. If it "
+            f"is another, give it another name. {UNCHANGED}"
+        )
