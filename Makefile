@@ -14,7 +14,7 @@ QUICK := tests/spades tests/protocol tests/ratings/test_fit.py tests/referee/tes
   tests/referee/test_monitor.py tests/tournament/test_file.py tests/tournament/test_formats.py \
   tests/tournament/test_schedule.py tests/results/test_migrations.py tests/positions/test_filling.py \
   tests/learn/test_environments.py tests/bots/packages/test_manifests.py \
-  tests/bots/source/test_downloads.py tests/site/test_refusals.py tests/site/test_roster.py \
+  tests/bots/source/test_downloads.py tests/site/test_refusals.py tests/course/test_roster.py \
   tests/views/test_faults.py
 
 # What leans most on Python itself: SQLite, JSON, processes, archives, the site, Dask and the sandbox.

@@ -31,25 +31,20 @@ def may_upload(
 ) -> bool:
     """Say whether a contestant's upload is taken, if it arrives now or `at` that time.
 
-    Where lateness has a price, one who has no bot in may send one for as long as it could earn a mark.
+    Where lateness has a price, one who has no bot in may send one while it could earn a mark.
     """
-    at, closes, final = (
-        at or datetime.now(UTC),
-        deadline(tournament, contents, name),
-        contents.facts.final,
-    )
+    at, final = at or datetime.now(UTC), contents.facts.final
+    closes = deadline(tournament, contents, name)
     if (name and is_barred(contents, name)) or (final and not final.takes_late_work):
         return False
     if not closes:
         return not final
     if at < closes:
         return True
-    has_a_bot = name in contents.last_good or any(each.name == name for each in contents.awaited)
+    if name in contents.last_good or any(each.name == name for each in contents.awaited):
+        return False
     scheme = tournament.scheme
-    return (
-        bool(scheme and scheme.late and scheme.kept_after(days_between(closes, at)))
-        and not has_a_bot
-    )
+    return bool(scheme and scheme.late and scheme.kept_after(days_between(closes, at)))
 
 
 def is_barred(contents: Contents, name: str) -> bool:

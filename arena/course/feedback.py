@@ -79,7 +79,8 @@ def _parts(row: Marked, marks: Marks, nameable: Collection[str]) -> Iterable[Par
     for opponent in (each for each in nameable if each in row.against):
         won = row.against[opponent]
         points = scheme.part(opponent, won).value if scheme else None
-        yield Part(opponent, won, share_of(won), points, scheme and scheme.points.get(opponent, 0))
+        out_of = scheme.points.get(opponent, 0) if scheme else None
+        yield Part(opponent, won, share_of(won), points, out_of)
     if others := [won for opponent, won in row.against.items() if opponent not in nameable]:
         won = Won(sum(each.wins for each in others), sum(each.games for each in others))
         yield Part("the other entrants", won, share_of(won), None, None)

@@ -60,7 +60,7 @@ def class_of(
     """
     invited = invited or {}
     hand_ins = _hand_ins(tournament, results, contestants, bool(students))
-    receipts = {name: entry and entry.receipt for name, entry in hand_ins.items()}
+    receipts = {name: entry.receipt if entry else None for name, entry in hand_ins.items()}
     matches = match_hand_ins(students, receipts) if students and hand_ins else None
 
     def handed_in(student: Student | None, name: str, matched_by: str = "") -> Line:
@@ -88,19 +88,18 @@ def class_of(
 def _hand_ins(
     tournament: Tournament, results: Path | None, contestants: Collection[str], has_roster: bool
 ) -> dict[str, Entry | None]:
-    """Return the bots that are students' and no upload, each with its entry if it is still there."""
+    """Return the students' bots but for uploads, each with its entry if it is still there."""
     setup = Setup("", house=tournament.house)
     if results:
         with open_results(results) as stored:
             setup = stored.setup
-    entered = [*(each.name for each in setup.entrants), *(each.name for each in setup.unranked)]
-    entries = by_stored_name(tournament.entries, entered)
+    entries = by_stored_name(tournament.entries, setup.names)
     # Only a panel and a site have house bots. A sample is nobody's work, wherever it plays.
     house = setup.house or (tournament.usual_house if contestants else ())
     samples = [name for name, each in entries.items() if each.is_sample and has_roster]
     others = {*contestants, *house, *samples}
     found = [name for name, each in entries.items() if each.is_found and not tournament.teams]
-    return {name: entries.get(name) for name in (*entered, *found) if name not in others}
+    return {name: entries.get(name) for name in (*setup.names, *found) if name not in others}
 
 
 def _with_days_given(line: Line) -> Line:

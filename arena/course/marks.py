@@ -16,10 +16,10 @@ from arena.results.tables.faults import FaultGroup, fault_groups
 from arena.results.tables.standings import Standing, standings_from
 from arena.results.tables.totals import Totals
 from arena.text import count, shorten
-from arena.tournament.formats import format_of
 from arena.tournament.formats.knockout import finishes
 from arena.views.faults import cause_of
 from arena.views.tables.standings import groups_caveat
+from arena.views.tables.summary import rounds_in
 
 RANKED = "ranked"
 # These have no mark yet. With any other status but `ranked`, it is 0.
@@ -79,9 +79,7 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
     standings = standings_from(outcomes, totals, [setup], "")
     rated = {row.name: row for row in standings.standings}
     met = crosstable_of(totals, columns=totals.names)
-    places = {}
-    if results and setup.format == "knockout":
-        places = finishes(list(format_of(setup, results.terms.layout).rounds(results)))
+    places = finishes(rounds_in(results)) if results and setup.format == "knockout" else {}
     faults: dict[str, list[FaultGroup]] = {}
     for group in fault_groups(faults_in(results) if results else ()):
         faults.setdefault(group.first.entrant, []).append(group)
@@ -97,7 +95,8 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
             for other, each in met.get(name, {}).items()
         }
         place = places[name].place if name in places else None
-        mark = scheme and scheme.mark(against).times(scheme.kept_after(line.days_late or 0))
+        days = line.days_late or 0
+        mark = scheme.mark(against).times(scheme.kept_after(days)) if scheme else None
         row = Marked(line, rated[name], against, place, mark)
         reasons = [line.why, *_reasons(row, scheme, faults.get(name, []))]
         reasons.append(left_out_text(setup.left_out.get(name, ())))
@@ -125,7 +124,7 @@ def _without_games(line: Line, setup: Setup, scheme: Scheme | None) -> Marked:
             replace(line, not_final=line.not_final or _UNDECIDED[line.status], is_open=is_open)
         )
     line = replace(line, why=line.why or _USUAL_REASONS.get(line.status, ""))
-    return Marked(line, mark=scheme and Estimate(0, 0, 0))
+    return Marked(line, mark=Estimate(0, 0, 0) if scheme else None)
 
 
 def _reasons(row: Marked, scheme: Scheme | None, faults: list[FaultGroup]) -> list[str]:

@@ -55,7 +55,8 @@ def refuse_repeats(roster: Roster) -> None:
     """Raise `InputError` if two rows have one id, or nothing to tell them apart by."""
     firsts: dict[tuple[str, str], Student] = {}
     for student in roster.students:
-        for kind, value in (ids_of(student.row) or {"name": student.name.casefold()}).items():
+        ids: list[tuple[str, str]] = list(ids_of(student.row).items())
+        for kind, value in ids or [("name", student.name.casefold())]:
             if (first := firsts.setdefault((kind, value), student)) is not student:
                 raise InputError(
                     f"{_both(roster, first, student)} have the same {kind}. If they are one "

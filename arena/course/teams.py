@@ -59,7 +59,7 @@ def entrants_for(
             if not stayers and old not in entrants:
                 raise InputError(
                     f"{roster.where}, line {student.line}: {student.name} would move to {entrant}, "
-                    f"and leave the uploads of {old} with nobody. To keep those for the team, first "
+                    f"and leave the uploads of {old} with nobody. To keep them, first "
                     f"`arena contest rename` {old} to {student.team}. To drop them, first `arena "
                     f"contest remove` {student.name}. {UNCHANGED}"
                 )

@@ -39,7 +39,7 @@ def with_unplayed(made: Class) -> Class:
     tournament = made.tournament
     with open_results(made.results) as results:
         setup = results.setup
-        known = {each.name for each in (*setup.entrants, *setup.unranked)}
+        known = setup.names
         entries = by_stored_name(tournament.entries, known)
         reasons = {
             name: f"there are no games of {name}"

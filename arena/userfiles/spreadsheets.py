@@ -88,7 +88,7 @@ def _workbook_rows(content: bytes, where: str) -> list[Row]:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we don't read
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheet = next(each for each in book.worksheets if each.sheet_state == "visible")
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some writers misstate them
+            sheet.reset_dimensions()  # some writers misstate them
             found = list(islice(sheet.iter_rows(values_only=True), _MAX_WORKBOOK_ROWS + 1))
     except InputError:
         raise

@@ -126,7 +126,10 @@ def export_reader(results: Results, logs: bool, reveal: bool) -> Reader:
 
 def needs_anonymity(results: Results, names: bool, logs: bool) -> bool:
     """Say whether to publish these results without their entrants' names. Logs may hold those."""
-    return results.terms.is_panel and not (names or logs)
+    setup = results.setup
+    entered = {bot for each in setup.entrants if each.name not in setup.house for bot in each.bots}
+    has_students = results.terms.is_panel and not entered <= _own_bots(results)
+    return has_students and not (names or logs)
 
 
 def _own_bots(results: Results) -> frozenset[str]:
@@ -135,8 +138,6 @@ def _own_bots(results: Results) -> frozenset[str]:
     bots = {bot for each in setup.entrants for bot in each.bots}
     if results.terms.is_casual:
         return frozenset(bots)
-    if results.terms.is_panel:
-        bots = {bot for each in setup.entrants if each.name in setup.house for bot in each.bots}
     if setup.named is not None:
         return frozenset(bots.intersection(setup.named))
     # An earlier release did not record it. Its uploads, downloads and `entries/*` lay in folders.

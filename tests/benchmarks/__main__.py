@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = ("speed", "library", "startup", "storage", "fit", "cluster", "site", "course", "trust",
-         "matchmaking", "duplicate", "review", "hands", "tuning")  # fmt: skip
+         "matchmaking", "duplicate", "review", "hands", "tuning", "marking")  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -9,8 +9,10 @@ from contextlib import closing
 from typing import NamedTuple
 
 from arena.contest.ledger import Ledger
+from arena.contest.organiser import invitations
 from arena.contest.organiser.actions import Organiser
 from arena.tournament.config.file import read_tournament
+from arena.tournament.config.settings import Tournament
 from arena.web.sign_in import cookie_name
 from tests.support import PATIENCE_S, needs_sandbox, wait_until
 
@@ -72,12 +74,20 @@ def organiser_in(arena, bots=(), **keys):
     return Organiser(tournament, Ledger(arena.folder / "results" / "t.db"))
 
 
+def invite(ledger, name):
+    """A token, as `arena invite` gives it."""
+    tournament = Tournament("t", "t.toml")
+    invitations.revoke_older(ledger, [token := invitations.invite(tournament, ledger, name, str)])
+    return token
+
+
 def store(organiser, name, content, state="passed"):
     """An upload, as the site leaves it."""
     file = organiser.ledger.folder / "bot.zip"
     file.write_bytes(content)
     with organiser.ledger.changing() as change:
-        change.invite(name)
+        if name not in change.contents.contestants:
+            change.add_person(name, name, {})
         upload = change.add_upload(name, file)
         if state == "passed":
             change.end_check(upload, [])
@@ -118,7 +128,7 @@ class Site:
         return (self.arena.folder / "serve.log").read_text()
 
     def invite(self, name):
-        return Ledger(self.results).invite(name)
+        return invite(Ledger(self.results), name)
 
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_S)

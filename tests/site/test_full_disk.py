@@ -30,7 +30,7 @@ main()
 def site_with_a_replaced_upload(arena):
     contest_file(arena, ["greedy"], closes=TOMORROW)
     with (ledger := reopen(arena.folder).ledger).changing() as change:
-        change.invite("ada")
+        change.add_person("ada", "ada", {})
         for name in ("old.zip", "new.zip"):
             change.add_upload("ada", arena.write(name, os.urandom(500_000)))
     with ledger.changing() as change:

@@ -1,6 +1,7 @@
 import pytest
 
 from arena.contest.ledger.ledger import Ledger
+from tests.site.hosting import invite
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,7 @@ from arena.contest.ledger.ledger import Ledger
 def test_an_upload_lies_where_every_release_has_put_it(tmp_path, name, folder):
     (file := tmp_path / "bot.py").touch()
     ledger = Ledger(tmp_path / "t.db")
-    ledger.invite(name)
+    invite(ledger, name)
     with ledger.changing() as change:
         upload = change.add_upload(name, file)
     assert list(tmp_path.glob(f"*/uploads/{folder}/bot.py")) == [ledger.path_of(upload)]

@@ -118,7 +118,7 @@ def contest(arena):
     contest_file(arena, ["greedy"], closes=TOMORROW)
     contest = reopen(arena.folder)
     with contest.ledger.changing() as change:
-        change.invite("ada")
+        change.add_person("ada", "ada", {})
         change.add_upload("ada", arena.write("mine.zip", bot_zip()))
     return contest
 

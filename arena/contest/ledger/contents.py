@@ -65,7 +65,7 @@ class Finalist(Struct, frozen=True):
 class Final(Struct, frozen=True):
     """Fixed when it begins, whatever the tournament's file says after, but for a panel's entrants.
 
-    Those who are `pending` have joined, changed or come back since it finished, and have yet to play.
+    The `pending` have joined, changed or come back since it finished, and have yet to play.
     """
 
     finalists: tuple[Finalist, ...]
@@ -116,8 +116,8 @@ class Facts(Struct, frozen=True):
 @dataclass(frozen=True)
 class Contents:
     """`changes` rises with each. `troubles` say why uploads are held, and `turns` when each
-    contestant last had one checked. `tokens` give the person for each token's SHA-256, and `sent_as`
-    the name under which each upload was sent."""
+    contestant last had one checked. `tokens` give the person for each token's SHA-256, and
+    `sent_as` the name under which each upload was sent."""
 
     changes: int
     facts: Facts

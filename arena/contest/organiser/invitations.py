@@ -57,7 +57,7 @@ def invite(
 
 
 def people_called(spelling: str, contents: Contents) -> list[Person]:
-    """Return the members of the contestant with this name, or else those with this name or email."""
+    """Return this contestant's members, or else the people with this name or email."""
     wanted = spelling.strip()
     if entrants := names_meant(wanted, contents.members):
         return [person for name in entrants for person in contents.members[name]]

@@ -135,5 +135,5 @@ def rejudge(organiser: Organiser, name: str) -> str:
         change.set_facts(final=final.with_finalist(again))
         return change.log(
             organiser.who,
-            f"{name} is rejudged. {result} The site plays the same deals again, while it is running.",
+            f"{name} is rejudged. {result} The running site plays the same deals again.",
         )

@@ -35,8 +35,7 @@ def anonymous(results: Results) -> Iterator[Results]:
         entrant, *opponents = pairing.entrants
         pairings[entrant.name].append((number, pairing))
         house.update(each.name for each in opponents)
-    everyone = [*(e.name for e in setup.entrants), *(e.name for e in setup.unranked)]
-    students = list(set(everyone) - house)
+    students = list(set(setup.names) - house)
     random.SystemRandom().shuffle(students)
     unused = (name for n in count(1) if (name := f"entrant-{n}") not in house)
     aliases = dict(zip(students, unused, strict=False))
@@ -67,6 +66,7 @@ def _setup(setup: Setup, aliases: dict[str, str]) -> Setup:
         setup,
         anchor=setup.anchor and aliases.get(setup.anchor, setup.anchor),
         entrants=tuple(sorted(_entrant(each, aliases) for each in setup.entrants)),
+        left_out={aliases.get(name, name): each for name, each in sorted(setup.left_out.items())},
         unranked=tuple(sorted(unranked, key=lambda each: each.name)),
     )
 

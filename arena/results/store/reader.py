@@ -221,7 +221,8 @@ class Results:
     def faults(self) -> Iterator[tuple[int, str, Fault]]:
         """Each fault with its game and its entrant."""
         query = (
-            "SELECT game, number, entrant, revision, fault, bot FROM faults JOIN games ON game = id "
+            "SELECT game, number, entrant, revision, fault, bot FROM faults "
+            "JOIN games ON game = id "
             f"WHERE (game, number) > (?, ?) AND {self._counts} ORDER BY 1, 2"
         )
         retired = {(each.name, each.revision) for each in self.retired}

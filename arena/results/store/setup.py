@@ -25,10 +25,11 @@ class Setup(Struct, frozen=True):
     """`entrants` are in the order of entry. `sets` is per pairing. `paths` says, for each bot
     that has one, the BOT argument that names it from where the run was started.
 
-    `house` are a panel's opponents, and `scheme` says who plays more sets. In a ladder, `sets` is per entrant, and the games of those who
-    have `retired`, the latest last, still inform the ratings. `left_out` are the packages that
-    an entrant's revision lists and plays without. `named` are the bots that are no stranger's,
-    since whoever ran it listed them one by one. Earlier formats did not record them.
+    `house` are a panel's opponents, and `scheme` says who plays more sets. In a ladder, `sets` is
+    per entrant, and the games of those who have `retired`, the latest last, still inform the
+    ratings. `left_out` are the packages that an entrant's revision lists and plays without. `named`
+    are the bots that are no stranger's, since whoever ran it listed them one by one. Earlier
+    formats did not record them.
     """
 
     name: str
@@ -45,6 +46,11 @@ class Setup(Struct, frozen=True):
     is_endless: bool = False
     left_out: dict[str, tuple[str, ...]] = {}
     named: tuple[str, ...] | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """Those of all who were entered, whether they could play or not."""
+        return [each.name for each in self.entrants] + [each.name for each in self.unranked]
 
 
 class Rating(Struct, frozen=True):

@@ -121,7 +121,12 @@ class Store(Results):
             self._change(f"UPDATE pairings SET sides = ?, {_TOUCH} WHERE id = ?", (sides, number))
         self._pairing.cache_clear()
         setup = self.setup
-        setup = replace(setup, entrants=renamed(setup.entrants), retired=renamed(setup.retired))
+        setup = replace(
+            setup,
+            entrants=renamed(setup.entrants),
+            retired=renamed(setup.retired),
+            left_out={new if name == old else name: each for name, each in setup.left_out.items()},
+        )
         self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
 
     def enter(self, setup: Setup, replan: bool) -> None:
