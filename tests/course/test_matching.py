@@ -37,7 +37,8 @@ CLASSES = {
         "id,name\n1,Ana Ruiz\n2,Ben Ode", [MOODLE("Red team", 2)], ["?", "?"],
     ),
     "not even in the worksheet, whose groups are evidence": (
-        "Identifier,Full name,Group\nParticipant 1,Al,Red\nParticipant 2,Bo,Blue\nParticipant 3,Cy,Red",
+        "Identifier,Full name,Group\nParticipant 1,Al,Red\nParticipant 2,Bo,Blue\n"
+        "Participant 3,Cy,Red",
         [MOODLE("Red", 2)],
         ["Red", None, "Red"],
     ),
@@ -52,14 +53,16 @@ CLASSES = {
         [CANVAS("redteam", 401)],
         ["redteam", "redteam", None],
     ),
-    "a team with two bots": ("Name,Team\nAl,A\nBo,A\nCy,B\nDi,B", ["al.py", "bo.py", "b.py"], ["?", "?", "b", "b"]),
+    "a team with two bots": (
+        "Name,Team\nAl,A\nBo,A\nCy,B\nDi,B", ["al.py", "bo.py", "b.py"], ["?", "?", "b", "b"],
+    ),
     "a mark in a gradebook is no id": (
         'Student,ID,Quiz (12)\n"Ruiz, Ana",401,10\n"Ode, Ben",402,9', ["10.py"], [None, None],
     ),
     "accents spelt out, made plain, or lost in some other way": (
-        "Name\nJörg Müßig\nŁukasz Bjørn\nИван Петров\nNguyễn Thị Ánh\n王伟\nBo Ek",
-        ["joerg_muessig.py", "lukasz-bjorn.py", "petrov_ivan.py", "nguyen_anh.py"],
-        ["joerg_muessig", "lukasz-bjorn", "petrov_ivan", "?", "?", None],
+        "Name\nJörg Müßig\nŁukasz Bjørn\nЮлия Шилд\nNguyễn Thị Ánh\n王伟\nBo Ek",
+        ["joerg_muessig.py", "lukasz-bjorn.py", "shild_yuliya.py", "nguyen_anh.py"],
+        ["joerg_muessig", "lukasz-bjorn", "shild_yuliya", "?", "?", None],
     ),
     "naming a bot in a partner's row leaves it its sender's too": (
         "Name,Bot\nAl,\nBo,Al", [MOODLE("Al", 71)], ["Al", "Al"],

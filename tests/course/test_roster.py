@@ -90,9 +90,8 @@ def test_only_a_column_headed_team_or_one_that_is_chosen_makes_teams():
 
 
 def test_ids_are_known_by_their_kind_in_any_language():
-    assert ids_of({"ID": "Teilnehmer/in501", "E-Mail-Adresse": "A@x.de", "Matrikelnummer": "007"}) == {
-        "Moodle id": "501", "email": "a@x.de", "student id": "7",
-    }  # fmt: skip
+    row = {"ID": "Teilnehmer/in501", "E-Mail-Adresse": "A@x.de", "Matrikelnummer": "007"}
+    assert ids_of(row) == {"Moodle id": "501", "email": "a@x.de", "student id": "7"}
     assert ids_of({"Identifier": "ana7", "ID": "n/a", "OrgDefinedId": "#12"}) == {
         "student id": "12"
     }

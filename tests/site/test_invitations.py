@@ -65,14 +65,16 @@ LATER = {
         "name,id\nAna,001\nAna,002", "name,id\nAna,2\nAna,1", [("Ana (2)", "id"), ("Ana", "id")],
     ),
     "from another system, with other headings": (
-        "Name,Email\nAna Ruiz,a@x\nBo Ek,b@x", 'Student,ID,E-mail\n"Ortiz, Ana",7,A@x\n"Ek, Bo",8,',
+        "Name,Email\nAna Ruiz,a@x\nBo Ek,b@x",
+        'Student,ID,E-mail\n"Ortiz, Ana",7,A@x\n"Ek, Bo",8,',
         [("Ana Ruiz", "email"), ("Bo Ek", "name")],
     ),
     "a name that had been garbled": (
         "name,id\nZoÃ« MÃ¼ller,1", "name,id\nZoë Müller,1", [("ZoÃ« MÃ¼ller", "id")],
     ),
     "a team gains a member, and one moves": (
-        "name,team\nAna,Aces\nBo,Aces\nCy,Kings", "name,team\nAna,aces\nBo,Kings\nCy,Kings\nDi,Aces",
+        "name,team\nAna,Aces\nBo,Aces\nCy,Kings",
+        "name,team\nAna,aces\nBo,Kings\nCy,Kings\nDi,Aces",
         [("Aces", "name"), ("Kings", "name"), ("Kings", "name"), ("Aces", "")],
     ),
     "a team that is named like a student": ("name\nAna", "name,team\nBo,Ana", [("Ana (2)", "")]),
@@ -100,7 +102,7 @@ CONFLICTS = {
     "one id twice": ("name\nZed", "name,id\nAna,1\nBo,1", r"line 2 \(Ana\) and line 3 \(Bo\)"),
     "one name twice": ("name\nZed", "name\nAna\nana", "line 2 .* line 3"),
     "a house bot's name": ("name\nZed", "name\nAna\nGreedy", "already has a bot named greedy"),
-    "another section's Team 1": ("name,team\nAna,1", "name,team\nBo,1", "Bo is in 1, and so is Ana"),
+    "another section's team": ("name,team\nAna,1", "name,team\nBo,1", "Bo is in 1, and so is Ana"),
 }  # fmt: skip
 
 
