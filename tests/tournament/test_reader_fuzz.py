@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections import Counter
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import msgspec
 import pytest
@@ -17,7 +17,8 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.bots.languages.bot_toml import read_bot_toml
+from arena.bots.languages.project import Project
+from arena.bots.languages.recognise import recognise
 from arena.bots.source.archives import unpack
 from arena.errors import InputError
 from arena.records.terms import Clock, Terms
@@ -89,6 +90,9 @@ def test_tournament_files(tmp_path):
 
 
 def test_bot_toml(tmp_path):
+    def read_bot_toml(path):
+        return recognise(Project(path.parent, [PurePosixPath(path.name)], [])).recipe()
+
     documents = as_toml(spoilt({"command": ["a", "b"], "build": "c d"}))
     assert refusals(documents, tmp_path / "bot.toml", read_bot_toml) > 10
 
