@@ -7,12 +7,12 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from arena.bots.sandbox.host import usable_cores
 from arena.cli import options
 from arena.cli.authoring import ready_bot, settings_for
 from arena.cli.output import ProgressBar, say
 from arena.contest.location import find_results
 from arena.errors import InputError
-from arena.executors.local.cores import usable_cores
 from arena.executors.local.orphans import leaving_no_strays
 from arena.results import paths
 from arena.results.store.reader import Results, open_results

@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.sandbox.confined import open_sandbox
+from arena.bots.sandbox.host import usable_cores
 from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
 from arena.contest.requirements import as_contest
 from arena.contest.running.scheduler import Scheduler
 from arena.contest.seeds import refuse_if_orphaned
 from arena.executors.executor import Hosting
-from arena.executors.local.cores import choose_cores, usable_cores
+from arena.executors.local.cores import choose_cores
 from arena.results.paths import site_folder_of
 from arena.results.store.database import locked
 from arena.tournament.config.settings import Tournament

@@ -52,3 +52,11 @@ def test_tables_get_cores_of_their_own_while_there_are_enough():
     with ExitStack() as claims:
         assert sorted(choose_cores(len(cores), 1, claims)) == [[core] for core in cores]
         assert sorted(choose_cores(1, len(cores), claims)[0]) == cores
+
+
+def test_separate_runs_spread_over_the_cores(monkeypatch):
+    mine = set(range(10**6 + 4 * os.getpid(), 10**6 + 4 * os.getpid() + 4))  # no real run's
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: mine)
+    with ExitStack() as claims:
+        chosen = [choose_cores(1, 1, claims)[0][0] for _ in range(8)]
+    assert set(chosen[:4]) == set(chosen[4:]) == mine

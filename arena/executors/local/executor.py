@@ -6,9 +6,10 @@ from contextlib import ExitStack, asynccontextmanager
 import trio
 
 from arena.bots.field import Field
+from arena.bots.sandbox.host import usable_cores
 from arena.bots.sandbox.launch import Launch
 from arena.executors.executor import Deliver, Executor, Hosting, Sitting
-from arena.executors.local.cores import choose_cores, usable_cores
+from arena.executors.local.cores import choose_cores
 from arena.executors.local.messages import Order
 from arena.executors.local.worker_process import WorkerProcess
 from arena.referee.tasks import open_nursery
