@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 import shlex
-import time
 from pathlib import Path
 
 import msgspec
@@ -14,7 +13,7 @@ from arena.bots import cache, toolchains
 from arena.bots.languages.offers import offer_of
 from arena.bots.languages.recipe import HERE, Command
 from arena.bots.launching import Launcher
-from arena.bots.sandbox.running import run_to_end
+from arena.bots.sandbox.running import Allowance, run_to_end
 from arena.bots.sandbox.working_folder import BOT_FOLDER, BUILD_FOLDER
 from arena.bots.source.files import bot_files
 from arena.bots.source.snapshot import source_folder
@@ -26,14 +25,6 @@ BUILD_SECONDS = 300
 _CONFINED = re.compile(
     "(?i)no such file|not found(?! in | for module)|denied|read-only|network|resolve host|connect"
 )
-
-
-class BuildFailed(InputError):
-    """One that `is_late` ran out of time."""
-
-    def __init__(self, message: str, is_late: bool = False) -> None:
-        super().__init__(message)
-        self.is_late = is_late
 
 
 def built_folder(launcher: Launcher, snapshot: str) -> Path:
@@ -78,12 +69,12 @@ def _build(launcher: Launcher, root: Path) -> None:
     folder, language = root / recipe.folder, launcher.language
     _furnish(launcher, folder)
     language.before_build(folder, recipe)
-    deadline = time.monotonic() + BUILD_SECONDS
+    allowance = Allowance(BUILD_SECONDS)
     as_seen = (BOT_FOLDER if sandbox.confines else root) / recipe.folder
     for command in recipe.build:
         command = tuple(word.replace(HERE, str(as_seen)) for word in command)
         launch = launcher.launch(command, root, is_build=True)
-        problem, log = run_to_end(launch, deadline - time.monotonic())
+        problem, log = run_to_end(launch, allowance)
         if sandbox.confines:
             # The seat that plays is another user than the one that built. chmod follows no link.
             cache.system("chmod", "-R", "u+rwX,go+rX,ug-s", root)
@@ -95,12 +86,10 @@ def _build(launcher: Launcher, root: Path) -> None:
             continue
         if cache.is_full(root):
             raise HostError(f"The disk is full, so {launcher.bot.name} could not be built.")
-        is_late = time.monotonic() > deadline
-        problem = f"did not finish within {BUILD_SECONDS:g} s" if is_late else problem
         advice = language.advice(log.text()) or _advice(command, log.text(), sandbox.confines)
         shown = shorten(shlex.join(command), 160)
         lines = [f"its build, `{shown}`, {problem}:{log.ending(25)}", advice, offer_of(recipe)]
-        raise BuildFailed("\n".join(filter(None, lines)), is_late)
+        raise InputError("\n".join(filter(None, lines)))
     language.after_build(folder, recipe)
     _link(folder, recipe.data_links)
 

@@ -7,7 +7,6 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from time import monotonic
 
 from msgspec.structs import replace
 
@@ -24,6 +23,7 @@ from arena.check.steps import CheckReport, Step
 from arena.check.trials import LONG_HANDS, Trial, long_trial, opening_trial, play_trial, trials
 from arena.records.fault import Fault
 from arena.records.terms import Clock
+from arena.referee.doubt import beyond_doubt
 from arena.referee.faults import BotFault
 from arena.referee.pipes import GRACE_S
 from arena.referee.seat import Seat
@@ -81,18 +81,23 @@ class _Examination:
         self._traces = [tracer(bot.name)] if trace else None
 
     async def run(self) -> None:
+        await beyond_doubt(self._examine)
+
+    async def _examine(self, patience: int) -> None:
+        self.found = {steps.BUILDS: self.found[steps.BUILDS]}
         exits_s: list[float] = []
         # A process for each part, so that nothing but the unknown messages can fail the second.
         for part in (self._play, self._play_with_unknown_messages):
             bots = [(self._bot.name, self._launch)]
             async with open_seats(bots, self._clock, self._traces) as (seat,):
+                seat.patience = patience
                 if not (await self._greet(seat) and await part(seat)):
                     return None
                 # One prompt exit is enough, since a busy machine can delay the other.
                 is_last_chance = part == self._play_with_unknown_messages and not exits_s
-                began = monotonic()
-                if await seat.close(steps.EXIT_PATIENCE_S if is_last_chance else 0):
-                    exits_s.append(monotonic() - began)
+                exit_s = await seat.close(steps.EXIT_PATIENCE_S if is_last_chance else 0)
+                if exit_s is not None:
+                    exits_s.append(exit_s)
         if not exits_s:
             return self._fail(steps.EXITS, None)
         slow = (

@@ -20,7 +20,7 @@ EXITS = "exits at end of input"
 
 # What the UNKNOWN step adds to the protocol.
 NEW_FIELD, NEW_NOTICE = "novelty", "announcement"
-# Time enough for any orderly exit on a busy machine. A bot that is still there never meant to go.
+# Time enough for any orderly exit. A bot that is still there never meant to go.
 EXIT_PATIENCE_S = 10
 
 

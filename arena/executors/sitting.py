@@ -1,6 +1,7 @@
 """Playing one sitting's games, in whichever process has the table."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from functools import partial
 from time import monotonic
 
 from arena.bots.sandbox.launch import Launch
@@ -8,6 +9,7 @@ from arena.executors.executor import LOADINGS_PER_SITTING, Sitting
 from arena.records.fault import SLOW_FAULTS
 from arena.records.key import GameKey
 from arena.records.record import GameRecord, Trail
+from arena.referee.doubt import beyond_doubt
 from arena.referee.function import Function, FunctionPlayer
 from arena.referee.seat import Seat
 from arena.referee.seating import close_seats, watching
@@ -48,6 +50,8 @@ async def play_sitting(
 
     started = monotonic()
     seated = {n: seat_for(n, name) for n, name in enumerate(names) if name in launches}
+    seats = [each.seat for each in seated.values()]
+    warm.monitor.seated.clear()
     players: list[Player] = [
         seated[n].seat
         if n in seated
@@ -59,10 +63,11 @@ async def play_sitting(
             for fixture, key, deals in games:
                 for each in seated.values() if awaited else ():
                     each.deals_met.update(_marks_of(deals))
-                record = await play_game(
-                    fixture.id, key, terms.rules, deals, players, sitting.faults_allowed, sandboxed
+                game = fixture.id, key, terms.rules, deals, players
+                record = await _play_beyond_doubt(
+                    partial(play_game, *game, sitting.faults_allowed, sandboxed), seats
                 )
-                loading_s = sum(each.seat.loading_s for each in seated.values())
+                loading_s = sum(seat.loading_s for seat in seats)
                 if (
                     fixture is sitting.fixtures[-1]
                     or monotonic() - started
@@ -85,6 +90,27 @@ async def play_sitting(
         if parting := each.seat.log.take():
             record.trails.setdefault(number, Trail()).log += parting
     finish(record)
+
+
+async def _play_beyond_doubt(
+    play: Callable[[], Awaitable[GameRecord]], seats: Sequence[Seat]
+) -> GameRecord:
+    """Play a game, and again after a timeout in doubt."""
+    tries = 0
+
+    async def attempt(patience: int) -> GameRecord:
+        nonlocal tries
+        tries += 1
+        for seat in seats:
+            seat.patience = patience
+            if tries > 1:  # it has seen the cards
+                seat.kill()
+                seat.log.take()
+        return await play()
+
+    record = await beyond_doubt(attempt)
+    record.held_s, record.was_in_doubt = sum(seat.held_s for seat in seats), tries > 1
+    return record
 
 
 def _marks_of(deals: Deals) -> list[Hashable]:

@@ -25,12 +25,15 @@ SLOW_FAULTS = ("timeout", "startup")
 
 class Facts(Struct, frozen=True, omit_defaults=True):
     """`status` is the process's, negative for a signal. `move` is the illegal one, as JSON.
-    `missing` is a module that it could not import, and `manifest` the file that would list it."""
+    `missing` is a module that it could not import, and `manifest` the file that would list it.
+    A bot that ran out of time had computed for `cpu_ms`, and was not billed for `wait_ms`."""
 
     status: int | None = None
     error: str = ""
     move: str = ""
     limit_ms: int = 0
+    cpu_ms: int | None = None
+    wait_ms: int = 0
     limit_mb: int = 0
     used_mb: int = 0
     losses: int = 0

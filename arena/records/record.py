@@ -31,7 +31,11 @@ class Trail(Struct, omit_defaults=True):
 
 
 class GameRecord(Struct, array_like=True):
-    """Only a ladder's games have a `date`, a Unix time. Others repeat exactly from their seed."""
+    """Only a ladder's games have a `date`, a Unix time. Others repeat exactly from their seed.
+
+    The last two fields tell the run of its host, and are not stored: how long the bots' moves
+    were held up, and whether the game had to be played again after a timeout in doubt.
+    """
 
     id: int
     key: GameKey
@@ -46,6 +50,8 @@ class GameRecord(Struct, array_like=True):
     trails: dict[int, Trail] = {}
     faults: list[Fault] = []
     date: int | None = None
+    held_s: float = 0
+    was_in_doubt: bool = False
 
     @property
     def forfeit(self) -> Fault | None:

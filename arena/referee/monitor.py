@@ -9,6 +9,7 @@ are safe. Only a bot that runs *while stopped*, which takes a deliberate trick, 
 import math
 import os
 import signal
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import NoReturn
@@ -40,6 +41,8 @@ class Account:
 
 class Monitor:
     def __init__(self) -> None:
+        self.seated: dict[int, Callable[[], float]] = {}
+        """By seat, how to read the CPU time of a bot that may run in its partner's turn."""
         self._accounts: dict[Pipes, Account] = {}
         self._resting: dict[Pipes, Account] = {}
         self._thinking: Pipes | None = None

@@ -1,5 +1,6 @@
 """The pipes to one running bot. No write or read here ever blocks on it."""
 
+import math
 import os
 import select
 import signal
@@ -12,7 +13,9 @@ import trio
 
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.log import Log
+from arena.bots.sandbox.meter import Meter
 from arena.bots.sandbox.running import start
+from arena.bots.sandbox.stopwatch import Stopwatch
 from arena.records.fault import Cause, FaultKind
 from arena.referee.replies import Lines
 from protocol.limits import MAX_LINE_BYTES
@@ -31,6 +34,7 @@ GRACE_S = 0.5
 class Pipes:
     def __init__(self, launch: Launch, log: Log, brief_ms: int, trace: Trace | None) -> None:
         self.child = child = start(launch)
+        self.meter = Meter(*child.ids)
         self.lines = Lines(log.add)
         self.unsent = b""
         self.closed: Cause | None = None
@@ -158,29 +162,41 @@ class Pipes:
     def stopped_s(self) -> float:
         return self._stopped_s + (monotonic() - self._stopped_at if self._stopped_at else 0)
 
-    async def await_exit(self, seconds: float) -> int | None:
-        """Its exit status, or None if it still runs. Its log is read meanwhile."""
-        deadline, pause = monotonic() + seconds, 0.0005
-        while (status := self.child.exit_status()) is None and monotonic() < deadline:
+    async def allow_exit(self, seconds: float) -> int | None:
+        """Return its exit status, or None if it has not left in this much time of its own."""
+        self.meter.refresh()
+        watch = Stopwatch(self.meter, monotonic(), seconds)
+        return await self._await_exit(watch)
+
+    async def _await_exit(self, watch: Stopwatch, most_s: float = math.inf) -> int | None:
+        """Read its log until it exits, its time is up, or `most_s` has passed on the wall."""
+        deadline, pause = monotonic() + most_s, 0.0005
+        while (status := self.child.exit_status()) is None:
+            watch.tick()
+            if watch.is_up or monotonic() > deadline:
+                break
             self.collect_log()
             await trio.sleep(pause)
             pause = min(2 * pause, 0.01)
         self.collect_log()
         return status
 
-    async def close(self, patience_s: float = 0) -> bool:
-        """Close its input, then TERM, then KILL. Returns whether the first was enough."""
+    async def close(self, patience_s: float = 0) -> float | None:
+        """Close its input, then TERM, then KILL. If the first was enough, return the time that
+        it took of its own."""
         try:
+            self.meter.refresh()
+            watch = Stopwatch(self.meter, monotonic(), patience_s or math.inf)
             self.resume()
             self.unsent = b""
             self.child.close_input()
             if patience_s:  # which Ctrl-C may cut short
-                await self.await_exit(patience_s)
+                await self._await_exit(watch)
             with trio.CancelScope(shield=True):
-                if await self.await_exit(0 if patience_s else GRACE_S) is not None:
-                    return True
+                if await self._await_exit(watch, 0 if patience_s else GRACE_S) is not None:
+                    return watch.billed
                 self.child.send(signal.SIGTERM)
-                await self.await_exit(GRACE_S)
-            return False
+                await self._await_exit(Stopwatch(self.meter, monotonic(), math.inf), GRACE_S)
+            return None
         finally:
             self.child.kill()

@@ -11,15 +11,15 @@ from time import monotonic
 import msgspec
 
 from arena.bots.sandbox.child import SandboxFailure, Unstartable
-from arena.bots.sandbox.cpu import cpu_seconds
 from arena.bots.sandbox.launch import Launch
+from arena.bots.sandbox.linux_threads import cpu_seconds
 from arena.bots.sandbox.log import Log
+from arena.bots.sandbox.stopwatch import FIRST_LAP_S, LAP_S, MOST_PATIENCE, InDoubt, Stopwatch
 from arena.errors import HostError
 from arena.records.fault import Cause, FaultKind
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
 from arena.records.values import packed
-from arena.referee.clock import LAP_S, Stopwatch
 from arena.referee.faults import Asked, BotFault
 from arena.referee.monitor import Account, Monitor
 from arena.referee.pipes import BRIEF_MS, Pipes, Trace
@@ -35,6 +35,9 @@ MAX_NOTES = 3000
 _CATCH_UP_S = 2.0
 # A bot that has closed a pipe is usually about to exit, and the status is worth quoting.
 _EXIT_STATUS_S = 0.25
+# Reading the clock delays a bot too. A move was held up if it waited for longer than this, and
+# for more than this share of its bill.
+_HELD_UP_S, _HELD_UP_SHARE = 0.02, 0.25
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
@@ -46,6 +49,8 @@ class Seat:
         self.name = name
         self.log = Log()
         self.loading_s = 0.0
+        self.patience = MOST_PATIENCE
+        """How many times its limit it may spend in doubt, before `InDoubt` is raised."""
         self.encode: Callable[[list[object]], bytes] = _encode_lines
         self._launch = launch
         self._clock = clock
@@ -57,14 +62,15 @@ class Seat:
         self._pipes: Pipes | None = None
         self._account = Account()
         self._last_id = 0
+        self._refresh_at = 0.0
         self._cpu_mark: tuple[float | None, int] = None, 0
         self._outbox: list[object] = []
-        self._opening: Notice | None = None
+        self._opening: GameStart | None = None
         self._overdue: Request | None = None
         self._reset()
 
     def _reset(self) -> None:
-        self.thinking_s = 0.0
+        self.thinking_s = self.held_s = 0.0
         self._worst_s = 0.0
         self._decisions = 0
         self._bank_ms = self._clock.bank_ms
@@ -74,6 +80,7 @@ class Seat:
         """Notices travel with the next request, which saves a write and a wake-up each."""
         if type(notice) is GameStart:
             self._opening = notice
+            self._monitor.seated[notice.seat] = self._crowding_s
             self._reset()
         elif type(notice) is GameEnd and self._overdue:
             self.kill()
@@ -103,6 +110,9 @@ class Seat:
         outbox.clear()
 
         started = monotonic()
+        if started > self._refresh_at:
+            self._refresh_at = pipes.meter.refresh()
+            started = monotonic()
         output = pipes.exchange(data)
         spent = monotonic() - started
 
@@ -123,10 +133,9 @@ class Seat:
     async def _follow_up(
         self, pipes: Pipes, request: Request, output: bytes, started: float
     ) -> Move:
-        watch = Stopwatch(started)
-        allowed_ms = request.time_ms + request.bank_ms
+        watch = self._stopwatch(pipes, started, self._seconds(request.time_ms + request.bank_ms))
         try:
-            reply = await self._reply(pipes, request, output, watch, self._seconds(allowed_ms))
+            reply = await self._reply(pipes, request, output, watch)
         except BotFault as fault:
             if self._decisions == 1 and request.id > 1 and await self._has_left(fault):
                 self._decisions = 0  # it left after the last game, as it may
@@ -134,10 +143,10 @@ class Seat:
             if fault.kind == "timeout" and self._pipes:
                 self._overdue = msgspec.structs.replace(request)
                 pipes.at_ease = False
-            self._bill(watch.billed)
+            self._bill(watch)
             fault.renumber(self._decisions)
             raise
-        self._bill(watch.billed)
+        self._bill(watch)
         if reply.note:
             self._keep_note(reply.note)
         if reply.values and len(self._trail.values) < MAX_NOTES:
@@ -149,7 +158,7 @@ class Seat:
         if fault.kind != "timeout" or not self._pipes:
             return fault.kind == "crash"
         self._pipes.resume()
-        if await self._pipes.await_exit(_CATCH_UP_S) is None:
+        if await self._pipes.allow_exit(_CATCH_UP_S) is None:
             return False
         self.kill()
         return True
@@ -157,7 +166,24 @@ class Seat:
     def _seconds(self, milliseconds: int) -> float:
         return milliseconds / 1000 if self._clock.enforced else math.inf
 
-    def _bill(self, spent: float) -> None:
+    def _stopwatch(self, pipes: Pipes, started: float, limit: float) -> Stopwatch:
+        return Stopwatch(pipes.meter, started, limit, self.patience, self._partners_s)
+
+    def _partners_s(self) -> float:
+        if not (opening := self._opening):
+            return 0
+        team, seated = next(t for t in opening.teams if opening.seat in t), self._monitor.seated
+        return sum(seated[seat]() for seat in team if seat != opening.seat and seat in seated)
+
+    def _crowding_s(self) -> float:
+        """Return its CPU time, unless it is in a sandbox, and so is stopped while others think."""
+        pipes = self._pipes
+        return (cpu_seconds(pipes.meter.pid) or 0) if pipes and not pipes.child.confinement else 0
+
+    def _bill(self, watch: Stopwatch) -> None:
+        spent = watch.billed
+        if watch.held_s > max(_HELD_UP_S, _HELD_UP_SHARE * spent):
+            self.held_s += watch.held_s
         self.thinking_s += spent
         self._worst_s = max(self._worst_s, spent)
         over_ms = int(spent * 1000) - self._move_ms
@@ -169,22 +195,23 @@ class Seat:
         if len(self._trail.notes) < MAX_NOTES:
             self._trail.notes[self._decisions] = note[:MAX_NOTE_CHARACTERS]
 
-    async def _reply(
-        self, pipes: Pipes, request: Asked, output: bytes, watch: Stopwatch, limit: float
-    ) -> Reply:
+    async def _reply(self, pipes: Pipes, request: Asked, output: bytes, watch: Stopwatch) -> Reply:
         """The general path. After a fault that leaves the process useless, it is gone."""
         try:
             pipes.lines.next_request()
             pipes.lines.feed(output)
-            reply = await self._listen(pipes, request, watch, limit)
+            reply = await self._listen(pipes, request, watch)
             if watch.billed > LAP_S / 2:  # long enough to have filled a lot of memory
                 self._monitor.inspect(pipes)
             _report_breach(pipes, request)
             return reply
         except Flood as flood:
+            watch.stop()
             self.kill()
             raise BotFault("flood", flood.cause, request) from None
         except BotFault as fault:
+            if not watch.is_up:
+                watch.stop()
             if fault.kind not in ("illegal", "malformed", "timeout") or pipes.unsent:
                 self.kill()
             raise
@@ -194,28 +221,37 @@ class Seat:
             if self._pipes:
                 pipes.settle()
 
-    async def _listen(self, pipes: Pipes, request: Asked, watch: Stopwatch, limit: float) -> Reply:
+    async def _listen(self, pipes: Pipes, request: Asked, watch: Stopwatch) -> Reply:
+        gone_at = math.inf
         while True:
             # The order matters: whatever came before the exit or the deadline is read first.
-            spent = watch.read()
-            gone = pipes.closed or (spent > self._brief_s and pipes.child.exit_status() is not None)
-            brief = spent < self._brief_s and not pipes.lines.replies
+            now = monotonic()
+            is_slow, was_up = now - watch.started >= self._brief_s, watch.is_up
+            gone = pipes.closed or (is_slow and pipes.child.exit_status() is not None)
+            brief = not is_slow and not pipes.lines.replies
             heard = pipes.collect(self._brief_ms if brief and not gone else 0)
             while pipes.lines.replies and not pipes.unsent:
-                watch.read()
-                if reply := read_reply(pipes.lines.replies.popleft(), request):
-                    return reply
+                if reply := read_reply(line := pipes.lines.replies.popleft(), request):
+                    watch.stop()
+                    # A bot's threads can keep us from the core until it has had all that it wants.
+                    if watch.billed <= watch.limit + FIRST_LAP_S:
+                        return reply
+                    pipes.lines.replies.appendleft(line)
+                    raise self._timeout(request, "silent", None, watch)
             _report_breach(pipes, request)
-            if gone and (not heard or watch.read() > spent + _EXIT_STATUS_S or spent >= limit):
-                raise await self._departure(pipes, request)
-            if spent >= limit:
-                raise self._silence(pipes, request)
+            if gone:
+                gone_at = min(gone_at, now)
+                if not heard or was_up or now > gone_at + _EXIT_STATUS_S:
+                    raise await self._departure(pipes, request)
+            if was_up:
+                raise self._silence(pipes, request, watch)
             if not brief:
                 self._monitor.give_floor(pipes)
-                await pipes.wait(0 if heard else min(LAP_S, limit - spent))
+                watch.tick(heard)
+                await pipes.wait(0 if heard or watch.is_up else watch.pause_s())
 
     async def _departure(self, pipes: Pipes, request: Asked) -> BotFault:
-        status = await pipes.await_exit(_EXIT_STATUS_S)
+        status = await pipes.allow_exit(_EXIT_STATUS_S)
         _report_breach(pipes, request)
         if pipes.child.sandbox_failed():
             raise SandboxFailure(self.log.ending(1).strip())
@@ -226,22 +262,31 @@ class Seat:
         fault = BotFault(kind, cause, request, pipes.lines.last_words(), status=status)
         return fault.add_log(self.log, self._launch)
 
-    def _silence(self, pipes: Pipes, request: Asked) -> BotFault:
+    def _silence(self, pipes: Pipes, request: Asked, watch: Stopwatch) -> BotFault | InDoubt:
+        if watch.is_in_doubt:
+            return InDoubt(self.name)
         said = pipes.lines.last_words()
         cause: Cause = "no_newline" if pipes.lines.partial.strip() else "no_reply"
         cause = "input_unread" if pipes.unsent else cause if said else "silent"
+        return self._timeout(request, cause, said, watch)
+
+    def _timeout(
+        self, request: Asked, cause: Cause, said: str | None, watch: Stopwatch
+    ) -> BotFault:
+        times = {"cpu_ms": round(watch.cpu_s * 1000), "wait_ms": round(watch.held_s * 1000)}
         if request is HELLO:
-            fault = BotFault("startup", cause, request, said, limit_ms=self._clock.startup_ms)
-        else:
-            fault = BotFault("timeout", cause, request, said)
-        return fault.add_log(self.log, self._launch)
+            times["limit_ms"] = self._clock.startup_ms
+        kind: FaultKind = "startup" if request is HELLO else "timeout"
+        return BotFault(kind, cause, request, said, **times).add_log(self.log, self._launch)
 
     async def _catch_up(self, pipes: Pipes, overdue: Request) -> None:
         """A bot that was only late goes on. One that has hung is replaced."""
         self._overdue = None
+        pipes.meter.read()
+        watch = self._stopwatch(pipes, monotonic(), _CATCH_UP_S)
         pipes.resume()
         try:
-            await self._reply(pipes, overdue, b"", Stopwatch(monotonic()), _CATCH_UP_S)
+            await self._reply(pipes, overdue, b"", watch)
         except BotFault:
             self.kill()
 
@@ -254,14 +299,15 @@ class Seat:
         self._account = self._monitor.watch(pipes)
         self._last_id = 0
         self._outbox[:] = [self._opening] if self._opening else []
-        watch = Stopwatch(monotonic())
+        watch = self._stopwatch(pipes, monotonic(), self._seconds(self._clock.startup_ms))
         pipes.send(_encode_lines([HELLO]))
         try:
-            await self._reply(pipes, HELLO, b"", watch, self._seconds(self._clock.startup_ms))
+            await self._reply(pipes, HELLO, b"", watch)
         except BotFault:
             self.kill()
             raise
         self.loading_s += watch.billed
+        self._refresh_at = 0.0
         self._cpu_mark = cpu_seconds(pipes.child.ids[1]), 0
         return pipes
 
@@ -305,11 +351,12 @@ class Seat:
             pipes.child.kill()
         self._pipes = self._overdue = None
 
-    async def close(self, patience_s: float = 0) -> bool:
-        """Deliver the last notices and end the process. Returns whether it left by itself."""
+    async def close(self, patience_s: float = 0) -> float | None:
+        """Deliver the last notices and end the process. Return the time that it took to leave by
+        itself, or None if it did not."""
         pipes, self._pipes = self._pipes, None
         if pipes is None:
-            return True
+            return 0
         self._monitor.release(pipes)
         pipes.send(self.encode(self._outbox))
         return await pipes.close(patience_s)

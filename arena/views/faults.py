@@ -11,7 +11,7 @@ from typing import Any
 from arena.bots.sandbox.child import describe_exit
 from arena.errors import InputError
 from arena.options import Message, Option, joined
-from arena.records.fault import Cause, Fault, FaultKind
+from arena.records.fault import Cause, Facts, Fault, FaultKind
 from arena.results.store.setup import Unranked
 from arena.spades.decisions import MOVE_CODES, PLAY, Request, kind_of, moment
 from arena.text import set_in
@@ -33,7 +33,7 @@ _IN_SHORT: dict[FaultKind, str] = {
     "memory": "passed its memory limit",
     "cpu": "computed outside its turn",
     "resigned": "gave the game up",
-    "unplayed": "is benched until it changes, since it hung in every game",
+    "unplayed": "was benched, since it hung in its first games",
 }
 _MALFORMED: dict[Cause, str] = {
     "not_utf8": "is not UTF-8",
@@ -117,14 +117,14 @@ def cause_of(fault: Fault) -> str:
     cause, facts, request = fault.cause, fault.facts, fault.request
     if request is None:
         return (
-            f"is benched until it changes: it lost {facts.losses} games by `timeout` or "
-            "`startup`, and finished none."
+            f"was benched, after {facts.losses} games in a row had ended in a `timeout` or "
+            "`startup` fault."
         )
     when = moment(request)
     if cause in _MALFORMED:
         return f"sent `{fault.reply}` {when}, which {_MALFORMED[cause]}."
     if cause in _SILENCES:
-        return _lateness(fault, request) + _SILENCES[cause].format(fault.reply)
+        return _lateness(fault, request) + _SILENCES[cause].format(fault.reply) + _times(facts)
     match cause:
         case "illegal_move":
             return _illegal_move(request, facts.move)
@@ -152,6 +152,15 @@ def _lateness(fault: Fault, request: Request) -> str:
         f"did not answer {moment(request)}, within its {request['time_ms']:,} ms and the "
         f"{request['bank_ms']:,} ms left in its bank."
     )
+
+
+def _times(facts: Facts) -> str:
+    if facts.cpu_ms is None:  # earlier releases did not store it
+        return ""
+    computed = f" It computed for {facts.cpu_ms:,} ms"
+    if not facts.wait_ms:
+        return f"{computed}, and the machine did not hold it up."
+    return f"{computed}. The machine held it up for {facts.wait_ms:,} ms, which did not count."
 
 
 def _illegal_move(request: Request, spelling: str) -> str:

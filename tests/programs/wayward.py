@@ -5,12 +5,14 @@ otherwise the bot answers properly: it bids 3, and plays its first legal card.
 """
 
 import fcntl
+import hashlib
 import json
 import os
 import signal
 import subprocess
 import sys
 import termios
+import threading
 import time
 
 seen = {}
@@ -132,6 +134,57 @@ def revokes(message):
 def sleeps(message, kind, seconds, times="1"):
     if message["type"] == kind and seen[kind] <= int(times):
         time.sleep(float(seconds))
+
+
+def burn(seconds):
+    """Computes for that long, without Python's lock, so that threads can do it at once."""
+    end, data = time.thread_time() + seconds, bytes(100_000)
+    while time.thread_time() < end:
+        hashlib.sha256(data)
+
+
+def in_child(work, *arguments):
+    if not (pid := os.fork()):
+        work(*arguments)
+        os._exit(0)
+    return pid
+
+
+def computes(message, seconds, where="itself"):
+    if is_turn(message) and where == "itself":
+        burn(float(seconds))
+    elif is_turn(message):
+        os.waitpid(in_child(burn, float(seconds)), 0)
+
+
+def computes_its_bid(message, *arguments):
+    if message["type"] == "bid":
+        computes(message, *arguments)
+
+
+def hangs(message, how, helpers="8"):
+    """Never bids, and all but `asleep` keep its core busy meanwhile."""
+
+    def keep_forking():
+        if how == "uncounted_children":
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        while True:
+            pid = in_child(burn, 0.003)
+            while os.path.exists(f"/proc/{pid}"):  # so that it is ready, and kept waiting
+                os.sched_yield()
+                if how == "brief_children":
+                    os.waitpid(pid, os.WNOHANG)
+
+    if message["type"] != "bid":
+        return
+    for _ in range(int(helpers)):
+        if how == "threads":
+            threading.Thread(target=burn, args=[300], daemon=True).start()
+        elif how == "children":
+            in_child(burn, 300)
+    if how in ("brief_children", "uncounted_children"):
+        keep_forking()
+    time.sleep(300) if how == "asleep" else burn(300)
 
 
 def answers_late(message, seconds):

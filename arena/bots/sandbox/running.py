@@ -5,6 +5,7 @@ import select
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots.cache import size_of
@@ -13,6 +14,8 @@ from arena.bots.sandbox.child import Child, SandboxFailure, Unstartable, describ
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import BUILD_MB
 from arena.bots.sandbox.log import Log
+from arena.bots.sandbox.meter import Meter
+from arena.bots.sandbox.stopwatch import InDoubt, Stopwatch
 
 _LOOK_S = 0.1
 _MAX_BUILT_FILES = 100_000
@@ -21,16 +24,26 @@ _MAX_BUILT_FILES = 100_000
 Guard = Callable[[], str | None]
 
 
+@dataclass
+class Allowance:
+    """The time that several programs have between them. A `Stopwatch` bills each."""
+
+    seconds: float
+    spent_s: float = 0
+
+
 def start(launch: Launch) -> Child:
     return ConfinedChild(launch) if launch.confinement else Child(launch)
 
 
 def run_to_end(
-    launch: Launch, seconds: float, guard: Guard | None = None, log: Log | None = None,
-    sent: bytes = b"",
+    launch: Launch, seconds: float | Allowance, guard: Guard | None = None,
+    log: Log | None = None, sent: bytes = b"",
 ) -> tuple[str | None, Log]:  # fmt: skip
-    """What went wrong, if anything, and all that it printed. With `sent`, its input stays open."""
+    """Return what went wrong, if anything, and all that it printed. With `sent`, its input stays
+    open. Raise `InDoubt` if the machine is too busy to time it."""
     log = log or Log()
+    allowance = seconds if isinstance(seconds, Allowance) else Allowance(seconds)
     try:
         child = start(launch)
     except Unstartable as error:
@@ -39,7 +52,7 @@ def run_to_end(
         with suppress(BrokenPipeError):
             os.write(child.stdin, sent) if sent else child.close_input()
         problem = _watch(
-            child, log, seconds, lambda: _excess(child) or (guard() if guard else None)
+            child, log, allowance, lambda: _excess(child) or (guard() if guard else None)
         )
         if child.sandbox_failed():
             raise SandboxFailure(log.ending(1).strip())
@@ -48,24 +61,28 @@ def run_to_end(
         child.kill()
 
 
-def _watch(child: Child, log: Log, seconds: float, guard: Guard) -> str | None:
-    start = time.monotonic()
-    look_at = start + _LOOK_S
+def _watch(child: Child, log: Log, allowance: Allowance, guard: Guard) -> str | None:
+    watch = Stopwatch(Meter(*child.ids), time.monotonic(), allowance.seconds - allowance.spent_s)
+    look_at = watch.started + _LOOK_S
     pipes = select.poll()
     for fd in (child.stdout, child.stderr):
         pipes.register(fd, select.POLLIN)
     while True:
         status = child.exit_status()
-        for fd, _ in pipes.poll(0 if status is not None else 2):
+        for fd, _ in (ready := pipes.poll(0 if status is not None else 2)):
             if data := os.read(fd, 2**16):
                 log.add(data)
             else:
                 pipes.unregister(fd)
         if status is not None:
+            allowance.spent_s += watch.billed
             return describe_exit(status) if status else guard()
-        if (now := time.monotonic()) > start + seconds:
-            return f"did not finish within {seconds:g} s"
-        if now > look_at:
+        watch.tick(bool(ready))
+        if watch.is_up and child.exit_status() is None:
+            if watch.is_in_doubt:
+                raise InDoubt("a build or an installer")
+            return f"did not finish within {allowance.seconds:g} s"
+        if (now := time.monotonic()) > look_at:
             if reason := guard():
                 return reason
             # Counting a large folder takes long, and must not take the program's core.

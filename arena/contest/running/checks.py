@@ -6,7 +6,6 @@ The host's trouble never fails an upload. It is held, and tried again until the 
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from contextlib import AsyncExitStack
 from time import monotonic
 
 from arena.bots.source.entry import Entry
@@ -28,9 +27,7 @@ class _Checker:
     def __init__(self, group: int, warn: Callable[[str], None]) -> None:
         self.group = group
         self.process = JobProcess(warn)
-        self.turn = asyncio.Lock()
         self.upload: Upload | None = None
-        self.had_company = False
 
 
 class Checks:
@@ -110,19 +107,7 @@ class Checks:
         path = self._contest.ledger.path_of(upload)
         entry = self._contest.tournament.as_hand_in(Entry(upload.name, path))
         job = CheckJob(self._contest.tournament, entry, self._cores[checker.group])
-        sharers = [each for each in self._checkers if each.group == checker.group]
-        async with checker.turn:
-            checker.had_company = False
-            busy = [each for each in sharers if each.upload]
-            for each in busy:
-                each.had_company |= len(busy) > 1
-            news = await checker.process.run(job)
-        if news.slow and checker.had_company:
-            async with AsyncExitStack() as alone:  # another check may have made it late
-                for each in sharers:
-                    await alone.enter_async_context(each.turn)
-                news = await checker.process.run(job)
-        return news
+        return await checker.process.run(job)
 
     def _put_off(self, upload: Upload) -> None:
         self._failures[upload.id] += 1

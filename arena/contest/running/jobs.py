@@ -65,15 +65,14 @@ Job = CheckJob | PlayJob | CallJob
 
 class News(Struct, frozen=True, omit_defaults=True):
     """Any number of warnings and pulses, and then how the job ended. A `pulse` says what play is
-    waiting for, if anything. A check that is done has its `steps`, and may have failed for being
-    `slow`. A call has its `value`, and play the number of the job that it finished."""
+    waiting for, if anything. A check that is done has its `steps`. A call has its `value`, and
+    play the number of the job that it finished."""
 
     warning: str | None = None
     pulse: str | None = None
     trouble: str | None = None
     done: bool = False
     steps: list[Step] = []
-    slow: bool = False
     value: Any = None
 
 

@@ -17,11 +17,9 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.bots import cache
-from arena.bots.build import BuildFailed
 from arena.check.steps import CheckReport
 from arena.contest.running.jobs import CheckJob, Job, News, PlayJob
 from arena.errors import HostError, InputError
-from arena.records.fault import Fault
 from arena.text import printable
 from arena.tournament.submission import check_under
 from arena.views.check import worded
@@ -50,8 +48,7 @@ def _check(job: CheckJob) -> News:
     report = check_under(replace(contest, secrets=(*contest.secrets, *rivals)), job.entry, _warn)
     if not report.passed:
         _refuse_to_blame_the_bot(report, job)
-    steps = worded(report, Reader(report.bot)).steps
-    return News(done=True, steps=steps, slow=not report.passed and _was_slow(report))
+    return News(done=True, steps=worded(report, Reader(report.bot)).steps)
 
 
 def _refuse_to_blame_the_bot(report: CheckReport, job: CheckJob) -> None:
@@ -64,13 +61,6 @@ def _refuse_to_blame_the_bot(report: CheckReport, job: CheckJob) -> None:
             raise HostError(f"The disk of {folder} is full.")
     if isinstance(failure, InputError) and failure.for_host:
         _warn(f"{report.bot}: {failure}")
-
-
-def _was_slow(report: CheckReport) -> bool:
-    failure = report.failure
-    if isinstance(failure, Fault):
-        return failure.kind == "timeout" or bool(failure.facts.limit_ms)
-    return failure is None or (isinstance(failure, BuildFailed) and failure.is_late)
 
 
 def _carry_out(job: Job, later: "SimpleQueue[Job]") -> News:
