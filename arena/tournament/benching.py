@@ -1,49 +1,86 @@
-"""Benching. A bot that hangs in every game should cost a minute, and not a night."""
+"""Benching. A bot that hangs in every game should cost each pairing a minute, and not a night.
 
-from collections import Counter
+A pairing's first games are its trial. If a slow fault ends every one, the rest are not played: each
+is forfeited by the bot that lost the same rotation of the first set. Nothing else is looked at, so
+the result is the same in whatever order games are played.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from arena.records.fault import SLOW_FAULTS, Facts, Fault
-from arena.records.key import Entrant, GameKey
+from arena.records.key import GameKey, Pairing
 from arena.records.record import GameRecord, Timing
 from arena.records.tally import Tally
-from arena.records.terms import Terms
 from arena.results.store.writer import Store
 from arena.spades.game import Game
+from arena.tournament.formats.base import Match
 
 LOSSES_TO_BENCH = 6
 
 
+class _Verdict(NamedTuple):
+    """`benched` is the entrant and the bot that forfeit, for each rotation."""
+
+    is_in: bool
+    benched: Sequence[tuple[str, str]] = ()
+
+
 class Bench:
-    """Worked out from the stored games, so it lasts until the entrant changes."""
+    """Worked out from the stored games, so a resumed run agrees with one that was not stopped."""
 
     def __init__(self, store: Store) -> None:
-        self._terms: Terms = store.terms
-        self._losses: Counter[tuple[str, int, str]] = Counter()
-        for name, revision, bot, losses in store.slow_forfeits():
-            self._losses[name, revision, bot] = losses
-        self._finishers = store.finishers()
+        self._store, self._terms = store, store.terms
+        self._early: dict[Pairing, dict[int, GameRecord]] = {}
+        """Games that other tables finished before their pairing's trial was over, by id."""
 
-    def note(self, record: GameRecord) -> None:
-        if not (fault := record.forfeit):
-            self._finishers.update(record.key.pairing.entrants)
-        elif fault.kind in SLOW_FAULTS:
-            entrant, bot = record.key.seating(self._terms.layout)[fault.seat]
-            self._losses[entrant.name, entrant.revision, bot] += 1
+    def with_trials(self, plan: Iterable[Match]) -> Iterator[Match]:
+        """Yield the plan, and ahead of each match any part of its trial that it starts after."""
+        for match in plan:
+            trial_sets = -(-LOSSES_TO_BENCH // len(match.pairing.sides))
+            if match.sets.start and not self._verdict(match.pairing).is_in:
+                yield Match(match.pairing, range(min(trial_sets, match.sets.start)))
+            yield match
 
-    def has_played(self, entrant: Entrant) -> bool:
-        """Some game, through to its end."""
-        return entrant in self._finishers
+    def store(self, pairing: Pairing, records: list[GameRecord]) -> list[GameRecord]:
+        """Store what is now known to count, and return it. A game that comes after the trial
+        waits for the verdict, and is then a forfeit if it should not have been played."""
+        if trial := [each for each in records if _is_in_trial(each.key)]:
+            self._store.add(pairing, trial)
+        later = self._early.pop(pairing, {})
+        later |= {each.id: each for each in records if not _is_in_trial(each.key)}
+        if not later:
+            return trial
+        verdict = self._verdict(pairing)
+        if not verdict.is_in:
+            self._early[pairing] = later
+            return trial
+        settled = list(later.values())
+        if verdict.benched:
+            settled = [self._unplayed(each.id, each.key, verdict.benched) for each in settled]
+        self._store.add(pairing, settled)
+        return trial + settled
 
-    def benched_seat(self, key: GameKey) -> int | None:
-        seating = enumerate(key.seating(self._terms.layout))
-        return next((seat for seat, sitter in seating if self._is_benched(*sitter)), None)
+    def forfeits(self, pairing: Pairing, games: Iterable[tuple[int, GameKey]]) -> list[GameRecord]:
+        """Return a record for each of these games if the pairing has a benched entrant."""
+        benched = self._verdict(pairing).benched
+        return [self._unplayed(number, key, benched) for number, key in games] if benched else []
 
-    def _is_benched(self, entrant: Entrant, bot: str) -> bool:
-        losses = self._losses[entrant.name, entrant.revision, bot]
-        return losses >= LOSSES_TO_BENCH and entrant not in self._finishers
+    def _verdict(self, pairing: Pairing) -> _Verdict:
+        games = self._store.first_games(pairing, LOSSES_TO_BENCH)
+        # Earlier releases benched a bot in all its pairings at once, and that stands.
+        if any(kind not in (*SLOW_FAULTS, "unplayed") for kind, _, _ in games):
+            return _Verdict(is_in=True)
+        if len(games) < LOSSES_TO_BENCH:
+            return _Verdict(is_in=False)
+        return _Verdict(is_in=True, benched=[game[1:] for game in games[: len(pairing.sides)]])
 
-    def unplayed(self, game_id: int, key: GameKey, seat: int) -> GameRecord:
+    def _unplayed(
+        self, game_id: int, key: GameKey, benched: Sequence[tuple[str, str]]
+    ) -> GameRecord:
         terms = self._terms
+        seating = [(entrant.name, bot) for entrant, bot in key.seating(terms.layout)]
+        seat = seating.index(benched[key.rotation])
         game = Game(terms.rules, terms.deals_of(key))
         game.forfeit(seat)
         assert game.ending
@@ -64,3 +101,7 @@ class Bench:
                 Fault(seat=seat, bot=bots[seat], kind="unplayed", cause="benched", facts=facts)
             ],
         )
+
+
+def _is_in_trial(key: GameKey) -> bool:
+    return key.set_number * len(key.pairing.sides) + key.rotation < LOSSES_TO_BENCH

@@ -13,13 +13,14 @@ from msgspec.structs import replace
 
 from arena.errors import HostError
 from arena.executors.executor import Executor, Sitting, WorkerLost, sitting_seconds
-from arena.records.key import Pairing
+from arena.records.key import Entrant, Pairing
 from arena.records.record import GameRecord
 from arena.referee.tasks import open_nursery, run_interruptibly
 from arena.results.store.writer import Store
 from arena.tournament.benching import Bench
 from arena.tournament.formats.base import Format, Match
 from arena.tournament.history import History
+from arena.tournament.hold_ups import HoldUps
 from arena.tournament.schedule import Lane, Schedule
 
 # A kill loses no more than this. A commit for every game would cost more than the game.
@@ -73,7 +74,13 @@ class Runner:
         self._terms = replace(store.terms, deals=())
         self._history = History(store)
         self._format = format
-        self._schedule = Schedule(format.plan(store) if format else iter(()), store)
+        self._bench = Bench(store)
+        self._hold_ups = HoldUps(store.terms.clock, progress.warn)
+        self._finishers: set[Entrant] = set()
+        """Those who have seen some game through to its end. Only a director's run asks."""
+        self._schedule = Schedule(
+            self._bench.with_trials(format.plan(store) if format else ()), store
+        )
         self._total = format.games() if format else 0
         self._done = 0
         self._busy: set[int] = set()
@@ -87,12 +94,14 @@ class Runner:
         try:
             if first := self._schedule.take(1):
                 self._schedule.give_back(first, 0, 0)
+            if director:
+                self._finishers = self._store.finishers()
             if first or director:
-                self._bench = Bench(self._store)
                 self._run_tables(open_executor, director or Director())
         except HostError:
             self._store.commit(self._progress.warn)
             raise
+        self._hold_ups.tell()
         self._history.note(is_last=True)
         self._store.commit(self._progress.warn)
 
@@ -136,13 +145,13 @@ class Runner:
         """Those with no game go first, so that a latecomer soon has a rating."""
         self._format, self._total = format, format.games()
         self._done = self._store.count(below_set=format.sets)
-        newcomers = (each for each in format.entrants if not self._bench.has_played(each))
+        newcomers = (each for each in format.entrants if each not in self._finishers)
         openings = [Match(p, range(1)) for each in newcomers for p in format.opening(each)]
         # Sittings in play may leave games that this plan has passed, so another follows it.
         self._plan_at = 0.0 if format.is_adaptive or self._busy else math.inf
         self._has_rested = False
         plan = iter(()) if format.is_adaptive else format.plan(self._store)
-        self._schedule.replan(chain(openings, plan))
+        self._schedule.replan(self._bench.with_trials(chain(openings, plan)))
 
     def _next_lane(self, table: int, tables: int) -> Lane | None:
         # At least one game is played, so that a short budget still gives a result.
@@ -162,7 +171,7 @@ class Runner:
             if rest_s := self._format.rest_s(self._store):
                 self._plan_at, self._has_rested = monotonic() + rest_s, True
                 return None
-        self._schedule.replan(self._format.plan(self._store))
+        self._schedule.replan(self._bench.with_trials(self._format.plan(self._store)))
         lane = self._schedule.take(share, table)
         self._plan_at = 0.0 if lane and self._format.is_adaptive else math.inf
         self._has_rested = False
@@ -178,8 +187,8 @@ class Runner:
 
     async def _seat(self, lane: Lane, table: int, executor: Executor, tables: trio.Nursery) -> None:
         first = lane.key(lane.fixtures[0])
-        if (seat := self._bench.benched_seat(first)) is not None:
-            forfeits = [self._bench.unplayed(f.id, lane.key(f), seat) for f in lane.fixtures]
+        games = ((fixture.id, lane.key(fixture)) for fixture in lane.fixtures)
+        if forfeits := self._bench.forfeits(lane.pairing, games):
             self._keep(lane.pairing, forfeits)
             self._schedule.give_back(lane, len(forfeits), 1)
             await trio.lowlevel.checkpoint()
@@ -223,8 +232,9 @@ class Runner:
         self._table_free.set()
 
     def _keep(self, pairing: Pairing, records: list[GameRecord]) -> None:
-        self._store.add(pairing, records)
-        self._done += len(records)
-        self.played += len(records)
-        for record in records:
-            self._bench.note(record)
+        stored = self._bench.store(pairing, records)
+        self._done += len(stored)
+        self.played += len(stored)
+        self._hold_ups.note(records)
+        if any(not record.forfeit for record in stored):
+            self._finishers.update(pairing.entrants)

@@ -11,7 +11,6 @@ from time import monotonic, sleep, time
 import msgspec
 from msgspec.structs import astuple, replace
 
-from arena.records.fault import SLOW_FAULTS
 from arena.records.key import Entrant, Pairing
 from arena.records.record import GameRecord
 from arena.results.store import rows
@@ -283,13 +282,16 @@ class Store(Results):
         fewest = int(self._value(query) or 0) // self.terms.layout.teams
         self.enter(replace(self.setup, sets=max(1, fewest)), replan=False)
 
-    def slow_forfeits(self) -> list[tuple[str, int, str, int]]:
-        """Entrant, revision, bot, and how many games it has lost by a fault that takes long."""
+    def first_games(self, pairing: Pairing, games: int) -> list[tuple[str, str, str]]:
+        """Return those of a pairing's first games that are stored, in order. Each is the kind,
+        entrant and bot of the fault that ended it, which are empty if none did."""
         query = (
-            "SELECT entrant, revision, bot, count(*) FROM faults "
-            "WHERE forfeited AND kind IN (?, ?) GROUP BY 1, 2, 3"
+            "SELECT ifnull(kind, ''), ifnull(entrant, ''), ifnull(bot, '') FROM pairings "
+            "JOIN games ON pairing = pairings.id LEFT JOIN faults ON game = games.id AND forfeited "
+            "WHERE name = ?1 AND set_number < ?2 AND set_number * ?3 + rotation < ?2 "
+            "ORDER BY set_number, rotation"
         )
-        return self._db.execute(query, SLOW_FAULTS).fetchall()
+        return self._db.execute(query, (pairing.name, games, len(pairing.sides))).fetchall()
 
     def never_ran(self, name: str, revision: int) -> bool:
         """Whether this revision has failed to start or crashed, and has finished no game."""
