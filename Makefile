@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
 # Those that start few processes, and no browser or compiler.
-QUICK := tests/spades tests/protocol tests/ratings/test_fit.py tests/referee/test_clock.py \
+QUICK := tests/spades tests/protocol tests/ratings/test_fit.py tests/bots/sandbox/test_stopwatch.py \
   tests/referee/test_monitor.py tests/tournament/test_file.py tests/tournament/test_formats.py \
   tests/tournament/test_schedule.py tests/results/test_migrations.py tests/positions/test_filling.py \
   tests/learn/test_environments.py tests/bots/packages/test_manifests.py \

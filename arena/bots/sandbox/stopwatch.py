@@ -97,7 +97,7 @@ class Stopwatch:
         if monotonic() >= self._due_at:
             self._read()
             left_s = self.limit - self.billed - self._unsettled_s
-            self._due_at = monotonic() + min(LAP_S, max(_SHORTEST_LAP_S, left_s))
+            self._due_at = max(self._read_at + min(LAP_S, left_s), monotonic() + _SHORTEST_LAP_S)
 
     def stop(self) -> None:
         """Settle the bill of a program that has finished. Safe to call twice."""
