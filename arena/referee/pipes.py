@@ -109,6 +109,9 @@ class Pipes:
                 self.closed = "closed_output"
         return bool(ready)
 
+    def has_output(self) -> bool:
+        return any(fd == self._stdout for fd, _ in self._poll.poll(0))
+
     def collect_log(self) -> None:
         """One read takes all that a pipe holds, so a bot that never stops can't keep us here."""
         if self.child.stderr in self._open:

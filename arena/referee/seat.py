@@ -247,7 +247,7 @@ class Seat:
                 raise self._silence(pipes, request, watch)
             if not brief:
                 self._monitor.give_floor(pipes)
-                watch.tick(heard)
+                watch.tick(heard, pipes.has_output)
                 await pipes.wait(0 if heard or watch.is_up else watch.pause_s())
 
     async def _departure(self, pipes: Pipes, request: Asked) -> BotFault:

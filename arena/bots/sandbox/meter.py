@@ -48,8 +48,7 @@ class Meter:
         self.read()
 
     def read(self) -> Reading:
-        at = monotonic()
-        our_wait_s = linux_threads.our_wait_s() if self._counts_waits else 0
+        at, our_wait_s = _now_and_our_wait_s() if self._counts_waits else (monotonic(), 0)
         cores = [times for core, times in host.core_times().items() if core in self._core_ids]
         processes, threads = self._walk() if self._counts_waits else (self._ask_psutil(), None)
         reaped_faults = sum(each.reaped_faults for each in processes.values())
@@ -94,6 +93,14 @@ class Meter:
             with suppress(*linux_threads.GONE):
                 if pid and pid != self._group and os.getpgid(pid) == self._group:
                     yield pid
+
+
+def _now_and_our_wait_s() -> tuple[float, float]:
+    """Return both as of one moment. We may lose the core between reading them."""
+    while True:
+        waited_s, now = linux_threads.our_wait_s(), monotonic()
+        if linux_threads.our_wait_s() == waited_s:
+            return now, waited_s
 
 
 def _times_of(pids: Iterable[int]) -> Iterator[tuple[int, Process]]:

@@ -77,7 +77,7 @@ def _watch(child: Child, log: Log, allowance: Allowance, guard: Guard) -> str | 
         if status is not None:
             allowance.spent_s += watch.billed
             return describe_exit(status) if status else guard()
-        watch.tick(bool(ready))
+        watch.tick(bool(ready), lambda: pipes.poll(0))
         if watch.is_up and child.exit_status() is None:
             if watch.is_in_doubt:
                 raise InDoubt("a build or an installer")

@@ -91,11 +91,12 @@ class Stopwatch:
         """Return how long it is until the next reading is due."""
         return max(0.0, self._due_at - monotonic())
 
-    def tick(self, has_spoken: bool = False) -> None:
-        """Take a reading if one is due. Say if the program has written since the last call."""
+    def tick(self, has_spoken: bool = False, has_more: Callable[[], object] = bool) -> None:
+        """Take a reading if one is due. Say if the program has written since the last call.
+        `has_more` is asked after the reading, and says if it has written what we have not read."""
         self._has_spoken |= has_spoken
         if monotonic() >= self._due_at:
-            self._read()
+            self._read(has_more)
             left_s = self.limit - self.billed - self._unsettled_s
             self._due_at = max(self._read_at + min(LAP_S, left_s), monotonic() + _SHORTEST_LAP_S)
 
@@ -109,9 +110,10 @@ class Stopwatch:
         else:
             self._read()
 
-    def _read(self) -> None:
+    def _read(self, has_more: Callable[[], object] = bool) -> None:
         meter = self._meter
         old, new = meter.last, meter.read()
+        self._has_spoken |= bool(has_more())
         lap_s, self._read_at = new.at - self._read_at, new.at
         cpu_s = self._computed(old, new)
         allies_s, self._allies_s = self._allies_s, max(self._allies_s, self._allies())
@@ -174,8 +176,11 @@ class Stopwatch:
             gap_s -= crowded_s
         else:
             least_s, most_s = self._waits(old, new, lap_s, busy_s)
-            if self._has_spoken:  # and then it may have slept until we had a core to read with
-                least_s, most_s = least_s + max(0.0, our_wait_s - work_s), most_s + our_wait_s
+            if not self._has_spoken:  # or else it may have slept until we had a core to read with
+                # We may also have lost the core before its request was sent, and be late for that.
+                late_s = max(0.0, new.at - self._due_at) if self._is_first_lap else 0
+                our_wait_s = min(our_wait_s, late_s)
+            least_s, most_s = least_s + max(0.0, our_wait_s - work_s), most_s + our_wait_s
             gap_s -= max(least_s, min(most_s, crowded_s))
         self._ahead_s, gap_s = min(max(0.0, -gap_s), new.took_s), max(0.0, gap_s)
         queuing_s = max((each.at_most_s for each in self._queuing.values()), default=0)
