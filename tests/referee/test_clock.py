@@ -14,9 +14,7 @@ from arena.bots.sandbox.stopwatch import InDoubt
 from arena.executors.executor import Fixture, Sitting
 from arena.executors.sitting import play_sitting
 from arena.records.terms import Clock, Terms
-from arena.referee.monitor import Monitor
 from arena.referee.pipes import Pipes
-from arena.referee.seat import Seat
 from arena.spades.rules import CLASSIC
 from arena.tournament.hold_ups import HoldUps
 from arena.views.faults import cause_of
@@ -64,25 +62,14 @@ def test_a_crowded_core_costs_an_honest_bot_nothing_and_the_run_says_so(where):
     assert "held bots up" in warnings_of([record] * 5)
 
 
-@pytest.mark.parametrize(("owner", "step"), [(Pipes, "exchange"), (Monitor, "give_floor")])
-def test_a_bot_is_not_billed_while_the_referee_waits_for_the_core(monkeypatch, owner, step):
-    """That is before the request is written, or between looking for a reply and at the clock."""
-
-    def delayed(self, argument):
-        is_due = b'"type":"bid"' in argument if step == "exchange" else argument and armed
-        until = time.monotonic() + (0.12 if is_due else 0)
+def test_a_bot_is_not_billed_if_the_referee_loses_the_core_before_it_asks(monkeypatch):
+    def delayed(pipes, data, exchange=Pipes.exchange):
+        until = time.monotonic() + (0.12 if b'"type":"bid"' in data else 0)
         while time.monotonic() < until:
             os.sched_yield()
-        return real(self, argument)
+        return exchange(pipes, data)
 
-    async def start(seat):
-        pipes = await real_start(seat)
-        armed.append(True)
-        return pipes
-
-    real, real_start, armed = getattr(owner, step), Seat.start, []
-    monkeypatch.setattr(owner, step, delayed)
-    monkeypatch.setattr(Seat, "start", start)
+    monkeypatch.setattr(Pipes, "exchange", delayed)
     with crowded_core(3):
         assert not play("computes_its_bid", "0.015").faults
 

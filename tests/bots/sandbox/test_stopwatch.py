@@ -54,6 +54,20 @@ def test_a_program_is_billed_its_own_computing_and_sleeping(monkeypatch, each_la
     assert (watch.billed, watch.doubt_s) == pytest.approx((billed, doubt), abs=0.06)
 
 
+@pytest.mark.parametrize(("has_replied", "billed"), [(True, 0.05), (False, 0.1)])
+def test_a_reply_that_waits_for_the_referee_to_get_a_core_is_not_late(
+    monkeypatch, has_replied, billed
+):
+    watch = Stopwatch(meter := Script(), 0, 10)
+    monkeypatch.setattr(stopwatch, "monotonic", lambda: watch.started + 0.05)
+    watch.tick()
+    late = meter.last._replace(at=0.1, our_wait_s=0.05)
+    monkeypatch.setattr(meter, "read", lambda: late)
+    monkeypatch.setattr(stopwatch, "monotonic", lambda: 1)
+    watch.tick(has_more=lambda: has_replied)
+    assert watch.billed == pytest.approx(billed)
+
+
 @pytest.mark.parametrize(
     ("cgroup", "files", "cores"),
     [
