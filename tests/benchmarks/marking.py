@@ -45,7 +45,7 @@ def simulated(scheme, shares, games, entrants):
 
 def run():
     ladders = {
-        "one house bot": [[share / 100] for share in range(5, 75, 2)],
+        "one house bot": [[share / 100] for share in range(4, 76, 2)],
         # Each house bot is harder than the one before.
         "60, 25 and 15": [
             [share / 100, max(0.01, share / 100 - gap), max(0.01, share / 100 - 2 * gap)]
@@ -54,7 +54,7 @@ def run():
     }
     for (name, scheme), games in product(SCHEMES.items(), (40, 100)):
         found = [simulated(scheme, shares, games, 2000) for shares in ladders[name]]
-        where = f"{name}, games = {games}:"
-        report(f"{where} the rule's largest bias", f"{max(abs(f.bias) for f in found):.2%}")
-        report(f"{where} furthest from endless games", f"{max(abs(f.error) for f in found):.2%}")
-        report(f"{where} least coverage", f"{min(f.covered for f in found):.1%}")
+        print(f"  {name}, with games = {games}")
+        report("the rule's largest bias", 100 * max(abs(each.bias) for each in found), "%")
+        report("furthest from endless games", 100 * max(abs(each.error) for each in found), "%")
+        report("least coverage", 100 * min(each.covered for each in found), "%")

@@ -82,6 +82,10 @@ def test_the_example_tournaments_are_valid(tmp_path):
     assert all(len(read_tournament(path).lineups) >= 2 for path in files)
 
 
+def test_the_guide_shows_the_class_file_that_ships():
+    assert blocks("for-organisers.md", "toml")[0] == (ROOT / "tournaments/class.toml").read_text()
+
+
 def test_every_command_shown_anywhere_has_the_flags_that_it_is_shown_with():
     texts = [*PAGES.values(), *(command.epilog for command in COMMAND.values())]
     shown = [

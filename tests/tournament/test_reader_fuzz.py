@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections import Counter
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -91,7 +91,7 @@ def test_tournament_files(tmp_path):
 
 def test_bot_toml(tmp_path):
     def read_bot_toml(path):
-        return recognise(Project(path.parent, [PurePosixPath(path.name)], [])).recipe()
+        return recognise(Project(path.parent, [path.name], [])).recipe()
 
     documents = as_toml(spoilt({"command": ["a", "b"], "build": "c d"}))
     assert refusals(documents, tmp_path / "bot.toml", read_bot_toml) > 10
