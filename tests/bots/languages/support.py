@@ -210,7 +210,7 @@ def follow_the_advice(folder, *candidates):
     top = folder / place[2].replace("its top folder", ".")
     if not top.exists():  # folders that only wrap a project are dropped
         top = next(folder.rglob(place[2]))
-    lines = textwrap.dedent(message[message.index("\n    command = ") :])
+    lines = textwrap.dedent(re.search(r"\n    command = .*(\n    .*)*", message)[0])
     write(top.parent if place[1] == "beside" else top, {"bot.toml": lines})
     return folder
 
