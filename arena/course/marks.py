@@ -157,5 +157,11 @@ def _not_final_notes(rows: list[Marked]) -> list[str]:
 
 
 def gist(why: str) -> str:
-    """Return the first line, without a last sentence that only leads in to the next."""
-    return re.sub(r"(?<=\.) [^.]*:$", "", why.partition("\n")[0])
+    """Return a message's first line. One that ends in a colon loses the sentence that leads in to
+    the rest, or else gains the line that names the error."""
+    first, *rest = why.split("\n")
+    first = re.sub(r"(?<=\.) [^.]*:$", "", first)
+    if not (first.endswith(":") and rest):
+        return first
+    error = next((line for line in rest if "error" in line.casefold()), rest[0])
+    return f"{first} {shorten(error.strip())}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from arena.bots.source.receipt import Receipt
 from arena.course import headings, names
 from arena.course.evidence import ID_ALONE, Evidence, evidence_on, senders_of
-from arena.course.roster import Student
+from arena.course.roster import Student, team_key
 from arena.text import listing, shorten
 
 
@@ -37,7 +37,7 @@ def match_hand_ins(students: Sequence[Student], hand_ins: Mapping[str, Receipt |
     _settle_namesakes(evidence, chosen)
     teams: dict[str | int, list[int]] = {}
     for number, student in enumerate(students):
-        teams.setdefault(student.team.casefold() or number, []).append(number)
+        teams.setdefault(team_key(student.team) or number, []).append(number)
     for team in teams.values():
         _match_team(team, evidence, chosen, matches)
     _doubt_the_rest(students, hand_ins, evidence, matches)

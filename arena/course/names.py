@@ -9,8 +9,11 @@ from anyascii import anyascii
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _LEAST_LIKENESS = 0.8
+# Each hand-in that is nobody's is compared with every student.
+_REMEMBERED = 10_000
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())
 
@@ -20,18 +23,20 @@ def squashed(text: str) -> str:
     return "".join(words_of(text))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def orders_of(name: str) -> set[str]:
     """Return the name squashed, starting from each of its words. Canvas writes `ruizana`."""
     words = words_of(name)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_REMEMBERED)
 def spellings_of(name: str) -> frozenset[str]:
     """Return `orders_of` the name, also with its accented letters made plain, spelt out or lost."""
     return frozenset(each for order in orders_of(name) for each in (order, *unaccented(order)))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def unaccented(word: str) -> set[str]:
     dropped = word.encode("ascii", "ignore").decode()
     spellings = {anyascii(word), anyascii(word.translate(_UMLAUTS)), dropped}
@@ -45,8 +50,13 @@ def is_same(one: str, other: str) -> bool:
 
 def is_short_for(one: str, other: str) -> bool:
     """Say whether one name is the other, or has only some of its words."""
-    ones, others = ({squashed(anyascii(word)) for word in words_of(each)} for each in (one, other))
+    ones, others = _plain_words(one), _plain_words(other)
     return is_same(one, other) or bool(ones and others and (ones <= others or others <= ones))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _plain_words(name: str) -> set[str]:
+    return {squashed(anyascii(word)) for word in words_of(name)}
 
 
 def is_garbled(one: str, other: str) -> bool:
@@ -79,5 +89,8 @@ def resembles(text: str, name: str) -> bool:
 
 
 def _is_near(one: str, other: str) -> bool:
-    likeness = SequenceMatcher(None, one, other)
-    return likeness.quick_ratio() >= _LEAST_LIKENESS and likeness.ratio() >= _LEAST_LIKENESS
+    # Letters that the other lacks can't match. Counting those spares most of the slow comparisons.
+    unshared = sum(c not in other for c in one) + sum(c not in one for c in other)
+    if unshared > (1 - _LEAST_LIKENESS) * (len(one) + len(other)):
+        return False
+    return SequenceMatcher(None, one, other).ratio() >= _LEAST_LIKENESS

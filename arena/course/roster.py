@@ -1,6 +1,7 @@
 """A class list, as a spreadsheet or a course site saves it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -161,6 +162,11 @@ def _name_columns(columns: list[str]) -> list[str]:
         *(*headings.FIRST_NAME, *(each for each in headings.IDENTIFIER if each != "id")),
     )
     return [found] if (found := find(likeliest_first, columns)) else []
+
+
+def team_key(team: str) -> str:
+    """Return a team's name as it is compared."""
+    return unicodedata.normalize("NFKC", team).casefold().rstrip(".")
 
 
 def own_name_in(row: Mapping[str, str]) -> str:

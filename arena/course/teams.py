@@ -6,7 +6,7 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from itertools import chain, count
 
 from arena.course.people import UNCHANGED, Known, Person
-from arena.course.roster import Roster, Student
+from arena.course.roster import Roster, Student, team_key
 from arena.errors import InputError
 
 
@@ -24,7 +24,7 @@ def entrants_for(
     """
     listed = {each.person.id for each in known if each}
     teams = {
-        person.team.casefold(): entrant
+        team_key(person.team): entrant
         for entrant, people in members.items()
         for person in people
         if person.team
@@ -32,12 +32,12 @@ def entrants_for(
     joiners: dict[str, set[int]] = defaultdict(set)
     for student, found in zip(roster.students, known, strict=True):
         if found:
-            joiners[student.team.casefold()].add(found.person.id)
+            joiners[team_key(student.team)].add(found.person.id)
     used = {name.casefold() for name in taken}
     entrants = []
     for student, found in zip(roster.students, known, strict=True):
-        team = student.team.casefold()
-        if found and team in ("", found.person.team.casefold()):
+        team = team_key(student.team)
+        if found and team in ("", team_key(found.person.team)):
             entrants.append(found.person.entrant)
         elif not team:
             entrants.append(_unused(student.bot_name or student.name, used))
@@ -47,7 +47,7 @@ def entrants_for(
                 alike = [
                     entrant
                     for entrant, people in members.items()
-                    if entrant.casefold() == team
+                    if team_key(entrant) == team
                     and any(each.id in joiners[team] for each in people)
                 ]
                 teams[team] = alike[0] if alike else _unused(student.team, used)

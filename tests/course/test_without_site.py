@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.course.gradebook import filled_in
-from arena.course.marks import marks_of
+from arena.course.marks import gist, marks_of
 from arena.course.roster import read_roster
 from arena.course.sheet import marks_table
 from arena.course.without_site import class_of_run
@@ -170,7 +170,7 @@ def test_feedback_stands_alone_and_names_no_classmate(course):
         page.on("pageerror", troubles.append)
         page.on("requestfailed", troubles.append)
         page.goto(alone.as_uri())
-        expect(page.locator("#mark")).to_have_text(f"{sheet(course)[0]['mark']:g} of 100")
+        expect(page.locator("#mark")).to_have_text(f"{sheet(course)[0]['mark']:g}")
         replay = page.frame_locator("iframe").first
         before = replay.locator("#caption").inner_text()
         replay.locator("#trick-on").click()
@@ -218,3 +218,8 @@ def test_a_game_against_two_opponents_is_one_game_in_the_interval(arena):
     table = marks_table(marks_of(class_of_run(tournament, arena.folder / "results/t.db", None)))
     row = dict(zip(table.headers, table.rows[-1], strict=True))
     assert (row["games"], row["score"], row["score_high"]) == (3, 0, 0.5615)  # Wilson's, for 0 of 3
+
+
+def test_the_reason_for_a_failed_build_is_the_compilers_error():
+    log = "its build exited with status 1:\n    bot.c: In main:\n    bot.c:1: error: expected ;"
+    assert gist(log) == "its build exited with status 1: bot.c:1: error: expected ;"

@@ -74,7 +74,7 @@ LATER = {
     ),
     "a team gains a member, and one moves": (
         "name,team\nAna,Aces\nBo,Aces\nCy,Kings",
-        "name,team\nAna,aces\nBo,Kings\nCy,Kings\nDi,Aces",
+        "name,team\nAna,aces.\nBo,Kings\nCy,Kings\nDi,Aces",
         [("Aces", "name"), ("Kings", "name"), ("Kings", "name"), ("Aces", "")],
     ),
     "a team that is named like a student": ("name\nAna", "name,team\nBo,Ana", [("Ana (2)", "")]),
