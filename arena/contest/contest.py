@@ -18,7 +18,7 @@ from arena.contest.ledger.contents import Contents, Final, Finalist, Upload
 from arena.contest.ledger.database import RESTORE
 from arena.contest.renaming import follow_renames
 from arena.errors import InputError
-from arena.text import count, listing
+from arena.text import count
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import fewest_entrants
 from arena.views.privacy import Reader, site_visitor
@@ -151,8 +151,10 @@ class Contest:
         with self.ledger.changing() as change:
             facts = change.contents.facts
             if (facts.final, facts.removals.keys()) == (played, removed):
-                change.set_facts(final=replace(played, is_finished=True, pending=()))
-                late = f"The final now has the games of {listing(played.pending or '-')}."
+                # One who is out has not played, and will if they are reinstated.
+                pending = tuple(name for name in played.pending if name in removed)
+                change.set_facts(final=replace(played, is_finished=True, pending=pending))
+                late = "The final has all its games again."
                 change.log(seeds.SITE, late if played.is_finished else "The final is over.")
         self.refresh()
 

@@ -10,6 +10,7 @@ from arena.course import headings, names
 from arena.course.roster import IdKind, Student, as_id, ids_of
 
 ID_ALONE = "Canvas id, under another name"
+_SITE_IDS: dict[Site, IdKind] = {"Canvas": "Canvas id", "Moodle": "Moodle id"}
 _NUMBERED = re.compile(r"(.+?) ?\((\d+)\)")
 _ANONYMOUS = re.compile(r"(?i)|anon|participant|teilnehmer.*")
 _CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)")
@@ -113,14 +114,7 @@ class _Index:
 
         The site's own export has. Any other `id` may be the school's, so names must bear it out.
         """
-        columns = [headings.plain(each) for each in self._students[0].row]
-        is_canvas = columns[:2] == ["student", "id"] or columns[:3] == [
-            "lastname",
-            "firstname",
-            "id",
-        ]
-        own: IdKind | None = "Moodle id" if site == "Moodle" else None
-        own = "id" if site == "Canvas" and is_canvas else own
+        own = _SITE_IDS.get(site)
         if own and any((own, as_id(each.site_id)) in self._by_id for each in senders):
             return own
         verdicts = {

@@ -122,6 +122,10 @@ class _Register:
             if names.is_same(name, theirs) and not self._contradictions(ids, person)
         }
         fits = [person for person in namesakes.values() if person.id not in taken]
+        # Two rosters may have one number under different headings.
+        sharers = [each for each in fits if set(ids.values()) & set(self._ids[each.id].values())]
+        if len(sharers) == 1:
+            return Known(sharers[0], "name and id")
         if len(fits) > 1:
             raise InputError(
                 f"{where}, line {student.line}: {student.name} could be {_described(fits[0])} or "

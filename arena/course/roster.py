@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from arena.course import headings
@@ -21,7 +22,7 @@ _MOST_TITLES = 5
 _NOT_STUDENTS = ("points possible", "student, test", "test student", "manual posting")
 _NO_ID = ("", "-", "n/a", "na", "none", "?")
 
-IdKind = Literal["email", "login", "GitHub login", "student id", "Moodle id", "id"]
+IdKind = Literal["email", "login", "GitHub login", "student id", "Canvas id", "Moodle id", "id"]
 _ID_HEADINGS: dict[IdKind, tuple[str, ...]] = {
     "email": headings.EMAIL,
     "login": headings.LOGIN,
@@ -183,6 +184,9 @@ def ids_of(row: Mapping[str, str]) -> dict[IdKind, str]:
     ):
         cells["Moodle id"] = participant[1]
         cells["id"] = "" if cells["id"] == identifier else cells["id"]
+    columns = [plain(each) for each in islice(row, 3)]
+    if columns[:2] == ["student", "id"] or columns == ["lastname", "firstname", "id"]:
+        cells["Canvas id"] = cells.pop("id")
     return {kind: as_id(cell) for kind, cell in cells.items() if cell.casefold() not in _NO_ID}
 
 

@@ -69,6 +69,10 @@ LATER = {
         'Student,ID,E-mail\n"Ortiz, Ana",7,A@x\n"Ek, Bo",8,',
         [("Ana Ruiz", "email"), ("Bo Ek", "name")],
     ),
+    "Canvas's ids are not the school's": (
+        "name,id\nAna,1\nAna,2\nBo,3", "Student,ID,SIS User ID\nAna,3,2\nAna,4,1\nBo,1,",
+        [("Ana (2)", "name and id"), ("Ana", "name and id"), ("Bo", "name")],
+    ),
     "a name that had been garbled": (
         "name,id\nZoÃ« MÃ¼ller,1", "name,id\nZoë Müller,1", [("ZoÃ« MÃ¼ller", "id")],
     ),

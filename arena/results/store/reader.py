@@ -119,8 +119,12 @@ class Results:
             sides = tuple(tuple(rated_as(e, retired) for e in side) for side in pairing.sides)
             yield pairing_id, pairing, _summed(sides, sets)
 
-    def last_change(self) -> int:
-        return int(self._value("SELECT max(changed) FROM pairings") or 0)
+    def last_change(self, name: str | None = None) -> int:
+        """Return a number that rises with each change, or with each to this entrant's games."""
+        if name is None:
+            return int(self._value("SELECT max(changed) FROM pairings") or 0)
+        query = "SELECT max(changed) FROM pairings WHERE instr(sides, ?)"
+        return int(self._value(query, rows.as_json(name)) or 0)
 
     def changed_since(self, change: int) -> list[int]:
         """The ids of pairings, counted or not."""

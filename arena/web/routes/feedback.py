@@ -13,13 +13,13 @@ from arena.contest.contest import Contest
 from arena.contest.organiser.marks import own_line
 from arena.course.feedback import feedback_page
 from arena.course.feedback_folder import nameable_in
-from arena.course.lines import Class
+from arena.course.lines import Class, Line
 from arena.course.marks import marks_of
 from arena.results.store.reader import open_results
 from arena.views.html.addresses import FINAL_GAMES
 from arena.views.html.pages import Pages
 from arena.views.privacy import Reader
-from arena.web.caching import Latest
+from arena.web.caching import Latest, read
 from arena.web.sign_in import SignIn
 
 
@@ -42,19 +42,21 @@ class FeedbackRoutes:
         # One with an extension is still practising while the others play the final.
         path = contest.final if final and final.finalist(name) else contest.practice
 
-        def stamp() -> object:
-            return path, path.stat().st_mtime_ns, contest.contents.changes
+        def state() -> tuple[Line, Path, int]:
+            with open_results(path) as results:
+                change = results.last_change(name)
+            return own_line(contest.tournament, contest.ledger, name), path, change
 
-        page = await self._latest[name, reader].get(stamp, lambda: self._make(name, reader, path))
-        return HTMLResponse(page)
+        # A class may be watching, so a page is made again only when its own games have changed.
+        now = await read(state)
+        latest = self._latest[name, reader]
+        return HTMLResponse(await latest.get(lambda: now, lambda: self._make(now[0], reader, path)))
 
-    def _make(self, name: str, reader: Reader, path: Path) -> str:
-        contest = self._contest
-        tournament, is_final = contest.tournament, path == contest.final
-        line = own_line(tournament, contest.ledger, name)
+    def _make(self, line: Line, reader: Reader, path: Path) -> str:
+        tournament, is_final = self._contest.tournament, path == self._contest.final
         pages = replace(self._pages, reader=reader, games_prefix=FINAL_GAMES * is_final)
         with open_results(path) as results:
-            own = results.of_entrant(name)
+            own = results.of_entrant(line.entrant)
             marks = marks_of(Class(tournament, path, [line]), own)
             games = None if is_final and reader.games == "none" else own
             return feedback_page(pages, marks, marks.rows[0], games, nameable_in(tournament))
