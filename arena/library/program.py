@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.spades.decisions import KINDS
 from arena.spades.errors import WrongValue
-from arena.spades.rules import Rules, native
+from arena.spades.rules import OPTIONS, Rules, native
 
 
 def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
@@ -22,7 +22,8 @@ def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
         for line in sys.stdin:
             message = json.loads(line)
             if message["type"] == "game_start":
-                rules = Rules.of(message["rules"])
+                # The protocol lets a later referee add fields.
+                rules = Rules.of({k: v for k, v in message["rules"].items() if k in OPTIONS})
             elif "legal" in message:
                 reply = {"id": message["id"], "move": message["legal"][0]}
                 if message["type"] in KINDS:

@@ -122,7 +122,7 @@ class Sampler:
                 f"That is not a request of a {rules.players}-player game: {what}."
             ) from None
         for key, value in view_of(self.example).items():
-            if request.get(key, value) != value:
+            if not _agrees(request.get(key, value), value):
                 raise InputError(
                     f"The request has `{key}` {request[key]!r:.200}, but under these rules the "
                     f"rest of it gives {value!r:.200}."
@@ -253,6 +253,17 @@ class Sampler:
 
 def _before(hand: list[int], passed: list[int], received: list[int]) -> list[int]:
     return list((Counter(hand + passed) - Counter(received)).elements())
+
+
+def _agrees(given: Any, expected: Any) -> bool:
+    """Say whether a value is as expected, but for any fields that a later referee has added."""
+    if isinstance(given, dict) and isinstance(expected, dict):
+        return all(key in given and _agrees(given[key], each) for key, each in expected.items())
+    if isinstance(given, list) and isinstance(expected, list):
+        return given == expected or (
+            len(given) == len(expected) and all(map(_agrees, given, expected))
+        )
+    return bool(given == expected)
 
 
 # A search asks many times about one request.

@@ -59,3 +59,11 @@ def test_it_loads_only_the_rules_and_the_standard_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"arena"}
     assert {name.split(".")[1] for name in loaded if name[:6] == "arena."} == {"spades", "library"}
+
+
+def test_a_bot_that_uses_run_bot_and_state_passes_the_check(arena):
+    code = (
+        "from arena import State, run_bot\nrun_bot(lambda *asked: State.sample(*asked).legal()[-1])"
+    )
+    arena.write("mine/bot.py", code)
+    assert "ignores unknown messages and fields" in arena("check", "mine").stdout
