@@ -59,6 +59,7 @@ def test_a_contest_keeps_its_seeds_and_its_terms_over_a_restart(arena):
 
 
 def test_a_reopened_contest_gets_a_new_final_seed(arena):
+    open_contest(arena)
     contest = open_contest(arena, closes="2001-01-01T00:00Z")
     contest.begin_final([])
     contest.final.unlink()

@@ -72,16 +72,17 @@ def test_the_last_good_bots_play_a_final_on_the_seed_that_was_promised(arena):
 
     final = arena.export("t.final", "--reveal")
     assert hashlib.sha256(final[0]["seed"].encode()).hexdigest() == promised["final_seed_sha256"]
-    assert not deals(final) & deals(arena.export("t"))
+    assert not deals(final) & deals(arena.export("results/t.db"))
 
     contest_file(arena, closes=datetime.now(UTC) + timedelta(days=1))
     assert "The final has begun" in arena.refuses("serve", "t.toml", "--port", 0)
 
 
 def test_a_running_site_closes_by_itself_and_plays_the_rounds_that_its_field_allows(arena):
-    closes = datetime.now(UTC) + timedelta(seconds=2)
     bots = ["greedy", "random", "./absent"]
-    site = Site(arena, bots, format="swiss", rounds=5, closes=closes).start()
+    site = Site(arena, bots, format="swiss", rounds=5).start()
+    with site.organiser().ledger.changing() as change:
+        change.set_facts(moved_to=datetime.now(UTC) + timedelta(seconds=2))
     wait_until(lambda: site.ask("/api/contest").json["phase"] == "finished")
     assert 'type="file"' not in site.ask("/bot.html").text
     assert [tie["round"] for tie in site.standings()["rounds"]] == [1]
