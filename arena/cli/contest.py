@@ -135,6 +135,12 @@ def publish(organiser: Organiser, off: bool) -> str:
     return organiser.publish(not off)
 
 
+@_tool(click.option("--off", is_flag=True, help="Stop them, and refuse new ones."), find=_or_start)
+def practice(organiser: Organiser, off: bool) -> str:
+    """Let contestants play unrated games on the site, as they may at first."""
+    return organiser.allow_practice(not off)
+
+
 @_tool(_name, click.argument("new_name"))
 def rename(organiser: Organiser, name: str, new_name: str) -> str:
     """Mend a contestant's or a team member's NAME. They keep their games."""

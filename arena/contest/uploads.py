@@ -30,17 +30,17 @@ WINDOW = timedelta(minutes=5)
 # A zip may unpack to 500 MB.
 _UNPACKING_AT_ONCE = 2
 _MAX_STEM_CHARACTERS = 50
-_SOON_S = 10
+SOON_S = 10
 _DOUBLE_CLICK = timedelta(seconds=5)
 _HOW_TO_SEND = "Zip the bot's files, and send the zip. With curl, use --data-binary @mine.zip."
 
 
 class Refusal(Exception):
-    """Why an upload is not taken, in a sentence for its sender."""
+    """Why an upload, a draft or a practice is not taken, in a sentence for its sender."""
 
     def __init__(
-        self, why: Literal["not_a_bot", "closed", "too_large", "too_often"], sentence: str,
-        wait_s: int = 0,
+        self, why: Literal["not_a_bot", "wrong", "closed", "stale", "too_large", "too_often"],
+        sentence: str, wait_s: int = 0,
     ) -> None:  # fmt: skip
         super().__init__(sentence)
         self.why, self.wait_s = why, wait_s
@@ -50,7 +50,7 @@ class Intake:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._senders: set[str] = set()
-        self._unpacking = asyncio.Semaphore(_UNPACKING_AT_ONCE)
+        self.unpacking = asyncio.Semaphore(_UNPACKING_AT_ONCE)
         self._incoming = contest.ledger.folder / "incoming"
         shutil.rmtree(self._incoming, ignore_errors=True)  # what a kill cut short
         self._incoming.mkdir(exist_ok=True)
@@ -60,7 +60,7 @@ class Intake:
         """Hold this while reading an upload. It refuses one that should not be read at all."""
         self._refuse_if_closed(name, self._contest.ledger.read())
         if name in self._senders:
-            raise _too_often("Another upload of yours is still arriving.", _SOON_S)
+            raise too_often("Another upload of yours is still arriving.", SOON_S)
         self._refuse_if_frequent(name)
         self._senders.add(name)
         try:
@@ -73,19 +73,12 @@ class Intake:
     ) -> Upload:
         """With `once`, the same file sent again at once is not a second upload."""
         ledger = self._contest.ledger
-        with tempfile.TemporaryDirectory(dir=self._incoming) as scratch:
-            file = Path(scratch, "sent", safe_name(filename))
-            file.parent.mkdir()
-            with writing_to(self._incoming), file.open("wb") as stored:
-                async for chunk in chunks:
-                    stored.write(chunk)
-            if file.stat().st_size > self._contest.max_bytes:
-                raise too_large(self._contest.max_bytes)
+        with self.scratch() as scratch:
+            file = await self.store(Path(scratch), filename, chunks)
             began = datetime.now(UTC)
             self._contest.arriving += 1
             try:
-                async with self._unpacking:
-                    await asyncio.to_thread(inspect, file, self._contest.tournament.added_files)
+                await self.inspect(file)
             finally:
                 self._contest.arriving -= 1
             with ledger.changing() as change:  # so the final can't begin without this upload
@@ -100,6 +93,24 @@ class Intake:
                 self._refuse_if_closed(name, change.contents, began)
                 return change.add_upload(name, file, began)
 
+    def scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """Return a temporary folder, from which a file can be moved to anywhere in the site's."""
+        return tempfile.TemporaryDirectory(dir=self._incoming)
+
+    async def store(self, scratch: Path, filename: str, chunks: AsyncIterator[bytes]) -> Path:
+        file = scratch / "sent" / safe_name(filename)
+        file.parent.mkdir()
+        with writing_to(self._incoming), file.open("wb") as stored:
+            async for chunk in chunks:
+                stored.write(chunk)
+        if file.stat().st_size > self._contest.max_bytes:
+            raise too_large(self._contest.max_bytes)
+        return file
+
+    async def inspect(self, file: Path) -> None:
+        async with self.unpacking:
+            await asyncio.to_thread(inspect, file, self._contest.tournament.added_files)
+
     def _refuse_if_closed(self, name: str, contents: Contents, at: datetime | None = None) -> None:
         """One that had arrived by the deadline is on time, however long it waited to be opened."""
         if is_barred(contents, name):
@@ -113,16 +124,16 @@ class Intake:
             return
         if (wait := (latest[-1].received + WINDOW - datetime.now(UTC)).total_seconds()) > 0:
             limit = f"{UPLOADS_PER_WINDOW} uploads in {WINDOW.seconds // 60} minutes"
-            raise _too_often(f"You have made {limit}, which is the limit.", wait)
+            raise too_often(f"You have made {limit}, which is the limit.", wait)
         if latest[-1].place and not latest[-1].held:
-            raise _too_often(f"Your last {UPLOADS_PER_WINDOW} uploads are still queued.", _SOON_S)
+            raise too_often(f"Your last {UPLOADS_PER_WINDOW} uploads are still queued.", SOON_S)
 
 
 def too_large(max_bytes: int) -> Refusal:
     return Refusal("too_large", f"The upload is over {max_bytes // 10**6} MB, which is the limit.")
 
 
-def _too_often(why: str, wait_s: float) -> Refusal:
+def too_often(why: str, wait_s: float) -> Refusal:
     seconds = math.ceil(wait_s)
     return Refusal("too_often", f"{why} Try again in {seconds} s.", seconds)
 

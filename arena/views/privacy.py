@@ -6,6 +6,8 @@
   the organiser, until the organiser publishes them.
 - A game shows its deals, so it is hidden while any bot has still to play them. A site's
   panel shows the games from before its final at once, since no mark comes from those.
+- A draft and a practice game are for their contestant alone. In a panel, nobody practises against
+  another entrant, even once the results are published.
 - The seed gives every deal away, and is shown only on request.
 - The host's paths, and advice that only the host can follow, are for whoever `runs` the bots.
 """
@@ -107,6 +109,15 @@ def signed_in(visitor: Reader, contestant: str | None, is_organiser: bool) -> Re
 def feedback_reader(bots: Iterable[str], samples: Iterable[str]) -> Reader:
     """Return whoever is handed a page of feedback on these bots."""
     return Reader(logs_of=frozenset(bots), notes_of=frozenset(samples))
+
+
+def practice_reader(
+    own_bots: Iterable[str], samples: Iterable[str], house: Iterable[str] | None = None
+) -> Reader:
+    """Return whoever has asked for practice games. Only a panel has a `house`."""
+    own, samples = frozenset(own_bots), frozenset(samples)
+    only = None if house is None else own.union(house)
+    return Reader(logs_of=own, notes_of=samples, only=only, games="all")
 
 
 def report_reader(results: Results, logs: bool, reveal: bool, is_over: bool) -> Reader:

@@ -12,18 +12,22 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from arena.contest.contest import Contest
-from arena.contest.uploads import Refusal
+from arena.contest.running.turns import Turns
+from arena.contest.uploads import Intake, Refusal
+from arena.contest.workbench.practices import Practices
 from arena.errors import HostError, InputError
 from arena.views.html.pages import Pages
-from arena.views.html.templating import STATIC
+from arena.views.html.templating import STATIC, WORKBENCH
 from arena.web.responses import as_http, refusal_answer
 from arena.web.routes.downloads import download_routes
 from arena.web.routes.feedback import FeedbackRoutes
 from arena.web.routes.health import HealthRoutes
 from arena.web.routes.organiser import OrganiserRoutes
+from arena.web.routes.practice import PracticeRoutes
 from arena.web.routes.standings import StandingsRoutes
 from arena.web.routes.uploads import UploadRoutes
 from arena.web.routes.visitors import VisitorRoutes
+from arena.web.routes.workbench import WorkbenchRoutes
 from arena.web.security import Security
 from arena.web.sign_in import SignIn
 from arena.web.tables import Room, Visiting
@@ -32,13 +36,14 @@ _LEFT_OUT = "A game is listed soon after its deals have been played each way."
 
 
 def make_app(
-    contest: Contest, say: Callable[[str], None], visiting: Visiting | None = None
+    contest: Contest, turns: Turns, say: Callable[[str], None], visiting: Visiting | None = None
 ) -> tuple[ASGIApp, Room]:
     name, sign_in = contest.tournament.name, SignIn(contest)
     pages = Pages(name, contest.visitor, live=True, left_out=_LEFT_OUT, has_tables=bool(visiting))
     say_once = lru_cache(maxsize=1000)(say)
     room = Room(pages, say_once, visiting)
-    health = HealthRoutes(contest)
+    health, intake = HealthRoutes(contest), Intake(contest)
+    practices = Practices(contest, turns)
 
     def in_trouble(error: Exception) -> HTTPException:
         say_once(f"A request failed: {error}")  # that is for the organiser alone
@@ -52,12 +57,15 @@ def make_app(
     app = Starlette(
         routes=[
             *StandingsRoutes(contest, pages, sign_in).routes,
-            *UploadRoutes(contest, pages, sign_in, in_trouble).routes,
+            *UploadRoutes(contest, pages, sign_in, intake, in_trouble).routes,
+            *PracticeRoutes(contest, pages, sign_in, intake, practices).routes,
+            *WorkbenchRoutes(contest, pages, sign_in, intake, practices).routes,
             *FeedbackRoutes(contest, pages, sign_in).routes,
             *OrganiserRoutes(contest, pages, sign_in, health).routes,
             *(VisitorRoutes(contest, pages, sign_in, room).routes if visiting else ()),
             *health.routes,
             *download_routes(contest.tournament, pages),
+            Mount("/static/workbench", StaticFiles(directory=WORKBENCH)),
             Mount("/static", StaticFiles(directory=STATIC)),
         ],
         exception_handlers=dict.fromkeys(

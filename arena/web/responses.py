@@ -11,13 +11,16 @@ from starlette.responses import HTMLResponse, Response
 from arena.contest.uploads import Refusal
 from arena.views.html.pages import Pages
 from arena.views.tables.table import as_json
+from arena.web.caching import Document
 
 # For Starlette's own refusals, which are bare phrases.
 _SENTENCES = {
     HTTPStatus.NOT_FOUND.phrase: "There is nothing at this address.",
     HTTPStatus.METHOD_NOT_ALLOWED.phrase: "This address does not take that method.",
 }
-_STATUSES = {"not_a_bot": 400, "closed": 403, "too_large": 413, "too_often": 429}
+_STATUSES = {
+    "not_a_bot": 400, "wrong": 400, "closed": 403, "stale": 409, "too_large": 413, "too_often": 429,
+}  # fmt: skip
 
 
 def as_http(refusal: Refusal | HTTPException) -> HTTPException:
@@ -31,6 +34,20 @@ def json_answer(
     value: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
     return Response(as_json(value), status, headers, "application/json")
+
+
+def document_answer(
+    request: Request, document: Document, media_type: str, is_for_all: bool
+) -> Response:
+    """Send it compressed, or not at all if the browser has it. It may keep one that is for all."""
+    headers = {"etag": document.etag, "vary": "Accept-Encoding"}
+    if is_for_all:
+        headers["cache-control"] = "private, no-cache"
+    if request.headers.get("if-none-match") == document.etag:
+        return Response(None, 304, headers)
+    if re.search(r"\bgzip\b(?!;)", request.headers.get("accept-encoding", "")):
+        return Response(document.gzipped, 200, headers | {"content-encoding": "gzip"}, media_type)
+    return Response(document.plain, 200, headers, media_type)
 
 
 def refusal_answer(pages: Pages, request: Request, refusal: HTTPException) -> Response:

@@ -23,6 +23,12 @@ _HEADERS = {
     # Pages differ by who is signed in, so no proxy may keep one.
     "cache-control": "private, no-cache",
 }
+# For the one kind of page that another of ours shows in a frame.
+MAY_BE_FRAMED = {
+    "content-security-policy": _HEADERS["content-security-policy"].replace(
+        "frame-ancestors 'none'", "frame-ancestors 'self'"
+    )
+}
 # A client that is cut off in mid-send reports a broken connection, and not our refusal. So we
 # hear it out, if that is quick.
 _HEARING_OUT_S = 20

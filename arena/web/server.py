@@ -17,6 +17,7 @@ from arena.executors.local.cores import choose_cores
 from arena.results.paths import site_folder_of
 from arena.results.store.database import locked
 from arena.tournament.config.settings import Tournament
+from arena.web import editor
 from arena.web.app import make_app
 from arena.web.listening import listen, run_server, url_of
 from arena.web.tables import Visiting
@@ -48,8 +49,12 @@ def serve(
         tables = hosting.jobs or max(1, usable_cores() // each - 1)
         groups = max(tables + 1, usable_cores() // each)
         cores = choose_cores(groups, each, claims) if hosting.pin else [[]] * groups
-        app, room = make_app(contest, say, visiting and replace(visiting, cores=cores[-1]))
-        works = [Scheduler(contest, cores, tables, say).run, room.keep]
+        scheduler = Scheduler(contest, cores, tables, say)
+        visiting = visiting and replace(visiting, cores=cores[-1])
+        app, room = make_app(contest, scheduler.turns, say, visiting)
+        works = [scheduler.run, room.keep]
+        if trouble := editor.trouble():
+            say(trouble)
         with contest.ledger.changing() as change:
             change.set_facts(served_at=url_of(listener))
         announce(url_of(listener))

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.ledger import digest_of
+from arena.course.people import Person
 from arena.views import privacy
 from arena.views.html.addresses import slug
 from arena.views.privacy import Reader
@@ -60,8 +61,15 @@ class SignIn:
 
     def contestant(self, token: str) -> str:
         """Return the token's holder. Raises a 401 if it has none."""
-        if name := self._ledger.holder(token):
-            return name
+        return self._person(token).entrant
+
+    def person(self, request: Request) -> Person:
+        """Return who is asking, by a bearer token or the cookie. Raises a 401 for nobody."""
+        return self._person(_bearer_token(request) or self.cookie.of(request))
+
+    def _person(self, token: str) -> Person:
+        if person := self._ledger.person_with(token):
+            return person
         problem = "That token is wrong, or has been replaced." if token else "There is no token."
         advice = "Use the one that the organiser last gave you."
         raise HTTPException(401, f"{problem} {advice}", {"WWW-Authenticate": "Bearer"})

@@ -106,6 +106,7 @@ class Facts(Struct, frozen=True):
     join_code: str | None = None
     removals: dict[str, Removal] = {}
     is_published: bool = False
+    allows_practice: bool = True
     renames: tuple[tuple[str, str], ...] = ()
     """Each old name and its new one, in order. The results files follow this."""
     address: str = ""

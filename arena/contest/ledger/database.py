@@ -49,6 +49,7 @@ _STEPS = (
         # Its folder keeps the name that it was sent under.
         "ALTER TABLE uploads ADD COLUMN sent_as TEXT",
         "UPDATE uploads SET sent_as = name",
+        "CREATE TABLE drafts (name TEXT PRIMARY KEY, draft TEXT NOT NULL)",
     ),
 )
 

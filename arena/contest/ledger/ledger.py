@@ -153,7 +153,14 @@ class Change:
         return person
 
     def set_person(self, person: Person) -> None:
-        """Store their details. Their contestant is added if it is new."""
+        """Store their details. Their contestant is added if it is new. The last to leave a
+        contestant takes its draft along, unless their new one has a draft."""
+        self._db.execute(
+            "UPDATE OR IGNORE drafts SET name = ?2 "
+            "WHERE name = (SELECT entrant FROM people WHERE id = ?1) "
+            "AND name NOT IN (SELECT entrant FROM people WHERE id != ?1)",
+            (person.id, person.entrant),
+        )
         self._db.execute("INSERT OR IGNORE INTO contestants (name) VALUES (?)", (person.entrant,))
         self._db.execute(
             "UPDATE people SET name = ?, entrant = ?, roster = ?, team = ? WHERE id = ?",
@@ -165,7 +172,9 @@ class Change:
         self._db.execute("DELETE FROM people WHERE id = ?", (person.id,))
 
     def drop_unused_contestants(self) -> None:
-        """Forget those that have neither a person nor an upload, so that their names are free."""
+        """Forget those that have neither a person nor an upload, so that their names are free. A
+        draft goes with the last of its people, so that no later holder of the name gets it."""
+        self._db.execute("DELETE FROM drafts WHERE name NOT IN (SELECT entrant FROM people)")
         unused = "name NOT IN (SELECT entrant FROM people UNION SELECT name FROM uploads)"
         query = f"SELECT name FROM contestants WHERE {unused}"
         gone = {name for (name,) in self._db.execute(query).fetchall()}
@@ -188,7 +197,8 @@ class Change:
 
     def rename(self, old: str, new: str) -> None:
         """Give a contestant another name, wherever the ledger has it."""
-        for table, column in (("contestants", "name"), ("uploads", "name"), ("people", "entrant")):
+        columns = {"contestants": "name", "uploads": "name", "drafts": "name", "people": "entrant"}
+        for table, column in columns.items():
             self._db.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", (new, old))
 
         def renamed(name: str) -> str:

@@ -73,6 +73,11 @@ class Organiser:
                 else "Each contestant now sees only their own results.",
             )
 
+    def allow_practice(self, is_allowed: bool) -> str:
+        with self.ledger.changing() as change:
+            change.set_facts(allows_practice=is_allowed)
+            return change.log(self.who, f"Practice games are {'on' if is_allowed else 'off'}.")
+
     def remove(self, name: str, how: Literal["withdrawn", "disqualified"], reason: str = "") -> str:
         reason = shorten(one_line(reason.strip()), _MAX_REASON_CHARACTERS)
         with self.ledger.changing() as change:

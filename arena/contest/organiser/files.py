@@ -20,6 +20,7 @@ from arena.contest.ledger.contents import Contents
 from arena.contest.organiser.actions import Organiser
 from arena.contest.organiser.marks import class_of_site
 from arena.contest.seeds import sealed_final
+from arena.contest.workbench.drafts import Drafts
 from arena.course.feedback_folder import write_feedback
 from arena.course.roster import Roster
 from arena.errors import HostError, InputError
@@ -68,6 +69,7 @@ def prune(organiser: Organiser, days: float) -> str:
         size = sum(cache.size_of(folder)[0] for folder in folders)
         for folder in folders:
             shutil.rmtree(folder)
+    size += Drafts(ledger).prune()
     removed, _, _ = cache.prune(days)
     return organiser.note(
         f"Pruned {count(len(folders), 'upload')} and {count(len(removed), 'item')} of the cache, "
@@ -137,6 +139,8 @@ def _write_backup(organiser: Organiser, file: IO[bytes], scratch: Path) -> list[
         for finalist in then.facts.final.finalists if then.facts.final else ():
             if finalist.path and not finalist.path.startswith("uploads"):
                 archive.add(ledger.folder / finalist.path, site / finalist.path)
+        for base in Drafts(ledger).bases():
+            archive.add(base, site / base.relative_to(ledger.folder))
         if (ledger.folder / ADDED).is_dir():
             archive.add(ledger.folder / ADDED, site / ADDED)
         for name, copy in copies.items():

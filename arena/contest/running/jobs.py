@@ -2,9 +2,11 @@
 comes back as JSON lines."""
 
 import asyncio
+import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any, Self
@@ -16,11 +18,14 @@ from arena.bots.sandbox.child import describe_exit
 from arena.bots.source.entry import Entry
 from arena.check.steps import Step
 from arena.contest.ledger.contents import Final
+from arena.contest.workbench.messages import PracticeJob
 from arena.errors import HostError
 from arena.tournament.config.settings import Tournament
 
 # A warning may quote the build logs of a whole field.
 _MAX_LINE_BYTES = 2**26
+# A tenth of the usual share. With less, a game would stand still while an upload is checked.
+_NICENESS = 10
 
 
 class CheckJob(Struct, frozen=True):
@@ -60,13 +65,13 @@ class CallJob(Struct, frozen=True):
     arguments: tuple[Any, ...]
 
 
-Job = CheckJob | PlayJob | CallJob
+Job = CheckJob | PlayJob | PracticeJob | CallJob
 
 
 class News(Struct, frozen=True, omit_defaults=True):
     """Any number of warnings and pulses, and then how the job ended. A `pulse` says what play is
     waiting for, if anything. A check that is done has its `steps`. A call has its `value`, and
-    play the number of the job that it finished."""
+    play the number of the job that it finished. Practice sends values as it goes."""
 
     warning: str | None = None
     pulse: str | None = None
@@ -77,21 +82,26 @@ class News(Struct, frozen=True, omit_defaults=True):
 
 
 class JobProcess:
-    """It starts with its first job, and again after any trouble."""
+    """It starts with its first job, and again after any trouble. With `last_on`, it and its bots
+    keep to those cores, and give way to all else."""
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
-        self._warn = warn
+    def __init__(self, warn: Callable[[str], None], last_on: Sequence[int] | None = None) -> None:
+        self._warn, self._last_on = warn, last_on
         self._process: asyncio.subprocess.Process | None = None
 
-    async def run(self, job: Job, on_pulse: Callable[[str], None] | None = None) -> News:
+    @property
+    def has_started(self) -> bool:
+        return self._process is not None
+
+    async def run(
+        self,
+        job: Job,
+        on_pulse: Callable[[str], None] = lambda _: None,
+        on_value: Callable[[Any], None] = lambda _: None,
+    ) -> News:
         """How it ended: `done`, or else with `trouble`."""
         try:
-            # As for a worker: -P imports nothing from the working folder, and in a session of its
-            # own it gets no Ctrl-C.
-            self._process = process = self._process or await asyncio.create_subprocess_exec(
-                sys.executable, "-P", "-m", "arena.contest.running.worker",
-                stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
-            )  # fmt: skip
+            process = self._process or await self._start()
         except OSError as error:
             return News(trouble=f"Can't start a process: {error.strerror}.")
         assert process.stdout
@@ -100,14 +110,27 @@ class JobProcess:
             news = msgspec.json.decode(line, type=News)
             if news.warning:
                 self._warn(news.warning)
-            elif news.pulse is None:
+            elif news.pulse is not None:
+                on_pulse(news.pulse)
+            elif news.value is not None and not news.done:
+                on_value(news.value)
+            else:
                 if news.trouble:
                     await self.close()
                 return news
-            elif on_pulse:
-                on_pulse(news.pulse)
         await self.close()
         return News(trouble=f"Its process {describe_exit(process.returncode or 0)} too soon.")
+
+    async def _start(self) -> asyncio.subprocess.Process:
+        # As for a worker: -P imports nothing from the working folder, and in a session of its
+        # own it gets no Ctrl-C.
+        self._process = process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", "arena.contest.running.worker",
+            stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
+        )  # fmt: skip
+        if self._last_on is not None:
+            await hold_back(process.pid, self._last_on)
+        return process
 
     def send(self, job: Job) -> bool:
         """False if there is no process to hear it."""
@@ -128,6 +151,20 @@ class JobProcess:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+
+async def hold_back(process: int, cores: Sequence[int]) -> None:
+    """Keep a process to these cores, if there are any, at a low priority. Its bots inherit this."""
+    with suppress(OSError):
+        if cores:
+            os.sched_setaffinity(process, cores)
+        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+        # Linux may share a core out by sessions first. It takes ten such changes a second.
+        for _ in range(20):
+            with suppress(BlockingIOError):
+                Path(f"/proc/{process}/autogroup").write_text(str(_NICENESS))
+                return
+            await asyncio.sleep(0.1)
 
 
 async def call(function: Callable[..., Any], *arguments: object) -> Any:

@@ -16,6 +16,7 @@ from arena.contest.ledger.contents import Finalist
 from arena.contest.running.checks import Checks
 from arena.contest.running.due import due_job
 from arena.contest.running.jobs import JobProcess, PlayJob, call, pause_after
+from arena.contest.running.turns import Turns
 from arena.contest.seeds import seal_final
 from arena.errors import ArenaError
 
@@ -37,6 +38,7 @@ class Scheduler:
         self._say = say
         self._warn = lru_cache(maxsize=1000)(say)  # each new attempt would repeat the last one's
         self._checks = Checks(contest, cores, say, self._warn)
+        self.turns = Turns(contest, cores, self._warn)
         self._heard_at = monotonic()
         self._started_at = 0.0
         self._failures = 0
@@ -45,6 +47,7 @@ class Scheduler:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._checks.run())
+            tasks.create_task(self.turns.run())
             tasks.create_task(self._follow_ledger())
             tasks.create_task(self._keep_playing())
 
@@ -88,7 +91,8 @@ class Scheduler:
         self._contest.troubles[part] = trouble
 
     def _due(self) -> PlayJob | None:
-        return due_job(self._contest, self._cores[: self._tables], self._checks.free_groups)
+        free_groups = min(self._checks.free_groups, self.turns.free_groups)
+        return due_job(self._contest, self._cores[: self._tables], free_groups)
 
     async def _keep_playing(self) -> None:
         contest, has_told = self._contest, False

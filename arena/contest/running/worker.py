@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from arena.bots import cache
 from arena.check.steps import CheckReport
 from arena.contest.running.jobs import CheckJob, Job, News, PlayJob
+from arena.contest.workbench.messages import PracticeJob
 from arena.errors import HostError, InputError
 from arena.text import printable
 from arena.tournament.submission import check_under
@@ -70,6 +71,11 @@ def _carry_out(job: Job, later: "SimpleQueue[Job]") -> News:
         from arena.contest.running.player import play  # a check has no need of the ratings
 
         return play(job, later, _tell)
+    if isinstance(job, PracticeJob):
+        from arena.contest.workbench.practising import practise
+
+        practise(job, lambda progress: _tell(News(value=progress)), _warn)
+        return News(done=True)
     os.nice(10)
     return News(done=True, value=job.function(*job.arguments))
 

@@ -47,6 +47,8 @@ class Pages:
     has_tables: bool = False
     stands_alone: bool = False
     """Whether each page must hold all that it needs, and link to no other."""
+    is_framed: bool = False
+    """Whether the workbench shows the page in a frame."""
 
     def static(self, root: str, name: str) -> str:
         """Return the address of a style sheet, a script or a picture."""
@@ -61,7 +63,8 @@ class Pages:
         if not self.live:
             return play or [(self.home, "Standings")]
         manual = [("rules.html", "Rules"), ("protocol.html", "Protocol")]
-        own = [("bot.html", "Your bot"), ("feedback.html", "Feedback")]
+        own = [("workbench.html", "Workbench"), ("bot.html", "Your bot")]
+        own.append(("feedback.html", "Feedback"))
         return [(self.home, "Standings"), *own, *play, *manual]
 
     def game_address(self, game_id: int) -> str:
@@ -142,11 +145,16 @@ class Pages:
 
     def own_game(self, results: Results, record: GameRecord) -> str:
         """For the person who has just played it. Its bots have no pages to link to."""
-        return self.game(results, record, is_own=True)
+        return self.game(results, record, way_back=("play.html", "table"))
+
+    def practice_game(self, results: Results, record: GameRecord) -> str:
+        return self.game(results, record, "practice", way_back=("workbench.html", "workbench"))
 
     def game(
-        self, results: Results, record: GameRecord, stage: str = "", is_own: bool = False
-    ) -> str:
+        self, results: Results, record: GameRecord, stage: str = "",
+        way_back: tuple[str, str] | None = None,
+    ) -> str:  # fmt: skip
+        """A game that is no part of a tournament has a `way_back`: an address, and its name."""
         terms = results.terms
         seats = record.key.seats(terms.layout)
         judged = judgements_on(results.path, terms, record)
@@ -158,8 +166,8 @@ class Pages:
             game=record,
             seats=seats,
             stage=stage,
-            is_own=is_own,
-            present=() if is_own or self.stands_alone else results.setup.entrants,
+            way_back=way_back,
+            present=() if way_back or self.stands_alone else results.setup.entrants,
             data=viewer_data(terms, record, self.reader, judged),
             is_reviewed=bool(judged),
             # From the next, so that the first of each game's goes all round the set.

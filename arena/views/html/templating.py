@@ -17,6 +17,8 @@ from arena.views.html.names import isolated, prose, short_names
 from arena.views.rules import rules_in_brief, rules_in_force
 
 STATIC = Path(__file__).with_name("static")
+# Apart from the rest, which every report has a copy of.
+WORKBENCH = Path(__file__).with_name("workbench")
 
 
 @cache

@@ -39,9 +39,14 @@ def review_text(review: Review, format: OutputFormat) -> str:
         return as_json(review)
     if format == "csv":
         return render(_as_one_table(review), format)
+    return "\n".join(render(table, format) for table in review_tables(review))
+
+
+def review_tables(review: Review) -> list[Table]:
+    """Return the tables that people read, in a terminal or on a page."""
     if review.loss is None:
-        return render(Table([], [], notes=review.notes), format)
-    return f"{render(_kinds(review), format)}\n{render(_decisions(review), format)}"
+        return [Table([], [], notes=review.notes)]
+    return [_kinds(review), _decisions(review)]
 
 
 def _kinds(review: Review) -> Table:

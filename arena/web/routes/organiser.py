@@ -35,6 +35,7 @@ from arena.course.sheet import marks_table
 from arena.errors import ArenaError, InputError
 from arena.views.html.pages import Pages
 from arena.views.tables.table import Table, for_excel, render
+from arena.web import editor
 from arena.web.bodies import fields_of, form_of
 from arena.web.caching import read
 from arena.web.responses import as_http
@@ -92,6 +93,8 @@ class OrganiserRoutes:
                 "is_panel": self._contest.field.format == "panel",
                 "has_scheme": bool(self._contest.tournament.scheme),
                 "is_published": self._contest.contents.facts.is_published,
+                "allows_practice": self._contest.contents.facts.allows_practice,
+                "editor_trouble": editor.trouble(),
                 "zone": datetime.now().astimezone().tzname(),
                 "is_looking": looking and not looking.done(),
                 "copies": looking and looking.done() and looking.result(),
@@ -169,6 +172,8 @@ class OrganiserRoutes:
                 said.append("Anyone with this code can join.")
             case "publish", _, _:
                 said.append(organiser.publish(not text("off")))
+            case "practice", _, _:
+                said.append(organiser.allow_practice(not text("off")))
             case "deadline", _, _:
                 said.append(organiser.move_deadline(text("when"), name or None))
             case "remove", "withdraw", _:

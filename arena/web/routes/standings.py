@@ -1,6 +1,5 @@
 """The routes for standings, entrants and replays, each as far as its reader may see."""
 
-import re
 from dataclasses import replace
 
 from starlette.exceptions import HTTPException
@@ -17,7 +16,7 @@ from arena.views.html.game_list import Choice
 from arena.views.html.pages import PANEL_UNDER_WAY, Pages
 from arena.views.privacy import Reader
 from arena.web.caching import Board, Document, read
-from arena.web.responses import json_answer, number_in
+from arena.web.responses import document_answer, json_answer, number_in
 from arena.web.sign_in import SignIn
 
 
@@ -122,11 +121,4 @@ def _not_found(sentence: str, reader: Reader) -> HTTPException:
 
 
 def _send(request: Request, board: Board, document: Document, media_type: str) -> Response:
-    headers = {"etag": document.etag, "vary": "Accept-Encoding"}
-    if board.visitor.only is None:  # it is the same for all, so a browser may keep it
-        headers["cache-control"] = "private, no-cache"
-    if request.headers.get("if-none-match") == document.etag:
-        return Response(None, 304, headers)
-    if re.search(r"\bgzip\b(?!;)", request.headers.get("accept-encoding", "")):
-        return Response(document.gzipped, 200, headers | {"content-encoding": "gzip"}, media_type)
-    return Response(document.plain, 200, headers, media_type)
+    return document_answer(request, document, media_type, is_for_all=board.visitor.only is None)

@@ -13,9 +13,11 @@ from arena.contest.contest import Contest
 from arena.contest.deadlines import deadline, has_passed, may_upload
 from arena.contest.organiser.invitations import WrongCode, join
 from arena.contest.uploads import Intake, Refusal
+from arena.contest.workbench.drafts import Drafts
 from arena.errors import HostError, InputError
 from arena.views.html.addresses import slug
 from arena.views.html.pages import Pages
+from arena.web import editor
 from arena.web.bodies import UploadForm, body_of, chunks_of, fields_of
 from arena.web.responses import as_http, json_answer, number_in
 from arena.web.routes.downloads import kit_labels
@@ -31,6 +33,7 @@ class UploadRoutes:
         contest: Contest,
         pages: Pages,
         sign_in: SignIn,
+        intake: Intake,
         in_trouble: Callable[[Exception], HTTPException],
     ) -> None:
         self._sign_in, self._cookie = sign_in, sign_in.cookie
@@ -38,13 +41,13 @@ class UploadRoutes:
         self._contest = contest
         self._ledger = contest.ledger
         self._pages = pages
-        self._intake = Intake(contest)
+        self._intake = intake
         self.routes = [
             Route("/api/bots", self._post_zip, methods=["POST"]),
             Route("/api/bots", self._list_uploads),
             Route("/api/bots/{id}", self._show_upload),
             Route("/bot.html", self._show_page),
-            Route("/sign-in.html", lambda _: HTMLResponse(pages.render("sign_in.html"))),
+            Route("/sign-in.html", lambda _: HTMLResponse(pages.render("sign_in.html", to="work"))),
             Route("/upload", self._post_form, methods=["POST"]),
             Route("/sign-in", self._post_token, methods=["POST"]),
             Route("/sign-out", self._sign_out, methods=["POST"]),
@@ -141,10 +144,20 @@ class UploadRoutes:
     async def _post_token(self, request: Request) -> Response:
         fields = await fields_of(request)
         try:
-            self._sign_in.contestant(token := fields.get("token", ""))
+            name = self._sign_in.contestant(token := fields.get("token", ""))
         except HTTPException as refusal:
             return self._page(request, "", refusal, {"token": token})
-        return self._back_to_page(request, token, "stay" in fields)
+        to = fields.get("to")
+        is_for_bench = to == "workbench" or (to == "work" and self._works_in_browser(name))
+        onward = RedirectResponse("workbench.html" if is_for_bench else "bot.html", 303)
+        return self._cookie.keep(request, onward, token, "stay" in fields)
+
+    def _works_in_browser(self, name: str) -> bool:
+        """Tell whether a contestant has work to do, and no other way of doing it so far."""
+        contents = self._ledger.read()
+        if editor.trouble() or not may_upload(self._contest.tournament, contents, name):
+            return False
+        return name not in contents.latest or bool(Drafts(self._ledger).of(name))
 
     async def _sign_out(self, request: Request) -> Response:
         try:

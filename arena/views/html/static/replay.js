@@ -26,6 +26,8 @@
     if (graph) graph.querySelector(".now").style.left = `${100 * shareOf(game, hand, step)}%`;
     Object.assign(byId("scrub"), { max: stepsIn(hand), value: step });
     byId("view").value = view ?? "";
+    // The workbench shows a replay in a frame, and follows it.
+    frameElement?.dispatchEvent(new CustomEvent("moment", { detail: { game, hand, step } }));
 
     const seat = view === null ? "" : `&seat=${view}`;
     for (const link of document.querySelectorAll(".other-way")) link.hash = `hand=${hand + 1}${seat}`;

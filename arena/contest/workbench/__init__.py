@@ -1,0 +1,1 @@
+"""Writing a bot on the site, and unrated games: drafts, and practice."""

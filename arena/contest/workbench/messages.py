@@ -1,0 +1,80 @@
+"""What passes between a site and a process that practises."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from arena.bots.source.entry import Entry
+from arena.review.summary import Mistake
+from arena.tournament.config.settings import Tournament
+from arena.views.privacy import Reader
+from arena.views.tables.table import Table
+
+
+class Games(Struct, frozen=True):
+    """Play those of so many games that `out` lacks."""
+
+    out: Path
+    bot: Entry
+    opponent: Entry
+    games: int
+
+
+class Asking(Struct, frozen=True):
+    """Put a decision of a game in `out` to a bot. `move` counts the game's moves from 0."""
+
+    out: Path
+    bot: Entry
+    game: int
+    move: int
+
+
+class Reviewing(Struct, frozen=True):
+    """Judge a little more of these games, for the bot that played as `name`."""
+
+    out: Path
+    name: str
+    games: frozenset[int]
+
+
+class PracticeJob(Struct, frozen=True):
+    """With no `task`, the process only gets ready for one. `last_snapshot` is the cache's copy of
+    what this contestant practised with before."""
+
+    tournament: Tournament
+    reader: Reader
+    task: Games | Asking | Reviewing | None = None
+    last_snapshot: str = ""
+
+
+class Played(Struct, frozen=True):
+    """One game, for the bot that is practising. Its own score comes first in `scores`."""
+
+    game: int
+    result: Literal["won", "drawn", "lost"]
+    scores: list[int]
+    seats: list[int]
+    faults: int
+
+
+class Findings(Struct, frozen=True):
+    """A review so far. `games` are those that have been judged to their ends."""
+
+    games: list[int]
+    tables: list[Table]
+    mistakes: list[Mistake]
+    costliest_kind: str = ""
+
+
+class Progress(Struct, frozen=True, omit_defaults=True):
+    """Any of what a task has to tell. An `error` ends it, and a `fault` does not."""
+
+    snapshot: str = ""
+    played: Played | None = None
+    fault: str = ""
+    error: str = ""
+    note: str = ""
+    points: Table | None = None
+    answer: dict[str, Any] | None = None
+    findings: Findings | None = None

@@ -1,0 +1,117 @@
+// A practice game's replay, in a frame. Its log is shown, and a decision can be asked again.
+
+import { draft, isUnsaved, save } from "./draft.js";
+import { attempt, byId, make, redraw, withSuits } from "./page.js";
+import { goToCause, linked, setProblem } from "./problems.js";
+import { post, state, watch } from "./site.js";
+
+const frame = document.querySelector("#replay iframe");
+export const replay = { practice: null, game: null, isTouched: false };
+
+// `moment` is where the replay stands, and `decision` the bot's own that is nearest to it.
+let seats = [], moment = null, decision = null, isReviewed = false, whenLoaded = null, asked = null;
+
+const inFrame = (id) => frame.contentDocument?.getElementById(id);
+const isRolling = () => inFrame("play")?.textContent === "Pause";
+const moveText = (move) => withSuits(move === 0 ? "nil" : move).replace("_", " ");
+
+// With a `query` of its own, the address is loaded even if only its moment differs from the last.
+function load(hash, plays) {
+  whenLoaded = () => plays && !matchMedia("(prefers-reduced-motion)").matches && inFrame("play")?.click();
+  frame.contentWindow.location.replace(new URL(`workbench/${replay.practice}-${replay.game}.html?reviewed=${isReviewed}#${hash}`, location));
+}
+
+export function showGame(practice, game, { plays = false } = {}) {
+  if (replay.practice === practice.id && replay.game === game) return;
+  Object.assign(replay, { practice: game && practice.id, game, isTouched: false });
+  moment = null;
+  frame.hidden = !game;
+  frame.previousElementSibling.hidden = Boolean(game);
+  byId("asking").hidden = true;
+  byId("logs").replaceChildren();
+  if (!game) return;
+  const played = practice.played.find((each) => each.game === game);
+  seats = played.seats;
+  isReviewed = Boolean(practice.findings?.games.includes(game));
+  load(played.faults ? "fault" : "", plays && !played.faults);
+}
+
+export function showMistake({ hand, seat, move }) {
+  const go = () => {
+    const step = moment.game.hands[hand - 1].steps.findIndex((each) => each[0] === seat && each[1] === move && each[2]?.mistake);
+    if (isRolling()) inFrame("play").click();
+    frame.contentWindow.location.replace(Object.assign(new URL(frame.contentWindow.location), { hash: `hand=${hand}&step=${step + 1}` }));
+    frame.focus();
+  };
+  moment ? go() : (whenLoaded = go);
+}
+
+function nearestDecision({ game, hand, step }) {
+  const steps = game.hands[hand].steps, isOwn = ([seat]) => seats.includes(seat);
+  const last = steps.slice(0, step).findLastIndex(isOwn), index = last < 0 ? steps.findIndex(isOwn) : last;
+  if (index < 0) return null;
+  const before = game.hands.slice(0, hand).reduce((sum, each) => sum + each.steps.length, 0);
+  const [seat, move, more] = steps[index];
+  const deed = more?.fault ? "made a fault" : more?.deed ?? `plays ${move}`;
+  return { number: before + index, move: more?.fault ? null : move, words: `Your bot (seat ${seat}) ${withSuits(deed)}.` };
+}
+
+function drawAsking() {
+  byId("asking").hidden = !(moment && decision);
+  if (byId("asking").hidden) return;
+  const { question, why_no_practice: why } = state;
+  const isThis = question?.practice === replay.practice && question.game === replay.game && question.move === decision.number;
+  const { answer, error } = (isThis && question) || {};
+  byId("ask").disabled = Boolean(why);
+  redraw(byId("answer"), [decision, isThis && question], () => [
+    `${decision.words} `,
+    answer && make("b", {}, `Your draft ${answer.move === decision.move ? "still" : "now"} chooses ${moveText(answer.move)}. `),
+    answer?.note && make("q", {}, answer.note),
+    answer?.values && make("small", {}, ` ${withSuits(answer.values)}`),
+    answer?.log && linked(answer.log),
+    error && make("b", { className: "bad" }, "Your draft gave no move."),
+    isThis && !answer && !error && make("span", { className: "busy" }, "Asking"),
+  ]);
+}
+
+frame.addEventListener("moment", ({ detail }) => {
+  moment = detail;
+  decision = nearestDecision(moment);
+  drawAsking();
+});
+
+frame.addEventListener("load", () => {
+  const page = frame.contentDocument;
+  if (!page || !replay.game) return;
+  for (const kind of ["pointerdown", "keydown"]) page.addEventListener(kind, () => (replay.isTouched = true));
+  const logs = [...page.querySelectorAll("details")].map((each) =>
+    make("section", {}, make("h3", {}, `Game ${replay.game}. ${each.firstElementChild.textContent}`), linked(each.querySelector("pre").textContent)));
+  const none = make("p", { className: "empty quiet" }, `Your bot printed nothing in game ${replay.game}. What it prints shows here.`);
+  byId("logs").replaceChildren(...(logs.length ? logs : [none]));
+  whenLoaded?.();
+  whenLoaded = null;
+});
+
+byId("ask").onclick = attempt(async () => {
+  if (isRolling()) inFrame("play").click();
+  replay.isTouched = true;
+  const order = { practice: replay.practice, game: replay.game, move: decision.number, version: await save() };
+  await post("ask", order);
+  asked = order;
+});
+
+watch(({ latest, question }) => {
+  drawAsking();
+  const error = question?.practice === latest?.id && question?.error, isNew = Boolean(error && asked);
+  setProblem("ask", "When it was asked again", error, isNew);
+  if (isNew && draft.version === asked.version && !isUnsaved()) goToCause(error);
+  if (error || question?.answer) asked = null;
+  if (moment && !isReviewed && latest?.id === replay.practice && latest.findings?.games.includes(replay.game)) {
+    isReviewed = true; // its page now has the judge's findings
+    const view = inFrame("view")?.value;
+    load(`hand=${moment.hand + 1}&step=${moment.step}${view ? `&seat=${view}` : ""}`, isRolling());
+  }
+});
+
+new MutationObserver(() => frame.contentDocument?.documentElement?.style.setProperty("color-scheme", document.documentElement.style.colorScheme))
+  .observe(document.documentElement, { attributeFilter: ["style"] });
