@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 from msgspec import Struct
@@ -24,8 +24,6 @@ from arena.tournament.config.settings import Tournament
 
 # A warning may quote the build logs of a whole field.
 _MAX_LINE_BYTES = 2**26
-# A tenth of the usual share. With less, a game would stand still while an upload is checked.
-_NICENESS = 10
 
 
 class CheckJob(Struct, frozen=True):
@@ -81,12 +79,18 @@ class News(Struct, frozen=True, omit_defaults=True):
     value: Any = None
 
 
-class JobProcess:
-    """It starts with its first job, and again after any trouble. With `last_on`, it and its bots
-    keep to those cores, and give way to all else."""
+class Share(NamedTuple):
+    """What a process and its bots get of the machine: these cores, if any, at a lower priority."""
 
-    def __init__(self, warn: Callable[[str], None], last_on: Sequence[int] | None = None) -> None:
-        self._warn, self._last_on = warn, last_on
+    cores: Sequence[int]
+    niceness: int
+
+
+class JobProcess:
+    """It starts with its first job, and again after any trouble."""
+
+    def __init__(self, warn: Callable[[str], None], share: Share | None = None) -> None:
+        self._warn, self._share = warn, share
         self._process: asyncio.subprocess.Process | None = None
 
     @property
@@ -128,8 +132,8 @@ class JobProcess:
             sys.executable, "-P", "-m", "arena.contest.running.worker",
             stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
         )  # fmt: skip
-        if self._last_on is not None:
-            await hold_back(process.pid, self._last_on)
+        if self._share:
+            await _hold_to(self._share, process.pid)
         return process
 
     def send(self, job: Job) -> bool:
@@ -153,16 +157,16 @@ class JobProcess:
         await self.close()
 
 
-async def hold_back(process: int, cores: Sequence[int]) -> None:
-    """Keep a process to these cores, if there are any, at a low priority. Its bots inherit this."""
+async def _hold_to(share: Share, process: int) -> None:
+    cores, niceness = share
     with suppress(OSError):
         if cores:
             os.sched_setaffinity(process, cores)
-        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
         # Linux may share a core out by sessions first. It takes ten such changes a second.
         for _ in range(20):
             with suppress(BlockingIOError):
-                Path(f"/proc/{process}/autogroup").write_text(str(_NICENESS))
+                Path(f"/proc/{process}/autogroup").write_text(str(niceness))
                 return
             await asyncio.sleep(0.1)
 

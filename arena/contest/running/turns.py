@@ -15,13 +15,15 @@ from time import monotonic
 import msgspec
 
 from arena.contest.contest import Contest
-from arena.contest.running.jobs import JobProcess
+from arena.contest.running.jobs import JobProcess, Share
 from arena.contest.workbench.messages import PracticeJob, Progress, Reviewing
 
 TURNED_OFF = "The organiser has turned practice games off."
 LANES_PER_GROUP = 3
 # A turn that has run for LONG_S comes after all that have not. At MOST_S it is ended.
 LONG_S, MOST_S = 20, 600
+# Half the usual share. So with every lane busy, a check still has two fifths of its core.
+_NICENESS = 3
 _LOOK_S = 0.5
 # A process that stays keeps its memory, and its claims on the cache.
 _IDLE_S = 600
@@ -70,7 +72,7 @@ class Turns:
         self._contest, self._warn, self._groups = contest, warn, len(cores)
         groups = range(len(cores) - 1, (len(cores) - 1) // 2, -1)
         self._lanes = [
-            _Lane(group, JobProcess(warn, last_on=cores[group]))
+            _Lane(group, JobProcess(warn, Share(cores[group], _NICENESS)))
             for _ in range(LANES_PER_GROUP)
             for group in groups
         ]
