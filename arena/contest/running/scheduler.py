@@ -117,7 +117,7 @@ class Scheduler:
         sent = [job]
         self._heard_at = self._started_at = monotonic()
         async with JobProcess(self._warn) as process:
-            playing = asyncio.create_task(process.run(job, self._hear))
+            playing = asyncio.create_task(process.run(job, self._hear, self._hear_if_idle))
             try:
                 while not (await asyncio.wait([playing], timeout=_LOOK_S))[0]:
                     due = self._due()
@@ -128,12 +128,16 @@ class Scheduler:
                     if monotonic() > self._heard_at + _SILENCE_S:
                         self._report("play", f"Play has not answered for {_SILENCE_S} s.")
             finally:
+                self.turns.may_borrow = False
                 playing.cancel()
                 await asyncio.wait([playing])
         if not (news := playing.result()).done:
             raise ArenaError(news.trouble)
         if final := sent[news.value].final:
             self._contest.end_final(final, sent[news.value].removed)
+
+    def _hear_if_idle(self, is_idle: bool) -> None:
+        self.turns.may_borrow = is_idle
 
     def _hear(self, stalled: str) -> None:
         self._heard_at = monotonic()

@@ -1,8 +1,10 @@
-"""The queue for practice. Contestants take turns, and all give way to uploads' checks.
+"""The queue for practice. Contestants take turns.
 
-It has up to half of the site's groups of cores, from the end that the tables use last, and a table
-leaves a group while practice is on it. Each group has a few lanes, so that a slow bot or a long
-build holds nobody up. If slow ones have taken every lane, the latest goes back to the queue.
+It has half of the site's groups of cores, from the end that the tables use last, and borrows the
+rest while the contest has no game to play. A table keeps off a group while practice is on it.
+
+Each group has a few lanes, so that a slow bot or a long build holds nobody up. If slow ones have
+taken every lane, the latest goes back to the queue.
 """
 
 import asyncio
@@ -52,8 +54,8 @@ class Turn:
 class _Lane:
     """`why_stop` ends its turn early. With None, a turn that is stopped goes back to the queue."""
 
-    def __init__(self, group: int, process: JobProcess) -> None:
-        self.group, self.process = group, process
+    def __init__(self, group: int, process: JobProcess, is_borrowed: bool) -> None:
+        self.group, self.process, self.is_borrowed = group, process, is_borrowed
         self.turn: Turn | None = None
         self.is_closing = False
         self.stopping = asyncio.Event()
@@ -70,11 +72,14 @@ class Turns:
         self, contest: Contest, cores: list[list[int]], warn: Callable[[str], None]
     ) -> None:
         self._contest, self._warn, self._groups = contest, warn, len(cores)
-        groups = range(len(cores) - 1, (len(cores) - 1) // 2, -1)
+        self.may_borrow = False
+        own = len(cores) // 2
+        groups = range(len(cores) - 1, -1, -1)
         self._lanes = [
-            _Lane(group, JobProcess(warn, Share(cores[group], _NICENESS)))
+            _Lane(group, JobProcess(warn, Share(cores[group], _NICENESS)), is_borrowed)
+            for is_borrowed, part in ((False, groups[:own]), (True, groups[own:]))
             for _ in range(LANES_PER_GROUP)
-            for group in groups
+            for group in part
         ]
         self._waiting: list[Turn] = []
         self._served_at: dict[str, float] = {}
@@ -84,6 +89,10 @@ class Turns:
     def free_groups(self) -> int:
         """How many of the first groups of cores no practice is using."""
         return min((lane.group for lane in self._lanes if lane.turn), default=self._groups)
+
+    @property
+    def _usable(self) -> list[_Lane]:
+        return [lane for lane in self._lanes if self.may_borrow or not lane.is_borrowed]
 
     @property
     def _running(self) -> list[Turn]:
@@ -146,26 +155,38 @@ class Turns:
                 self.stop(turn, TURNED_OFF)
             elif turn.ran_s > MOST_S:
                 self.stop(turn, f"It was stopped after {MOST_S // 60} minutes, which is the limit.")
-        is_jammed = all(lane.turn and lane.turn.is_long for lane in self._lanes)
-        if is_jammed and any(not t.is_long and self._may_begin(t) for t in self._waiting):
-            min(self._lanes, key=lambda lane: lane.turn.ran_s if lane.turn else 0).stopping.set()
+        for lane in self._lanes:
+            if lane.is_borrowed and not self.may_borrow and lane.turn and lane.turn.is_long:
+                lane.stopping.set()
+        is_jammed = all(lane.turn and lane.turn.is_long for lane in self._usable)
+        short = (turn for turn in self._waiting if not (turn.is_long or turn.is_review))
+        if is_jammed and any(self._lane_for(turn, self._usable) for turn in short):
+            min(self._usable, key=lambda lane: lane.turn.ran_s if lane.turn else 0).stopping.set()
 
-    def _may_begin(self, turn: Turn) -> bool:
-        """A contestant has one lane for each kind of task. Reviews have one, in quiet moments."""
+    def _lane_for(self, turn: Turn, free: list[_Lane]) -> _Lane | None:
+        """Choose a lane, if the turn may begin. A contestant has one for each kind of task."""
         running = self._running
         if turn.is_review:
-            has_room = sum(lane.is_free for lane in self._lanes) > 1
-            return has_room and all(each.is_long and not each.is_review for each in running)
+            return self._lane_for_review([each for each in free if not each.is_borrowed])
         kind = type(turn.job.task)
-        return not any(each.name == turn.name and type(each.job.task) is kind for each in running)
+        has_one = any(each.name == turn.name and type(each.job.task) is kind for each in running)
+        # The lane that is warming up will be ready sooner than a cold one.
+        is_warming = any(each.job.task is None for each in running)
+        return None if has_one or is_warming or not free else free[0]
+
+    def _lane_for_review(self, free: list[_Lane]) -> _Lane | None:
+        """A review waits for a quiet group, and takes its last lane, to leave the warm one free."""
+        busy = {
+            lane.group
+            for lane in self._lanes
+            if lane.turn and (lane.turn.is_review or not lane.turn.is_long)
+        }
+        quiet = [lane for lane in free if lane.group not in busy]
+        return quiet[-1] if quiet and len(free) > 1 else None
 
     def _fill_lanes(self, tasks: asyncio.TaskGroup) -> None:
         for turn in self._in_order():
-            if (free := [each for each in self._lanes if each.is_free]) and self._may_begin(turn):
-                # A review keeps out of the first lane, which is the likeliest to be warm.
-                lane = min(free[::-1], key=lambda each: -each.group) if turn.is_review else free[0]
-                if not turn.is_review and self._lanes[0].turn and not self._lanes[0].turn.name:
-                    break  # a lane that is warming up will be ready sooner than a cold one
+            if lane := self._lane_for(turn, [each for each in self._usable if each.is_free]):
                 self._waiting.remove(turn)
                 self._served_at[turn.name] = monotonic()
                 lane.turn, lane.why_stop = turn, None

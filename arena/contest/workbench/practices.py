@@ -27,7 +27,7 @@ from arena.course.people import Person
 from arena.text import one_line, shorten, suggest
 from arena.views.privacy import PUBLIC
 
-USUAL_GAMES, MAX_GAMES = 10, 100
+USUAL_GAMES, MAX_GAMES = 4, 100
 # For each contestant. A question counts as a request.
 MAX_UNFINISHED, REQUESTS_PER_WINDOW, WINDOW_S = 3, 30, 300
 KEPT, KEPT_DAYS = 10, 7
