@@ -30,7 +30,7 @@ SMOKE := tests/spades tests/library/test_run.py tests/learn/test_environments.py
 demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
 
-test: lint $(VENV)/.axe
+test: lint $(VENV)/.npm
 	$(BIN)/pytest -n 3 --dist worksteal
 
 quick: lint
@@ -79,7 +79,7 @@ $(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
 	@$(COMPILE)
 	@touch $@ $(VENV)/.runtime
 
-# For the pages' accessibility check, which skips without it.
-$(VENV)/.axe: $(VENV)/.created
+# The workbench's editor, and the pages' accessibility check. Their tests skip without them.
+$(VENV)/.npm: $(VENV)/.created
 	-npm install --silent --no-save --no-package-lock --ignore-scripts --prefix $(VENV) \
-	  axe-core@4.14.1 && touch $@
+	  axe-core@4.14.1 codemirror@5.65.20 && touch $@

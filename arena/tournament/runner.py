@@ -43,6 +43,8 @@ class Director:
 
     tables = sys.maxsize
     """The most to use now."""
+    is_idle = False
+    """The runner sets this while there is no game to play until the format changes."""
 
     def new_format(self) -> Format | None:
         """Asked several times a second. It is for the field as it has been entered in the store."""
@@ -126,6 +128,7 @@ class Runner:
                 self._store.try_commit()
                 if format := director.new_format():
                     self._change_to(format)
+                    director.is_idle = False
                 if self._format and self._format.is_settled(self._store):
                     return
                 self._progress.update(self._done, max(self._done, self._total))
@@ -136,7 +139,8 @@ class Runner:
                 if lane := self._next_lane(table, capacity):
                     await self._seat(lane, table, executor, tables)
                     continue
-                if not self._busy and self._plan_at == math.inf and director.may_end():
+                director.is_idle = not self._busy and self._plan_at == math.inf
+                if director.is_idle and director.may_end():
                     return
             with trio.move_on_at(commit_at):
                 await self._table_free.wait()

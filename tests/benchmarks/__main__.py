@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("speed", "clock", "library", "startup", "storage", "fit", "cluster", "site", "course",
+NAMES = ("speed", "clock", "library", "startup", "storage", "fit", "cluster", "site", "course", "practice",
          "trust", "matchmaking", "duplicate", "review", "hands", "tuning", "marking")  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:

@@ -159,6 +159,21 @@ class Site:
         assert self.upload(token, bot_zip(source)).status == 202
         return self.verdict(token)
 
+    def practise(self, token, query, body=b""):
+        """A practice, once it is over."""
+        asked = self.ask(f"/api/practice?{query}", body, token)
+        assert asked.status == 202, asked.text
+
+        def ending():
+            now = self.ask(f"/api/practice/{asked.json['id']}", token=token).json
+            return now["state"] in ("done", "failed") and now
+
+        return wait_until(ending)
+
+    def bench(self, token, action, **order):
+        """What the workbench's page would post."""
+        return self.ask(f"/api/workbench/{action}", json.dumps(order), token)
+
     def standings(self, token=None):
         return self.ask("/api/standings", token=token).json
 

@@ -12,7 +12,7 @@ from arena.contest.ledger import Ledger
 from arena.results.store.reader import open_results
 from arena.views.html.addresses import slug
 from tests.play.tables import Sitter
-from tests.site.hosting import Site, bot_zip, store, zipped
+from tests.site.hosting import BOT, Site, bot_zip, store, zipped
 from tests.support import ROOT
 
 # It bids with a note and values, and its first three cards are three kinds of fault.
@@ -60,6 +60,9 @@ def addresses():
         "{id}": games,
         "{entrant}": ["greedy", "fitzgerald", *map(slug, NAMES.values())],
         "{file}": ["marks.csv", "backup.tar.gz"],
+        "{practice}": ["1", "2"],
+        "{replay}": ["1-1", "2-1"],
+        "{action}": ["save"],
     }
     for route in ROUTES:
         parameter = re.search("{.*}", route)
@@ -102,6 +105,15 @@ class Planted:
         }
         site.upload(self.tokens["ada"], zipped({"bot.toml": UNBUILDABLE, "code.txt": "ada-build"}))
         assert site.verdict(self.tokens["ada"])["state"] == "failed"
+        self.markers |= {each: each for each in ("ada-draft", "ada-practice")}
+        site.bench(self.tokens["ada"], "start", kit="python")
+        site.bench(self.tokens["ada"], "save", version=1, files={"strategy.py": "ada-draft"})
+        # Outside a panel, it meets a bot whose own output is not for ada.
+        against = quote(NAMES["bo"]) if format != "panel" else "greedy"
+        practising = bot_zip(BOT.replace("a note", "ada-practice"))
+        site.practise(self.tokens["ada"], f"against={against}&games=1", practising)
+        with open_results(Ledger(site.results).folder / "practice/1/games.db") as results:
+            self.markers["practice-seed"] = results.terms.seed
         sealed = Ledger(site.results).folder / "final.db"
         for key, path in (("seed", site.results), ("final-seed", sealed)):
             with open_results(path) as results:
@@ -137,6 +149,7 @@ PLAYERS = {"ada-name", "bo-name"}
 NAMED = PLAYERS | {"di-name"}
 EVERYONE = NAMED | {"cy-name"}
 ALL_PRINTED = printed("ada") | printed("bo")
+ADAS_OWN = {"ada-build", "ada-draft", "ada-practice"}
 
 
 def test_a_round_robin_shows_who_played_and_nothing_that_a_rival_printed(arena):
@@ -144,7 +157,7 @@ def test_a_round_robin_shows_who_played_and_nothing_that_a_rival_printed(arena):
     site = planted.site
     site.after_games(6)
     assert planted.found_by() == EVERYONE
-    assert planted.found_by("ada") == EVERYONE | printed("ada") | {"ada-build"}
+    assert planted.found_by("ada") == EVERYONE | printed("ada") | ADAS_OWN
 
     visitor = Sitter(site.port)
     assert visitor.ask("/play.html", urlencode({"against": NAMES["ada"]}))[0] == 303
@@ -177,7 +190,7 @@ def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
     site, tokens = planted.site, planted.tokens
     site.after_games(4, tokens["organiser"])
     assert planted.found_by() == set()
-    assert planted.found_by("ada") == {"ada-name", "ada-build"}
+    assert planted.found_by("ada") == {"ada-name"} | ADAS_OWN
     assert planted.found_by("cy") == {"cy-name", "cy-reason"}
     assert site.ask("/play.html", urlencode({"against": NAMES["ada"]})).status == 400
 
@@ -186,7 +199,7 @@ def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
     assert planted.found_by("bo") == {"bo-name"} | printed("bo")
     everything = planted.found_by("organiser")
     assert everything >= EVERYONE | ALL_PRINTED | {"ada-build", "seed", "final-seed", "code"}
-    assert not any(each.endswith("-token") for each in everything)
+    assert not any(each.endswith("-token") or "practice" in each for each in everything)
 
     # The house's record, less their own, would give the others' scores away.
     rows = {row["name"]: row for row in site.standings(tokens["bo"])["standings"]}

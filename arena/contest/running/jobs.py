@@ -69,8 +69,8 @@ Job = CheckJob | PlayJob | PracticeJob | CallJob
 class News(Struct, frozen=True, omit_defaults=True):
     """Any number of warnings and pulses, and then how the job ended. A `pulse` says what play is
     waiting for, if anything. A check that is done has its `steps`. A call has its `value`, and
-    play the number of the job that it finished. On the way, practice sends its progress as values, and
-    play whether its tables are idle."""
+    play the number of the job that it finished. On the way, practice sends its progress as
+    values, and play whether its tables are idle."""
 
     warning: str | None = None
     pulse: str | None = None

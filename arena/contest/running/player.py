@@ -161,10 +161,7 @@ class _Director(Director):
                 f"them are waiting. Mend this, or use `arena contest withdraw`. {name}: {why}"
             )
         self._tell(News(pulse=printable(stalled)))
-        job = self.readier.job
-        self._tell(
-            News(value=done >= total and not (job.final or job.tournament.format == "ladder"))
-        )
+        self._tell(News(value=self.is_idle))
 
     def may_end(self) -> bool:
         return self.readier.job.final is not None and bool(self._taken) and not self._awaited
