@@ -1,22 +1,20 @@
 """A process that plays one game for a person in a browser, or reviews it afterwards.
 
-It reads a pickled `TableJob` from the file that it is given. `Order`s come as JSON lines, and
-`News` goes back the same way. It stops when its input closes, however the server has ended.
+Its input is a `TableJob`, and then `Order`s as JSON lines. It stops when that closes.
 """
 
 import os
 import pickle
 import select
 import signal
-import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from arena.errors import ArenaError
+from arena.executors.job_pipes import tell
 from arena.executors.local.orphans import leaving_no_strays
 from arena.play.game import CasualGame
 from arena.play.hints import ADVISER, Adviser
@@ -41,13 +39,8 @@ from protocol import messages
 _REVIEW_S = 120
 
 
-def _tell(news: News) -> None:
-    with suppress(BrokenPipeError), open(1, "wb", closefd=False) as server:
-        server.write(msgspec.json.encode(news) + b"\n")
-
-
 def _warn(message: str) -> None:
-    _tell(News(warning=message))
+    tell(News(warning=message))
 
 
 class _Visitor:
@@ -71,7 +64,7 @@ class _Visitor:
         self._has_moved |= decision.state.seat == PERSON_SEAT
 
     def waiting(self, turn: dict[str, Any] | None = None) -> None:
-        _tell(News(game=self.view.data() | {"starts": self._starts, "turn": turn}))
+        tell(News(game=self.view.data() | {"starts": self._starts, "turn": turn}))
 
     def tell(self, notice: messages.Notice) -> None:
         """The view has it all."""
@@ -136,14 +129,15 @@ def _stop_with_the_server() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        job: TableJob = pickle.loads(Path(sys.argv[1]).read_bytes())
+    with suppress(KeyboardInterrupt, EOFError, pickle.UnpicklingError):
+        with open(0, "rb", closefd=False) as server:  # no order comes before our first news
+            job: TableJob = pickle.load(server)
         threading.Thread(target=_stop_with_the_server, daemon=True).start()
         try:
             with leaving_no_strays():
-                _tell(_review(job, job.review) if job.review else _play(job))
+                tell(_review(job, job.review) if job.review else _play(job))
         except (ArenaError, OSError) as error:
-            _tell(News(trouble=str(error)))
+            tell(News(trouble=str(error)))
     os._exit(0)  # a thread may be in the middle of a read
 
 

@@ -2,17 +2,13 @@
 keeps the latest that it has heard from that."""
 
 import asyncio
-import os
-import pickle
 import secrets
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import PIPE
 from time import monotonic
 from typing import Any, Literal
 
@@ -20,6 +16,7 @@ import msgspec
 from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 
+from arena.executors.job_pipes import JobPipes, Share
 from arena.play.game import Invitation
 from arena.play.messages import News, Order, TableJob
 from arena.text import count
@@ -28,10 +25,8 @@ from arena.views.html.pages import Pages
 Stage = Literal["playing", "over", "reviewing", "closed"]
 
 ALL_TAKEN = "All the tables are taken just now. Try again in a few minutes."
-_MAX_LINE_BYTES = 2**26
 # Less than a proxy waits for an answer.
 _POLL_S = 20
-_GRACE_S = 5
 # A tenth of the usual share. With less, a table would stand still while an upload is checked.
 _NICENESS = 10
 # Tables with no process, which are kept for their replays.
@@ -64,7 +59,7 @@ class Table:
         self._games = 0
         self._changed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        self._orders: asyncio.StreamWriter | None = None
+        self._orders: JobPipes | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -102,9 +97,7 @@ class Table:
             raise HTTPException(409, "The table has moved on since then.")
         if order.do == "move" and order.move not in self._game["turn"]["legal"]:
             raise HTTPException(400, "That move is not allowed.")
-        with suppress(ConnectionError):  # its reader says so
-            self._orders.write(msgspec.json.encode(order) + b"\n")
-            await self._orders.drain()
+        self._orders.write(msgspec.json.encode(order) + b"\n")
 
     def start(self, review: int | None = None) -> None:
         self._room.refuse_if_full()
@@ -141,18 +134,12 @@ class Table:
 
     async def _follow(self, job: TableJob) -> News:
         """Up to its last news."""
-        (job_file := self.folder / "job").write_bytes(pickle.dumps(job))
-        # -P imports nothing from the working folder. In a session of its own, it gets no Ctrl-C.
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", "arena.play.table", job_file,
-            stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
-        )  # fmt: skip
-        assert process.stdin and process.stdout
-        self._orders = process.stdin
+        self._orders = pipes = await JobPipes.start("arena.play.table")
         try:
-            await self._room.hold_back(process.pid)
-            while (line := await process.stdout.readline()).endswith(b"\n"):
-                news = msgspec.json.decode(line, type=News)
+            if visiting := self._room.visiting:
+                await pipes.hold_to(Share(visiting.cores, _NICENESS))
+            pipes.send(job)
+            while news := await pipes.hear(News):
                 if news.warning:
                     self._room.warn(news.warning)
                 elif news.game:
@@ -164,12 +151,7 @@ class Table:
                     return news
             return News()
         finally:
-            process.stdin.close()
-            try:
-                await asyncio.wait_for(process.communicate(), _GRACE_S)
-            except TimeoutError:
-                process.kill()
-                await process.wait()
+            await pipes.close()
 
 
 class Room:
@@ -200,21 +182,6 @@ class Room:
     def refuse_if_full(self) -> None:
         if self.is_full:
             raise HTTPException(503, ALL_TAKEN, {"Retry-After": "60"})
-
-    async def hold_back(self, process: int) -> None:
-        """Its bots inherit this."""
-        if not self.visiting:
-            return
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process, _NICENESS)
-            if self.visiting.cores:
-                os.sched_setaffinity(process, self.visiting.cores)
-            # Linux may share a core out by sessions first. It takes ten such changes a second.
-            for _ in range(20):
-                with suppress(BlockingIOError):
-                    Path(f"/proc/{process}/autogroup").write_text(str(_NICENESS))
-                    return
-                await asyncio.sleep(0.1)
 
     def trouble(self, detail: str) -> str:
         """What the person is told. A bot's errors may quote its source."""

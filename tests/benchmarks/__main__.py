@@ -3,8 +3,9 @@
 import subprocess
 import sys
 
-NAMES = ("speed", "clock", "library", "startup", "storage", "fit", "cluster", "site", "course", "practice",
-         "trust", "matchmaking", "duplicate", "review", "hands", "tuning", "marking")  # fmt: skip
+NAMES = ("speed", "clock", "library", "startup", "storage", "fit", "cluster", "site", "course",
+         "practice", "trust", "matchmaking", "duplicate", "review", "hands", "tuning",
+         "marking")  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -1,17 +1,9 @@
-"""The work that a contest does in processes of its own. Jobs are sent pickled, and news of them
-comes back as JSON lines."""
+"""The work that a contest does in processes of its own."""
 
-import asyncio
-import os
-import pickle
-import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
-from subprocess import PIPE
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-import msgspec
 from msgspec import Struct
 
 from arena.bots.sandbox.child import describe_exit
@@ -20,10 +12,8 @@ from arena.check.steps import Step
 from arena.contest.ledger.contents import Final
 from arena.contest.workbench.messages import PracticeJob
 from arena.errors import HostError
+from arena.executors.job_pipes import JobPipes, Share
 from arena.tournament.config.settings import Tournament
-
-# A warning may quote the build logs of a whole field.
-_MAX_LINE_BYTES = 2**26
 
 
 class CheckJob(Struct, frozen=True):
@@ -80,23 +70,16 @@ class News(Struct, frozen=True, omit_defaults=True):
     value: Any = None
 
 
-class Share(NamedTuple):
-    """What a process and its bots get of the machine: these cores, if any, at a lower priority."""
-
-    cores: Sequence[int]
-    niceness: int
-
-
 class JobProcess:
     """It starts with its first job, and again after any trouble."""
 
     def __init__(self, warn: Callable[[str], None], share: Share | None = None) -> None:
         self._warn, self._share = warn, share
-        self._process: asyncio.subprocess.Process | None = None
+        self._pipes: JobPipes | None = None
 
     @property
     def has_started(self) -> bool:
-        return self._process is not None
+        return self._pipes is not None
 
     async def run(
         self,
@@ -106,13 +89,11 @@ class JobProcess:
     ) -> News:
         """How it ended: `done`, or else with `trouble`."""
         try:
-            process = self._process or await self._start()
+            pipes = self._pipes or await self._start()
         except OSError as error:
             return News(trouble=f"Can't start a process: {error.strerror}.")
-        assert process.stdout
-        self.send(job)
-        while (line := await process.stdout.readline()).endswith(b"\n"):
-            news = msgspec.json.decode(line, type=News)
+        pipes.send(job)
+        while news := await pipes.hear(News):
             if news.warning:
                 self._warn(news.warning)
             elif news.pulse is not None:
@@ -123,53 +104,30 @@ class JobProcess:
                 if news.trouble:
                     await self.close()
                 return news
-        await self.close()
-        return News(trouble=f"Its process {describe_exit(process.returncode or 0)} too soon.")
+        self._pipes = None
+        return News(trouble=f"Its process {describe_exit(await pipes.close())} too soon.")
 
-    async def _start(self) -> asyncio.subprocess.Process:
-        # As for a worker: -P imports nothing from the working folder, and in a session of its
-        # own it gets no Ctrl-C.
-        self._process = process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", "arena.contest.running.worker",
-            stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
-        )  # fmt: skip
+    async def _start(self) -> JobPipes:
+        self._pipes = pipes = await JobPipes.start("arena.contest.running.worker")
         if self._share:
-            await _hold_to(self._share, process.pid)
-        return process
+            await pipes.hold_to(self._share)
+        return pipes
 
     def send(self, job: Job) -> bool:
         """False if there is no process to hear it."""
-        if not (self._process and self._process.stdin) or self._process.stdin.is_closing():
-            return False
-        self._process.stdin.write(pickle.dumps(job))
-        return True
+        return self._pipes is not None and self._pipes.send(job)
 
     async def close(self) -> None:
         """Any job stops in good order."""
-        process, self._process = self._process, None
-        if process and process.stdin:
-            process.stdin.close()
-            await process.communicate()
+        pipes, self._pipes = self._pipes, None
+        if pipes:
+            await pipes.close()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
-
-
-async def _hold_to(share: Share, process: int) -> None:
-    cores, niceness = share
-    with suppress(OSError):
-        if cores:
-            os.sched_setaffinity(process, cores)
-        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
-        # Linux may share a core out by sessions first. It takes ten such changes a second.
-        for _ in range(20):
-            with suppress(BlockingIOError):
-                Path(f"/proc/{process}/autogroup").write_text(str(niceness))
-                return
-            await asyncio.sleep(0.1)
 
 
 async def call(function: Callable[..., Any], *arguments: object) -> Any:

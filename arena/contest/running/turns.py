@@ -17,8 +17,9 @@ from time import monotonic
 import msgspec
 
 from arena.contest.contest import Contest
-from arena.contest.running.jobs import JobProcess, Share
+from arena.contest.running.jobs import JobProcess
 from arena.contest.workbench.messages import PracticeJob, Progress, Reviewing
+from arena.executors.job_pipes import Share
 
 TURNED_OFF = "The organiser has turned practice games off."
 LANES_PER_GROUP = 3
@@ -128,8 +129,10 @@ class Turns:
         seen = Counter(turn.name for turn in self._running if not turn.is_review)
 
         def order(turn: Turn) -> tuple[bool, bool, int, float]:
-            seen[turn.name] += not turn.is_review
-            return turn.is_review, turn.is_long, seen[turn.name], self._served_at.get(turn.name, 0)
+            if turn.is_review:
+                return True, False, 0, 0
+            seen[turn.name] += 1
+            return False, turn.is_long, seen[turn.name], self._served_at.get(turn.name, 0)
 
         return sorted(self._waiting, key=order)
 
@@ -188,7 +191,8 @@ class Turns:
         for turn in self._in_order():
             if lane := self._lane_for(turn, [each for each in self._usable if each.is_free]):
                 self._waiting.remove(turn)
-                self._served_at[turn.name] = monotonic()
+                if not turn.is_review:
+                    self._served_at[turn.name] = monotonic()
                 lane.turn, lane.why_stop = turn, None
                 lane.stopping.clear()
                 tasks.create_task(self._take(lane, turn))

@@ -1,7 +1,4 @@
-"""A process that does the site's jobs, one after another.
-
-It stops when its input ends, which it does however the site ends, `kill -9` included.
-"""
+"""A process that does the site's jobs, one after another, until its input ends."""
 
 import os
 import pickle
@@ -13,7 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-import msgspec
 from msgspec.structs import replace
 
 from arena.bots import cache
@@ -21,6 +17,7 @@ from arena.check.steps import CheckReport
 from arena.contest.running.jobs import CheckJob, Job, News, PlayJob
 from arena.contest.workbench.messages import PracticeJob
 from arena.errors import HostError, InputError
+from arena.executors.job_pipes import tell
 from arena.text import printable
 from arena.tournament.submission import check_under
 from arena.views.check import worded
@@ -28,16 +25,10 @@ from arena.views.privacy import Reader
 
 # A run stops within 2 s of a signal. After this, bots and workers are left to their own lifelines.
 _GRACE_S = 5
-_telling = threading.Lock()
-
-
-def _tell(news: News) -> None:
-    with _telling, suppress(BrokenPipeError), open(1, "wb", closefd=False) as site:
-        site.write(msgspec.json.encode(news) + b"\n")
 
 
 def _warn(message: str) -> None:
-    _tell(News(warning=printable(message)))
+    tell(News(warning=printable(message)))
 
 
 def _check(job: CheckJob) -> News:
@@ -70,11 +61,11 @@ def _carry_out(job: Job, later: "SimpleQueue[Job]") -> News:
     if isinstance(job, PlayJob):
         from arena.contest.running.player import play  # a check has no need of the ratings
 
-        return play(job, later, _tell)
+        return play(job, later, tell)
     if isinstance(job, PracticeJob):
         from arena.contest.workbench.practising import practise
 
-        practise(job, lambda progress: _tell(News(value=progress)), _warn)
+        practise(job, lambda progress: tell(News(value=progress)), _warn)
         return News(done=True)
     os.nice(10)
     return News(done=True, value=job.function(*job.arguments))
@@ -99,7 +90,7 @@ def main() -> None:
                 news = _carry_out(jobs.get(), jobs)
             except (InputError, HostError, OSError) as error:
                 news = News(trouble=printable(str(error)))
-            _tell(news)
+            tell(news)
     os._exit(0)  # a thread may be in the middle of a read or a build
 
 

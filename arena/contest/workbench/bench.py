@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from arena.contest.workbench.practices import Practices
 from arena.contest.workbench.project import MAX_FILE_BYTES, digest_of, text_of
 from arena.contest.workbench.starts import from_kit, from_upload, usable_kits
 from arena.course.people import Person
+from arena.errors import HostError
 
 # What a practice says has played.
 DRAFT = "draft"
@@ -86,8 +88,9 @@ class Bench:
             return False
         if upload.id not in self._digests:
             async with self._intake.unpacking:
-                self._digests[upload.id] = await asyncio.to_thread(self._digest_of, upload)
-        return self._digests[upload.id] == draft.digest
+                with suppress(HostError, OSError):  # the page must go on, and will ask again
+                    self._digests[upload.id] = await asyncio.to_thread(self._digest_of, upload)
+        return self._digests.get(upload.id) == draft.digest
 
     def _digest_of(self, upload: Upload) -> str:
         if upload.id in self._digests:  # another request was first

@@ -31,11 +31,12 @@ class Asking(Struct, frozen=True):
 
 
 class Reviewing(Struct, frozen=True):
-    """Judge a little more of these games, for the bot that played as `name`."""
+    """Judge a little more of these games, for the bot that played as `name`. Some are `done`."""
 
     out: Path
     name: str
     games: frozenset[int]
+    done: frozenset[int] = frozenset()
 
 
 class PracticeJob(Struct, frozen=True):

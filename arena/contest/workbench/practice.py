@@ -43,9 +43,12 @@ class Practice(Struct):
         return next((each for each in self.played if each.game == number), None)
 
     @property
+    def reviewed(self) -> frozenset[int]:
+        return frozenset(self.findings.games if self.findings else ())
+
+    @property
     def awaits_review(self) -> bool:
-        done = self.findings.games if self.findings else ()
-        return not (self.review_error or self.to_review.issubset(done))
+        return not (self.review_error or self.to_review <= self.reviewed)
 
     def hear(self, progress: Progress) -> None:
         if progress.played:

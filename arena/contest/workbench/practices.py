@@ -181,7 +181,8 @@ class Practices:
             self._go_on_reviewing(practice)
 
         if practice.awaits_review and practice.id not in self._review_of:
-            task = Reviewing(self.results_of(practice), practice.name, practice.to_review)
+            games = practice.to_review | practice.reviewed
+            task = Reviewing(self.results_of(practice), practice.name, games, practice.reviewed)
             self._review_of[practice.id] = self._queue(practice.name, practice, task, hear, end)
 
     def _drop_review(self, practice: Practice) -> None:

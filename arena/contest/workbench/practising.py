@@ -198,16 +198,19 @@ def _review(job: PracticeJob, task: Reviewing, tell: Tell, warn: Warn) -> None:
         sample = [each for each in games if each.game in task.games]
         judging = Judging(results, reviews, judge)
         try:
-            judging.run(sample, _REVIEW_S, lambda *_: None)
+            for is_done, seconds in ((True, math.inf), (False, _REVIEW_S)):
+                part = [each for each in sample if (each.game in task.done) == is_done]
+                judging.run(part, seconds, lambda *_: None)
         except JudgeFailed as failure:
             raise HostError(f"The judge failed: {failure.fault.cause}.") from None
         points, teams = points_of(results, games), results.terms.layout.teams
     if judging.interrupted:
         raise KeyboardInterrupt
-    whole = [each for each in judging.games if not each.due]
-    unfinished = {each.game for each in sample} - {each.played.game for each in whole}
+    begun = [each for each in judging.games if each.hands]
+    whole = {each.played.game for each in judging.games if not each.due}
+    unfinished = {each.game for each in sample} - whole
     # The path is for commands, which the page shows as links.
-    review = review_of(task.name, points, _JUDGE, whole, teams, Path(), _MISTAKES_LISTED, [])
+    review = review_of(task.name, points, _JUDGE, begun, teams, Path(), _MISTAKES_LISTED, [])
     costliest = review.kinds[0].kind if review.kinds and review.kinds[0].loss else ""
     done = sorted(task.games - unfinished)
     tell(Progress(findings=Findings(done, review_tables(review), review.decisions, costliest)))

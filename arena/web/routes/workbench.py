@@ -108,7 +108,7 @@ class WorkbenchRoutes:
             details = ("played", "points", "findings", "awaits_review", "review_error")
             state["latest"] = practice_data(practices, own[0])
             state["latest"] |= {key: getattr(own[0], key) for key in details}
-            alike = [each for each in own[1:] if each.played and each.against == own[0].against]
+            alike = [each for each in own[1:] if each.points and each.against == own[0].against]
             state["before"] = practice_data(practices, alike[0])["score"] if alike else None
         return state
 

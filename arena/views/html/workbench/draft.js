@@ -149,6 +149,9 @@ export async function refile(change) {
   }
 }
 
-watch(({ version }) => inTurn(() => version === draft.version || pull()).catch((error) => tell("trouble", error)));
+watch(({ version }) => inTurn(() => version === draft.version || pull()).catch((error) => {
+  if (!("status" in error)) throw error;
+  if (error.status === 503 && !draft.version) tell("unreadable", error);
+}));
 addEventListener("beforeunload", (event) => isUnsaved() && (save().catch(() => {}), event.preventDefault()));
 document.addEventListener("visibilitychange", () => document.hidden && save().catch(() => {}));

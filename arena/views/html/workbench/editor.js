@@ -32,7 +32,7 @@ const forBoth = (keys) => Object.fromEntries(Object.entries(keys).flatMap(([key,
 const FIND = forBoth({ F: "findPersistent" });
 
 const editor = CodeMirror(byId("editor"), {
-  lineNumbers: true, matchBrackets: true, autoCloseBrackets: true, styleActiveLine: true, theme: "arena", screenReaderLabel: "Code",
+  lineNumbers: true, lineWrapping: true, matchBrackets: true, autoCloseBrackets: true, styleActiveLine: true, theme: "arena", screenReaderLabel: "Code",
   extraKeys: { ...FIND, ...forBoth({ "/": (each) => each.toggleComment({ indent: true }) }), Backspace: unindent, "Ctrl-Space": (each) => each.showHint({ hint: CodeMirror.hint.anyword }) },
 });
 const source = CodeMirror(byId("source"), { readOnly: true, theme: "arena", lineWrapping: true, screenReaderLabel: "Reference", extraKeys: { ...FIND, Tab: false, "Shift-Tab": false } });
@@ -45,6 +45,13 @@ function letTabLeave(mayLeave) {
 }
 editor.on("keydown", (_, { key }) => ["Tab", "Shift"].includes(key) || letTabLeave(key === "Escape"));
 editor.on("mousedown", () => letTabLeave(false));
+// A line that wraps goes on under its own indent.
+for (const each of [editor, source]) {
+  each.on("renderLine", (_, { text }, element) => {
+    const indent = CodeMirror.countColumn(text, null, each.getOption("tabSize")) + 4;
+    if (!text.includes("\t")) Object.assign(element.style, { textIndent: `-${indent}ch`, paddingLeft: `calc(0.6rem + ${indent}ch)` });
+  });
+}
 editor.on("change", () => clearMarks());
 letTabLeave(false);
 
@@ -130,7 +137,7 @@ function showTopic() {
   source.swapDoc(CodeMirror.Doc(text, modeOf(name)));
   // A kit's most useful part is what a request holds.
   const line = text.split("\n").findIndex((each) => /\b(class|struct|interface|type|record) Request\b/.test(each));
-  if (line > 0) source.scrollTo(0, source.heightAtLine(line - 1, "local"));
+  if (line > 0) source.scrollIntoView({ line: source.lastLine(), ch: 0 }), source.scrollIntoView({ line: line - 1, ch: 0 });
 }
 
 draft.addEventListener("status", drawStatus);

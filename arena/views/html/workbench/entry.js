@@ -41,8 +41,8 @@ function followCheck({ last_upload: last }) {
 const isAtStake = () => draft.version > 0 && (isUnsaved() || (draft.edited.size > 0 && !state.is_entered && !state.is_last_upload));
 
 const start = attempt(async (from) => {
-  const version = draft.version;
-  if (isAtStake() && !confirm("Replace your draft? The changes that you have not entered will be lost.")) return;
+  const version = draft.version || state.version; // theirs may be one that can't be opened
+  if ((isAtStake() || version > draft.version) && !confirm("Replace your draft? The changes that you have not entered will be lost.")) return;
   byId("versions").close();
   await startFrom(from, version);
   showView("reference");

@@ -23,12 +23,13 @@ addEventListener("unreached", ({ detail: error }) => {
   warn("You are no longer signed in here, and your last changes are not saved. ", make("a", { href: "sign-in.html", target: "_blank" }, "Sign in again"), ", and they will be.");
 });
 
-draft.addEventListener("trouble", ({ detail: error }) => {
-  if (draft.version) return;
+// They can still start another.
+draft.addEventListener("unreadable", ({ detail: error }) => {
   warn(`Your draft can't be opened. ${error.message}`);
+  byId("welcome").hidden = false;
 });
 
-watch(({ version }) => (byId("welcome").hidden = version > 0));
+watch(({ version }) => version || draft.version || (byId("welcome").hidden = false));
 showView("reference");
 await poll();
 if (state?.latest?.played.length) showView("replay");

@@ -78,7 +78,7 @@ function choose(game, options) {
   const { latest } = state;
   showGame(latest, game, options);
   drawChips(latest);
-  if (isOver(latest) && !latest.findings?.games.includes(game)) post("review", { practice: latest.id, game }).catch(() => {});
+  if (isOver(latest) && latest.points && !latest.findings?.games.includes(game)) post("review", { practice: latest.id, game }).catch(() => {});
 }
 
 // The review's own tables. A cell that holds a mistake's command becomes a link to that moment.
@@ -103,7 +103,7 @@ function drawReview(latest) {
     ? [make("p", { className: "empty quiet" }, "When your bot has played, this shows where its points went, and which decisions cost it most.")]
     : [
       error && make("p", { className: "notice bad" }, `The review has stopped. ${error}`),
-      isAwaited && make("p", { className: "notice" }, "A strong bot is judging each decision of the game that you are watching. It waits while others are playing."),
+      isAwaited && make("p", { className: "notice" }, "A strong bot is judging your bot's decisions, a hand at a time. It waits while others are playing."),
       ...(findings?.tables.toReversed() ?? []).map((table) => tableOf(table, findings.mistakes)),
       tableOf(points),
       make("p", { className: "note" }, "Each game that you open is added to the review."),

@@ -9,22 +9,31 @@ const frame = document.querySelector("#replay iframe");
 export const replay = { practice: null, game: null, isTouched: false };
 
 // `moment` is where the replay stands, and `decision` the bot's own that is nearest to it.
-let seats = [], moment = null, decision = null, isReviewed = false, whenLoaded = null, asked = null;
+let seats = [], moment = null, decision = null, judged = "", whenLoaded = null, asked = null;
 
 const inFrame = (id) => frame.contentDocument?.getElementById(id);
+// The last page goes on playing until the next has come.
+const isInFrame = () => frame.contentDocument?.URL.includes(`/${replay.practice}-${replay.game}.html?judged=${judged}#`);
 const isRolling = () => inFrame("play")?.textContent === "Pause";
 const moveText = (move) => withSuits(move === 0 ? "nil" : move).replace("_", " ");
 
-// With a `query` of its own, the address is loaded even if only its moment differs from the last.
+// How far the review of this game has got. The replay shows what there was when it was loaded.
+function judgedSoFar() {
+  const { games = [], mistakes = [] } = state.latest.findings ?? {};
+  return games.includes(replay.game) ? "all" : mistakes.filter(({ game }) => game === replay.game).map(({ hand }) => hand).join("-");
+}
+
+// Without the query, an address that differs only in its moment would not be loaded again.
 function load(hash, plays) {
+  [judged, moment] = [judgedSoFar(), null];
   whenLoaded = () => plays && !matchMedia("(prefers-reduced-motion)").matches && inFrame("play")?.click();
-  frame.contentWindow.location.replace(new URL(`workbench/${replay.practice}-${replay.game}.html?reviewed=${isReviewed}#${hash}`, location));
+  frame.contentWindow.location.replace(new URL(`workbench/${replay.practice}-${replay.game}.html?judged=${judged}#${hash || "hand=1"}`, location));
 }
 
 export function showGame(practice, game, { plays = false } = {}) {
   if (replay.practice === practice.id && replay.game === game) return;
   Object.assign(replay, { practice: game && practice.id, game, isTouched: false });
-  moment = null;
+  moment = decision = null;
   frame.hidden = !game;
   frame.previousElementSibling.hidden = Boolean(game);
   byId("asking").hidden = true;
@@ -32,7 +41,6 @@ export function showGame(practice, game, { plays = false } = {}) {
   if (!game) return;
   const played = practice.played.find((each) => each.game === game);
   seats = played.seats;
-  isReviewed = Boolean(practice.findings?.games.includes(game));
   load(played.faults ? "fault" : "", plays && !played.faults);
 }
 
@@ -43,6 +51,7 @@ export function showMistake({ hand, seat, move }) {
     frame.contentWindow.location.replace(Object.assign(new URL(frame.contentWindow.location), { hash: `hand=${hand}&step=${step + 1}` }));
     frame.focus();
   };
+  if (judged !== judgedSoFar()) load("");
   moment ? go() : (whenLoaded = go);
 }
 
@@ -57,8 +66,8 @@ function nearestDecision({ game, hand, step }) {
 }
 
 function drawAsking() {
-  byId("asking").hidden = !(moment && decision);
-  if (byId("asking").hidden) return;
+  byId("asking").hidden = !decision;
+  if (!decision) return;
   const { question, why_no_practice: why } = state;
   const isThis = question?.practice === replay.practice && question.game === replay.game && question.move === decision.number;
   const { answer, error } = (isThis && question) || {};
@@ -75,6 +84,7 @@ function drawAsking() {
 }
 
 frame.addEventListener("moment", ({ detail }) => {
+  if (!isInFrame()) return;
   moment = detail;
   decision = nearestDecision(moment);
   drawAsking();
@@ -82,7 +92,7 @@ frame.addEventListener("moment", ({ detail }) => {
 
 frame.addEventListener("load", () => {
   const page = frame.contentDocument;
-  if (!page || !replay.game) return;
+  if (!isInFrame()) return;
   for (const kind of ["pointerdown", "keydown"]) page.addEventListener(kind, () => (replay.isTouched = true));
   const logs = [...page.querySelectorAll("details")].map((each) =>
     make("section", {}, make("h3", {}, `Game ${replay.game}. ${each.firstElementChild.textContent}`), linked(each.querySelector("pre").textContent)));
@@ -106,8 +116,7 @@ watch(({ latest, question }) => {
   setProblem("ask", "When it was asked again", error, isNew);
   if (isNew && draft.version === asked.version && !isUnsaved()) goToCause(error);
   if (error || question?.answer) asked = null;
-  if (moment && !isReviewed && latest?.id === replay.practice && latest.findings?.games.includes(replay.game)) {
-    isReviewed = true; // its page now has the judge's findings
+  if (moment && latest?.id === replay.practice && judged !== "all" && judgedSoFar() === "all") {
     const view = inFrame("view")?.value;
     load(`hand=${moment.hand + 1}&step=${moment.step}${view ? `&seat=${view}` : ""}`, isRolling());
   }

@@ -1,0 +1,92 @@
+"""How a site talks to a process of its own: a table, a check, the contest's play or practice.
+
+A job goes pickled to the process's input, and news comes back as JSON lines. The process must stop
+when its input ends, which it does however the site ends, `kill -9` included.
+"""
+
+import asyncio
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE
+from typing import NamedTuple, Self, TypeVar
+
+import msgspec
+
+News = TypeVar("News")
+
+# A warning may quote the build logs of a whole field.
+_MAX_LINE_BYTES = 2**26
+# A process stops its bots in good order well within this.
+_GRACE_S = 10
+_telling = threading.Lock()
+
+
+class Share(NamedTuple):
+    """What a process and its bots get of the machine: these cores, if any, at a lower priority."""
+
+    cores: Sequence[int]
+    niceness: int
+
+
+class JobPipes:
+    """The site's end."""
+
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stdin and process.stdout
+        self._process, self._input, self._output = process, process.stdin, process.stdout
+
+    @classmethod
+    async def start(cls, module: str) -> Self:
+        # -P imports nothing from the working folder. In a session of its own, it gets no Ctrl-C.
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", module,
+            stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
+        )  # fmt: skip
+        return cls(process)
+
+    async def hold_to(self, share: Share) -> None:
+        pid, (cores, niceness) = self._process.pid, share
+        with suppress(OSError):
+            if cores:
+                os.sched_setaffinity(pid, cores)
+            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
+            # Linux may share a core out by sessions first. It takes ten such changes a second.
+            for _ in range(20):
+                with suppress(BlockingIOError):
+                    Path(f"/proc/{pid}/autogroup").write_text(str(niceness))
+                    return
+                await asyncio.sleep(0.1)
+
+    def send(self, job: object) -> bool:
+        """Send a job. Return False if the process is not there to hear it."""
+        return self.write(pickle.dumps(job))
+
+    def write(self, data: bytes) -> bool:
+        if is_open := not self._input.is_closing():
+            self._input.write(data)
+        return is_open
+
+    async def hear(self, kind: type[News]) -> News | None:
+        """Return the next news, or None if the process has ended."""
+        line = await self._output.readline()
+        return msgspec.json.decode(line, type=kind) if line.endswith(b"\n") else None
+
+    async def close(self) -> int:
+        """End the process, and return its status."""
+        self._input.close()
+        try:
+            await asyncio.wait_for(self._process.communicate(), _GRACE_S)
+        except TimeoutError:
+            self._process.kill()
+        return await self._process.wait()
+
+
+def tell(news: object) -> None:
+    """Send news to the site, from any thread of the process."""
+    with _telling, suppress(BrokenPipeError), open(1, "wb", closefd=False) as site:
+        site.write(msgspec.json.encode(news) + b"\n")
