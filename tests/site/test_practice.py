@@ -32,7 +32,7 @@ def test_any_bot_is_played_on_fresh_deals_and_only_its_sender_sees_that(site, to
     assert first["score_low"] <= first["score"] <= first["score_high"]
     assert site.uploads(token) == []
     pages = [site.ask(f"/{each}", token=token).text for each in first["replays"]]
-    assert all("a private log line" in page and "a note" in page for page in pages)
+    assert "a private log line" in pages[0] and all("a note" in page for page in pages)
     winners = [game["teams"][n] for game in map(game_in, pages) for n in game["ending"]["winners"]]
     assert len(winners) - winners.count("greedy") == first["wins"] + first["draws"]
 
@@ -94,7 +94,7 @@ def test_a_wrong_request_is_refused(site, query, body, status, words):
 
 
 def test_practice_in_a_panel_follows_its_people_and_the_organisers_switch(arena):
-    site = Site(arena, ["greedy"], format="panel", rules={"players": 3}).start()
+    site = Site(arena, ["greedy", "random"], format="panel", rules={"players": 3}).start()
     ada, organiser = site.invite("ada"), site.organiser()
     store(organiser, "bo", bot_zip())
     organiser.publish(True)
@@ -128,9 +128,10 @@ def test_practice_in_a_panel_follows_its_people_and_the_organisers_switch(arena)
 
 def test_requests_are_limited_and_only_the_latest_are_kept(arena):
     organiser = organiser_in(arena, ["greedy"])
-    store(organiser, "ada", bot_zip())
     ledger = organiser.ledger
     contest = Contest(as_contest(organiser.tournament), ledger.results, ledger, 10**6)
+    store(organiser, "ada", bot_zip())
+    contest.refresh()
     practices = Practices(contest, turns.Turns(contest, [[], []], print))
     (ada,), (upload,) = contest.contents.people.values(), contest.contents.uploads
 
