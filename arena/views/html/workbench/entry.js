@@ -15,15 +15,16 @@ function drawEntry() {
   const isEntered = state.is_entered && isCurrent(), isSent = state.is_last_upload && isCurrent() && isWaiting(last);
   const hasFailed = last?.state === "failed";
   redraw(byId("entry"), [entered, last, removal, mayUpload, isEntered], () => [
-    make("span", {}, ...(entered
-      ? [make("b", {}, `Upload ${entered.id} is entered`), `, from ${timeOf(entered.received)}. `,
-        make("span", { className: isEntered ? "same" : "differs" }, isEntered ? "Your draft is the same." : "Your draft differs.")]
-      : [make("b", {}, removal ? `The organiser has ${removal.how} your bot. ` : "Nothing is entered yet. "), removal?.reason])),
+    entered
+      ? make("span", {}, make("b", {}, `Upload ${entered.id} is entered `), make("small", {}, timeOf(entered.received)))
+      : make("span", {}, make("b", {}, removal ? `The organiser has ${removal.how} your bot. ` : "Nothing is entered yet. "), removal?.reason),
+    entered && (isEntered
+      ? make("span", { className: "same" }, "Your draft is the same. ", make("a", { href: "feedback.html", target: "_blank" }, "See its results"))
+      : make("span", { className: "differs" }, "Your draft differs")),
     isWaiting(last) && make("span", { className: "busy" }, `Upload ${last.id} `,
       last.held ? "counts as on time, but the site can't check it yet" : last.place ? `is number ${last.place} in the queue to be checked` : "is being checked"),
     hasFailed && make("span", { className: "bad" }, `Upload ${last.id} failed its check. `, button("See why", () => showView("log"), "link")),
     !mayUpload && !removal && make("span", {}, "Uploads have closed."),
-    isEntered && !hasFailed && !isWaiting(last) && mayUpload && make("a", { href: "feedback.html", target: "_blank" }, "How it is doing in the contest"),
   ]);
   byId("enter").disabled = !mayUpload || isSent || (isEntered && !isWaiting(last));
   byId("enter").classList.toggle("primary", !byId("enter").disabled);

@@ -104,7 +104,7 @@ function drawReview(latest) {
     : [
       error && make("p", { className: "notice bad" }, `The review has stopped. ${error}`),
       isAwaited && make("p", { className: "notice" }, "A strong bot is judging your bot's decisions, a hand at a time. It waits while others are playing."),
-      ...(findings?.tables.toReversed() ?? []).map((table) => tableOf(table, findings.mistakes)),
+      ...(findings?.tables ?? []).map((table) => tableOf(table, findings.mistakes)),
       tableOf(points),
       make("p", { className: "note" }, "Each game that you open is added to the review."),
     ]);

@@ -6,7 +6,7 @@ import { button, byId, make, redraw, showView } from "./page.js";
 
 // As in `File "a.py", line 3`, `a.c:3:9`, `A.cs(3,9)` and `A.cs:line 3`.
 const PLACE = /(?:File "([^"\n]{1,300})", line |(?<![\w.+@/-])([\w.+@/-]{1,300}\.\w+)(?::line |:|\())(\d+)/g;
-const COMPLAINT = /^.*(?:\w(?:Error|Exception)\b|\berror\b|\bpanic(?:ked)?\b).*$/gm;
+const COMPLAINT = /^.*(?:\w(?:Error|Exception)\b|\berror\b|\bpanic(?:ked)?\b|^\s*warning:).*$/gm;
 
 // A sandboxed bot lies in /bot. Java names a file without its folder, and a build may run in one.
 function fileOf(path) {
