@@ -63,6 +63,7 @@ def addresses():
         "{practice}": ["1", "2"],
         "{replay}": ["1-1", "2-1"],
         "{action}": ["save"],
+        "{name}": ["python"],
     }
     for route in ROUTES:
         parameter = re.search("{.*}", route)

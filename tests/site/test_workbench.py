@@ -5,6 +5,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from arena import shipped
+from arena.bots.field import ready_field
+from arena.bots.sandbox.limits import Limits
+from arena.bots.source.entry import Entry
 from arena.web import editor
 from tests.site.browsing import PHONE, barriers, fits_its_window, watched_page
 from tests.site.hosting import Site
@@ -49,6 +53,8 @@ def line_at_cursor(page):
 
 def test_a_student_changes_the_starter_sees_why_it_lost_and_enters_it(site, token, browser):
     needs("cc")
+    # The judge's build is the one slow step, and no wait of the browser's should have to cover it.
+    ready_field([Entry("search", shipped.SAMPLES / "search")], Limits(), [], print)
     with watched_page(browser, site.url) as page:
         arrive(page, site, token, "Python")
         entry, replay = page.locator("#entry"), page.frame_locator("iframe")
