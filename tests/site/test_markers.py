@@ -191,7 +191,7 @@ def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
     site, tokens = planted.site, planted.tokens
     site.after_games(4, tokens["organiser"])
     assert planted.found_by() == set()
-    assert planted.found_by("ada") == {"ada-name"} | ADAS_OWN
+    assert planted.found_by("ada") == {"ada-name"} | printed("ada") | ADAS_OWN
     assert planted.found_by("cy") == {"cy-name", "cy-reason"}
     assert site.ask("/play.html", urlencode({"against": NAMES["ada"]})).status == 400
 
