@@ -211,7 +211,13 @@ def collect(organiser: Organiser, folder: Path) -> str:
 @_tool(
     _roster,
     click.option("--into", metavar="HEADING", help="Print ROSTER with this column filled in."),
-    click.option("--format", type=options.choice("csv", "json"), default="csv", show_default=True),
+    click.option(
+        "--format",
+        type=options.choice("csv", "json"),
+        default="csv",
+        show_default=True,
+        help="What to print.",
+    ),
     find=organising.site_or_run,
 )
 def marks(

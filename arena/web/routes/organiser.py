@@ -34,7 +34,7 @@ from arena.course.roster import MAX_ROSTER_BYTES, Columns, Roster, read_roster
 from arena.course.sheet import marks_table
 from arena.errors import ArenaError, InputError
 from arena.views.html.pages import Pages
-from arena.views.tables.table import Table, for_excel, render
+from arena.views.tables.table import Table, render
 from arena.web import editor
 from arena.web.bodies import fields_of, form_of
 from arena.web.caching import read
@@ -235,8 +235,9 @@ class OrganiserRoutes:
 
 
 def _spreadsheet(text: str, name: str) -> Response:
+    """Return a CSV to download. Excel takes one with no byte-order mark for an old code page."""
     headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(for_excel(text), 200, headers, "text/csv")
+    return Response(text.encode("utf-8-sig"), 200, headers, "text/csv")
 
 
 async def _roster_in(file: UploadFile, name_column: str, team_column: str) -> Roster:
