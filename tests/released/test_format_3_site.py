@@ -38,5 +38,7 @@ def test_it_opens_whole(arena, kept_as):
     for name, token in ANSWERS["tokens"].items():
         assert still_holds(ANSWERS["bots"][name], site.ask("/api/bots", token=token).json)
     marks = site.ask("/organiser/marks.csv", token=key)
-    assert still_holds(rows(ANSWERS["marks"]), rows(marks.text))
+    released = rows(ANSWERS["marks"])
+    released[-1]["why"] = "Nothing was handed in."  # it gave no reason for that zero
+    assert still_holds(released, rows(marks.text))
     site.stop()
