@@ -6,7 +6,7 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from arena.contest.contest import Contest
@@ -35,7 +35,7 @@ class FeedbackRoutes:
         reader = self._sign_in.reader(request)
         name = (reader.sees_all and request.query_params.get("name")) or reader.own
         if not name:
-            return RedirectResponse("bot.html", 303)
+            return HTMLResponse(self._pages.render("sign_in.html"))
         if name not in contest.contents.members:
             raise HTTPException(404, "There is no contestant of that name.")
         final = contest.contents.facts.final
