@@ -35,7 +35,7 @@ class FeedbackRoutes:
         reader = self._sign_in.reader(request)
         name = (reader.sees_all and request.query_params.get("name")) or reader.own
         if not name:
-            return HTMLResponse(self._pages.render("sign_in.html"))
+            return HTMLResponse(self._pages.render("sign_in.html", to=""))
         if name not in contest.contents.members:
             raise HTTPException(404, "There is no contestant of that name.")
         final = contest.contents.facts.final
