@@ -56,7 +56,7 @@ class Table:
         self._is_reviewed = False
         # From anywhere, so that a page that outlives its table never takes the next for it.
         self._version = secrets.randbelow(2**40)
-        self._games = 0
+        self._games = self._version
         self._changed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
         self._orders: JobPipes | None = None
@@ -89,7 +89,8 @@ class Table:
         }
 
     async def obey(self, order: Order) -> None:
-        if order.do == "again" and not self.is_busy:
+        # A visitor chooses again in the lobby, since the entrants may have changed.
+        if order.do == "again" and not (self.is_busy or self._room.visiting):
             return self.start()
         if order.do == "review" and self.stage == "over" and not self._is_reviewed:
             return self.start(self._saved)

@@ -47,10 +47,7 @@ class PlayRoutes:
             order = msgspec.json.decode(body, type=Order)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise HTTPException(400, "That is not an order that a table takes.") from None
-        if self._room.visiting and order.do == "again":  # the entrants may have changed
-            await self._room.remove(self._whose(request))
-        else:
-            await table.obey(order)
+        await table.obey(order)
         return json_answer({})
 
     async def _replay(self, request: Request) -> Response:

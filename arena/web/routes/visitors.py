@@ -13,10 +13,14 @@ from arena.views.html.pages import Pages
 from arena.web.bodies import fields_of
 from arena.web.routes.play import PlayRoutes
 from arena.web.sign_in import Cookie, SignIn
-from arena.web.tables import ALL_TAKEN, Room
+from arena.web.tables import ALL_TAKEN, Room, Table
 
 # These bots come last on a core that they share, so they may well be late.
 _PATIENCE_MS = 60_000
+_UNDER_WAY = {
+    "playing": "You have a game under way. Finish it or give it up, and then sit down again.",
+    "reviewing": "Your last game is being reviewed. Sit down again when that is done.",
+}
 
 
 class VisitorRoutes:
@@ -32,11 +36,13 @@ class VisitorRoutes:
 
     async def _page(self, request: Request) -> Response:
         """A link that names an opponent leads to a new game, unless one is under way."""
-        against = request.query_params.get("against", "")
-        table = self._room.tables.get(self._cookie.of(request))
-        if table and (table.is_busy or not against):
+        against, table = request.query_params.get("against"), self._table(request)
+        if table and (table.is_busy or against is None):
             return self._play.page(self._contest.tournament.rules)
-        return self._lobby(request, against)
+        return self._lobby(request, against or "")
+
+    def _table(self, request: Request) -> Table | None:
+        return self._room.tables.get(self._cookie.of(request))
 
     def _names(self, request: Request) -> list[str]:
         """Return the bots that this visitor may play with."""
@@ -51,6 +57,7 @@ class VisitorRoutes:
             "lobby.html",
             names=self._names(request),
             against=against,
+            table=self._table(request),
             rules=field.rules,
             visiting=self._room.visiting,
             problem=problem or ALL_TAKEN * self._room.is_full,
@@ -58,14 +65,16 @@ class VisitorRoutes:
         return HTMLResponse(page, status)
 
     async def _sit_down(self, request: Request) -> Response:
+        """Start a game. The visitor's last table goes only once they have the next."""
         fields = await fields_of(request)
         against = fields.get("against", "")
         try:
-            invitation = self._invite(request, against, fields.get("partner") or against)
-            await self._room.remove(self._cookie.of(request))
-            name = self._room.open(invitation)
+            if (table := self._table(request)) and table.is_busy:
+                raise HTTPException(409, _UNDER_WAY[table.stage])
+            name = self._room.open(self._invite(request, against, fields.get("partner") or against))
         except HTTPException as refusal:
             return self._lobby(request, against, refusal.detail, refusal.status_code)
+        await self._room.remove(self._cookie.of(request))
         return self._cookie.keep(request, RedirectResponse("play.html", 303), name)
 
     def _invite(self, request: Request, against: str, partner: str) -> Invitation:
