@@ -53,12 +53,14 @@ def _why(report: CheckReport, step: str, reader: Reader) -> str:
             f"{report.bot} kept running for {steps.EXIT_PATIENCE_S} s after its input was closed.\n"
             "Likely fix: Leave the loop when a read finds the end of input, and stop any threads."
         )
-    return (
-        f"{report.bot} {cause_of(failure)}{log_text(failure)}\n"
-        f">> {msgspec.json.encode(failure.request).decode()}\n"
-        f"<< {failure.reply or '(nothing)'}\n"
-        f"Likely fix: {likely_fix(step, failure, reader)}{_house_rules(failure, report.rules)}"
+    lines = (
+        f"{report.bot} {cause_of(failure)}",
+        f"Likely fix: {likely_fix(step, failure, reader)}{_house_rules(failure, report.rules)}",
+        log_text(failure).lstrip(),
+        f">> {msgspec.json.encode(failure.request).decode()}",
+        f"<< {failure.reply or '(nothing)'}",
     )
+    return "\n".join(filter(None, lines))
 
 
 def _house_rules(fault: Fault, rules: Rules) -> str:

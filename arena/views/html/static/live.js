@@ -69,6 +69,12 @@
     form.setAttribute("aria-busy", "true");
     if ("downloads" in form.dataset) setTimeout(() => form.removeAttribute("aria-busy"), DOWNLOAD_MS);
   });
+  // Enter presses a form's first button, which only signs in, and would drop a file that is chosen.
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("#token, #stay") || !document.getElementById("bot")?.files.length) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  });
   // Escape stops a page that is loading, and the form must then work again.
   addEventListener("keydown", ({ key }) => {
     if (key === "Escape") document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy");
