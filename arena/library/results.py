@@ -22,7 +22,7 @@ from arena.results.store import database
 from arena.results.store.reader import open_results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.tables.faults import fault_groups
-from arena.results.tables.standings import Standing, Standings, standings_of
+from arena.results.tables.standings import Standing, Standings, standings_from
 from arena.results.tables.statistics import statistics_of
 from arena.results.tables.totals import Totals
 from arena.text import printable
@@ -42,9 +42,9 @@ Row = dict[str, Any]
 class StandingsRows(list[Standing]):
     """Best first. It prints as the command's table, and is a table in a notebook."""
 
-    def __init__(self, standings: Standings) -> None:
+    def __init__(self, standings: Standings, teams: int) -> None:
         super().__init__(standings.standings)
-        self._table = standings_table(standings)
+        self._table = standings_table(standings, teams=teams)
 
     def __repr__(self) -> str:
         return render(self._table, "table").rstrip()
@@ -67,7 +67,9 @@ class Results:
         self._path, self._held = path, held
         self.path = None if held else path
         self._sources = Sources([path])
-        self._standings = standings_of(self._sources)
+        outcomes, setups = self._sources.outcomes(), self._sources.setups
+        self._standings = standings_from(outcomes, Totals(outcomes), setups, self._sources.name)
+        self._teams = outcomes.most_teams
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path:
@@ -82,7 +84,7 @@ class Results:
 
     @cached_property
     def standings(self) -> StandingsRows:
-        return StandingsRows(self._standings)
+        return StandingsRows(self._standings, self._teams)
 
     @property
     def unranked(self) -> list[Row]:

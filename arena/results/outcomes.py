@@ -80,6 +80,11 @@ class Outcomes:
         self._leads: Counter[str] = Counter()
         self._played_out: Counter[str] = Counter()
 
+    @property
+    def most_teams(self) -> int:
+        """The number of teams at the largest table."""
+        return max((len(sides) for games in self.kinds for sides, _ in games), default=2)
+
     def add_sets(self, games: tuple[tuple[Sides, Result], ...], times: int = 1) -> None:
         if (kind := self.kinds.get(games)) is None:
             kind = self.kinds[games] = len(self.repeats)

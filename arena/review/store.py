@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -69,8 +69,9 @@ class Reviews:
         with self._db:
             self._db.execute("INSERT OR REPLACE INTO samples VALUES (?, ?)", (name, games))
 
-    def games(self) -> list[tuple[int, bytes]]:
-        return self._db.execute("SELECT DISTINCT id, game FROM hands").fetchall()
+    def seats(self) -> list[tuple[int, bytes, int]]:
+        """Return the game's id, its digest and the seat, for each seat that has been judged."""
+        return self._db.execute("SELECT DISTINCT id, game, seat FROM hands").fetchall()
 
     def add(
         self, game_id: int, game: bytes, judge: str, hand: int, seat: int, judged: JudgedHand
@@ -99,14 +100,18 @@ def open_reviews(path: Path | None, to_write: bool = True) -> Iterator[Reviews]:
         raise InputError(f"{path} is damaged: {error}. Remove it, and review again.") from None
 
 
-def reviewed_games(results: Results) -> set[int]:
-    found = set()
+def reviewed_games(results: Results, among: Container[int] | None = None) -> dict[int, set[str]]:
+    """Return the entrants whose play has been judged, by game."""
+    found: dict[int, set[str]] = {}
     if (path := reviews_of(results.path)).is_file():
         with suppress(InputError, HostError), open_reviews(path, to_write=False) as reviews:
-            for game, digest in reviews.games():
+            for game, digest, seat in reviews.seats():
+                if among is not None and game not in among:
+                    continue
                 with suppress(InputError):  # it is from before the run started over
-                    if digest_of(results.terms, results.record(game)) == digest:
-                        found.add(game)
+                    if digest_of(results.terms, record := results.record(game)) == digest:
+                        entrant, _ = record.key.seating(results.terms.layout)[seat]
+                        found.setdefault(game, set()).add(entrant.name)
     return found
 
 

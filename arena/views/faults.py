@@ -33,7 +33,7 @@ _IN_SHORT: dict[FaultKind, str] = {
     "memory": "passed its memory limit",
     "cpu": "computed outside its turn",
     "resigned": "gave the game up",
-    "unplayed": "was benched, since it hung in its first games",
+    "unplayed": "was benched, since it failed to start or ran out of time in its first games",
 }
 _MALFORMED: dict[Cause, str] = {
     "not_utf8": "is not UTF-8",

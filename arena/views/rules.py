@@ -96,6 +96,17 @@ def rules_in_brief(rules: Rules) -> str:
     return ", ".join(filter(None, parts))
 
 
+def goal_text(rules: Rules) -> str:
+    """Return a sentence that says when the game ends."""
+    has_few_hands = not rules.target or rules.max_hands < STANDARD.max_hands
+    ends = [
+        f"at {rules.target:,} points" if rules.target else "",
+        f"if a score falls to {rules.mercy:,}" if rules.mercy is not None else "",
+        f"after {count(rules.max_hands, 'hand')}" * has_few_hands,
+    ]
+    return f"The game ends {listing(filter(None, ends), 'or')}."
+
+
 def _may_both_bid_nil(rules: Rules) -> bool:
     return rules.bidding != "suicide" and not rules.min_team_bid
 

@@ -1,6 +1,6 @@
 """An entrant's list of games, and how a reader sorts and filters it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -51,11 +51,12 @@ class Choice(NamedTuple):
     def query(self) -> str:
         return f"?{urlencode(self._asdict())}" if any(self) else ""
 
-    def among(self, lines: Sequence[Line]) -> list[Line]:
+    def among(self, lines: Sequence[Line], reviewed: Container[int]) -> list[Line]:
         chosen = [
             line
             for line in lines
-            if self.result in ("", line.result) and self.against in ("", *line.against)
+            if self.result in ("", line.result, "reviewed" * (line.game in reviewed))
+            and self.against in ("", *line.against)
         ]
         if self.order in ("worst", "best"):
             chosen.sort(key=lambda line: line.merit, reverse=self.order == "best")

@@ -1,7 +1,7 @@
 """The three pages that a report and a site share: standings, an entrant and a game."""
 
 import shlex
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from arena.records.record import GameRecord
 from arena.results.store.reader import Results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.verify import seed_digest
-from arena.review.store import judgements_on
+from arena.review.store import judgements_on, reviewed_games
 from arena.views.html.addresses import game_address
 from arena.views.html.catalogue import Catalogue
 from arena.views.html.chart import chart_of, history_chart
@@ -43,7 +43,6 @@ class Pages:
     left_out: str = ""
     is_final: bool = False
     games_prefix: str = ""
-    reviewed: frozenset[int] = frozenset()
     has_tables: bool = False
     stands_alone: bool = False
     """Whether each page must hold all that it needs, and link to no other."""
@@ -82,7 +81,14 @@ class Pages:
         """`root` leads from the page to the top of the report or site."""
         return environment().get_template(template).render(site=self, root=root, **values)
 
-    def front(self, overview: Overview, root: str = "", **live: Any) -> str:
+    def front(
+        self,
+        overview: Overview,
+        root: str = "",
+        reviewed: Mapping[str, int] | None = None,
+        **live: Any,
+    ) -> str:
+        """`reviewed` has the number of each entrant's games that show a review of its play."""
         rows, seed = overview.standings.standings, overview.terms.seed
         anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
         crossed = [each.row.name for each in overview.placings[:CROSSTABLE_ENTRANTS]]
@@ -96,6 +102,8 @@ class Pages:
             overview=overview,
             chart=chart_of(rows),
             words=standings,
+            reviewed=reviewed,
+            head_to_head=details.head_to_head_legend(overview.terms.layout.teams),
             crossed=crossed,
             columns=columns,
             crosstable=crosstable_of(overview.totals, crossed, columns),
@@ -117,7 +125,10 @@ class Pages:
     ) -> str:  # fmt: skip
         """On a live site the newest games come first."""
         choice, listed = choice or Choice(), catalogue.lines.get(name, [])
-        lines = choice.among(listed[:: -1 if self.live else 1])
+        replayable = {line.game for line in listed}
+        judged = reviewed_games(results, replayable)
+        reviewed = {game for game, entrants in judged.items() if name in entrants}
+        lines = choice.among(listed[:: -1 if self.live else 1], reviewed)
         page = min(page, last_page := self.numbers_for(lines)[-1])
         shown = lines[(page - 1) * self.page_size : page * self.page_size]
         met = crosstable_of(overview.totals, [name]).get(name, {})
@@ -134,7 +145,8 @@ class Pages:
             opponents=[(other, met[other]) for other in overview.names if other in met],
             faults=[group for group in catalogue.faults if group.first.entrant == name],
             open_faults=catalogue.open_faults,
-            replayable={line.game for line in listed},
+            replayable=replayable,
+            reviewed=sorted(reviewed),
             worst=catalogue.worst_losses.get(name),
             games=[(line, results.record(line.game)) for line in shown],
             history=history_chart(results.history(name)),

@@ -1,6 +1,7 @@
 """The static report: every page, as files that need no server and no network."""
 
 import os
+from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
@@ -50,8 +51,8 @@ def _write(
     results: Results, reader: Reader, out: Path, replays: int, is_final: bool, remark: str
 ) -> WrittenReport:
     overview = overview_of(results)
-    catalogue, reviewed = catalogue_of(results, reader), frozenset(reviewed_games(results))
-    selection = select_replays(catalogue, overview.standings.games, replays, reviewed)
+    catalogue, reviewed = catalogue_of(results, reader), reviewed_games(results)
+    selection = select_replays(catalogue, overview.standings.games, replays, reviewed.keys())
     if reader.games == "none":
         selection = Selection([], PANEL_UNDER_WAY)
     offered = [game for each in selection.sets for game in each.games]
@@ -64,7 +65,6 @@ def _write(
         home=_link(front, folder),
         left_out=f"{selection.note} {remark}".strip(),
         is_final=is_final,
-        reviewed=reviewed,
     )
 
     assets = {folder / "static" / asset.name: asset for asset in STATIC.iterdir()}
@@ -86,7 +86,13 @@ def _write(
     # These two hold any seed, so they come last.
     if export:
         report.write_export(game_line(results, each, reader) for each in results.records())
-    report.write(front, pages.front(overview, f"{_link(folder, front.parent)}/"))
+    reviews = Counter(
+        name
+        for name in overview.names
+        for line in catalogue.lines.get(name, ())
+        if name in reviewed.get(line.game, ())
+    )
+    report.write(front, pages.front(overview, f"{_link(folder, front.parent)}/", reviews))
     return WrittenReport(front, pages.left_out)
 
 

@@ -24,7 +24,7 @@ _OF_A_TURN = ("type", "legal", "card", "discards", "count", "passed", "received"
 class SeatView:
     def __init__(self, rules: Rules, key: GameKey, seat: int) -> None:
         self._table = table_data(rules, key)
-        self._table |= {"counts_bags": bool(rules.bag_limit), "has_person": True}
+        self._table |= {"bag_limit": rules.bag_limit, "has_person": True}
         self._seat = seat
         self._hands: list[tuple[State, list[list[Any]]]] = []
         self._ending: dict[str, Any] | None = None

@@ -18,6 +18,8 @@ from arena.text import printable
 from arena.views.faults import fault_text
 from arena.views.html.names import short_names
 from arena.views.privacy import Reader
+from arena.views.rules import goal_text
+from arena.views.scoring import reasons_in
 from arena.views.values import mistake_text, values_text
 
 _VALUES_SHOWN = 5
@@ -45,6 +47,7 @@ def table_data(rules: Rules, key: GameKey) -> dict[str, Any]:
         "short_teams": short_names(teams, _SHEET_LETTERS),
         "deck": rules.deck,
         "cards": rules.layout.cards_each,
+        "goal": goal_text(rules),
     }
 
 
@@ -58,7 +61,8 @@ def hand_data(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
     kept = {key: exported[key] for key in ("dealer", "winners", "points")}
     dealt = [[] for _ in hand.held] if hand.stock else exported["deal"]
     bags = {"bags": hand.bags_before, "bags_after": hand.bags}
-    return kept | bags | {"deal": dealt, "scores": hand.scores_before, "steps": steps}
+    scores = {"scores": hand.scores_before, "reasons": reasons_in(hand)}
+    return kept | bags | scores | {"deal": dealt, "steps": steps}
 
 
 def _step(decision: Decision, reader: Reader, judged: Judgement | None) -> list[Any]:

@@ -21,14 +21,23 @@ from arena.views.privacy import Reader
 from arena.views.tables.table import Cell, Table
 
 
-def crosstable_table(crosstable: Crosstable, names: Sequence[str], plain: bool) -> Table:
+def head_to_head_legend(teams: int) -> str:
+    """Return what a crosstable's three numbers are. Of three teams, second place is no win."""
+    if teams == 2:
+        return "Games won, drawn and lost by the row against the column."
+    return "Games in which the row finished ahead of the column, level with it, and behind it."
+
+
+def crosstable_table(
+    crosstable: Crosstable, names: Sequence[str], plain: bool, teams: int
+) -> Table:
     def cell(name: str, opponent: str) -> Cell:
         if not (met := crosstable.get(name, {}).get(opponent)):
             return None
         return round(met.share, 4) if plain else f"{met.wins}-{met.draws}-{met.losses}"
 
     rows: list[list[Cell]] = [[name, *(cell(name, other) for other in names)] for name in names]
-    note = "Games won, drawn and lost by the row against the column."
+    note = head_to_head_legend(teams)
     return Table(["name" if plain else "", *names], rows, title="Crosstable", notes=[note])
 
 

@@ -1,5 +1,6 @@
 """The standings, and what the data can't say."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import NamedTuple
@@ -51,7 +52,9 @@ def placings(standings: Standings, bracket: Sequence[Sequence[Tie]] = ()) -> lis
     return sorted(found, key=lambda each: each.place or 0)
 
 
-def standings_table(standings: Standings, bracket: Sequence[Sequence[Tie]] = ()) -> Table:
+def standings_table(
+    standings: Standings, bracket: Sequence[Sequence[Tie]] = (), teams: int = 2
+) -> Table:
     rows: list[list[Cell]] = [
         [
             place,
@@ -72,7 +75,7 @@ def standings_table(standings: Standings, bracket: Sequence[Sequence[Tie]] = ())
     headers = ["#", "Name", "Elo", "95%", "Games", "Won", "Drawn", "Lost", "Forfeits"]
     headers += ["Margin/game", *["Group"] * (standings.groups > 1), ""]
     title = f"{standings.tournament}: {count(standings.games, 'game')}"
-    notes = [f"{legend(standings)} {MARGIN_LEGEND}"] if rows else []
+    notes = [f"{legend(standings, teams)} {MARGIN_LEGEND}"] if rows else []
     notes += caveats(standings, bool(bracket))
     notes += [f"Not ranked: {each.name}: {_gist(each)}" for each in standings.unranked]
     return Table(headers, rows, (1, len(headers) - 1), title, notes)
@@ -104,9 +107,21 @@ def _remark(row: Standing) -> str:
     return ", ".join(filter(None, [row.record, "~ next" * (row.separated_from_next is False)]))
 
 
-def legend(standings: Standings) -> str:
-    centre = f"{standings.anchor} is 1500" if standings.anchor else "1500 is average"
-    return f"Elo: {centre}, 100 more wins 64%. 95%: its likely range."
+def legend(standings: Standings, teams: int) -> str:
+    """Return what the ratings mean, at a table of that many `teams`."""
+    lead = "wins 64%" if teams == 2 else "finishes ahead in 64%"
+    return f"Elo: {_centre(standings)}, 100 more {lead}. 95%: its likely range."
+
+
+def _centre(standings: Standings) -> str:
+    """Say what is rated 1500. The fit leaves the unbeaten and the winless out of a group's average,
+    if two others remain."""
+    if standings.anchor:
+        return f"{standings.anchor} is 1500"
+    rows = standings.standings
+    others = Counter(row.group for row in rows if not row.record)
+    left_out = sorted({f"the {row.record}" for row in rows if row.record and others[row.group] > 1})
+    return f"1500 is the average without {listing(left_out)}" if left_out else "1500 is average"
 
 
 def groups_caveat(standings: Standings) -> list[str]:

@@ -33,14 +33,15 @@ def summary(
     rounds = [] if plain else rounds_of(sources)
     is_knockout = bool(rounds) and sources.setups[0].format == "knockout"
     bracket = rounds if is_knockout else []
-    tables = [standings_data(standings) if plain else standings_table(standings, bracket)]
+    teams = outcomes.most_teams
+    tables = [standings_data(standings) if plain else standings_table(standings, bracket, teams)]
 
     if rounds:
         data |= details.rounds_data(rounds, is_knockout)
         tables.append(details.rounds_table(rounds, is_knockout))
     if "crosstable" in extras:
         data["crosstable"] = crosstable = crosstable_of(totals)
-        tables.append(details.crosstable_table(crosstable, names, plain))
+        tables.append(details.crosstable_table(crosstable, names, plain, teams))
     if "stats" in extras:
         found = statistics_of(sources.seats())
         data["stats"] = statistics = [found[name] for name in names if name in found]

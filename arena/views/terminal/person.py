@@ -14,7 +14,8 @@ from arena.spades.game import Ending
 from arena.spades.rules import Rules
 from arena.spades.state import Trick
 from arena.text import listing
-from arena.views.rules import house_rule_text, rules_in_force
+from arena.views.rules import goal_text, house_rule_text, rules_in_force
+from arena.views.scoring import reasons_text
 from arena.views.terminal.position import (
     bid_text,
     ending_text,
@@ -47,6 +48,7 @@ class Person:
         self._rules = Rules()
         self._hand_number = self._tricks_shown = 0
         self._blind: Sequence[int] = ()
+        self._bags: Sequence[int] = ()
         self._last_draw: list[str] | None = None  # the hand before it
 
     def tell(self, message: messages.Notice) -> None:
@@ -102,7 +104,8 @@ class Person:
             self._hand_number, self._tricks_shown = request["hand_number"], 0
             title = bold(f"Hand {request['hand_number']}")
             show(f"\n{title}, dealt by {self._seats[request['dealer']]}.")
-        self._blind = request["blind"]  # the end of the hand does not say
+        # The end of the hand says neither.
+        self._blind, self._bags = request["blind"], list(request["bags"])
         self._tell_of_draw(request)
         self._show_tricks(request.get("tricks", []))
         show("")
@@ -130,10 +133,15 @@ class Person:
             bids = " + ".join(bid_text(seat, end["bids"], self._blind) for seat in seats)
             taken = " + ".join(map(str, end["taken"][team::teams]))
             show(f"{name} bid {bids} and took {taken}: {end['points'][team]:+d}")
+            why = reasons_text(
+                self._rules, team, end["bids"], end["taken"], self._blind, self._bags[team]
+            )
+            show(f"  {why}")
         self._show_score(end["scores"], end["bags"])
 
     def _show_score(self, scores: list[int], bags: list[int]) -> None:
         show(bold(f"Score: {score_text(self._teams, scores, bags if self._counts_bags else [])}"))
+        show(goal_text(self._rules))
 
     def _obey(self, word: str, request: Request) -> bool:
         """Whether it was a question, and not a move."""

@@ -15,6 +15,7 @@ from arena.spades.game import Ending
 from arena.spades.state import State
 from arena.text import count, listing, one_line
 from arena.views.faults import AUTHOR, fault_text
+from arena.views.scoring import reasons_in
 from arena.views.terminal.position import bid_text, ending_text, score_text, seat_labels
 from arena.views.terminal.style import (
     bold,
@@ -148,6 +149,8 @@ class Transcript:
         points = (f"{name} {hand.result[team].points:+d}" for team, name in enumerate(self._teams))
         bags = hand.bags if self._terms.rules.bag_limit else []
         yield _row("points", [", ".join(points)])
+        for name, reasons in zip(self._teams, reasons_in(hand), strict=True):
+            yield _row("", [faint(f"{name}: {reasons}")])
         yield _row("score", [score_text(self._teams, hand.scores, bags)])
 
 

@@ -11,7 +11,7 @@ import click
 from arena.spades.deck import BIG_JOKER, CODES, LITTLE_JOKER, PROMOTED_2D, SUIT_SYMBOLS, SUITS
 from arena.text import printable
 
-_HOUSE_CARDS = {BIG_JOKER: "BJ", LITTLE_JOKER: "LJ", PROMOTED_2D: ""}
+_HOUSE_CARDS = {BIG_JOKER: "BJ", LITTLE_JOKER: "LJ", PROMOTED_2D: "2♦(♠)"}
 _AS_LETTERS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()})
 
 
@@ -53,12 +53,12 @@ def _in_suit_colour(text: str, suit: str) -> str:
 
 
 def _rank(card: str) -> str:
-    return card_text(card) if card in _HOUSE_CARDS else card[0].replace("T", "10")
+    return _HOUSE_CARDS.get(card) or card[0].replace("T", "10")
 
 
 def card_text(card: str) -> str:
     if card in _HOUSE_CARDS:
-        return card_text("2D") if card == PROMOTED_2D else _HOUSE_CARDS[card]
+        return _HOUSE_CARDS[card]
     return _in_suit_colour(_rank(card) + SUIT_SYMBOLS[card[1]], card[1])
 
 

@@ -30,7 +30,7 @@ function drawChances(graph, game) {
   const marks = judged.filter((each) => each.mistake).map((each) => {
     const mark = placed(element("i", "mistake"), each.x, each.y);
     Object.assign(mark.dataset, { hand: each.hand, step: each.step });
-    return Object.assign(mark, { title: withSuits(each.mistake) });
+    return Object.assign(mark, { title: element("span", "", ...mistakeParts(game, each)).textContent });
   });
   const levels = [0, 0.5, 1].map((top) => placed(element("span", "", `${100 - 100 * top}%`), 0, top));
   graph.replaceChildren(
@@ -38,8 +38,22 @@ function drawChances(graph, game) {
     element("b", "now"), ...marks,
   );
   const costliest = judged.filter((each) => each.mistake).sort((one, other) => other.cost - one.cost).slice(0, 5);
-  document.getElementById("costliest").replaceChildren(...costliest.map(({ hand, step, mistake }) => element("li", "",
-    Object.assign(element("a", "", `Hand ${hand + 1}`), { href: `#hand=${hand + 1}&step=${step}` }), ` ${withSuits(mistake)}`)));
-  for (const button of graph.parentElement.querySelectorAll("button")) button.disabled = !marks.length;
-  document.getElementById("mistakes").textContent = `${marks.length} mistake${marks.length === 1 ? "" : "s"}`;
+  document.getElementById("costliest").replaceChildren(...costliest.map((each) => {
+    const link = Object.assign(element("a", "", `Hand ${each.hand + 1}`), { href: `#hand=${each.hand + 1}&step=${each.step}` });
+    Object.assign(link.dataset, { hand: each.hand, step: each.step });
+    return element("li", "", link, ", ", ...mistakeParts(game, each));
+  }));
+  for (const button of document.querySelectorAll("#mistake-on, #mistake-back")) button.disabled = !marks.length;
+  document.getElementById("mistakes").replaceChildren(...tallies(game, judged));
+}
+
+// Each bot's count of mistakes, so that one who was not reviewed is not taken for faultless.
+function tallies(game, judged) {
+  return [...new Set(game.seats)].map((name) => {
+    const own = judged.filter((each) => game.seats[each.seat] === name);
+    const count = own.filter((each) => each.mistake).length;
+    const words = own.length ? `${count} mistake${count === 1 ? "" : "s"}` : "not reviewed";
+    const team = game.seats.indexOf(name) % game.teams.length;
+    return element("span", `team${team}${own.length ? "" : " quiet"}`, element("i", "dot"), named(name), `: ${words}`);
+  });
 }

@@ -9,7 +9,8 @@
   const choose = () => {
     const { order, result, against } = Object.fromEntries(new FormData(form()));
     const chosen = rows.filter(({ dataset }) =>
-      (!result || dataset.result === result) && (!against || JSON.parse(dataset.against).includes(against)));
+      (!result || dataset.result === result || (result === "reviewed" && "reviewed" in dataset))
+      && (!against || JSON.parse(dataset.against).includes(against)));
     if (order) chosen.sort((one, other) => (merit(one) - merit(other)) * (order === "best" ? -1 : 1));
     document.querySelector("#games tbody").replaceChildren(...chosen);
     document.getElementById("no-match").hidden = chosen.length > 0;

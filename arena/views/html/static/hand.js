@@ -7,7 +7,7 @@ const WORDS = { look: "Look at my cards", blind_nil: "Bid blind nil", keep: "Kee
 
 function spoken(card) {
   const [rank, , suit, name] = faceOf(card);
-  return name ?? `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}${card === "DS" ? ", a spade" : ""}`;
+  return name ?? `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
 }
 
 function button(className, onClick, ...children) {
@@ -24,8 +24,18 @@ function moveButton(turn, move, send, ...children) {
 
 const wantsCard = (turn) => turn?.type === "play" || turn?.type === "pass";
 
+const isLeading = (position) => position.winner !== null || !position.trick.length;
+
+function whyNot(card, turn, position) {
+  if (!turn) return "It is not your turn yet.";
+  if (turn.type === "bid") return "Choose your bid first.";
+  if (turn.type !== "play") return `You can't ${wantsCard(turn) ? "pass that card" : "play a card yet"}.`;
+  const reason = isLeading(position) ? "no spade has been played yet" : `you must follow ${SUIT_NAMES[position.trick[0].move[1]]}`;
+  return `You can't ${isLeading(position) ? "lead" : "play"} ${spell(card)}: ${reason}.`;
+}
+
 // `turn` is null while it is not theirs.
-function drawHand(place, game, position, turn, send) {
+function drawHand(place, game, position, turn, send, say) {
   const { cards, played } = position.seats[0];
   const held = [...cards];
   for (const card of played) held.splice(held.indexOf(card), 1);
@@ -34,7 +44,10 @@ function drawHand(place, game, position, turn, send) {
     const face = [Object.assign(cardFace(card), { ariaHidden: "true" }), element("span", "unseen", spoken(card))];
     const made = isLegal ? moveButton(turn, card, send, ...face) : element("button", "", ...face);
     made.classList.toggle("received", turn?.type === "pass" && turn.received.includes(card));
-    return Object.assign(made, { disabled: !isLegal });
+    // A disabled button hears no tap, so its slot does.
+    const slot = element("span", "slot", Object.assign(made, { disabled: !isLegal }));
+    if (!isLegal) slot.addEventListener("click", () => say(whyNot(card, turn, position)));
+    return slot;
   });
   place.style.setProperty("--cards", game.cards);
   place.style.setProperty("--row", Math.ceil(game.cards / 2));
@@ -44,7 +57,6 @@ function drawHand(place, game, position, turn, send) {
 
 function promptFor(turn, position) {
   if (turn.hint) return withSuits(turn.hint[1]);
-  const isLeading = position.winner !== null || !position.trick.length;
   return {
     blind: "You have not seen your cards. Will you bid nil without looking?",
     draw: "Keep this card, or discard it and take the next unseen?",
@@ -52,7 +64,7 @@ function promptFor(turn, position) {
       ? "Your bid: how many tricks will you take?"
       : `Your bid: the house rules allow only ${turn.legal.length === 1 ? "this one" : "these"}.`,
     pass: `Pass a card to your partner: ${turn.passed?.length + 1} of ${turn.count}.`,
-    play: isLeading ? "Your lead." : "Your turn.",
+    play: isLeading(position) ? "Your lead." : "Your turn.",
   }[turn.type];
 }
 
@@ -65,7 +77,7 @@ function choicesFor(turn, send) {
 function drawScores(place, game, { hand, isOver, bags }) {
   place.replaceChildren(...game.short_teams.map((name, team) => element("span", `team${team}`,
     element("i", "dot"), named(name), " ", element("b", "", hand.scores[team] + (isOver ? hand.points[team] : 0)),
-    game.counts_bags ? element("small", "", ` (${bags[team]} bag${bags[team] === 1 ? "" : "s"})`) : "")));
+    game.bag_limit ? element("small", "", ` (${bags[team]} of ${game.bag_limit} bags)`) : "")));
 }
 
 // What a person at a real table could turn over and look at.
@@ -81,15 +93,4 @@ function drawReminders(place, game, position, turn) {
       row({ discards: "You discarded", passed: "You passed", received: "You were passed" }[key], turn?.[key]?.map((card) => cardFace(card)))),
     ...(position.ending?.faults ?? []).map((fault) => element("p", "fault quoted", ...faultParts("", fault))),
   );
-}
-
-function handSummary(game, { hand, seats }) {
-  const teams = game.teams.length;
-  return game.short_teams.map((name, team) => {
-    const own = seats.filter((_, seat) => seat % teams === team);
-    const points = hand.points[team];
-    return element("span", "line", named(name),
-      ` bid ${own.map((seat) => (seat.blind ? "blind nil" : seat.bid || "nil")).join(" + ")}, took ${own.map((seat) => seat.taken).join(" + ")}: `,
-      element("b", points < 0 ? "bad" : "", `${points < 0 ? "" : "+"}${points}`));
-  });
 }

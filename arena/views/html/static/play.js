@@ -7,9 +7,9 @@
 
   const byId = (id) => document.getElementById(id);
   const isVisitor = !byId("take_back");
-  let table = null, hand = 0, step = 0, timer = null, drawn = "", notice = "";
-  // The turn that has been answered, and whether a hint or a second thought is awaited.
-  let answered = null, asking = "";
+  let table = null, hand = 0, step = 0, timer = null, drawn = "", drawnTurn = null, notice = "";
+  // The turn that has been answered, whether a hint or a second thought is awaited, and the last key.
+  let answered = null, asking = "", typed = "";
 
   const stepsIn = (index) => table.game.hands[index].steps.length;
   const isCaughtUp = () => hand === table.game.hands.length - 1 && step === stepsIn(hand);
@@ -22,11 +22,11 @@
     const turn = turnNow()?.number ?? 0;
     if (what !== "hint") answered = turn;
     asking = what === "hint" || what === "review" ? what : "";
-    notice = "";
+    notice = typed = "";
     draw();
     try {
       const response = await fetch("api/table", { method: "POST", body: JSON.stringify({ do: what, turn, move }) });
-      if (response.ok) return isVisitor && what === "again" ? location.reload() : undefined;
+      if (response.ok) return;
       notice = (await response.json()).error;
     } catch {
       notice = "That did not reach the table. Try again.";
@@ -37,8 +37,12 @@
   };
   const send = (move) => order("move", move);
 
-  const again = (look) => button(look, () => order("again"), isVisitor ? "Choose new opponents" : "Play again");
-  const link = (text) => Object.assign(element("a", "button primary", text), { href: "play/replay.html" });
+  const say = (words) => ((notice = words), draw());
+
+  const link = (look, text, href) => Object.assign(element("a", `button ${look}`, text), { href });
+  const again = (look) => isVisitor
+    ? link(look, "Choose new opponents", `play.html?${new URLSearchParams({ against: table.game?.seats[1] ?? "" })}`)
+    : button(look, () => order("again"), "Play again");
 
   // The words and the buttons above the person's cards.
   const dialogue = (position, turn) => {
@@ -53,7 +57,8 @@
       const hasHand = game.hands[0].points.length > 0;
       const review = hasHand && !table.is_reviewed ? [button("", () => order("review"), "Review my play")] : [];
       // Another game clears this one away, so it is not what a habitual Enter chooses.
-      return [words, [link(table.is_reviewed ? "See the review" : "Replay it"), ...review, again("")]];
+      const replay = link("primary", table.is_reviewed ? "See the review" : "Replay it", "play/replay.html");
+      return [words, [replay, ...review, again("")]];
     }
     if (position.isOver) return [handSummary(game, position), [button("primary", nextHand, "Next hand")]];
     if (turn && asking === "resign") {
@@ -80,16 +85,18 @@
     }
     drawn = moment;
 
-    const focused = document.activeElement.dataset.move;
+    const focused = options().indexOf(document.activeElement), wasMove = "move" in document.activeElement.dataset;
     const [words, choices] = dialogue(position, turn);
     byId("prompt").replaceChildren(...(notice ? [element("span", "bad", notice)] : words));
     byId("choices").replaceChildren(...choices);
-    if (position) drawHand(byId("hand"), game, position, asking === "resign" ? null : turn, send);
+    if (position) drawHand(byId("hand"), game, position, asking === "resign" ? null : turn, send, asking === "resign" ? () => {} : say);
     byId("hand").hidden = !position || position.isOver || Boolean(position.ending);
     byId("hint").disabled = byId("resign").disabled = !turn;
     if (!isVisitor) byId("take_back").disabled = !turn?.may_take_back;
-    if (turn) options().find((each) => focused !== undefined && each.dataset.move === focused)?.focus();
+    // Only within a turn: the next one starts with nothing chosen.
+    if (turn && wasMove && turn.number === drawnTurn && asking !== "resign") options()[focused]?.focus();
     else if (document.activeElement === document.body) byId("choices").querySelector(".primary")?.focus({ preventScroll: true });
+    drawnTurn = turn?.number;
   };
 
   const options = () => [...document.querySelectorAll("#choices :is(button, a), #hand button:enabled")];
@@ -102,6 +109,7 @@
     const wait = next.seat === 0 ? 0 : winner !== null ? TRICK_MS : next.gains?.length ? DRAW_MS : STEP_MS;
     timer = setTimeout(() => {
       timer = null;
+      notice = "";
       step++;
       draw();
       pace();
@@ -149,14 +157,31 @@
   byId("hint").addEventListener("click", () => order("hint"));
   byId("take_back")?.addEventListener("click", () => order("take_back"));
   byId("resign").addEventListener("click", () => ((asking = "resign"), draw()));
+  byId("dock").addEventListener("click", (event) => {
+    // One that a key has made has no `detail`.
+    if (!event.detail || !isDoubled(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
+
+  // The same key again goes on to the next card of that rank.
+  const choose = ({ meant, stays, refusal }) => {
+    const next = meant[(meant.indexOf(document.activeElement) + (stays ? 0 : 1)) % meant.length];
+    if (next) next.focus();
+    else document.activeElement.blur();
+    if (notice || !next) say(next ? "" : refusal);
+  };
+
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !table) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || !table) return;
     const all = options(), at = all.indexOf(document.activeElement);
     const way = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    const meaning = asking === "resign" ? null : meaningOf(event.key, typed, turnNow(), all);
+    typed = meaning?.typed ?? "";
     // A held key must not play card after card.
-    if (event.key === "Enter" && event.repeat) return event.preventDefault();
+    if ((isDoubled(event) || event.repeat) && event.key === "Enter") return event.preventDefault();
     if (way) all.at(at < 0 ? Math.min(way, 0) : (at + way) % all.length)?.focus();
-    else if (/^\d$/.test(event.key)) all.find((each) => each.dataset.move === event.key)?.focus();
+    else if (meaning) choose(meaning);
     else if (event.key === "Enter" && all.length === 1 && document.activeElement === document.body) all[0].click();
     else if (/^[hu]$/i.test(event.key)) byId(/h/i.test(event.key) ? "hint" : "take_back")?.click();
     else return;

@@ -8,14 +8,14 @@ const SUITS = { S: "♠\ufe0e", H: "♥\ufe0e", C: "♣\ufe0e", D: "♦\ufe0e" }
 const HOUSE_CARDS = {
   BS: ["BJ", "★", "joker big", "the big joker"],
   LS: ["LJ", "☆", "joker", "the little joker"],
-  DS: ["2", SUITS.D, "D"],
+  DS: ["2", SUITS.S, "S", "the 2 of diamonds, a spade"],
 };
 
 // In a game that is still being played, a card that this seat may not see.
 const HIDDEN = "??";
 
 const faceOf = (card) => HOUSE_CARDS[card] ?? [card[0].replace("T", "10"), SUITS[card[1]], card[1]];
-const spell = (card) => faceOf(card)[3] ?? faceOf(card)[0] + faceOf(card)[1];
+const spell = (card) => (card === "DS" ? `2${SUITS.D}(${SUITS.S})` : faceOf(card)[3] ?? faceOf(card)[0] + faceOf(card)[1]);
 
 const withSuits = (text) => text.replace(/\b[0-9A-Z][CDHS]\b/g, spell);
 
@@ -88,14 +88,16 @@ function momentOf({ last, tricks, winner }) {
 // Unisolated, a right-to-left name takes the number beside it along, and -10 reads 10-.
 const named = (name) => Object.assign(document.createElement("bdi"), { textContent: name });
 
+const isPerson = (game, seat) => game.has_person && seat === 0;
+const whoSits = (game, seat) => (isPerson(game, seat) ? ["You"] : [named(game.seats[seat]), ` (seat ${seat})`]);
+
 const afterYou = (verb) => ({ does: "do", passes: "pass" })[verb] ?? verb.replace(/s$/, "");
 
 // As text and nodes. `view` is the seat whose cards are shown, or null for all.
 function captionOf(game, position, view) {
   const { last, hand, winner, trick, ending } = position;
-  const isYou = (seat) => game.has_person && seat === 0;
-  const who = (seat) => (isYou(seat) ? ["You"] : [named(game.seats[seat]), ` (seat ${seat})`]);
-  const does = (seat, words) => (isYou(seat) ? words.replace(/(?<=^ |and )\w+/g, afterYou) : words);
+  const who = (seat) => whoSits(game, seat);
+  const does = (seat, words) => (isPerson(game, seat) ? words.replace(/(?<=^ |and )\w+/g, afterYou) : words);
   const result = ending ? [" ", element("b", "", ...resultOf(game, ending))] : [];
   if (!last) return [...who(hand.dealer), does(hand.dealer, " deals."), ...result];
   if (last.move === null) return [...who(last.seat), does(last.seat, " forfeits the game."), ...result];

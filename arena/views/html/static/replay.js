@@ -52,13 +52,19 @@
     go(hand, step);
   };
 
+  // It brings the card and its explanation into view together.
+  const showMistake = (mistake) => {
+    if (view !== null) view = mistake.seat;
+    go(mistake.hand, mistake.step);
+    notes.scrollTop = 0;
+    for (const each of [byId("table"), notes]) each.scrollIntoView({ block: "nearest" });
+  };
+
   // Past the last, it goes round to the first.
   const toMistake = (way) => {
     const inOrder = way > 0 ? mistakes : mistakes.toReversed();
     const next = inOrder.find((each) => way * (each.hand - hand || each.step - step) > 0) ?? inOrder[0];
-    if (!next) return;
-    if (view !== null) view = next.seat;
-    go(next.hand, next.step);
+    if (next) showMistake(next);
   };
 
   const STEPS = {
@@ -106,7 +112,7 @@
     setView(parseInt(given.get("seat"), 10));
   };
 
-  for (const button of document.querySelectorAll(".stage button")) {
+  for (const button of document.querySelectorAll(".controls button")) {
     button.addEventListener("click", () => act(button.id));
   }
   byId("scrub").addEventListener("input", (event) => go(hand, event.target.value));
@@ -124,8 +130,14 @@
     event.preventDefault();
     act(action === "mistake-on" && event.shiftKey ? "mistake-back" : action);
   });
+  graph?.parentElement.addEventListener("click", (event) => {
+    const { hand, step } = event.target.dataset;
+    if (!step || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    showMistake(mistakes.find((each) => each.hand === Number(hand) && each.step === Number(step)));
+  });
   graph?.addEventListener("click", ({ target, clientX }) => {
-    if (target.dataset.step) return go(target.dataset.hand, target.dataset.step);
+    if (target.dataset.step) return;
     const { left, width } = graph.getBoundingClientRect();
     const place = Math.max(0, ((clientX - left) / width) * game.hands.length);
     go(place, place > lastHand + 1 ? Infinity : (place % 1) * stepsIn(clamp(place, lastHand)));

@@ -16,13 +16,30 @@ function drawCommentary(game, position, view) {
       judged && (mistake || step === position.last) && element("small", "", `The judge's: ${withSuits(judged)}`),
     ].filter(Boolean);
     return [
-      ...(mistake && isSeen ? [element("p", "fault mistake", withSuits(mistake))] : []),
+      ...(mistake && isSeen ? [element("p", "fault mistake", ...mistakeParts(game, step))] : []),
       ...(fault ? [element("p", "fault quoted", ...faultParts(game.seats[seat], fault))] : []),
       ...(isSeen && said.length ? [element("blockquote", `team${seat % game.teams.length}`, author, ...said)] : []),
     ];
   });
-  document.getElementById("notes").replaceChildren(...remarks);
+  const summary = position.isOver ? [element("p", "summary", ...handSummary(game, position))] : [];
+  document.getElementById("notes").replaceChildren(...remarks, ...summary);
 }
+
+const signed = (points) => `${points < 0 ? "" : "+"}${points}`;
+
+function handSummary(game, { hand, seats }) {
+  const teams = game.teams.length;
+  const lines = game.short_teams.map((name, team) => {
+    const own = seats.filter((_, seat) => seat % teams === team);
+    const points = hand.points[team];
+    return element("span", "line", named(name),
+      ` bid ${own.map((seat) => (seat.blind ? "blind nil" : seat.bid || "nil")).join(" + ")}, took ${own.map((seat) => seat.taken).join(" + ")}: `,
+      element("b", points < 0 ? "bad" : "", signed(points)), " ", element("small", "line", hand.reasons[team]));
+  });
+  return [...lines, element("span", "line quiet", game.goal)];
+}
+
+const mistakeParts = (game, { seat, mistake }) => [...whoSits(game, seat), `: ${withSuits(mistake)}`];
 
 // Its sentence starts with the bot's name, and any lines after that are from its log.
 function faultParts(name, text) {
@@ -42,7 +59,7 @@ function drawSheet(sheet, game, position) {
     const cells = hand.scores.map((score, team) => {
       if (!isScored) return element("td", "", isCurrent ? score : "");
       const points = hand.points[team];
-      const change = element("small", points < 0 ? "bad" : "", `${points < 0 ? "" : "+"}${points}`);
+      const change = element("small", points < 0 ? "bad" : "", signed(points));
       return element("td", "", change, " ", score + points);
     });
     const row = element("tr", isCurrent ? "current" : "", element("th", "text", index + 1), ...cells);

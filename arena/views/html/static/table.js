@@ -10,7 +10,8 @@ function element(tag, className, ...children) {
 
 function cardFace(card, className = "") {
   const [rank, symbol, colour, name] = faceOf(card);
-  const face = element("span", `card ${colour} ${className}`, element("b", "", rank), symbol);
+  const printedSuit = card === "DS" ? [element("i", "", SUITS.D)] : [];
+  const face = element("span", `card ${colour} ${className}`, element("b", "", rank, ...printedSuit), symbol);
   if (name) face.title = name;
   face.dataset.card = card;
   return face;
@@ -36,6 +37,7 @@ function drawTable(table, game, position, view) {
     face.style.setProperty("--turn", `${placeOf(step.seat) / players}turn`);
     return face;
   });
+  document.body.classList.toggle("high-deuces", game.deck.indexOf("2S") > game.deck.indexOf("AS"));
   table.replaceChildren(...seats, element("div", "trick", ...trick));
 }
 
@@ -48,6 +50,7 @@ function nameplate(game, position, seat) {
   if (position.hand.dealer === seat) name.append(chip("dealer", "D", "Dealer"));
   if (bid === null) return element("div", "nameplate", name, element("span", "bid waiting", "no bid yet"));
   const tally = element("span", "bid", `${blind ? "blind nil" : bid ? `bid ${bid}` : "nil"} · took ${taken}`);
+  tally.classList.toggle("mistaken", position.recent.some((step) => step.seat === seat && "bid" in step && step.mistake));
   tally.classList.toggle("made", bid > 0 && taken >= bid);
   tally.classList.toggle("broken", bid === 0 && taken > 0);
   return element("div", "nameplate", name, tally);
