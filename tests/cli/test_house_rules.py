@@ -45,7 +45,7 @@ def test_the_samples_play_and_their_games_verify_replay_and_are_reviewed(street)
     street("verify", "t.jsonl")
     game, number = with_passing(street.games)
     shown = street("replay", game["id"], "--hand", number).stdout
-    assert "pass 2" in shown and "BJ" in shown and "DS" not in shown
+    assert "pass 2" in shown and "BJ" in shown and "2♦(♠)" in shown and "DS" not in shown
     seat = next(seat for seat, cards in enumerate(game["hands"][number - 1]["passed"]) if cards)
     flags = ["--hand", number, "--seat", seat, "--pass", 2, "--ask", game["seats"][seat]]
     asked = street.json("replay", game["id"], *flags)
@@ -78,7 +78,7 @@ def test_the_report_has_the_rules_and_its_replay_moves_the_cards_that_are_passed
         page.goto(f"{home}/index.html")
         assert page.locator("#rules li").all_text_contents() == [*chain(*sentences.values())]
         page.goto(f"{home}/games/{game['id']}.html#hand={number}&trick=0")
-        expect(page.locator("[data-card=DS]")).to_contain_text("2♦")
+        expect(page.locator("[data-card=DS]")).to_have_text("2♦\ufe0e♠\ufe0e")
         expect(page.locator("[data-card=BS]")).to_have_attribute("title", "the big joker")
         held = page.locator(f'[data-seat="{seat}"] [data-card]')
         assert set(held.evaluate_all("all => all.map(card => card.dataset.card)")) == (

@@ -16,6 +16,11 @@ HURRY = """{
     return wait(work, Math.min(ms ?? 0, 1), ...more);
   };
 }"""
+# A test taps faster than a person, so each of its taps is made to seem a second after the last.
+UNHURRIED_TAPS = """{
+  let now = 0;
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => (now += 1000) });
+}"""
 OPTIONS = "#dock [data-move]"
 # Takes the last option of each turn, but a small bid, until that button is shown. Given some
 # prompts, it stops at one of another kind, and returns it.

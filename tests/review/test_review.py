@@ -7,9 +7,17 @@ from playwright.sync_api import expect
 
 from arena.results.store.reader import open_results
 from arena.review.games import games_of
+from arena.views.html.report import write_report
 from tests.review.planting import FAULTS, planted
 from tests.sample_bots.built import search_command
-from tests.site.browsing import chromium, fits_its_window, watched_page
+from tests.site.browsing import (
+    PHONE,
+    SIDEWAYS,
+    chromium,
+    fits_its_window,
+    out_of_sight,
+    watched_page,
+)
 from tests.support import Arena, needs, wait_until
 
 # `exact` takes a tenth off a spade that need not be played. `noisy` has no opinion but its dice.
@@ -170,5 +178,33 @@ def test_a_reviewed_games_page_has_a_graph_and_a_key_for_the_next_mistake(played
             expect(page.locator("#notes .mistake").first).to_contain_text("cost 10%")
             seen.append(page.locator("#moment").text_content() + page.input_value("#scrub"))
         assert marks > 1 and len(set(seen)) == marks and seen[0] == seen[-1]
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert fits_its_window(page)
+        tallies = page.locator("#mistakes > span").all_inner_texts()
+        assert sorted(tallies) == [f"heuristic: {marks} mistakes", "random: not reviewed"]
+        expect(page.locator("#notes .mistake").first).to_contain_text("heuristic (seat ")
+
+        for size in (PHONE, SIDEWAYS):
+            page.set_viewport_size(size)
+            for control in ("#costliest a", "#mistake-on"):
+                page.locator(control).first.click()
+                assert out_of_sight(page, ".mistaken, #notes .mistake:first-child, #card-on") == []
+            assert fits_its_window(page)
+
+        page.goto((played.folder / "report/index.html").as_uri())
+        page.locator("#reviewed").get_by_role("link", name="heuristic, in").click()
+        page.get_by_label("Result").select_option("Reviewed")
+        expect(page.get_by_role("link", name="Game 16", exact=True)).to_be_visible()
+        rows = page.locator("#games tbody tr").all_inner_texts()
+        assert all("reviewed" in row for row in rows)
+
+
+def test_a_review_is_offered_only_on_the_page_of_the_bot_that_was_reviewed(arena):
+    arena.write("exact.py", JUDGE)
+    arena.play(["greedy", "heuristic"])
+    review(arena, "--game", 2)
+    report = write_report(arena.folder / "results/t.db", arena.folder / "report", 9, False, False)
+    pages = {
+        n: (report.front.parent / f"entrants/{n}.html").read_text() for n in ("greedy", "heuristic")
+    }
+    assert "reviewed" not in pages["greedy"].lower()
+    assert pages["heuristic"].count("<small>reviewed</small>") == 1
+    assert "heuristic</bdi>, in 1 game</a>." in report.front.read_text()

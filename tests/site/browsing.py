@@ -13,6 +13,7 @@ from tests.support import PATIENCE_S, missing, needs
 _SMALL_WINDOW = {"width": 1000, "height": 600}
 
 PHONE = {"width": 360, "height": 700}
+SIDEWAYS = {"width": 844, "height": 340}
 _AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 
 expect.set_options(timeout=PATIENCE_S * 1000)
@@ -48,6 +49,18 @@ def watched_page(browser, home):
 
 def fits_its_window(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def out_of_sight(page, selector):
+    """Each such element that is not wholly on the screen, or whose middle is under another."""
+    assert page.locator(selector).count()
+    return page.locator(selector).evaluate_all(
+        """all => all.filter((each) => {
+          const { left, top, right, bottom } = each.getBoundingClientRect();
+          if (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight + 1) return true;
+          return !each.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+        }).map((each) => each.outerHTML)"""
+    )
 
 
 def barriers(page):

@@ -39,7 +39,7 @@ class Firefox:
         self._ask("input.performActions", context=self._tab, actions=[source])
 
     def add_init_script(self, body):
-        self._ask("script.addPreloadScript", functionDeclaration=f"() => {body}")
+        self._ask("script.addPreloadScript", functionDeclaration=f"() => {{ {body} }}")
 
     def goto(self, url):
         self._ask("browsingContext.navigate", context=self._tab, url=url, wait="complete")

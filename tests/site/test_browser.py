@@ -41,6 +41,7 @@ def test_a_kit_is_uploaded_in_a_browser_and_seen_to_enter_the_standings(site):
             phone.wait_for_load_state()
             assert fits_its_window(phone), page
             assert barriers(phone) == [], page
+            assert not {"True", "False", "None"} & {*phone.locator("aside td").all_inner_texts()}
         phone.get_by_role("button", name="Sign out").click()
         expect(phone.locator("#uploads")).to_contain_text("Sign in to see")
         phone.get_by_label("Token").fill(token)

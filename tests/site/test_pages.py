@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from tests.site.browsing import PHONE, barriers, fits_its_window, watched_page
+from tests.site.browsing import PHONE, barriers, fits_its_window, out_of_sight, watched_page
 from tests.site.hosting import BOT, BROKEN_BOT, Site
 
 
@@ -18,7 +18,7 @@ def test_the_upload_form_forgives_and_signing_out_hides_the_logs(site, token, br
         page.goto(f"{site.url}bot.html")
         page.get_by_label("Token").fill(token)
         page.locator("#bot").set_input_files(as_file("some words", "essay.zip"))
-        page.get_by_role("button", name="Upload").click()
+        page.get_by_label("Token").press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("not a bot")
         expect(page).to_have_url(f"{site.url}bot.html")
 
@@ -26,8 +26,11 @@ def test_the_upload_form_forgives_and_signing_out_hides_the_logs(site, token, br
         page.get_by_role("button", name="Upload").dblclick()
         expect(page.locator("#uploads")).to_contain_text("a private complaint")
         assert len(site.uploads(token)) == 1
-        assert page.locator("#bot").bounding_box()["y"] < PHONE["height"]
+        assert out_of_sight(page, ".upload .tag, .failure > p") == []
+        said = page.locator(".failure pre").inner_text()
+        assert said.index("Likely fix") < said.index("a private complaint") < said.index(">> {")
         tops = "[...document.querySelectorAll('main :is(a, button, input, summary)')]"
+        tops += ".filter((each) => each.checkVisibility())"
         tops = page.evaluate(f"{tops}.map((each) => each.getBoundingClientRect().top)")
         assert tops == sorted(tops) and fits_its_window(page)
 

@@ -1,10 +1,12 @@
 """A report, opened from disk in a real Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from arena.views.html.report import write_report
-from tests.site.browsing import fits_its_window, watched_page
+from tests.site.browsing import SIDEWAYS, fits_its_window, out_of_sight, watched_page
 from tests.support import Arena, wayward
 
 NAME = "<img src=x onerror=alert(1)>\"'"
@@ -153,6 +155,15 @@ def test_other_tables_are_replayed_to_their_last_card(page, arena, players):
     assert cards(page, "#table") == hand["plays"][-players:]
     took = [int(text.split()[-1]) for text in page.locator(".bid").all_inner_texts()]
     assert took == hand["taken"]
+    reasons = page.locator(".summary small").all_inner_texts()
+    assert [sum(map(int, re.findall(r"\((.\d+)\)", each))) for each in reasons] == hand["points"]
+
+    page.set_viewport_size(SIDEWAYS)
+    assert out_of_sight(page, "#table, .trick .card, #caption, .controls button") == []
+    page.get_by_role("link", name="Standings").click()
+    words = "Games won, drawn" if players == 2 else "the row finished ahead of the column"
+    expect(page.locator("main")).to_contain_text(words)
+    assert words in arena("standings", "--crosstable").stdout
 
 
 def test_a_fault_links_to_its_moment_and_a_knockout_names_its_champion(page, arena):

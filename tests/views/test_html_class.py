@@ -2,11 +2,13 @@
 
 import re
 from itertools import pairwise
+from statistics import mean
 
 import pytest
 from playwright.sync_api import expect
 
 from arena.views.html.names import prose, short_names
+from arena.views.html.report import write_report
 from tests.site.browsing import PHONE, barriers, clipped, fits_its_window, watched_page
 from tests.support import Arena, wayward
 
@@ -76,6 +78,10 @@ def test_the_front_page_can_be_read_on_a_phone(page, course):
     assert labels and all(a["x"] + a["width"] < b["x"] for a, b in pairwise(labels))
     assert all(w.bounding_box()["x"] < PHONE["width"] for w in page.locator(".winner").all())
 
+    sign = "each => getComputedStyle(each, '::before').content"
+    assert "Scroll sideways" in page.locator("#crosstable").evaluate(sign)
+    assert page.locator(".panel:has(.standings)").evaluate(sign) == "none"
+
     headings = page.locator(".cross thead th")
     assert len(set(headings.all_inner_texts())) == 12
     assert headings.locator("bdi").first.evaluate("e => getComputedStyle(e).rotate") == "none"
@@ -88,6 +94,15 @@ def test_the_front_page_can_be_read_on_a_phone(page, course):
     for cell in (each.bounding_box() for each in headings.all()):
         for edge in (names["x"] + names["width"], whole["x"] + whole["width"]):
             assert not cell["x"] + 3 < edge < cell["x"] + cell["width"] - 3
+
+
+def test_the_legend_says_which_ratings_average_1500(page, course):
+    rows = course.json("standings")["standings"]
+    assert mean(row["elo"] for row in rows if not row["record"]) == pytest.approx(1500, abs=0.1)
+    assert mean(row["elo"] for row in rows) != pytest.approx(1500, abs=1)
+    page.goto(course.front)
+    words = "1500 is the average without the winless,"
+    expect(page.locator("main")).to_contain_text(words)
 
 
 def test_a_knockout_is_shown_by_finishing_places_and_its_json_keeps_ranks(page, course):
@@ -184,6 +199,14 @@ def test_a_panels_crosstable_has_a_column_for_each_house_bot_and_no_other(arena)
     front = (arena.folder / "report/index.html").read_text()
     assert re.findall('<th scope="col" title="(.*?)"', front) == ["bids-9"]
     assert front.count('class="heat') == 2
+
+
+def test_a_benched_bot_that_exited_at_once_is_not_said_to_have_hung(page, arena):
+    arena.write("quitter/bot.toml", 'command = "false"')
+    last = arena.play(["greedy", "quitter"], games=8)[-1]
+    write_report(arena.folder / "results/t.db", arena.folder / "report", 8, False, False)
+    page.goto((arena.folder / f"report/games/{last['id']}.html").as_uri())
+    expect(page.locator(".notice")).to_contain_text("benched, since it failed to start or ran out")
 
 
 def test_a_forfeit_on_the_lead_shows_an_empty_table(page, arena):
