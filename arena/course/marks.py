@@ -46,6 +46,12 @@ class Marked:
     mark: Estimate | None = None
 
     @property
+    def has_several_opponents(self) -> bool:
+        """Whether its games have three teams or more."""
+        meetings = sum(each.games for each in self.against.values())
+        return bool(self.standing and meetings > self.standing.games)
+
+    @property
     def score(self) -> Estimate | None:
         """The share of games won. One with several opponents is in `against` several times."""
         if not (self.standing and (meetings := sum(each.games for each in self.against.values()))):
