@@ -13,7 +13,7 @@ from arena.bots.transfer import as_upload
 from arena.cli import options, organising
 from arena.cli.authoring import refuse_missing
 from arena.cli.main import INTERRUPTED
-from arena.cli.output import ProgressBar, keep_output_private, say
+from arena.cli.output import ProgressBar, is_output_a_file, keep_output_private, say
 from arena.contest.ledger.ledger import Deed
 from arena.contest.organiser import files, people
 from arena.contest.organiser import marks as site_marks
@@ -72,7 +72,9 @@ def _tool(
             if isinstance(text, bytes):
                 click.echo(text, nl=False)
             elif given.get("format") == "csv":
-                click.echo(for_excel(text).encode(), nl=False)
+                # A file, or a roster that comes back, is for a spreadsheet. A pipe is for a script.
+                is_for_people = is_output_a_file() or given.get("roster")
+                click.echo((for_excel(text) if is_for_people else text).encode(), nl=False)
             else:
                 click.echo(printable(text).rstrip("\n"))
 

@@ -1,5 +1,7 @@
 """Results go to standard output. Everything else goes to standard error, from here."""
 
+import os
+import stat
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +22,10 @@ def say(message: str) -> None:
 def keep_output_private() -> None:
     """Call this before printing a secret. The shell makes `> tokens.csv` readable by everyone."""
     make_private(sys.stdout.fileno())
+
+
+def is_output_a_file() -> bool:
+    return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
 
 
 class ProgressBar:

@@ -37,3 +37,6 @@ def test_it_opens_whole_and_its_final_stays_over(arena):
         "Zoë": ("ranked", "2"),
         "cy": ("failed", ""),
     }
+    with (arena.folder / "marks.csv").open("w") as file:
+        arena("contest", "marks", "t.toml", stdout=file)
+    assert (arena.folder / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbfentrant,")
