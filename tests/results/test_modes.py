@@ -3,7 +3,6 @@
 import os
 import shutil
 import stat
-from datetime import UTC, datetime
 
 import pytest
 
@@ -78,7 +77,7 @@ def test_one_that_fresh_sets_aside_becomes_private_but_a_file_that_is_not_ours_d
 
 
 def test_a_new_site_and_its_backup_and_printed_tokens_are_private(arena):
-    reopen((arena.folder / contest_file(arena, closes=datetime.now(UTC))).parent)
+    reopen((arena.folder / contest_file(arena, closes="2999-01-01T00:00Z")).parent)
     arena("contest", "backup", "t.toml", "results/b.tar.gz")
     results = arena.folder / "results"
     for command in (["invite", "t.toml", "ada"], ["contest", "token", "t.toml"]):

@@ -94,7 +94,9 @@ def test_a_full_cache_holds_an_upload_and_the_final_waits_for_it(arena):
 
 
 def test_a_final_with_too_few_bots_ends(arena):
-    site = Site(arena, ["greedy", "./absent"], closes=datetime.now(UTC)).start()
+    site = Site(arena, ["greedy", "./absent"])
+    site.organiser().move_deadline("now")
+    site.start()
     site.reach("finished")
     assert (site.standings()["games"], site.ask("/health").status) == (0, 200)
     site.stop()

@@ -111,7 +111,7 @@ def test_a_package_that_was_left_out_is_said_with_every_result(arena, index, pro
     assert {row["name"]: row["left_out"] for row in rows} == {"ana": "pywin32", "random": ""}
     (row,) = csv.DictReader(arena("contest", "marks", file).stdout.splitlines())
     assert row["status"] == "ranked" and said in row["why"]
-    arena("report")
+    arena("report", "--names")
     pages = [page for page in (arena.folder / "report").rglob("*.html") if said in page.read_text()]
     assert {page.stem for page in pages} == {"index", "ana"}
 
