@@ -17,6 +17,7 @@ from arena.bots.sandbox.working_folder import BOT_FOLDER, ORIGINALS
 from arena.bots.toolchains import find_tool, is_system, system_path
 
 USER, HOME = "bot", "/tmp"
+_HOST_NAME = "arena"
 
 _DEVICES = ("null", "zero", "full", "random", "urandom")
 _DEVICE_LINKS = {
@@ -108,7 +109,9 @@ def _outer(
     launch: Launch, confinement: Confinement, user: int | None,
     seccomp_fd: int, passwd_fd: int, status_fd: int,
 ) -> list[str]:  # fmt: skip
-    words = [str(find_tool("bwrap") or "bwrap"), "--die-with-parent", "--hostname", "arena"]
+    words = [str(find_tool("bwrap") or "bwrap"), "--die-with-parent"]
+    # A container may not set a host name, so it is given this one from the start.
+    words += ["--hostname", _HOST_NAME] if os.uname().nodename != _HOST_NAME else []
     words += [f"--unshare-{each}" for each in ("ipc", "pid", "net", "uts", "cgroup-try")]
     words += ["--seccomp", str(seccomp_fd), "--json-status-fd", str(status_fd), "--cap-drop", "ALL"]
     words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if user else ["--unshare-user"]
