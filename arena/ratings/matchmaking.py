@@ -38,15 +38,25 @@ class Matchmaker:
         self._strengths = strengths[playing]
         self._covariance = np.linalg.inv(learnt + prior)[among]
         self._met = -learnt[among]
+        self._own_information = np.diag(learnt + prior)[playing]
+
+    def margins(self) -> Floats:
+        """Return half of each one's 95% interval in Elo, taking its opponents' ratings as known.
+
+        Unlike `doubts`, these are not all widened by one entrant that never wins."""
+        return 1.96 * ELO_PER_UNIT / np.sqrt(self._own_information)
 
     def doubts(self) -> Floats:
         """The variance of each one's lead over the average."""
         covariance = self._covariance
         return np.asarray(np.diag(covariance) - 2 * covariance.mean(axis=1) + covariance.mean())
 
-    def choose(self, entrant: int, opponents: int, games: int) -> list[int]:
+    def choose(self, entrant: int, opponents: int, games: int, alone: bool = False) -> list[int]:
         """Those against whom these games would most lower the total variance. The games are then
-        taken as played, so that the next choice is for what will still be unknown."""
+        taken as played, so that the next choice is for what will still be unknown.
+
+        With `alone`, only what they teach about the entrant counts. Otherwise one that never wins
+        would be everyone's opponent for ever, since its rating stays the least certain."""
         chosen: list[int] = []
         for _ in range(opponents):
             covariance = self._covariance
@@ -59,7 +69,7 @@ class Matchmaker:
             weight = heard / (1 + _OF_A_PAIR * met) / (1 + _OF_A_PAIR * (met + heard))
             share = weight / (1 + weight * variance)
             reach = own @ own - 2 * covariance @ own + np.einsum("ij,ij->i", covariance, covariance)
-            gains = share * reach
+            gains = share * (1 if alone else reach)
             gains[[entrant, *chosen]] = -np.inf
             chosen.append(best := int(gains.argmax()))
             change = own - covariance[best]

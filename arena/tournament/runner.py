@@ -179,6 +179,8 @@ class Runner:
         lane = self._schedule.take(share, table)
         self._plan_at = 0.0 if lane and self._format.is_adaptive else math.inf
         self._has_rested = False
+        if not lane:  # a site's ladder may now rest for months
+            self._history.note(is_last=True)
         return lane
 
     def _lane_of_a_begun_set(self, table: int) -> Lane | None:

@@ -1,5 +1,6 @@
 """Ladders and round-robins between entrants of known strength, planned by the real formats."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -58,6 +59,16 @@ class Club:
                 self.play(pairing, len(sets))
             if until():
                 return
+
+    def serve(self, games, seconds=math.inf):
+        """As a site's ladder, for so long. Games take no time. Tell whether it came to rest."""
+        ladder = Ladder(replace(self.setup(games // 2), is_endless=True), LAYOUTS[4])
+        while (seconds := seconds - ladder.rest_s(self)) > 0:
+            if not (matches := list(ladder.plan(self))):
+                return True
+            for pairing, sets in matches:
+                self.play(pairing, len(sets))
+        return False
 
     def meet_everyone(self, sets, only=None):
         self._format = "round-robin"

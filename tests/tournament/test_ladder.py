@@ -4,6 +4,7 @@ import numpy as np
 
 from arena.results.store.follower import Follower
 from arena.results.store.reader import open_results
+from arena.tournament.formats.ladder import SETTLED_GAMES
 from tests.ratings.ladders import Club
 from tests.site.hosting import BOT, Site
 from tests.support import wait_until
@@ -35,6 +36,23 @@ def test_placing_a_new_version_takes_about_as_many_games_in_a_field_five_times_t
         return np.mean([club.games_to_place(club.upgrade(n), 100) for n in range(8)])
 
     assert games(50) < 1.5 * games(10)
+
+
+def test_a_sites_ladder_rests_once_its_ratings_are_settled_and_wakes_for_a_new_version():
+    club, day = Club(6, seed=1), 24 * 3600
+    hopeless = club.entrants[0]
+    club.truth[hopeless] = -5000
+    assert club.serve(200, day)
+    rows = club.rows()
+    assert SETTLED_GAMES <= rows.pop(hopeless.name).games < SETTLED_GAMES + 100
+    # One that never wins does not keep the others playing.
+    assert 250 < np.median([row.games for row in rows.values()]) < SETTLED_GAMES / 2
+
+    before = club.games
+    assert club.serve(200, day) and club.games == before
+    new = club.upgrade(1)
+    assert club.serve(200, day)
+    assert 250 < club.rows()[new.name].games == club.games - before < SETTLED_GAMES
 
 
 def test_an_old_version_informs_the_ratings_and_games_have_dates(arena):

@@ -1,7 +1,8 @@
 """Batch after batch of the games that teach the most.
 
-Each version gets its `sets` as fast as they can be played. A ladder without end then goes on
-with whoever is least certain, ever more slowly, so that a year of it still fits on a disk.
+Each version gets its `sets` as fast as they can be played. A site's ladder then goes on slowly with
+those whose ratings are not yet settled. Once all are, it plans nothing until the field changes, so
+its file grows with the uploads and not with time.
 """
 
 from collections import Counter
@@ -22,8 +23,14 @@ MAX_RETIRED = 500
 _MATCHES_EACH, _MOST_MATCHES = 4, 400
 # Once every version has had its sets.
 _IDLE_MATCHES, _IDLE_SETS = 8, 2
-# The pause for each set is then a second for this many stored games.
+# The pause for each set is then a second for this many stored games. A version that is soon
+# replaced so gets few games beyond its `sets`.
 _GAMES_PER_SECOND_OF_REST = 5000
+# A rating this close is settled. One bot may suit another by nearly as much, so a closer one would
+# tell more about the opponents that were chosen than about the bot.
+SETTLED_ELO = 40
+# So is one with this many games. A bot far from all the others would never get that close.
+SETTLED_GAMES = 1000
 
 
 class Ladder(Format):
@@ -66,20 +73,29 @@ class Ladder(Format):
         matchmaker, teams = self._matchmaker(totals), self.layout.teams
         sizes = [-(-sets // _MATCHES_EACH) for sets in wanted]
 
-        def seat(entrant: int, sets: int) -> None:
-            table = [entrant, *matchmaker.choose(entrant, teams - 1, sets * teams)]
+        def seat(entrant: int, sets: int, alone: bool = False) -> None:
+            table = [entrant, *matchmaker.choose(entrant, teams - 1, sets * teams, alone)]
             batch[Pairing.of(*((self.entrants[each],) for each in table))] += sets
             for each in table:
                 wanted[each] -= sets
 
         if max(wanted) <= 0:
-            for _ in range(self._idle_matches()):
-                seat(int(matchmaker.doubts().argmax()), _IDLE_SETS)
+            unsettled = self._unsettled(totals, matchmaker)
+            for _ in range(self._idle_matches() if unsettled else 0):
+                seat(max(unsettled, key=matchmaker.doubts().__getitem__), _IDLE_SETS, alone=True)
         while max(wanted) > 0 and len(batch) < _MOST_MATCHES:
             doubts = matchmaker.doubts().tolist()
             entrant = max((n for n, sets in enumerate(wanted) if sets > 0), key=doubts.__getitem__)
             seat(entrant, min(sizes[entrant], wanted[entrant]))
         return batch
+
+    def _unsettled(self, totals: Totals, matchmaker: Matchmaker) -> list[int]:
+        margins = matchmaker.margins()
+        return [
+            number
+            for number, each in enumerate(self.entrants)
+            if margins[number] > SETTLED_ELO and totals.games_of(each.name) < SETTLED_GAMES
+        ]
 
     def _matchmaker(self, totals: Totals) -> Matchmaker:
         numbers = dict(totals.numbers)
