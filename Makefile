@@ -25,7 +25,7 @@ SMOKE := tests/spades tests/library/test_run.py tests/learn/test_environments.py
   tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
   tests/bots/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
 
-.PHONY: demo test quick smoke lint bench clean
+.PHONY: demo test quick smoke lint bench test-container clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
@@ -53,6 +53,10 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.dev
 	-$(INSTALL) --only-binary=:all: open-spiel optuna
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+# It needs root and Podman, and builds an image. See docs/container.md.
+test-container: $(VENV)/.dev
+	PYTEST=$(BIN)/pytest tests/container/run $(SCRATCH)
 
 clean:
 	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi
