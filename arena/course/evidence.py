@@ -66,6 +66,9 @@ class _Index:
         self._site_ids = {site: self._kind_of_ids(site, each) for site, each in senders.items()}
 
     def evidence_on(self, name: str, receipt: Receipt | None) -> Evidence:
+        # Folders that only look like GitHub's clones may be named after their students.
+        if receipt and receipt.site == "GitHub" and any(plain := self.evidence_on(name, None)):
+            return plain
         evidence = Evidence({}, set())
         for sender in senders_of(name, receipt):
             called = (receipt and receipt.group) or sender.name or sender.login

@@ -125,3 +125,10 @@ def test_it_says_how_each_was_matched():
         ("spades-cy9", "team"), ("ed_nu", "name, but for accents"),
     ]  # fmt: skip
     assert not matches.notes
+
+
+def test_folders_that_share_a_start_are_matched_by_their_whole_names_first():
+    clones = {f"ana-{end}": Receipt("GitHub", (Sender(login=end),)) for end in ("ruiz", "li")}
+    students = read_roster(b"name\nAna Li\nAna Ruiz\nLi", "r.csv").students
+    found = match_hand_ins(students, clones).found
+    assert {number: each.entrant for number, each in found.items()} == {0: "ana-li", 1: "ana-ruiz"}
