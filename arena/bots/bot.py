@@ -28,6 +28,7 @@ from arena.bots.source.snapshot import keep, source_folder, unwrapped
 from arena.bots.toolchains import ARENA_PYTHON, python_installation
 from arena.errors import HostError, InputError
 from arena.options import joined
+from arena.system import system
 from arena.text import printable
 
 _HOST_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN,
@@ -141,7 +142,7 @@ def _admit_files(
     if venvs.names_a_venv(word := recipe.command[0]):
         inner = path.joinpath(*wrappers, recipe.folder)
         python = Path(os.path.abspath(inner / os.path.expanduser(word)))
-        if python_installation(python):
+        if python_installation(system.program_at(python) or python):
             venv = venvs.venv_of(python)
         elif not (recipe.build or word.removeprefix("./") in program.project):
             recipe = _without_its_venv(program.project, recipe)
@@ -153,7 +154,7 @@ def _admit_files(
     content = snapshot if is_plain else fingerprint.of_files(copies.paths)
     first = _first_fingerprint(program, copies, content, entry)
     folder_links = [f"{n}>{to}" for n, to in sorted(files.links.items()) if n not in files.paths]
-    extras = {printable(str(path)): digest for path, digest in inputs.items()}
+    extras = {printable(path.as_posix()): digest for path, digest in inputs.items()}
     extras |= {link: link for link in map(printable, folder_links)}
     version = f"{content}/{printable(program.full_name)}"
     return Bot(
@@ -220,7 +221,7 @@ def _admit_command(entry: Entry, holders: Container[Path]) -> Bot:
         name=entry.name,
         fingerprint=fingerprint.of_bot(content, entry, list(inputs.values())),
         program=content,
-        inputs={printable(str(path)): digest for path, digest in inputs.items()},
+        inputs={printable(path.as_posix()): digest for path, digest in inputs.items()},
         first_fingerprint=fingerprint.of_bot(content, entry),
         snapshot=None,
         home=str(home),

@@ -1,10 +1,10 @@
 """The copy of a snapshot that a bot runs in, built once."""
 
-import fcntl
 import hashlib
 import os
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,9 @@ from arena.bots.sandbox.working_folder import BOT_FOLDER, BUILD_FOLDER
 from arena.bots.source.files import bot_files
 from arena.bots.source.snapshot import source_folder
 from arena.errors import HostError, InputError
+from arena.system import system
 from arena.text import shorten
+from arena.userfiles.locks import holding
 
 BUILD_SECONDS = 300
 
@@ -33,8 +35,7 @@ def built_folder(launcher: Launcher, snapshot: str) -> Path:
     cache.claim(snapshot)
     folder = source.with_name(_name(launcher))
     done = folder.with_suffix(".done")
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with holding(folder.with_suffix(".lock")):
         if done.exists() and folder.is_dir():
             return folder
         done.unlink(missing_ok=True)
@@ -77,9 +78,9 @@ def _build(launcher: Launcher, root: Path) -> None:
         problem, log = run_to_end(launch, allowance)
         if sandbox.confines:
             # The seat that plays is another user than the one that built. chmod follows no link.
-            cache.system("chmod", "-R", "u+rwX,go+rX,ug-s", root)
+            _run_own("chmod", "-R", "u+rwX,go+rX,ug-s", root)
             # A pipe or a socket works even on a read-only mount, and would join the bot's seats.
-            cache.system("find", root, "(", "-type", "p", "-o", "-type", "s", ")", "-delete")
+            _run_own("find", root, "(", "-type", "p", "-o", "-type", "s", ")", "-delete")
         if folder.resolve() != root.resolve() / recipe.folder:
             raise InputError(f"its build has put a link in place of {recipe.folder}.")
         if problem is None:
@@ -92,6 +93,10 @@ def _build(launcher: Launcher, root: Path) -> None:
         raise InputError("\n".join(filter(None, lines)))
     language.after_build(folder, recipe)
     _link(folder, recipe.data_links)
+
+
+def _run_own(*command: str | Path) -> None:
+    subprocess.run(command, env={"PATH": toolchains.system_path()}, capture_output=True)
 
 
 def _furnish(launcher: Launcher, folder: Path) -> None:
@@ -113,7 +118,7 @@ def _furnish(launcher: Launcher, folder: Path) -> None:
 def _link(folder: Path, links: dict[str, str]) -> None:
     for name, target in links.items():
         if not os.path.lexists(link := folder / name):
-            link.symlink_to(os.path.relpath(folder / target, link.parent))
+            system.link_or_copy(link, Path(os.path.relpath(folder / target, link.parent)))
 
 
 def _advice(command: Command, log: str, is_confined: bool) -> str:

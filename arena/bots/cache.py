@@ -1,10 +1,9 @@
 """The cache: snapshots with their builds, and environments of packages. Any of it can be made
 again, so it may be pruned, but never from under a run that has claimed it."""
 
-import fcntl
+import errno
 import os
 import re
-import subprocess
 import tempfile
 import time
 import uuid
@@ -14,11 +13,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-import platformdirs
 from msgspec import Struct
 
-from arena.bots.toolchains import system_path
 from arena.errors import HostError
+from arena.system import system
+from arena.system.interface import Lock
 
 PACKAGES = "packages"
 _SNAPSHOT = re.compile("[0-9a-f]{64}")
@@ -43,7 +42,7 @@ class Item(Struct):
 
 
 def folder() -> Path:
-    return platformdirs.user_cache_path("spades-arena").absolute()
+    return system.cache_folder("spades-arena").absolute()
 
 
 @contextmanager
@@ -64,24 +63,30 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(prefix="scratch-", dir=folder())
 
 
+def publish(draft: Path, place: Path) -> None:
+    """Move a folder that is whole to its place, unless another run was first."""
+    try:
+        system.rename(draft, place)
+    except OSError as error:
+        if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+            raise
+
+
 def claim(name: str) -> None:
     """Keep an item, made or still to be made, for as long as this process lives."""
-    _lock(name, fcntl.LOCK_SH)
+    _lock(name, "shared")
     with suppress(FileNotFoundError):
         os.utime(folder() / name)
 
 
 def release(name: str) -> None:
     """For a process that outlives its need of an item."""
-    _lock(name, fcntl.LOCK_UN)
+    _lock(name, "none")
 
 
 def is_full(path: Path) -> bool:
     """Whether its disk has too little room for a build."""
-    space = os.statvfs(path)
-    return (
-        space.f_bavail * space.f_frsize < _LEAST_FREE_BYTES or space.f_files > 0 == space.f_favail
-    )
+    return system.free_bytes(path) < _LEAST_FREE_BYTES
 
 
 def label(name: str, text: str) -> None:
@@ -89,12 +94,12 @@ def label(name: str, text: str) -> None:
     (folder() / name / _LABEL).write_text(text, encoding="utf-8", errors="replace")
 
 
-def _lock(name: str, how: int) -> None:
+def _lock(name: str, lock: Lock) -> bool:
     path = folder() / "claims.lock"
     if path not in _claims or not os.fstat(_claims[path]).st_nlink:
         with writing():
             _claims[path] = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-    fcntl.lockf(_claims[path], how, 1, zlib.crc32(name.encode()))
+    return system.lock_byte(_claims[path], zlib.crc32(name.encode()), lock)
 
 
 def items() -> list[Item]:
@@ -108,7 +113,7 @@ def items() -> list[Item]:
     for kind, paths in kinds.items():
         for path in paths:
             with suppress(FileNotFoundError):  # another process has removed it
-                name, used = str(path.relative_to(folder())), path.stat().st_mtime
+                name, used = path.relative_to(folder()).as_posix(), path.stat().st_mtime
                 if kind != "scratch" or used < time.time() - _STALE_S:
                     found.append(Item(kind, _label_of(path), name, size_of(path)[0], used))
     return sorted(found, key=lambda item: (item.kind != "packages", -item.used))
@@ -131,9 +136,7 @@ def prune(days: float) -> tuple[list[Item], list[Item], list[Item]]:
 
 def discard(item: Item) -> bool:
     """False if a run is using it."""
-    try:
-        _lock(item.path, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+    if not _lock(item.path, "sole"):
         return False
     try:
         # It goes all at once, so that a kill leaves no half of it to be taken for the whole.
@@ -141,7 +144,7 @@ def discard(item: Item) -> bool:
         with suppress(FileNotFoundError):
             remove((folder() / item.path).rename(folder() / f"scratch-{uuid.uuid4().hex}"))
     finally:
-        _lock(item.path, fcntl.LOCK_UN)
+        _lock(item.path, "none")
     return True
 
 
@@ -154,7 +157,7 @@ def size_of(path: Path, most_files: float = float("inf")) -> tuple[int, int]:
             with os.scandir(folders.pop()) as entries:
                 for entry in entries:
                     with suppress(FileNotFoundError):
-                        size += entry.stat(follow_symlinks=False).st_blocks * 512
+                        size += system.bytes_on_disk(entry.stat(follow_symlinks=False))
                         files += 1
                         if entry.is_dir(follow_symlinks=False):
                             folders.append(entry.path)
@@ -169,9 +172,4 @@ def size_of(path: Path, most_files: float = float("inf")) -> tuple[int, int]:
 def remove(path: Path) -> None:
     """A build may leave folders that are closed, or too deep for `shutil.rmtree`."""
     if path.exists():
-        system("chmod", "-R", "u+rwX", path)
-        system("rm", "-rf", path)
-
-
-def system(*command: str | Path) -> None:
-    subprocess.run(command, env={"PATH": system_path()}, capture_output=True)
+        system.remove_tree(path)

@@ -18,6 +18,7 @@ from arena.bots.sandbox.launch import Launch, Program, Sandbox
 from arena.bots.source.fingerprint import named_paths
 from arena.errors import InputError
 from arena.options import Message, Option
+from arena.system import system
 
 # What these start in their turn.
 _ALSO_RUN = {
@@ -46,21 +47,28 @@ class Launcher:
     def launch(self, command: Command, root: Path | None, is_build: bool = False) -> Launch:
         """`root` is the bot's copy, or None if it runs in place."""
         cwd = root / self.recipe.folder if root else Path(self.bot.home)
-        if self._is_a_packages(command[0], cwd):
-            command = ("env", *command)
-        program = self._find(command[0], cwd)
+        command = system.spelt(command)
+        if (installed := self._in_packages(command[0], cwd)) and self.sandbox.confines:
+            command, installed = ("env", *command), None  # it has another path in there
+        program = installed or self._find(command[0], cwd)
         for tool in _ALSO_RUN.get(command[0], ()):  # or its lack would look like the bot's fault
             toolchains.require_tool(tool)
-        is_own = program.is_relative_to(root or cwd) and not toolchains.python_installation(program)
+        is_inside = program.is_relative_to(root or cwd)
+        is_own = installed or (is_inside and not toolchains.python_installation(program))
         tools = [] if is_own else [program]
         if "/" in command[0] and (interpreter := toolchains.check_program(program, command[0])):
+            if not system.runs_scripts:
+                words = (*toolchains.shebang(program)[1:], str(program), *command[1:])
+                return self.launch((interpreter.as_posix(), *words), root, is_build)
             tools.append(interpreter)
         # Its packages are for one interpreter, and a shim would choose by the bot's own files.
         is_exact = self.sandbox.confines or self.environments or command[0] == "cargo"
         tools, shown = self._toolchain(command, tools) if is_exact else ([], [])
         first = str(program)
-        if is_exact:
-            first = command[0] if is_own else str(tools[0])
+        if is_own and self.sandbox.confines:
+            first = command[0]
+        elif is_exact and not is_own:
+            first = str(tools[0])
         launch = self.sandbox.launch(
             Program(
                 argv=(first, *command[1:]),
@@ -93,26 +101,27 @@ class Launcher:
         paths = {name: [*new, known.get(name, "")] for name, new in paths.items()}
         python = paths.setdefault("PYTHONPATH", [known.get("PYTHONPATH", "")])
         python.append(str(self.sandbox.library()))  # last, so that a bot's own arena.py wins
-        return {name: ":".join(filter(None, folders)) for name, folders in paths.items()}
+        return {name: os.pathsep.join(filter(None, folders)) for name, folders in paths.items()}
 
-    def _is_a_packages(self, word: str, cwd: Path) -> bool:
-        """Whether it is a command that one of its packages installs, such as tsc."""
+    def _in_packages(self, word: str, cwd: Path) -> Path | None:
+        """Find a command that one of its packages installs, such as tsc."""
         folders = [cwd / folder for folder in self.recipe.paths.get("PATH", ())]
         fetched = (each.needs.variables(each.folder).get("PATH") for each in self.environments)
         folders += map(Path, filter(None, fetched))
-        return "/" not in word and any(os.path.isfile(folder / word) for folder in folders)
+        found = (system.program_at(folder / word) for folder in folders if "/" not in word)
+        return next(filter(None, found), None)
 
     def _find(self, word: str, folder: Path) -> Path:
         if "/" not in word:
-            if not toolchains.find_tool(word) and (folder / word).is_file():
+            if not toolchains.find_tool(word) and system.program_at(folder / word):
                 raise InputError(
                     f"`{word}` is not on PATH. For the bot's own file, write ./{word}."
                 )
             return toolchains.require_tool(word)
         # A virtual environment stays where the author made it.
         for base in (folder, Path(self.bot.home, self.recipe.folder)):
-            path = Path(os.path.abspath(base / os.path.expanduser(word)))
-            if path.is_file() and (base == folder or toolchains.python_installation(path)):
+            path = system.program_at(Path(os.path.abspath(base / os.path.expanduser(word))))
+            if path and (base == folder or toolchains.python_installation(path)):
                 return path
         advice = "Its build did not make it." if self.recipe.build else "Does it need a `build`?"
         advice *= bool(self.bot.snapshot)

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import stat
 import subprocess
 import sys
@@ -11,13 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from arena.errors import HostError, InputError
+from arena.system import system
+from arena.system.interface import SYSTEM_PROGRAMS
 
 # Stands for the Python that runs the arena, on whichever machine the bot plays.
 ARENA_PYTHON = "{python}"
 
 SYSTEM_ROOTS = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store", "gnu/store")
-SYSTEM_PROGRAMS = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
-_PROGRAM_MAGIC = (b"#!", b"\x7fELF") if sys.platform == "linux" else (b"",)
 
 _C = "a C and C++ compiler (apt-get install build-essential, or xcode-select --install)"
 _JDK = "a Java JDK (apt-get install default-jdk-headless, or brew install openjdk)"
@@ -33,6 +32,7 @@ INSTALL = {
     "npm": "npm (apt-get install npm, or brew install node)",
     "python3": "Python 3 (apt-get install python3, or brew install python)",
     "jq": "jq (apt-get install jq, or brew install jq)",
+    **system.installing,
 }
 
 # A version manager's shim needs the user's home, so ask the tool itself where it lives.
@@ -51,7 +51,7 @@ def is_system(path: Path) -> bool:
 
 def search_path() -> list[str]:
     """PATH less its relative entries, which would find a stray file in the working folder."""
-    return [each for each in os.environ.get("PATH", os.defpath).split(":") if os.path.isabs(each)]
+    return list(filter(os.path.isabs, os.get_exec_path()))
 
 
 def system_path() -> str:
@@ -62,8 +62,7 @@ def system_path() -> str:
 def find_tool(name: str) -> Path | None:
     if name == ARENA_PYTHON:
         return Path(sys.executable)
-    found = shutil.which(name, path=":".join(search_path()))
-    return Path(found) if found else None
+    return system.find_program(name, search_path())
 
 
 def require_tool(name: str) -> Path:
@@ -120,7 +119,7 @@ def _in_java_home(tool: Path) -> Path:
 def _ask(tool: Path, *question: str, hear_errors: bool = False) -> str:
     try:
         return subprocess.run(
-            [tool, *question], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
+            [tool, *question], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, errors="replace",
             stderr=subprocess.STDOUT if hear_errors else subprocess.DEVNULL, timeout=30,
             env=os.environ | {"GOTOOLCHAIN": "local"},  # or a go.mod here could start a download
         ).stdout.strip()  # fmt: skip
@@ -176,7 +175,9 @@ def python_installation(tool: Path) -> list[Path]:
     folders = []
     if (settings := environment / "pyvenv.cfg").is_file():
         folders.append(environment)
-        home = re.search(r"(?m)^home *= *(.+)$", settings.read_text(errors="replace"))
+        if not system.can_confine:  # then nothing is mounted, and so nothing need be doubted
+            return folders if tool.name.lower().startswith(("python", "pypy")) else []
+        home = re.search(r"(?m)^home *= *(.+)$", settings.read_text("utf-8", "replace"))
         if home and real.is_relative_to(environment.resolve()):  # made with --copies
             prefix = Path(home[1].strip()).parent
     is_named = all(each.name.startswith(("python", "pypy")) for each in (tool, real))
@@ -220,15 +221,16 @@ def check_program(program: Path, word: str) -> Path | None:
     if not os.access(program, os.X_OK):
         raise InputError(f"{word} is not executable. Run: chmod +x {shlex.quote(word)}")
     with program.open("rb") as file:
-        if not file.read(4).startswith(_PROGRAM_MAGIC):
+        is_marked = file.read(4).startswith((b"#!", *system.program_marks))
+        if not (is_marked or program.suffix.lower() in system.script_endings):
             raise InputError(
                 f"{word} is not a program for this system. A script needs a first line such as "
                 "#!/usr/bin/env python3, and a compiled bot needs its source and a `build`."
             )
     if not (line := shebang(program)):
         return None
-    if "/" not in line[0]:
-        return require_tool(line[0])
+    if "/" not in line[0] or not system.runs_scripts:
+        return require_tool(Path(line[0]).name)
     if not os.path.isfile(line[0]):
         raise InputError(f"the first line of {word} names {line[0]}, which is not installed.")
     return Path(line[0])

@@ -109,7 +109,11 @@ def _with_snapshot(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
         for word, path in named_paths(recipe.command, home).items():
             if path.is_file() and not is_system(path) and not python_installation(path):
                 inside = path.is_relative_to(home)
-                name = str(path.relative_to(home)) if inside else f"named/{len(moved)}/{path.name}"
+                name = (
+                    path.relative_to(home).as_posix()
+                    if inside
+                    else f"named/{len(moved)}/{path.name}"
+                )
                 if not any(str(up) in files.links for up in PurePosixPath(name).parents):
                     files.paths[name] = path
                 moved[word] = f"./{name}"

@@ -6,6 +6,8 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -13,6 +15,7 @@ import click
 
 from arena import __version__
 from arena.errors import HostError, InputError
+from arena.system import system
 from arena.text import printable, suggest
 from arena.userfiles.writing import NO_ROOM, writing_to
 
@@ -102,6 +105,17 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@contextmanager
+def _printing() -> Iterator[None]:
+    try:
+        with writing_to("standard output"):
+            yield
+    except OSError as error:
+        if error.errno in system.closed_pipe_errors:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from None
+        raise
+
+
 def _fail(message: str, status: int) -> NoReturn:
     click.echo(f"Error: {printable(message)}", err=True)
     sys.exit(status)
@@ -112,10 +126,11 @@ def main() -> NoReturn:
     # Or numpy's threads spin on every core for a tenth of a second after it is imported.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
+        system.prepare_terminal()
         # All that is printed goes through this one call, whose errors name no file.
         raw: Any = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
-        raw.write = writing_to("standard output")(raw.write)
+        raw.write = _printing()(raw.write)
     try:
         sys.exit(arena.main(prog_name="arena", standalone_mode=False) or 0)
     except click.ClickException as error:

@@ -1,4 +1,3 @@
-import os
 import re
 import shlex
 import sys
@@ -19,6 +18,7 @@ from arena.text import listing, one_line
 from arena.tournament.config.file import find_tournament
 from arena.tournament.entries_folder import Place
 from arena.tournament.submission import submit
+from arena.userfiles.paths import path_from
 from arena.views.check import worded
 from arena.views.faults import AFAR
 from arena.views.terminal.check import check_text
@@ -90,7 +90,7 @@ def _to_file(bot: Entry, name: str | None, flags: dict[str, Any]) -> bool:
         return False
     entrants = place.entrants()
     names = listing(entry.name for entry in entrants)
-    where = os.path.relpath(entrants[0].path or place.path)
+    where = path_from(".", entrants[0].path or place.path)
     show(one_line(f"{'Replaced' if replaced else 'Entered'} {where}, which plays as {names}."))
     if file_edited:
         say(f"It was added to `bots` in {place.file}.")

@@ -55,8 +55,8 @@ class BotFault(Exception):
             if module := pattern.search(said):
                 found |= {"missing": module[1], "manifest": manifest}
         has_left = self.cause in ("exited", "closed_input", "closed_output")
-        if has_left and launch.confinement and _OUT_OF_MEMORY.search(said):
-            self.kind, found["limit_mb"] = "memory", launch.confinement.memory_mb
+        if has_left and launch.memory_limit_mb and _OUT_OF_MEMORY.search(said):
+            self.kind, found["limit_mb"] = "memory", launch.memory_limit_mb
         self.facts = replace(self.facts, **found)
         return self
 

@@ -4,20 +4,20 @@ Stopping every bot after every move would cost more than an instant bot's move. 
 stopped whenever another thinks for long, and after each move once it has been seen to compute
 out of turn. That never faults anyone, so the compiler and collector threads of a JVM or of Node
 are safe. Only a bot that runs *while stopped*, which takes a deliberate trick, gets a `cpu` fault.
+
+A bot that has a memory limit and no sandbox, as on Windows, is held only to that.
 """
 
 import math
-import os
-import signal
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from time import monotonic
 from typing import NoReturn
 
 import trio
 
 from arena.records.fault import Cause, FaultKind
 from arena.referee.pipes import Pipes
+from arena.system import monotonic, system
 
 _ROUND_S, _RESTING_ROUND_S = 0.1, 0.5
 # The kernel counts CPU time in ticks of 10 ms, so both bounds stay well above that.
@@ -45,23 +45,28 @@ class Monitor:
         """By seat, how to read the CPU time of a bot that may run in its partner's turn."""
         self._accounts: dict[Pipes, Account] = {}
         self._resting: dict[Pipes, Account] = {}
+        self._capped: set[Pipes] = set()
         self._thinking: Pipes | None = None
 
     def watch(self, pipes: Pipes) -> Account:
         account = Account()
         if pipes.child.confinement:
             self._accounts[pipes] = account
+        elif pipes.child.limit_mb:
+            self._capped.add(pipes)
         return account
 
     def release(self, pipes: Pipes) -> None:
         self._accounts.pop(pipes, None)
         self._resting.pop(pipes, None)
+        self._capped.discard(pipes)
 
     def let_rest(self, pipes: Pipes) -> float:
         """Stop a bot that waits for another pairing. Returns its memory in MB."""
         pipes.stop()
+        self._capped.discard(pipes)
         if not (account := self._accounts.pop(pipes, None)):
-            return pipes.child.resident_mb()
+            return pipes.group.resident_mb()
         self._resting[pipes] = account
         # A short sitting is over before the first round of `keep_watch`.
         if not account.memory_mb or monotonic() > account.looked_at + _RESTING_ROUND_S:
@@ -72,6 +77,8 @@ class Monitor:
     def wake(self, pipes: Pipes) -> None:
         if account := self._resting.pop(pipes, None):
             self._accounts[pipes] = account
+        elif pipes.child.limit_mb and not pipes.child.confinement:
+            self._capped.add(pipes)
 
     def _inspect_a_rester(self) -> None:
         for pipes, account in self._resting.items():
@@ -91,19 +98,18 @@ class Monitor:
     async def keep_watch(self) -> NoReturn:
         while True:
             await trio.sleep(_ROUND_S)
-            for pipes in self._accounts:
+            for pipes in (*self._accounts, *self._capped):
                 self.inspect(pipes)
             self._inspect_a_rester()
 
     def inspect(self, pipes: Pipes) -> None:
         account = self._accounts.get(pipes) or self._resting.get(pipes)
-        confinement = pipes.child.confinement
-        if not (account and confinement) or pipes.breach or not (usage := pipes.child.usage()):
+        if pipes in self._capped and not pipes.breach:
+            _is_over_memory(pipes, pipes.group.resident_mb())
+        if not account or pipes.breach or not (usage := pipes.child.usage()):
             return
         account.memory_mb = usage.memory_mb
-        if usage.memory_mb > confinement.memory_mb:
-            used_mb, limit_mb = math.ceil(usage.memory_mb), confinement.memory_mb
-            _fault(pipes, "memory", "over_memory", used_mb=used_mb, limit_mb=limit_mb)
+        if _is_over_memory(pipes, usage.memory_mb):
             return
 
         now, stopped_s = monotonic(), pipes.stopped_s()
@@ -111,7 +117,7 @@ class Monitor:
         cpu_s = max(usage.cpu_s, account.cpu_s)
         used = cpu_s - account.cpu_s
         free = now - account.looked_at - (stopped_s - account.stopped_s)
-        allowed = free * len(os.sched_getaffinity(0))
+        allowed = free * len(system.our_cores())
         account.stolen_s = max(0.0, account.stolen_s + used - allowed)
         if pipes is not self._thinking:
             billed = account.turns_s - account.seen_turns_s
@@ -128,8 +134,16 @@ class Monitor:
             pipes.stop()
 
 
+def _is_over_memory(pipes: Pipes, used_mb: float) -> bool:
+    """Say whether a bot is over its limit, and fault it if so."""
+    if not (limit_mb := pipes.child.limit_mb) or used_mb <= limit_mb:
+        return False
+    _fault(pipes, "memory", "over_memory", used_mb=math.ceil(used_mb), limit_mb=limit_mb)
+    return True
+
+
 def _fault(pipes: Pipes, kind: FaultKind, cause: Cause, **facts: int) -> None:
     """It is killed now, and its seat reports the fault when it is next asked."""
     pipes.breach = (kind, cause, facts)
     pipes.at_ease = False
-    pipes.child.send(signal.SIGKILL)
+    pipes.group.kill()

@@ -1,13 +1,7 @@
 """The pipes to one running bot. No write or read here ever blocks on it."""
 
 import math
-import os
-import select
-import signal
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from io import FileIO
-from time import monotonic
 
 import trio
 
@@ -18,6 +12,7 @@ from arena.bots.sandbox.running import start
 from arena.bots.sandbox.stopwatch import Stopwatch
 from arena.records.fault import Cause, FaultKind
 from arena.referee.replies import Lines
+from arena.system import monotonic
 from protocol.limits import MAX_LINE_BYTES
 
 Trace = Callable[[str, bytes], None]
@@ -33,8 +28,9 @@ GRACE_S = 0.5
 
 class Pipes:
     def __init__(self, launch: Launch, log: Log, brief_ms: int, trace: Trace | None) -> None:
-        self.child = child = start(launch)
-        self.meter = Meter(*child.ids)
+        self.child = start(launch)
+        self.group = group = self.child.group
+        self.meter = Meter(group)
         self.lines = Lines(log.add)
         self.unsent = b""
         self.closed: Cause | None = None
@@ -50,14 +46,7 @@ class Pipes:
         self._brief_ms = brief_ms
         self._stopped_at: float | None = None
         self._stopped_s = 0.0
-        self._stdin, self._stdout = child.stdin, child.stdout
-        self._input = FileIO(child.stdin, "w", closefd=False)
-        self._output = FileIO(child.stdout, "r", closefd=False)
-        self._open = {child.stdout, child.stderr}
-        self._poll = select.poll()
-        for fd in self._open:
-            self._poll.register(fd, select.POLLIN)
-        self._only_output = [(child.stdout, select.POLLIN)]
+        self._write_some, self._read_some, self._poll = group.write, group.read, group.poll
 
     def exchange(self, data: bytes) -> bytes:
         """Send a request, and return the output of a bot that answers at once.
@@ -67,13 +56,13 @@ class Pipes:
         """
         if self.at_ease:
             try:
-                sent = self._input.write(data)
+                sent = self._write_some(data)
             except BrokenPipeError:
                 sent = None
             if sent == len(data):
-                output = self._output.read(_QUICK_READ)
-                if output is None and self._poll.poll(self._brief_ms) == self._only_output:
-                    output = self._output.read(_QUICK_READ)
+                output = self._read_some(_QUICK_READ)
+                if output is None and self._poll(self._brief_ms):
+                    output = self._read_some(_QUICK_READ)
                 return output or b""
             data = data[sent:]
         self.send(data)
@@ -96,10 +85,9 @@ class Pipes:
     def collect(self, timeout_ms: int = 0) -> bool:
         """Take in whatever is waiting. Returns whether anything was. May raise `Flood`."""
         self._write()
-        ready = self._poll.poll(min(timeout_ms, self._brief_ms))
-        for fd, _ in ready:
-            data = self._read(fd)
-            if fd != self._stdout:
+        ready = self.group.receive(min(timeout_ms, self._brief_ms), MAX_LINE_BYTES)
+        for is_output, data in ready:
+            if not is_output:
                 self._log.add(data)
             elif data:
                 if self._trace:
@@ -109,28 +97,14 @@ class Pipes:
                 self.closed = "closed_output"
         return bool(ready)
 
-    def has_output(self) -> bool:
-        return any(fd == self._stdout for fd, _ in self._poll.poll(0))
-
     def collect_log(self) -> None:
         """One read takes all that a pipe holds, so a bot that never stops can't keep us here."""
-        if self.child.stderr in self._open:
-            with suppress(BlockingIOError):
-                self._log.add(self._read(self.child.stderr))
-
-    def _read(self, fd: int) -> bytes:
-        data = os.read(fd, MAX_LINE_BYTES)
-        if not data:
-            self._open.remove(fd)
-            self._poll.unregister(fd)
-        return data
+        self._log.add(self.group.read_log(MAX_LINE_BYTES))
 
     def _write(self) -> None:
         try:
             if self.unsent:
-                self.unsent = self.unsent[os.write(self._stdin, self.unsent) :]
-        except BlockingIOError:
-            pass
+                self.unsent = self.unsent[self._write_some(self.unsent) or 0 :]
         except BrokenPipeError:
             self.unsent = b""
             self.closed = self.closed or "closed_input"
@@ -138,21 +112,19 @@ class Pipes:
     async def wait(self, seconds: float) -> None:
         """Until there is something to `collect`, or the time is up."""
 
-        async def watch(ready: Callable[[int], Awaitable[None]], fd: int) -> None:
-            await ready(fd)
+        async def watch(ready: Callable[[], Awaitable[None]]) -> None:
+            await ready()
             nursery.cancel_scope.cancel()
 
         async with trio.open_nursery() as nursery:
-            for fd in self._open:
-                nursery.start_soon(watch, trio.lowlevel.wait_readable, fd)
-            if self.unsent:
-                nursery.start_soon(watch, trio.lowlevel.wait_writable, self._stdin)
+            for ready in self.group.waits(to_write=bool(self.unsent)):
+                nursery.start_soon(watch, ready)
             await trio.sleep(seconds)
             nursery.cancel_scope.cancel()
 
     def stop(self) -> None:
         """Sent again each time, since a bot can have itself continued."""
-        self.child.send(signal.SIGSTOP)
+        self.group.stop()
         self._stopped_at = self._stopped_at or monotonic()
         self.at_ease = False
 
@@ -160,7 +132,7 @@ class Pipes:
         if self._stopped_at:
             self._stopped_s = self.stopped_s()
             self._stopped_at = None
-            self.child.send(signal.SIGCONT)
+            self.group.resume()
 
     def stopped_s(self) -> float:
         return self._stopped_s + (monotonic() - self._stopped_at if self._stopped_at else 0)
@@ -192,13 +164,13 @@ class Pipes:
             watch = Stopwatch(self.meter, monotonic(), patience_s or math.inf)
             self.resume()
             self.unsent = b""
-            self.child.close_input()
+            self.group.close_input()
             if patience_s:  # which Ctrl-C may cut short
                 await self._await_exit(watch)
             with trio.CancelScope(shield=True):
                 if await self._await_exit(watch, 0 if patience_s else GRACE_S) is not None:
                     return watch.billed
-                self.child.send(signal.SIGTERM)
+                self.group.ask_to_end()
                 await self._await_exit(Stopwatch(self.meter, monotonic(), math.inf), GRACE_S)
             return None
         finally:

@@ -6,13 +6,11 @@ another's start-up clock, and a restart in mid-hand is no special case.
 
 import math
 from collections.abc import Awaitable, Callable
-from time import monotonic
 
 import msgspec
 
 from arena.bots.sandbox.child import SandboxFailure, Unstartable
 from arena.bots.sandbox.launch import Launch
-from arena.bots.sandbox.linux_threads import cpu_seconds
 from arena.bots.sandbox.log import Log
 from arena.bots.sandbox.stopwatch import FIRST_LAP_S, LAP_S, MOST_PATIENCE, InDoubt, Stopwatch
 from arena.errors import HostError
@@ -26,6 +24,7 @@ from arena.referee.pipes import BRIEF_MS, Pipes, Trace
 from arena.referee.replies import Flood, bare_move, plain_reply, read_reply
 from arena.referee.table import settled
 from arena.spades.decisions import Move
+from arena.system import monotonic
 from protocol.limits import MAX_NOTE_CHARACTERS
 from protocol.messages import HELLO, GameEnd, GameStart, Notice, Reply, Request
 
@@ -178,7 +177,7 @@ class Seat:
     def _crowding_s(self) -> float:
         """Return its CPU time, unless it is in a sandbox, and so is stopped while others think."""
         pipes = self._pipes
-        return (cpu_seconds(pipes.meter.pid) or 0) if pipes and not pipes.child.confinement else 0
+        return (pipes.group.cpu_seconds() or 0) if pipes and not pipes.child.confinement else 0
 
     def _bill(self, watch: Stopwatch) -> None:
         spent = watch.billed
@@ -247,7 +246,7 @@ class Seat:
                 raise self._silence(pipes, request, watch)
             if not brief:
                 self._monitor.give_floor(pipes)
-                watch.tick(heard, pipes.has_output)
+                watch.tick(heard, pipes.group.has_output)
                 await pipes.wait(0 if heard or watch.is_up else watch.pause_s())
 
     async def _departure(self, pipes: Pipes, request: Asked) -> BotFault:
@@ -308,7 +307,7 @@ class Seat:
             raise
         self.loading_s += watch.billed
         self._refresh_at = 0.0
-        self._cpu_mark = cpu_seconds(pipes.child.ids[1]), 0
+        self._cpu_mark = pipes.group.cpu_seconds(), 0
         return pipes
 
     def report(self) -> tuple[Timing, Trail]:
@@ -320,7 +319,7 @@ class Seat:
 
     def take_cpu(self) -> tuple[int, int]:
         """The microseconds used since it loaded or this was last asked, and for how many moves."""
-        now = cpu_seconds(self._pipes.child.ids[1]) if self._pipes else None
+        now = self._pipes.group.cpu_seconds() if self._pipes else None
         (before, asked), self._cpu_mark = self._cpu_mark, (now, self._last_id)
         if now is None or before is None or now < before:
             return 0, 0
@@ -342,7 +341,7 @@ class Seat:
 
     @property
     def process_ids(self) -> tuple[int, ...]:
-        return self._pipes.child.ids if self._pipes else ()
+        return self._pipes.group.ids if self._pipes else ()
 
     def kill(self) -> None:
         if pipes := self._pipes:

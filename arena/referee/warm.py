@@ -4,7 +4,6 @@ They are stopped while they wait, and none is given a deal that its process has 
 """
 
 import os
-import resource
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from arena.bots.sandbox.launch import Launch
 from arena.records.terms import Clock
 from arena.referee.monitor import Monitor
 from arena.referee.seat import Seat
+from arena.system import system
 
 _MOST_PROCESSES = 56
 _FILES_EACH, _FILES_TO_SPARE = 5, 120
@@ -32,12 +32,11 @@ class WarmBots:
     def __init__(self) -> None:
         self.monitor = Monitor()
         self.waiting: list[Warm] = []
-        files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-        room = _MOST_PROCESSES if files < 0 else (files - _FILES_TO_SPARE) // _FILES_EACH
+        files = system.most_open_files()
+        room = _MOST_PROCESSES if files is None else (files - _FILES_TO_SPARE) // _FILES_EACH
         self._most = min(_MOST_PROCESSES, room)
         # All the tables together take no more than a quarter of the machine's memory.
-        machine_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**20
-        self._most_mb = min(_MOST_MB, machine_mb / 4 / (os.cpu_count() or 1))
+        self._most_mb = min(_MOST_MB, system.memory_mb() / 4 / (os.cpu_count() or 1))
 
     def take(self, name: str, launch: Launch, clock: Clock, deals: Set[Hashable]) -> Warm | None:
         for each in self.waiting:

@@ -7,13 +7,14 @@ from itertools import count
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.system import system
 
 FOLDER = Path("results")
 
 
 def path_for(name: str) -> Path:
     stem = re.sub(r"[\x00-\x1f\x7f/\\]|^\.", "_", name).encode()[:150].decode(errors="ignore")
-    return FOLDER / f"{stem}.db"
+    return FOLDER / system.file_name(f"{stem}.db")
 
 
 def lock_of(results: Path) -> Path:

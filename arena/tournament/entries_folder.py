@@ -1,6 +1,5 @@
 """The `entries` folder beside a tournament file. An entry goes in whole, or nothing changes."""
 
-import fcntl
 import glob
 import os
 import shlex
@@ -15,10 +14,12 @@ from arena.bots.source.entry import Entry, clean_name, resolve
 from arena.bots.source.files import bot_files
 from arena.bots.source.finding import entry_at
 from arena.errors import InputError
+from arena.system import system
 from arena.text import one_line, shorten
 from arena.tournament.config.editing import with_bot, with_bot_moved
 from arena.tournament.config.entries import read_entries
 from arena.userfiles.documents import read_toml
+from arena.userfiles.locks import holding
 from arena.userfiles.section import Section, plain
 
 FOLDER = "entries"
@@ -75,7 +76,7 @@ class Place:
     def fill(self, folder: Path | None) -> bool:
         """Put a copy of `folder` here, or with None keep what is here, and see that the file
         lists it. Returns whether the file had to be edited."""
-        with _locked(self.file.parent), ExitStack() as scratch, ExitStack() as undo:
+        with _locked(self.path.parent), ExitStack() as scratch, ExitStack() as undo:
             old = {each.path for each in self.entrants() if each.path and each.path != self.path}
             before, listed = self.file.read_bytes(), f"{FOLDER}/{self.name}"
             if folder:
@@ -111,15 +112,12 @@ class Place:
 
     def _replace(self, folder: Path, old: set[Path], scratch: ExitStack, undo: ExitStack) -> None:
         entries = self.path.parent
-        if not entries.exists():
-            entries.mkdir()
-            scratch.callback(_remove_if_empty, entries)
         # Hidden, so that a pattern passes over it, and near, so that a rename is all it takes.
         work = Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=entries)))
         bot_files(folder).copy_to(work / "new")
         for number, path in enumerate(filter(os.path.lexists, [self.path, *old])):
             undo.callback(path.rename(work / f"old-{number}").rename, path)
-        (work / "new").rename(self.path)
+        system.rename(work / "new", self.path)
         undo.callback(self.path.rename, work / "new")
 
 
@@ -132,23 +130,22 @@ def _folder_name(spelling: str) -> str:
             f"slashes, control characters or leading dot, and {_MAX_NAME_BYTES} bytes at most. "
             "Choose another with --name."
         )
+    if system.file_name(name) != name:
+        raise InputError(f"`{name}` can't be a folder's name here. Choose another with --name.")
     return name
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(entries: Path) -> Iterator[None]:
     """Two submissions at once must not lose each other's line of the file."""
-    descriptor = os.open(folder, os.O_RDONLY)
+    is_new = not entries.exists()
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+        with holding(entries / ".lock"):
+            yield
     finally:
-        os.close(descriptor)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    if not any(folder.iterdir()):
-        folder.rmdir()
+        if is_new:
+            with suppress(OSError):  # unless it now holds something
+                entries.rmdir()
 
 
 def _rewrite(file: Path, content: bytes) -> None:

@@ -8,6 +8,7 @@ its own closes off. So what may be a database is opened only by SQLite, or in an
 import errno
 import hashlib
 import os
+import re
 import sqlite3
 import stat
 import subprocess
@@ -27,6 +28,11 @@ class Header(NamedTuple):
     user_version: int
 
 
+def uri_of(path: Path) -> str:
+    """Return SQLite's name for a file. It takes no host, so a network share's goes in the path."""
+    return re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())
+
+
 def header_of(path: Path) -> Header | None:
     """Return a database's header, or None for any other file. It never waits or writes.
 
@@ -36,7 +42,7 @@ def header_of(path: Path) -> Header | None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     if not stat.S_ISREG(status.st_mode) or status.st_size < _HEADER_BYTES:
         return None
-    uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    uri = f"{uri_of(path)}?mode=ro&immutable=1"
     try:
         with closing(sqlite3.connect(uri, uri=True)) as db:
             # Or it refuses a file that is shorter than its header says, as one is in mid-commit.

@@ -6,11 +6,11 @@ Anything else is refused with the file, the key and what would be right.
 
 import math
 import re
-import shlex
 from collections.abc import Collection, Mapping
 from typing import Any, NoReturn, TypeVar
 
 from arena.errors import InputError
+from arena.system import system
 from arena.text import shorten, suggest
 
 Choice = TypeVar("Choice", bound=str)
@@ -110,7 +110,7 @@ class Section:
         if not isinstance(self.values.get(key), str):
             return words
         try:
-            return shlex.split(words[0].replace("\u00a0", " "))  # as pasted from a web page
+            return system.split(words[0].replace("\u00a0", " "))  # as pasted from a web page
         except ValueError as error:
             self.refuse(f"`{key}` can't be split into words: {str(error).lower()}.")
 

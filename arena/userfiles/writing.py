@@ -3,16 +3,16 @@
 import errno
 import os
 import re
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
+from arena.system import system
+
 PRIVATE = 0o600
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 @contextmanager
@@ -31,6 +31,7 @@ def file_name_for(name: str, taken: set[str]) -> str:
     safe = (
         re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.|[. ]$', "_", name).encode()[:200].decode(errors="ignore")
     )
+    safe = system.file_name(safe)
     spellings = chain([safe], (f"{safe} ({number})" for number in count(2)))
     free = next(each for each in spellings if each.casefold() not in taken)
     taken.add(free.casefold())
@@ -47,12 +48,10 @@ def make_private(*files: Path | int) -> None:
     """Shut everyone but the owner out of these files or folders, by their paths or descriptors.
 
     One is passed over if it is missing, is a device or a pipe, or has a mode that is not ours to
-    change, as on a disk that keeps none."""
+    change, as on Windows or on a disk that keeps none."""
     for file in files:
         with suppress(OSError):
-            mode = os.stat(file).st_mode
-            if mode & _OTHERS and (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
-                os.chmod(file, stat.S_IMODE(mode) & ~_OTHERS)
+            system.make_private(file)
 
 
 @contextmanager
@@ -63,24 +62,25 @@ def new_private_file(target: Path) -> Iterator[IO[bytes]]:
     it is a private `.NAME.part`, which the next attempt removes."""
     part = target.with_name(f".{target.name}.part")
     part.unlink(missing_ok=True)
-    unnamed = _unnamed_in(target.parent)
+    unnamed = system.open_unnamed(target.parent, PRIVATE)
     try:
         if unnamed is None:
             create_private(part)
         with writing_to(target), open(part if unnamed is None else unnamed, "wb") as file:
             yield file
             file.flush()
-            os.fsync(file)
-            if unnamed is None:
-                part.rename(target)
-            else:
-                # Before Python 3.13, `link` follows a link only if it is given a descriptor.
-                os.link(f"/proc/self/fd/{unnamed}", target, src_dir_fd=unnamed)
+            system.sync(file.fileno())
+            if unnamed is not None:
+                system.give_name(unnamed, target)
+        if unnamed is None:
+            system.rename(part, target)
     finally:
         part.unlink(missing_ok=True)
 
 
-def _unnamed_in(folder: Path) -> int | None:
-    with suppress(AttributeError, OSError):  # only Linux has it, and not on every file system
-        return os.open(folder, os.O_WRONLY | os.O_TMPFILE, PRIVATE)
-    return None
+def try_to_remove(path: Path) -> bool:
+    """Remove a file, and say whether it has gone. Windows removes none that is open."""
+    with suppress(PermissionError):
+        path.unlink(missing_ok=True)
+        return True
+    return False

@@ -41,8 +41,8 @@ static void print_answer(Json message, const Table *table, long work) {
         printf("%.*s", json_length(move), move);
         return;
     }
-    long affordable = (long)request.time_ms * MOST_WORK_A_MS;
-    search(&position, request.seed, work < affordable ? work : affordable, table->judging, &race);
+    long long affordable = (long long)request.time_ms * MOST_WORK_A_MS;
+    search(&position, request.seed, work < affordable ? work : (long)affordable, table->judging, &race);
     print_move(table, request.kind, front_runner(&race)->option.move, false);
     if (!race.deals) return;
     printf(",\"note\":\"best of %d over %d deals\"", race.count, race.deals);
@@ -70,6 +70,17 @@ static void load_table(const char *folder, int players) {
     loaded = players;
 }
 
+/* Like getline, which Windows lacks. False at the end of the input. */
+static bool read_line(char **line, size_t *size) {
+    size_t used = 0;
+    do {
+        if (used + 1 >= *size && !(*line = realloc(*line, *size = 2 * *size + 4096))) abort();
+        if (!fgets(*line + used, (int)(*size - used), stdin)) break;
+        used += strlen(*line + used);
+    } while (used && (*line)[used - 1] != '\n');
+    return used > 0;
+}
+
 int main(int count, char **arguments) {
     long work = read_work(count, arguments);
     if (work < 0) {
@@ -80,7 +91,7 @@ int main(int count, char **arguments) {
     Table table = {0};
     char *line = NULL;
     size_t size = 0;
-    while (getline(&line, &size, stdin) > 0) {
+    while (read_line(&line, &size)) {
         if (json_get(line, "legal")) {
             Json id = json_get(line, "id");
             printf("{\"id\":%.*s,\"move\":", json_length(id), id);

@@ -12,7 +12,6 @@ from statistics import median
 import trio
 
 from arena.bots.sandbox.launch import Launch
-from arena.executors.local.timeslice import let_bots_go_first
 from arena.records.messages import HandMessages, game_start
 from arena.records.terms import Clock
 from arena.referee.faults import BotFault
@@ -22,6 +21,7 @@ from arena.results.store.reader import open_results
 from arena.spades.dealing import Deals
 from arena.spades.game import Game
 from arena.spades.rules import CLASSIC
+from arena.system.linux_timeslice import let_bots_go_first
 from tests.benchmarks.measure import HERE, arena, report, workshop
 from tests.referee.crowding import crowded_core
 

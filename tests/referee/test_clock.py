@@ -7,7 +7,6 @@ import time
 import pytest
 import trio
 
-from arena.bots.sandbox import linux_threads
 from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.running import run_to_end
 from arena.bots.sandbox.stopwatch import InDoubt
@@ -16,6 +15,7 @@ from arena.executors.sitting import play_sitting
 from arena.records.terms import Clock, Terms
 from arena.referee.pipes import Pipes
 from arena.spades.rules import CLASSIC
+from arena.system import linux_threads
 from arena.tournament.hold_ups import HoldUps
 from arena.views.faults import cause_of
 from tests.games import pairing

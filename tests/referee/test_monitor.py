@@ -15,9 +15,11 @@ class Process:
     """Stands for both the pipes and their child."""
 
     confinement = Confinement((), memory_mb=100)
+    limit_mb = 100
 
     def __init__(self, table):
         self.child, self.signals, self.breach, self.restrained = self, [], None, False
+        self.group = self
         self.memory_mb = self.cpu_s = self.time_stopped_s = 0
         self.account = table.monitor.watch(self)
         self.account.looked_at = table.now
@@ -28,11 +30,11 @@ class Process:
     def stopped_s(self):
         return self.time_stopped_s
 
-    def send(self, number):
-        self.signals.append(number)
+    def kill(self):
+        self.signals.append(signal.SIGKILL)
 
     def stop(self):
-        self.send(signal.SIGSTOP)
+        self.signals.append(signal.SIGSTOP)
 
 
 class Table:
@@ -53,7 +55,7 @@ class Table:
 def table(monkeypatch):
     made = Table()
     monkeypatch.setattr(monitor, "monotonic", lambda: made.now)
-    monkeypatch.setattr(monitor.os, "sched_getaffinity", lambda _: {0}, raising=False)
+    monkeypatch.setattr(monitor.system, "our_cores", lambda: {0})
     return made
 
 

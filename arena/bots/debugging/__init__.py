@@ -47,13 +47,13 @@ def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> 
         return str(theirs if is_same or (theirs.exists() and not recipe.build) else path)
 
     def all_moved(text: str) -> str:
-        return ":".join(map(moved, text.split(":")))
+        return os.pathsep.join(map(moved, text.split(os.pathsep)))
 
     # After -m comes a module, even if a folder has that name.
     pairs = zip(("", *launch.argv), launch.argv, strict=False)
     argv = tuple(word if before == "-m" else all_moved(word) for before, word in pairs)
     env = {k: all_moved(v) if k.endswith("PATH") else v for k, v in launch.env.items()}
-    env["PYTHONPATH"] = ":".join([str(_PYTHON_HOOK), *filter(None, [env.get("PYTHONPATH")])])
+    env["PYTHONPATH"] = os.pathsep.join([str(_PYTHON_HOOK), *filter(None, [env.get("PYTHONPATH")])])
     return prepared._replace(
         launch=replace(launch, argv=argv, cwd=str(own), env=env, is_attended=True),
         warning=f"It runs in {own}, as: {shlex.join(argv)}",

@@ -18,6 +18,7 @@ from arena.bots.sandbox.working_folder import BUILD_FOLDER
 from arena.bots.source.files import is_executable, is_program
 from arena.bots.toolchains import require_tool
 from arena.errors import InputError
+from arena.system import system
 
 _CPP = (".cpp", ".cc", ".cxx", ".c++")
 _HEADERS = (".h", ".hpp", ".hh", ".hxx")
@@ -115,7 +116,7 @@ class C(Language):
         for path in files:
             is_stale = path.suffix in (".o", ".d") and path.stem in stems
             is_stale |= is_by_make and _is_compiled(path)
-            if is_stale or path.name in ("CMakeCache.txt", PROGRAM[2:]):
+            if is_stale or path.name in ("CMakeCache.txt", PROGRAM[2:], f"{PROGRAM[2:]}.exe"):
                 path.unlink()
             else:
                 when = _BEFORE - (path.suffix.lower() not in (*self.endings, *_HEADERS))
@@ -123,10 +124,10 @@ class C(Language):
 
     def after_build(self, folder: Path, recipe: Recipe) -> None:
         """Find the bot among the programs that make or CMake has made."""
-        if os.path.lexists(folder / PROGRAM):
+        if os.path.lexists(folder / PROGRAM) or system.program_at(folder / PROGRAM):
             return
         made = {
-            str(path.relative_to(folder)): path.read_bytes()
+            path.relative_to(folder).as_posix(): path.read_bytes()
             for path in files_in(folder)
             if path.stat().st_mtime > _BEFORE and is_executable(path) and is_program(path)
             and "CMakeFiles" not in path.parts and not _is_library(path)
@@ -145,7 +146,7 @@ class C(Language):
                 "its build uses -fsanitize, which can't run within a memory limit. Take that "
                 f"flag out. {offer_of(recipe)}".strip()
             )
-        (folder / PROGRAM).symlink_to(name)
+        system.link_or_copy(folder / PROGRAM, Path(name))
 
     def advice(self, log: str) -> str:
         if re.search(r"fatal error: .*(No such file|not found)|Could NOT find|FetchContent", log):
@@ -161,7 +162,7 @@ def _has_main(project: Project, name: str) -> bool:
 
 
 def _is_library(path: Path) -> bool:
-    return bool(re.search(r"\.(so|dylib|o)\b", path.name))
+    return bool(re.search(r"\.(so|dylib|dll|o)\b", path.name))
 
 
 def _is_compiled(path: Path) -> bool:

@@ -116,7 +116,9 @@ class CSharp(Language):
 def _furnish(folder: Path, tests: list[Path]) -> None:
     """Write what the build's options name. `tests` are the folders of test projects, whose source
     a project would otherwise take in if they lie within its own."""
-    inside = (quote(str(each.relative_to(folder))) for each in tests if folder in each.parents)
+    inside = (
+        quote(each.relative_to(folder).as_posix()) for each in tests if folder in each.parents
+    )
     left_out = ";".join(f"{name}/**" for name in inside)
     (folder / BUILD_FOLDER).mkdir(exist_ok=True)
     for name, text in {

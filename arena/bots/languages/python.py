@@ -11,7 +11,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from arena.bots import toolchains
 from arena.bots.languages.language import PROTOCOL_WORDS, Candidate, Language
 from arena.bots.languages.project import Project
 from arena.bots.languages.python_calls import reads_its_input
@@ -20,6 +19,7 @@ from arena.bots.packages.venvs import STAND_IN
 from arena.bots.sandbox.working_folder import BUILD_FOLDER
 from arena.bots.toolchains import ARENA_PYTHON
 from arena.errors import InputError
+from arena.system.interface import SYSTEM_PROGRAMS
 from arena.userfiles.documents import read_toml
 
 _NEEDS = ("requirements.txt", "pyproject.toml", "setup.py", "setup.cfg", "pipfile")
@@ -147,11 +147,7 @@ def _interpreter(commands: str) -> str | None:
     found = _INTERPRETER.search(commands)
     if found and found[1]:
         path = PurePosixPath(posixpath.normpath(found[0]))
-        return (
-            str(path)
-            if str(path.parent) in (*toolchains.SYSTEM_PROGRAMS, "/usr/local/bin")
-            else None
-        )
+        return str(path) if str(path.parent) in (*SYSTEM_PROGRAMS, "/usr/local/bin") else None
     return found[0] if found else "python3"
 
 

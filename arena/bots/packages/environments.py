@@ -1,8 +1,6 @@
 """Environments in the cache. Each is made once, and shared by every bot with the same needs."""
 
-import fcntl
 import hashlib
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +19,9 @@ from arena.bots.packages.needs import (
 )
 from arena.bots.sandbox.limits import Limits
 from arena.errors import HostError, InputError
+from arena.system import system
 from arena.text import listing, shorten
+from arena.userfiles.locks import holding
 
 # Raise this when environments that are already in the cache must not be used.
 _FORMAT = 2
@@ -86,18 +86,13 @@ class Environments:
         known = self._failures.get(name) or self._failures.get(type(needs))
         if known and not folder.is_dir():
             raise known
-        with cache.writing():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            lock = os.open(folder.parent, os.O_RDONLY)
+        with cache.writing(), holding(folder.with_suffix(".lock")):
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX)
                 if not folder.is_dir():
                     self._fetch(needs, name, folder)
             except (CannotFetch, HostError) as error:
                 self._failures[type(needs) if isinstance(error, InstallerFailed) else name] = error
                 raise
-            finally:
-                os.close(lock)
         record = _record(folder)
         if record.size > self._limits.packages_mb * 10**6:
             raise TooLarge(needs.summary(), self._limits.packages_mb)
@@ -126,8 +121,8 @@ class Environments:
                 ) from None
             record = _Record(installed, cache.size_of(draft)[0])
             (draft / _RECORD).write_bytes(msgspec.json.encode(record))
-            cache.system("chmod", "-R", "u+rwX,go+rX,go-w,ug-s", draft)  # a seat is another user
-            draft.rename(folder)
+            system.open_to_readers(draft)  # a seat is another user
+            system.rename(draft, folder)
         asked = set(map(plain_name, needs.names()))
         versions = sorted(installed.versions.items(), key=lambda p: plain_name(p[0]) not in asked)
         cache.label(name, ", ".join(map(" ".join, versions)))

@@ -29,6 +29,7 @@ from arena.bots.packages.needs import (
 )
 from arena.bots.packages.npm_manifests import DEPENDING, checked, clean_lock, real_name, table_of
 from arena.errors import InputError
+from arena.system import system
 
 MODULES = "node_modules"
 
@@ -129,7 +130,7 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         modules.mkdir()
         modules.chmod(0o755)
         for package in (folder / MODULES).iterdir():
-            (modules / package.name).symlink_to(place / MODULES / package.name)
+            system.link_or_copy(modules / package.name, place / MODULES / package.name)
 
     def _manifest(self, left_out: Container[str] = ()) -> dict[str, Any]:
         listed = self.for_build | self.wanted
@@ -143,7 +144,7 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
         lock = folder / "package-lock.json"
         if given := self.chosen.exact if self.chosen else self.lock:
-            lock.write_text(given)
+            lock.write_text(given, "utf-8")
         left_out = list(self.chosen.left_out) if self.chosen else []
         while True:
             try:
@@ -151,8 +152,8 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
                 break
             except _ForOtherSystems as error:
                 left_out = sorted([*left_out, str(error)])
-        exact = clean_lock(json.loads(lock.read_text()), f"one of {self.summary()}")
-        lock.write_text(exact)
+        exact = clean_lock(json.loads(lock.read_bytes()), f"one of {self.summary()}")
+        lock.write_text(exact, "utf-8")
         self._npm([], folder, scratch, most_mb, left_out)
         lock.unlink()  # npm has put the registry's address back
         (folder / MODULES).mkdir(exist_ok=True)
@@ -177,12 +178,12 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         argv = [tool("npm"), "install", "--json", "--ignore-scripts", "--include=optional"]
         # With the machine's own cache, npm would hide an outage behind pages that are out of date.
         argv += ["--prefix", folder, "--cache", scratch / "cache", *options]
-        path = ":".join([str(tool("node").parent), *toolchains.search_path()])
+        path = os.pathsep.join([str(tool("node").parent), *toolchains.search_path()])
         guarded = f"--require {json.dumps(str(guard), ensure_ascii=False)}"
         node_options = f"{os.environ.get('NODE_OPTIONS', '')} {guarded}"
         env = _SETTINGS | {"PATH": path, "NODE_OPTIONS": node_options}
         problem, printed = self.run_installer(argv, folder, env, most_mb, 1)
-        failures = [json.loads(line) for line in (scratch / "failures").read_text().splitlines()]
+        failures = [json.loads(line) for line in (scratch / "failures").read_bytes().splitlines()]
         for code, spec in failures:
             if code not in _BOTS_OWN:
                 raise InstallerFailed("npm", code)
@@ -236,7 +237,7 @@ def npm_needs(folder: Path, tools: dict[str, str], with_dev: bool) -> NpmNeeds |
         )
     except InputError:
         # It does not matter where its packages came from, if it brings them all.
-        brought = {str(path.relative_to(folder / MODULES)) for path in _folders(folder)}
+        brought = {path.relative_to(folder / MODULES).as_posix() for path in _folders(folder)}
         if brought and brought >= {*wanted, *dev, *tools}:
             return None
         raise

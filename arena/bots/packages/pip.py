@@ -26,6 +26,7 @@ from arena.bots.packages.needs import (
 )
 from arena.bots.packages.pip_log import HTTP_STATUS, PipLog
 from arena.errors import HostError
+from arena.system import system
 from arena.text import listing, shorten
 
 # Runs pip's commands, and saves the class and text of the exception that `--debug` lets out.
@@ -155,7 +156,7 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
             asked = {n: ",".join(each.versions for each in terms if each.name == n) for n in names}
             return sorted(name for name in asked if log.is_for_other_systems(name, asked[name]))
 
-        (scratch / "pins").write_text("".join(f"{each}\n" for each in self.pins))
+        (scratch / "pins").write_text("".join(f"{each}\n" for each in self.pins), "utf-8")
         if self.chosen:
             exact = [f"{name}=={version}" for name, version in self.chosen.versions.items()]
             return download(exact, self.chosen.left_out)
@@ -241,7 +242,7 @@ def _link_pip(library: Path, python: Path) -> None:
     if not SpecifierSet(metadata("pip")["Requires-Python"]).contains(version, prereleases=True):
         raise CannotFetch(f"{python.name} is too old a Python to fetch packages for.")
     library.mkdir()
-    (library / "pip").symlink_to(Path(spec.origin).parent)
+    system.link_or_copy(library / "pip", Path(spec.origin).parent)
 
 
 @cache

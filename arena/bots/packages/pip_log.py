@@ -1,15 +1,14 @@
 """What pip's `--log` tells of the index. Only there does pip say that it has passed over a page
 that it could not get, or a wheel that does not fit."""
 
-import platform
 import re
-import sys
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 from arena.bots.packages.needs import plain_name
+from arena.system import system
 
 # As pip words an answer that it takes for final, and one that it has tried for again.
 HTTP_STATUS = r" (\d{3}) (?:Client Error|Server Error|error responses)"
@@ -54,8 +53,7 @@ class PipLog:
         processors, and no other version was ever built for this one."""
         from packaging.specifiers import SpecifierSet
 
-        system = "macosx" if sys.platform == "darwin" else sys.platform
-        ours = re.compile(rf".*{system}.*_({platform.machine()}|universal2)")
+        ours = re.compile(system.wheel_platforms())
         wheels, asked = self._wheels[plain_name(name)], SpecifierSet(versions, prereleases=True)
         tags = {tag for version, tag in wheels if version in asked}
         return bool(tags) and "any" not in tags and not any(ours.match(tag) for _, tag in wheels)

@@ -10,10 +10,10 @@ from pathlib import Path
 from arena.bots.source import fingerprint
 from arena.bots.source.files import Files, bot_files
 from arena.bots.source.names import is_clutter
+from arena.system import system
 
 STAND_IN = "arena-venv"
 
-_SITE = "lib/*/site-packages"
 _PYTHON = re.compile(r"(?i)(.+)[/\\](?:bin|Scripts)[/\\]python[\d.]*(?:\.exe)?")
 # Every environment has these, and no bot means them.
 _INSTALLERS = ("pip", "setuptools", "wheel")
@@ -21,7 +21,7 @@ _INSTALLERS = ("pip", "setuptools", "wheel")
 
 def names_a_venv(word: str) -> bool:
     found = _PYTHON.fullmatch(word)
-    return bool(found and (not word.startswith("/") or "env" in found[1].lower()))
+    return bool(found and (not os.path.isabs(word) or "env" in found[1].lower()))
 
 
 def venv_of(python: Path) -> Path | None:
@@ -36,19 +36,24 @@ def digest_of(venv: Path) -> str:
 def editable_folders(venv: Path, project: Path) -> list[str]:
     """Those of the project's own that `pip install -e .` or `uv sync` put on its path."""
     project = project.resolve()
-    files = sorted(filter(Path.is_file, venv.glob(f"{_SITE}/*.pth")))
+    files = sorted(filter(Path.is_file, venv.glob(f"{system.venv_packages}/*.pth")))
     lines = (os.fsdecode(line) for file in files for line in file.read_bytes().splitlines())
-    folders = (Path(line).resolve() for line in lines if line[:1] == "/" and os.path.isdir(line))
-    return [str(each.relative_to(project)) for each in folders if each.is_relative_to(project)]
+    folders = (
+        Path(line).resolve() for line in lines if os.path.isabs(line) and os.path.isdir(line)
+    )
+    return [
+        each.relative_to(project).as_posix() for each in folders if each.is_relative_to(project)
+    ]
 
 
 def stand_in(venv: Path, project: Path, scratch: Path, carry_all: bool = False) -> Files:
     pins, loose = _contents(venv, carry_all)
-    (listed := scratch / "requirements.txt").write_text("".join(f"{pin}\n" for pin in pins))
+    listed = scratch / "requirements.txt"
+    listed.write_bytes("".join(f"{pin}\n" for pin in pins).encode())
     paths = {f"{STAND_IN}/site-packages/{name}": path for name, path in loose.items()}
     taken = {name.partition("/")[0] for name in loose}
     links = {
-        f"{STAND_IN}/site-packages/{path.name}": str(path.relative_to(project))
+        f"{STAND_IN}/site-packages/{path.name}": path.relative_to(project).as_posix()
         for folder in editable_folders(venv, project)
         for path in (project / folder).iterdir()
         if path.name.removesuffix(".py").isidentifier() and path.name not in taken
@@ -59,7 +64,7 @@ def stand_in(venv: Path, project: Path, scratch: Path, carry_all: bool = False) 
 def _contents(venv: Path, carry_all: bool) -> tuple[list[str], dict[str, Path]]:
     pins = []
     loose: dict[str, Path] = {}
-    for site in venv.glob(_SITE):
+    for site in venv.glob(system.venv_packages):
         owned = set()
         for record in sorted(site.glob("*-*.dist-info/RECORD")):
             name, _, version = record.parent.stem.partition("-")

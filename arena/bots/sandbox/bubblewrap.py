@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import shutil
 import signal
 from contextlib import ExitStack, suppress
@@ -10,11 +9,12 @@ from functools import cache
 from pathlib import Path
 
 from arena.bots.sandbox import limits, seccomp
-from arena.bots.sandbox.child import SIGNAL_BASE, Child, Command, output_pipe
+from arena.bots.sandbox.child import SIGNAL_BASE, Child
 from arena.bots.sandbox.launch import Confinement, Launch
 from arena.bots.sandbox.usage import Usage, measure
 from arena.bots.sandbox.working_folder import BOT_FOLDER, ORIGINALS
 from arena.bots.toolchains import find_tool, is_system, system_path
+from arena.system.group import Command
 
 USER, HOME = "bot", "/tmp"
 _HOST_NAME = "arena"
@@ -34,13 +34,14 @@ _HELPERS = ("prlimit", "setpriv", "env", "cp")
 class ConfinedChild(Child):
     confinement: Confinement
 
-    def _command(
-        self, launch: Launch, group: int, pipes: tuple[int, ...], ours: ExitStack, theirs: ExitStack
-    ) -> Command:
+    def _command(self, launch: Launch, ours: ExitStack, theirs: ExitStack) -> Command:
+        from arena.system.posix_group import output_pipe
+
         confinement = self.confinement
         self._memory_kills = _memory_kills()
-        if user := _seat_user(group):
-            for fd in pipes:  # /dev/stdout opens the pipe again, which only its owner may
+        if user := _seat_user(self.group.ids[0]):
+            # /dev/stdout opens the pipe again, which only its owner may.
+            for fd in self.group.their_ends:
                 os.fchown(fd, user, user)
             _hand_over(confinement, user)
         status_fd, status = output_pipe(ours, theirs)
@@ -149,9 +150,9 @@ def _inner(launch: Launch, confinement: Confinement, user: int | None) -> list[s
 
 
 def _resource_limits(confinement: Confinement) -> list[str]:
-    # The memory limit itself is enforced by measuring. This only stops a runaway between two
-    # looks, and leaves room for the heap that a JVM or Node reserves and never touches.
-    data_mb = confinement.memory_mb + max(1024, confinement.memory_mb)
+    import resource  # which Windows lacks
+
+    data_mb = limits.most_asked_mb(confinement.memory_mb)
     processes = limits.PROCESSES + limits.PROCESSES_PER_CORE * len(os.sched_getaffinity(0))
     file_mb = (
         limits.BUILD_MB if confinement.is_capped or confinement.writable else limits.SCRATCH_MB

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -16,22 +15,19 @@ from arena.bots.sandbox.launch import Confinement, Launch, Program, Sandbox
 from arena.bots.sandbox.limits import BUILD_MB, BUILD_MEMORY_MB, SCRATCH_MB, Limits
 from arena.bots.sandbox.mounts import Mounts, Secrets, can_cap_scratch
 from arena.bots.sandbox.running import run_to_end
+from arena.bots.sandbox.runtimes import limit_variables
 from arena.bots.sandbox.unconfined import Unconfined
 from arena.bots.sandbox.working_folder import BOT_FOLDER, open_in_place, open_snapshot
 from arena.bots.toolchains import find_tool, is_system, is_too_wide, search_path
 from arena.errors import HostError
 from arena.options import Message, Option
+from arena.system import system
 
 # These pass, so they stop a run and must not switch its sandbox off.
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
-# The rest of a JVM's or .NET's memory is for its code, its threads and its collector.
-_HEAP_SHARE = 0.6
-# Go's limit counts all but its code. It only makes the collector work harder, and can be passed.
-_GO_SHARE = 0.8
 # Go runs a compiler for each core, and each has threads for each core. On a large machine, that
 # would pass the limit on processes.
 _GO_BUILD_CORES = 4
-_OWN_HEAP = re.compile(r"-Xms|-XX:(Initial|Min)HeapSize|-XX:MaxRAM")
 
 
 class Confined(Sandbox):
@@ -87,11 +83,7 @@ class Confined(Sandbox):
             "HOME": bubblewrap.HOME,
             "USER": bubblewrap.USER,
             "LANG": "C.UTF-8",
-            "OMP_NUM_THREADS": str(self.limits.cores),
-            "JAVA_TOOL_OPTIONS": _java_options(program, memory_mb),
-            # These collectors, too, would go by the host's memory.
-            "GOMEMLIMIT": f"{int(memory_mb * _GO_SHARE)}MiB",
-            "DOTNET_GCHeapHardLimit": hex(int(memory_mb * _HEAP_SHARE) * 2**20),
+            **limit_variables(program, self.limits.cores, memory_mb),
             # Otherwise .NET keeps its compiled code in a file, which the limits on /tmp would cap.
             "DOTNET_EnableWriteXorExecute": "0",
             **({"GOMAXPROCS": str(_GO_BUILD_CORES)} if program.is_build else {}),
@@ -103,13 +95,6 @@ _USUAL_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 def _is_on_usual_path(tool: Path) -> bool:
     return str(tool.parent) in _USUAL_PATH and is_system(tool)
-
-
-def _java_options(program: Program, memory_mb: int) -> str:
-    """A JVM sizes its heap by the host's memory unless it is told the limit. It won't start with
-    a -Xms above its -Xmx, so a bot that sizes its own heap may have all of its memory."""
-    share = 1 if _OWN_HEAP.search(" ".join(program.argv)) else _HEAP_SHARE
-    return f"-Xmx{int(memory_mb * share)}m -XX:InitialRAMPercentage=0"
 
 
 def open_sandbox(
@@ -137,8 +122,8 @@ def open_sandbox(
 @cache
 def why_unavailable() -> str | None:
     """The self-test: confine a real process just as a bot would be."""
-    if sys.platform != "linux":
-        return "it needs Linux, such as a virtual machine or WSL 2. See docs/sandbox.md."
+    if not system.can_confine:
+        return "it needs Linux, which the arena's container provides: see docs/container.md."
     if not seccomp.is_supported():
         return "it needs an x86-64 or 64-bit Arm processor."
     if not find_tool("bwrap"):

@@ -47,6 +47,12 @@ class Launch(Struct, frozen=True):
     confinement: Confinement | None = None
     single_file: bool = False
     is_attended: bool = False
+    memory_mb: int | None = None
+    """The limit of one that is not confined, on a system that can keep it to one."""
+
+    @property
+    def memory_limit_mb(self) -> int | None:
+        return self.confinement.memory_mb if self.confinement else self.memory_mb
 
 
 class Sandbox(ABC):

@@ -25,3 +25,11 @@ class Limits(Struct, frozen=True):
     read: tuple[str, ...] = ()
     packages: Literal["any"] | tuple[str, ...] = "any"
     packages_mb: int = 2000
+
+
+def most_asked_mb(memory_mb: int) -> int:
+    """Return how much memory the system should grant a bot that has this limit.
+
+    The limit itself is enforced by measuring. This only stops a runaway between two looks, and
+    leaves room for the heap that a JVM or Node reserves and never touches."""
+    return memory_mb + max(1024, memory_mb)

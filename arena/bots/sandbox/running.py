@@ -1,8 +1,5 @@
 """Starting a launch, and running one such as a compiler to its end, within limits."""
 
-import os
-import select
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +13,7 @@ from arena.bots.sandbox.limits import BUILD_MB
 from arena.bots.sandbox.log import Log
 from arena.bots.sandbox.meter import Meter
 from arena.bots.sandbox.stopwatch import InDoubt, Stopwatch
+from arena.system import monotonic
 
 _LOOK_S = 0.1
 _MAX_BUILT_FILES = 100_000
@@ -50,7 +48,7 @@ def run_to_end(
         return f"could not start: {error}", log
     try:
         with suppress(BrokenPipeError):
-            os.write(child.stdin, sent) if sent else child.close_input()
+            child.group.write(sent) if sent else child.group.close_input()
         problem = _watch(
             child, log, allowance, lambda: _excess(child) or (guard() if guard else None)
         )
@@ -62,31 +60,25 @@ def run_to_end(
 
 
 def _watch(child: Child, log: Log, allowance: Allowance, guard: Guard) -> str | None:
-    watch = Stopwatch(Meter(*child.ids), time.monotonic(), allowance.seconds - allowance.spent_s)
+    watch = Stopwatch(Meter(child.group), monotonic(), allowance.seconds - allowance.spent_s)
     look_at = watch.started + _LOOK_S
-    pipes = select.poll()
-    for fd in (child.stdout, child.stderr):
-        pipes.register(fd, select.POLLIN)
     while True:
         status = child.exit_status()
-        for fd, _ in (ready := pipes.poll(0 if status is not None else 2)):
-            if data := os.read(fd, 2**16):
-                log.add(data)
-            else:
-                pipes.unregister(fd)
+        for _, data in (ready := child.group.receive(0 if status is not None else 2, 2**16)):
+            log.add(data)
         if status is not None:
             allowance.spent_s += watch.billed
             return describe_exit(status) if status else guard()
-        watch.tick(bool(ready), lambda: pipes.poll(0))
+        watch.tick(bool(ready), lambda: child.group.poll(0))
         if watch.is_up and child.exit_status() is None:
             if watch.is_in_doubt:
                 raise InDoubt("a build or an installer")
             return f"did not finish within {allowance.seconds:g} s"
-        if (now := time.monotonic()) > look_at:
+        if (now := monotonic()) > look_at:
             if reason := guard():
                 return reason
             # Counting a large folder takes long, and must not take the program's core.
-            look_at = now + max(_LOOK_S, 4 * (time.monotonic() - now))
+            look_at = now + max(_LOOK_S, 4 * (monotonic() - now))
 
 
 def _excess(child: Child) -> str | None:

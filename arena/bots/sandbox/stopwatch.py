@@ -7,11 +7,11 @@ spend computing is a gap, and the gap is its own unless the system's counts expl
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import monotonic
 
-from arena.bots.sandbox.linux_threads import Process, Thread
 from arena.bots.sandbox.meter import Meter, Reading
 from arena.errors import HostError
+from arena.system import monotonic
+from arena.system.group import Process, Thread
 
 # A program that is done within the first lap costs no reading, and is billed by the wall clock.
 FIRST_LAP_S, LAP_S, _SHORTEST_LAP_S = 0.01, 0.05, 0.002

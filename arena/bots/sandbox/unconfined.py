@@ -2,32 +2,44 @@
 
 import hashlib
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from arena import shipped
 from arena.bots import cache
 from arena.bots.sandbox.launch import Launch, Program, Sandbox
+from arena.bots.sandbox.runtimes import limit_variables
+from arena.system import system
+
+# A module that loads the package in its own place. A link would do, but Windows may allow none.
+_LOADER = f"""\
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
+
+spec = spec_from_file_location("arena", {str(shipped.PACKAGE / "__init__.py")!a})
+sys.modules["arena"] = module_from_spec(spec)
+spec.loader.exec_module(sys.modules["arena"])
+""".encode()
 
 
 class Unconfined(Sandbox):
     confines = False
 
     def launch(self, program: Program) -> Launch:
-        folders = [
-            *(str(tool.parent) for tool in program.tools),
-            os.environ.get("PATH", os.defpath),
-        ]
-        path = {"PATH": ":".join(folders)} if program.tools else {}
-        return Launch(program.argv, str(program.cwd), path | program.env)
+        folders = [*(str(tool.parent) for tool in program.tools), *os.get_exec_path()]
+        env = {"PATH": os.pathsep.join(folders)} if program.tools else {}
+        limits, memory_mb = self.limits, None
+        if system.can_cap_memory and limits.sandbox != "off" and not program.is_build:
+            env |= limit_variables(program, limits.cores, memory_mb := limits.memory_mb)
+        return Launch(program.argv, str(program.cwd), env | program.env, memory_mb=memory_mb)
 
     def library(self) -> Path:
-        folder = (
-            cache.folder() / "library" / hashlib.sha256(bytes(shipped.PACKAGE)).hexdigest()[:16]
-        )
-        with cache.writing(), suppress(FileExistsError):
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / "arena").symlink_to(shipped.PACKAGE)
+        folder = cache.folder() / "library" / hashlib.sha256(_LOADER).hexdigest()[:16]
+        if not folder.is_dir():
+            with cache.scratch_folder() as scratch, cache.writing():
+                (draft := Path(scratch, "library")).mkdir()
+                (draft / "arena.py").write_bytes(_LOADER)
+                folder.parent.mkdir(exist_ok=True)
+                cache.publish(draft, folder)
         return folder
 
     def place_of(self, packages: Path) -> Path:

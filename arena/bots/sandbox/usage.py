@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from arena.bots.sandbox.launch import Confinement
 
-_TICK = 1 / os.sysconf("SC_CLK_TCK")
 # The kernel's memory for one file in the scratch space. Empty files count against no size cap.
 _KB_PER_FILE = 1
 
@@ -50,7 +49,7 @@ def measure(root: Path, confinement: Confinement) -> Usage | None:
             total_kb += (space.f_files - space.f_ffree) * _KB_PER_FILE
             if not confinement.is_capped:
                 total_kb += (space.f_blocks - space.f_bfree) * space.f_frsize // 1024
-    return Usage(max(peak_kb, total_kb) / 1024, ticks * _TICK)
+    return Usage(max(peak_kb, total_kb) / 1024, ticks / os.sysconf("SC_CLK_TCK"))
 
 
 def _memory_status(process: str) -> bytes:

@@ -1,6 +1,7 @@
 """Unpacking and packing a bot. Every member is checked before anything is written."""
 
 import os
+import posixpath
 import shutil
 import stat
 import zipfile
@@ -27,6 +28,7 @@ from arena.bots.source.files import (
 )
 from arena.bots.source.names import is_clutter
 from arena.errors import InputError
+from arena.system import system
 from arena.text import shorten
 from arena.userfiles.writing import writing_to
 
@@ -117,7 +119,7 @@ def _sure_to_count(listed: list[Member]) -> dict[str, int]:
     """Return the sizes of the files that no rule could leave out.
 
     It works on text, since making a path of each would put a refusal off by seconds."""
-    sizes = {f"/{os.path.normpath(m.name)}": m.size for m in listed if m.kind != "folder"}
+    sizes = {f"/{posixpath.normpath(m.name)}": m.size for m in listed if m.kind != "folder"}
     marked = {
         name.removesuffix(f"/{mark}")
         for mark in FOLDER_MARKS
@@ -163,7 +165,7 @@ def _made_by_tools(members: Members) -> dict[PurePosixPath, str]:
                 found.setdefault(path.parents[mark.count("/")], why)
     # The bot's own folder may have the mark.
     files = [str(path) for path, member in members.items() if member.kind != "folder"]
-    top = PurePosixPath(os.path.commonpath(files) if files else "")
+    top = PurePosixPath(posixpath.commonpath(files) if files else "")
     if found.pop(top, None) and top / "bin/python" in members:
         found |= {top / part: "part of a virtual environment" for part in VENV_PARTS}
     return found
@@ -202,6 +204,9 @@ def _refuse_clashes(members: Members) -> None:
         if len(path.parts) > MAX_DEPTH or longest > 255 or len(name) > 700:
             shown = shorten(member.name, 80)
             raise InputError(f"the archive holds `{shown}`, whose path is too long or too deep.")
+        if any(system.file_name(part) != part for part in path.parts):
+            shown = shorten(member.name, 80)
+            raise InputError(f"the archive holds `{shown}`, which can't be a file's name here.")
         if member.problem and member.kind != "folder":
             raise InputError(member.problem)
         folders.update(path.parents, [path] if member.kind == "folder" else [])
@@ -217,11 +222,11 @@ def _link_targets(members: Members, notes: list[str]) -> dict[PurePosixPath, str
     targets = {}
     for path, member in members.items():
         if member.kind == "link":
-            target = os.path.normpath(path.parent / member.target())
-            if os.path.isabs(target) or target.split("/")[0] == "..":
+            target = posixpath.normpath(path.parent / member.target())
+            if posixpath.isabs(target) or target.split("/")[0] == "..":
                 notes.append(outside_link(path))
             else:
-                targets[path] = os.path.relpath(f"/{target}", "/" / path.parent)
+                targets[path] = posixpath.relpath(f"/{target}", "/" / path.parent)
     return targets
 
 
@@ -231,6 +236,8 @@ def _write(members: Members, links: Mapping[PurePosixPath, str], folder: Path) -
     for name, member in members.items():
         path = folder / name
         (path if member.kind == "folder" else path.parent).mkdir(parents=True, exist_ok=True)
+        if member.kind != "folder" and path.exists():  # on a disk that ignores letter case
+            raise InputError(f"the archive holds `{name}` twice, but for letter case.")
         if member.kind == "file":
             _write_file(member, path)
             written.add(name)
@@ -242,7 +249,7 @@ def _write(members: Members, links: Mapping[PurePosixPath, str], folder: Path) -
         # Where letter case is ignored, an earlier link may stand for this one's folder.
         if (folder / name).parent.resolve() != folder.resolve() / name.parent:
             raise InputError(f"the archive holds `{name}` inside a link.")
-        (folder / name).symlink_to(target)
+        system.symlink(folder / name, target)
     return notes
 
 

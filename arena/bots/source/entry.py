@@ -13,6 +13,7 @@ from arena.bots.source.names import stem_of
 from arena.bots.source.receipt import Receipt
 from arena.errors import InputError
 from arena.text import printable, shorten, suggest
+from arena.userfiles.paths import path_from
 
 # Names head the columns of tables.
 MAX_NAME_CHARACTERS = 100
@@ -81,7 +82,7 @@ class Entry(Struct, frozen=True):
             return shorten(" ".join(self.command), 80)
         if self.is_sample:
             return self.address.name
-        relative = printable(os.path.relpath(self.address))
+        relative = printable(path_from(".", self.address))
         return relative if "/" in relative else f"./{relative}"
 
 

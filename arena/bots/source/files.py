@@ -1,6 +1,7 @@
 """Which files make up a bot. What is left out and might be missed gets a note."""
 
 import os
+import posixpath
 import shutil
 import sqlite3
 from collections import Counter
@@ -12,6 +13,7 @@ from typing import Self
 from arena.bots.source.names import is_clutter, is_leftover
 from arena.errors import InputError
 from arena.records.signature import APPLICATION_ID
+from arena.system import system
 from arena.text import listing, shorten
 from arena.userfiles.databases import header_of, may_be_database
 from arena.userfiles.writing import writing_to
@@ -31,6 +33,7 @@ FOLDER_MARKS = {
 # What `python -m venv .` puts among a project's own files.
 VENV_PARTS = ("bin", "lib", "lib64", "include", "share", "Lib", "Scripts", "Include", "pyvenv.cfg")
 _BESIDE_RESULTS = ("-journal", ".site", ".reviews")
+_PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 _LEDGER = "ledger.db"
 # Deep enough for a folder of a project that is wrapped in a few others.
 _DEEPEST_NAMED = 6
@@ -100,14 +103,14 @@ class Files:
                     shutil.copyfile(path, folder / name)
                 (folder / name).chmod(0o755 if is_executable(path) else 0o644)
         for name in self.links:
-            (folder / name).symlink_to(self.link_text(name))
+            system.symlink(folder / name, self.link_text(name))
 
     def link_text(self, name: str) -> str:
-        return os.path.relpath(f"/{self.links[name]}", Path("/", name).parent)
+        return posixpath.relpath(f"/{self.links[name]}", f"/{posixpath.dirname(name)}")
 
 
 def is_executable(path: Path) -> bool:
-    return bool(path.stat().st_mode & 0o100)
+    return system.is_executable(path)
 
 
 def is_program(path: Path) -> bool:
@@ -115,7 +118,7 @@ def is_program(path: Path) -> bool:
     if may_be_database(path):
         return False
     with path.open("rb") as file:
-        return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+        return file.read(4).startswith(_PROGRAM_MARKS) or system.is_named_as_a_program(path)
 
 
 def is_results(path: Path) -> bool:
@@ -238,7 +241,7 @@ class _Walk:
     def _visit(self, folder: Path, at: PurePosixPath) -> None:
         if len(at.parts) > MAX_DEPTH:
             raise InputError(f"its folders are nested over {MAX_DEPTH} deep, which is the limit.")
-        is_venv = (folder / "pyvenv.cfg").is_file() and (folder / "bin/python").is_symlink()
+        is_venv = (folder / "pyvenv.cfg").is_file() and system.has_venv_python(folder)
         for path in sorted(folder.iterdir()):
             name, real = at / path.name, Path(os.path.realpath(path))
             if is_clutter(path.name) or is_results(path) or real in self._leave_out:
@@ -262,7 +265,7 @@ class _Walk:
     def _take(self, path: Path, name: PurePosixPath, real: Path) -> None:
         found = self._found
         if path.is_symlink():
-            found.links[str(name)] = str(real.relative_to(self._root))
+            found.links[str(name)] = real.relative_to(self._root).as_posix()
         if path.is_file():
             found.paths[str(name)] = path
             self._sizes[str(name)] = size = path.stat().st_size

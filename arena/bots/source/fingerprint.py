@@ -51,7 +51,9 @@ def of_bot(files: str, entry: Entry, inputs: Sequence[str] = ()) -> str:
 
 def named_paths(command: Sequence[str], folder: Path) -> dict[str, Path]:
     """The files and folders that a command's words name, `--option=path` included."""
-    words = list(command if "/" in command[0] else command[1:])  # a bare program is on PATH
+    words = list(
+        command if os.path.dirname(command[0]) else command[1:]
+    )  # a bare program is on PATH
     words += [word.partition("=")[2] for word in words]
     paths = {word: Path(os.path.abspath(folder / word)) for word in words if word}
     return {word: p for word, p in paths.items() if os.path.isfile(p) or os.path.isdir(p)}
@@ -86,7 +88,7 @@ def _inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
     words = [*entry.command[1:], *entry.args]
     words += [word.partition("=")[2] for word in words]
     for value in (entry.env | entry.variant_env).values():
-        words += [*value.split(":"), value]
+        words += [*value.split(os.pathsep), value]
     folder = Path("/") if entry.path else resolve(entry.dir, entry.base)
     paths = {
         Path(os.path.abspath(folder / word)): word

@@ -1,8 +1,7 @@
 """A bot's files, unwrapped and fixed in the cache. A snapshot appears whole or not at all, and
 never changes. An archive and the folder that it came from give the same one."""
 
-import errno
-import os
+import posixpath
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -87,8 +86,8 @@ def _gathered(path: Path, parts: dict[str, str], leave_out: Container[Path]) -> 
 
 
 def _less_wrappers(files: Files, wrappers: list[str]) -> Files:
-    folders = [os.path.dirname(name) for name in (*files.paths, *files.links)]
-    common = PurePosixPath(os.path.commonpath(folders) if folders else "")
+    folders = [posixpath.dirname(name) for name in (*files.paths, *files.links)]
+    common = PurePosixPath(posixpath.commonpath(folders) if folders else "")
     wrappers += common.parts
     return files.within(common)
 
@@ -135,9 +134,5 @@ def keep(files: Files) -> str:
         snapshot = fingerprint.of_layout(Files(copied, files.links, files.folders))
         cache.claim(snapshot)
         source_folder(snapshot).parent.mkdir(exist_ok=True)
-        try:
-            copy.rename(source_folder(snapshot))
-        except OSError as error:
-            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):  # another run was first
-                raise
+        cache.publish(copy, source_folder(snapshot))
     return snapshot

@@ -5,7 +5,6 @@ Among the variables, `outputs=PATH` declares an output, as the key of a table do
 
 import os
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 
 from arena.bots.source.entry import MAX_NAME_CHARACTERS, Entry, clean_name, locate, resolve
 from arena.bots.source.finding import entry_at
+from arena.system import system
 
 _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 
@@ -22,7 +22,7 @@ def variant_in(text: str, base: Path = Path()) -> Entry | None:
     if os.path.lexists(locate(text, base)) or "\0" in text:
         return None
     try:
-        words = shlex.split(text)
+        words = system.split(text)
     except ValueError:
         return None
     env, outputs = {}, []

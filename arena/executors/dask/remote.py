@@ -6,6 +6,7 @@ import threading
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
+from queue import SimpleQueue
 
 import msgspec
 import trio
@@ -22,6 +23,7 @@ from arena.bots.sandbox.launch import Launch
 from arena.bots.sandbox.limits import Limits
 from arena.bots.source.snapshot import source_folder
 from arena.errors import HostError, InputError
+from arena.executors.executor import Deliver
 from arena.executors.local.cores import choose_cores
 from arena.executors.local.messages import Delivery, Order
 from arena.executors.local.worker_process import WorkerProcess
@@ -95,9 +97,22 @@ class _Table:
         self.worker = WorkerProcess(choose_cores(1, cores, self.claims)[0] if cores else ())
         self.cores = cores
         self.run: str | None = None
+        # A worker's pipes belong to one run of trio, which must then outlast the tasks.
+        started: SimpleQueue[trio.lowlevel.TrioToken] = SimpleQueue()
+        self._closed = trio.Event()
+        threading.Thread(target=trio.run, args=(self._stand_by, started), daemon=True).start()
+        self._trio = started.get()
+
+    async def _stand_by(self, started: SimpleQueue[trio.lowlevel.TrioToken]) -> None:
+        started.put(trio.lowlevel.current_trio_token())
+        await self._closed.wait()
+
+    def play(self, order: Order, deliver: Deliver) -> None:
+        trio.from_thread.run(self.worker.play, order, deliver, trio_token=self._trio)
 
     def close(self) -> None:
-        trio.run(self.worker.close)
+        trio.from_thread.run(self.worker.close, trio_token=self._trio)
+        self._trio.run_sync_soon(self._closed.set)
         self.claims.close()
 
 
@@ -115,7 +130,7 @@ def play(run: str, cores: int, encoded: bytes) -> bytes:
         table.run = run
     records: list[GameRecord] = []
     try:
-        trio.run(table.worker.play, order, records.extend)
+        table.play(order, records.extend)
     finally:
         table.run = None
     return msgspec.msgpack.encode(Delivery(records, done=True))

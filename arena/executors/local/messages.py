@@ -1,16 +1,16 @@
 """What a worker and its parent say to each other: length-prefixed MessagePack on pipes."""
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 import msgspec
-import trio
 from msgspec import Struct
 
 from arena.bots.sandbox.launch import Launch
 from arena.executors.executor import Sitting
 from arena.records.record import GameRecord
+
+Read = Callable[[int], Awaitable[bytes | bytearray]]
 
 
 class Order(Struct):
@@ -34,21 +34,16 @@ def frame(message: Order | Delivery) -> bytes:
     return len(body).to_bytes(4) + body
 
 
-async def receive(fd: int, decode: Callable[[bytes], Any]) -> Any:
-    """The next message. Raises EOFError if the other side has gone."""
-    size = int.from_bytes(await _read(fd, 4))
-    return decode(await _read(fd, size))
+async def receive(read: Read, decode: Callable[[bytes], Any]) -> Any:
+    """Return the next message. Raise EOFError if the other side has gone."""
+    size = int.from_bytes(await _exactly(read, 4))
+    return decode(await _exactly(read, size))
 
 
-async def _read(fd: int, size: int) -> bytes:
+async def _exactly(read: Read, size: int) -> bytes:
     data = bytearray()
     while len(data) < size:
-        try:
-            more = os.read(fd, size - len(data))
-        except BlockingIOError:
-            await trio.lowlevel.wait_readable(fd)
-            continue
-        if not more:
+        if not (more := await read(size - len(data))):
             raise EOFError
         data += more
     return bytes(data)

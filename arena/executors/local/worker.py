@@ -15,13 +15,12 @@ import trio
 
 from arena.errors import HostError
 from arena.executors.local.messages import Delivery, Order, frame, receive
-from arena.executors.local.orphans import adopt_orphans, end_strays, has_strays
-from arena.executors.local.timeslice import let_bots_go_first
 from arena.executors.sitting import play_sitting
 from arena.records.record import GameRecord
 from arena.referee.seating import close_seats
 from arena.referee.tasks import open_nursery
 from arena.referee.warm import WarmBots
+from arena.system import system
 
 # Records go in batches, since each write wakes the parent.
 _REPORT_EVERY_S = 0.1
@@ -30,8 +29,9 @@ _KEEP_WARM_S = 2
 
 
 def _send(delivery: Delivery) -> None:
-    sys.stdout.buffer.write(frame(delivery))
-    sys.stdout.buffer.flush()
+    with suppress(OSError):  # the parent has gone, and so our input has ended too
+        sys.stdout.buffer.write(frame(delivery))
+        sys.stdout.buffer.flush()
 
 
 async def _report_regularly(finished: list[GameRecord]) -> NoReturn:
@@ -42,22 +42,22 @@ async def _report_regularly(finished: list[GameRecord]) -> NoReturn:
             finished.clear()
 
 
-async def _stop_with_input() -> NoReturn:
-    """The parent sends nothing during a sitting, so only its going makes this readable."""
-    await trio.lowlevel.wait_readable(0)
-    raise EOFError
+async def _take_orders(orders: trio.MemorySendChannel[Order]) -> NoReturn:
+    """Raise EOFError when the parent goes, which also ends any sitting."""
+    decode = msgspec.msgpack.Decoder(Order).decode
+    while True:
+        await orders.send(await receive(system.read_input, decode))
 
 
 async def _serve() -> None:
-    os.set_blocking(0, False)
-    decode, warm = msgspec.msgpack.Decoder(Order).decode, WarmBots()
+    warm, (arriving, orders) = WarmBots(), trio.open_memory_channel[Order](1)
     try:
-        while True:
-            with trio.move_on_after(_KEEP_WARM_S if warm.waiting else math.inf) as idle:
-                await trio.lowlevel.wait_readable(0)
-            if idle.cancelled_caught:
-                await _send_home(warm)
-            await _play(await receive(0, decode), warm)
+        async with open_nursery() as nursery:
+            nursery.start_soon(_take_orders, arriving)
+            while True:
+                with trio.move_on_after(_KEEP_WARM_S if warm.waiting else math.inf) as idle:
+                    order = await orders.receive()
+                await (_send_home(warm) if idle.cancelled_caught else _play(order, warm))
     finally:
         await _send_home(warm)
 
@@ -67,7 +67,6 @@ async def _play(order: Order, warm: WarmBots) -> None:
     trouble = None
     try:
         async with open_nursery() as nursery:
-            nursery.start_soon(_stop_with_input)
             nursery.start_soon(_report_regularly, finished)
             sitting, launches = order.sitting, order.launches
             await play_sitting(sitting, launches, {}, order.trace, finished.append, warm)
@@ -77,7 +76,7 @@ async def _play(order: Order, warm: WarmBots) -> None:
     except OSError as error:
         trouble = f"A table failed: {error.strerror}."
     # A stray may be the helper of a bot that waits, so the two go together. None leaves a sandbox.
-    strays = has_strays({pid for each in warm.waiting for pid in each.seat.process_ids})
+    strays = system.has_strays({pid for each in warm.waiting for pid in each.seat.process_ids})
     if not warm.waiting or (strays and not all(e.launch.confinement for e in warm.waiting)):
         await _send_home(warm)
     _send(Delivery(finished, True, trouble))
@@ -85,19 +84,16 @@ async def _play(order: Order, warm: WarmBots) -> None:
 
 async def _send_home(warm: WarmBots) -> None:
     await close_seats(warm.keep((), (), 0))
-    end_strays()
+    system.end_strays()
 
 
 def main() -> NoReturn:
-    if cores := [int(core) for core in sys.argv[1:]]:
-        with suppress(OSError):  # the core has been taken away, and we can play without
-            os.sched_setaffinity(0, cores)
-    adopt_orphans()
-    let_bots_go_first()
+    system.pin([int(core) for core in sys.argv[1:]])
     gc.freeze()
     try:
+        system.become_worker()
         trio.run(_serve)
-    except (EOFError, BrokenPipeError):
+    except EOFError:
         pass
     except OSError as error:
         _send(Delivery([], True, f"A worker could not start: {error.strerror}."))

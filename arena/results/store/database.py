@@ -3,13 +3,12 @@
 It holds a seed, so only its owner may read one that we write.
 """
 
-import fcntl
 import os
 import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from weakref import WeakValueDictionary
@@ -25,8 +24,16 @@ from arena.results.store.migrations import upgrade, version_of
 from arena.results.store.rows import as_json
 from arena.results.store.schema import FORMAT_VERSION, TABLES
 from arena.results.store.setup import Setup
-from arena.userfiles.databases import header_of
-from arena.userfiles.writing import create_private, make_private, new_private_file, writing_to
+from arena.system import system
+from arena.userfiles.databases import header_of, uri_of
+from arena.userfiles.locks import Held, holding, is_held
+from arena.userfiles.writing import (
+    create_private,
+    make_private,
+    new_private_file,
+    try_to_remove,
+    writing_to,
+)
 
 # A commit holds readers up for a moment. This is for a disk that is having a bad day.
 _BUSY_S = 30
@@ -48,11 +55,12 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
             raise InputError(f"Can't write {path}: Permission denied.")
         if to_write:
             keep_private(path)
-        uri = f"{path.absolute().as_uri()}?mode={mode}"
+        uri = f"{uri_of(path)}?mode={mode}"
         # A caller that runs trio itself has its games stored by another thread, while it waits.
         connection = sqlite3.connect(uri, timeout=_BUSY_S, uri=True, check_same_thread=False)
         with closing(connection):
             connection.execute("PRAGMA trusted_schema = OFF")
+            connection.execute("PRAGMA fullfsync = ON")  # or on macOS a power cut may corrupt it
             version = version_of(connection)  # any read undoes that commit
             refuse_if_cut_short(connection, path)
             if version < FORMAT_VERSION:
@@ -119,15 +127,16 @@ def as_bytes(path: Path) -> bytes:
 
 @contextmanager
 def unnamed_copy(path: Path, folder: Path) -> Iterator[IO[bytes]]:
-    """Yield the results as they stand at one moment, in a file on the disk of `folder`. It has no
-    name by the time that it holds anything, so a kill leaves no seed about."""
+    """Yield the results as they stand at one moment, in a file on the disk of `folder`. Except on
+    Windows, it has no name by the time that it holds anything, so a kill leaves no seed about."""
     with writing_to(folder):
         descriptor, name = tempfile.mkstemp(prefix=".arena-", dir=folder)
-    with open(descriptor, "rb") as file:
+    with ExitStack() as afterwards, open(descriptor, "rb") as file:
         try:
             copy = sqlite3.connect(name)
         finally:
-            os.unlink(name)
+            if not try_to_remove(Path(name)):
+                afterwards.callback(os.unlink, name)
         with closing(copy), connect(path) as original, _copying(path, folder):
             copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
             original.backup(copy)
@@ -207,7 +216,7 @@ def create(path: Path, terms: Terms, setup: Setup) -> None:
             connection.commit()
         # A journal left by a deleted file would be played back into this one.
         Path(f"{path}-journal").unlink(missing_ok=True)
-        draft.replace(path)
+        system.rename(draft, path)
     except sqlite3.DatabaseError as error:
         raise HostError(f"Can't create {path}: {error}.") from None
     finally:
@@ -221,33 +230,18 @@ class Busy(InputError):
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Be the one run that writes to `path`. The lock goes when the process does."""
-    lock = lock_of(path)
-    while True:
+    with ExitStack() as lock:
         try:
-            lock.parent.mkdir(parents=True, exist_ok=True)
-            file = lock.open("w")
+            lock.enter_context(holding(lock_of(path), wait=False))
         except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
             raise InputError(f"Can't write {path}: {error.strerror}.") from None
-        with file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                busy = f"Another run is writing to {path}. Wait for it, or choose another "
-                raise Busy(Message(busy, Option("out", None), ".")) from None
-            if os.fstat(file.fileno()).st_nlink:  # or its last holder has just removed it
-                keep_private(path)  # even if it is only to be set aside
-                try:
-                    yield
-                finally:
-                    lock.unlink(missing_ok=True)
-                return
+        except Held:
+            busy = f"Another run is writing to {path}. Wait for it, or choose another "
+            raise Busy(Message(busy, Option("out", None), ".")) from None
+        keep_private(path)  # even if it is only to be set aside
+        yield
 
 
 def is_locked(path: Path) -> bool:
     """A killed run leaves the lock's file behind, but not the lock."""
-    try:
-        with lock_of(path).open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+    return is_held(lock_of(path))

@@ -196,6 +196,17 @@ static void write_note(FILE *out) {
     note("%s", "");
 }
 
+/* Like getline, which Windows lacks. False at the end of the input. */
+static bool read_line(char **line, size_t *size) {
+    size_t used = 0;
+    do {
+        if (used + 1 >= *size && !(*line = realloc(*line, *size = 2 * *size + 4096))) abort();
+        if (!fgets(*line + used, (int)(*size - used), stdin)) break;
+        used += strlen(*line + used);
+    } while (used && (*line)[used - 1] != '\n');
+    return used > 0;
+}
+
 int main(void) {
     /* Replies get standard output to themselves, and printf goes to the log. */
     FILE *replies = fdopen(dup(STDOUT_FILENO), "w");
@@ -205,7 +216,7 @@ int main(void) {
     Rules rules = {.players = 4};
     char *line = NULL;
     size_t size = 0;
-    while (getline(&line, &size, stdin) > 0) {
+    while (read_line(&line, &size)) {
         if (get(line, "legal")) {
             fputs("{\"id\":", replies);
             write_json(replies, get(line, "id"));

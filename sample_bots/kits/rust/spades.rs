@@ -9,7 +9,6 @@ use std::cell::RefCell;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, Write};
-use std::os::unix::io::FromRawFd;
 use std::sync::RwLock;
 
 pub const NIL: usize = 0;
@@ -348,19 +347,39 @@ fn answer(message: Json, rules: &Rules) -> String {
     }
 }
 
-extern "C" {
-    fn dup(fd: i32) -> i32;
-    fn dup2(from: i32, to: i32) -> i32;
-}
-
-fn main() -> io::Result<()> {
-    // Replies get standard output to themselves, and println! goes to the log.
+/// Gives standard output to the replies, and sends println! to the log.
+#[cfg(unix)]
+fn take_output() -> File {
+    use std::os::unix::io::FromRawFd;
+    extern "C" {
+        fn dup(fd: i32) -> i32;
+        fn dup2(from: i32, to: i32) -> i32;
+    }
     // SAFETY: nothing else owns the new descriptor, and 1 stays open.
-    let mut replies = unsafe {
+    unsafe {
         let replies = File::from_raw_fd(dup(1));
         dup2(2, 1);
         replies
-    };
+    }
+}
+
+#[cfg(windows)]
+fn take_output() -> File {
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, RawHandle};
+    const STD_OUTPUT_HANDLE: i32 = -11;
+    extern "system" {
+        fn SetStdHandle(which: i32, handle: RawHandle) -> i32;
+    }
+    // SAFETY: once it is no longer standard output, nothing else uses the handle.
+    unsafe {
+        let replies = File::from_raw_handle(io::stdout().as_raw_handle());
+        SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle());
+        replies
+    }
+}
+
+fn main() -> io::Result<()> {
+    let mut replies = take_output();
     let mut rules = Rules::default();
     for line in io::stdin().lock().lines() {
         let line = line?;

@@ -3,10 +3,10 @@
 import pytest
 
 from arena.bots.sandbox import stopwatch
-from arena.bots.sandbox.linux_host import TICK_S, idle_and_stolen_s, quotas
-from arena.bots.sandbox.linux_threads import Process, Thread
 from arena.bots.sandbox.meter import Reading
 from arena.bots.sandbox.stopwatch import Stopwatch
+from arena.system.group import Process, Thread
+from arena.system.linux_host import TICK_S, idle_and_stolen_s, quotas
 
 
 class Script:

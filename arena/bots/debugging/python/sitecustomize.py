@@ -13,7 +13,9 @@ class _Keyboard:
     """It never reads past a line, since the bot's other seat may want the next."""
 
     def readline(self) -> str:
-        with open(int(os.environ["ARENA_KEYBOARD"]), "rb", buffering=0, closefd=False) as keys:
+        name = os.environ["ARENA_KEYBOARD"]  # a descriptor's number, or a device
+        source = int(name) if name.isdigit() else name
+        with open(source, "rb", buffering=0, closefd=source is name) as keys:
             return keys.readline().decode(errors="replace")
 
 

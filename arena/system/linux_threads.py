@@ -1,34 +1,18 @@
 """What Linux has counted of a process and all that it has started: computing, and waiting to."""
 
 import os
+import sys
 import time
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
-from arena.bots.sandbox.linux_host import TICK_S, read
+from arena.system.group import Process, Thread
+from arena.system.linux_host import TICK_S, read
+
+assert sys.platform == "linux"
 
 # Whatever else goes wrong in reading /proc is the host's trouble, and must not be billed.
 GONE = (FileNotFoundError, ProcessLookupError, PermissionError)
-
-
-class Process(NamedTuple):
-    """A child's counts pass to `reaped_s` and `reaped_faults` when its parent waits for it. The
-    time is in whole ticks, so only the page faults show that a brief child has been counted."""
-
-    cpu_s: float
-    reaped_s: float = 0
-    faults: int = 0
-    reaped_faults: int = 0
-
-
-class Thread(NamedTuple):
-    """`waited_s` is the time that it was ready and had no core, throttling included. A wait is
-    added only once it is over, so one that `is_ready` may be in the middle of another."""
-
-    ran_s: float = 0
-    waited_s: float = 0
-    is_ready: bool = False
 
 
 class Tree:

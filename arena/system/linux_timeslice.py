@@ -11,13 +11,15 @@ import platform
 import struct
 import sys
 
+assert sys.platform == "linux"
+
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
 _RESET_ON_FORK = 1  # so that bots keep the usual slice, of about 3 ms
 _SLICE_NS = 20_000_000
 
 
 def let_bots_go_first() -> None:
-    if sys.platform != "linux" or os.sched_getscheduler(0) != os.SCHED_OTHER:
+    if os.sched_getscheduler(0) != os.SCHED_OTHER:
         return
     if call := _SCHED_SETATTR.get(platform.machine()):
         nice = os.getpriority(os.PRIO_PROCESS, 0)

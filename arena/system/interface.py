@@ -1,0 +1,232 @@
+"""What the arena asks of a system. A method with a body does what suits most of them.
+
+Every command loads this, so whatever is slow to import is imported where it is used.
+"""
+
+import os
+import shlex
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Container, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from arena.system.group import Group
+
+SYSTEM_PROGRAMS = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
+
+Lock = Literal["shared", "sole", "none"]
+
+
+class CoreTimes(NamedTuple):
+    """Since the machine started. `stolen_s` is time that a hypervisor gave to another guest."""
+
+    idle_s: float
+    stolen_s: float
+
+
+class System(ABC):
+    can_confine = False
+    """Whether bubblewrap runs here."""
+    can_cap_memory = False
+    """Whether a `Group` keeps to its `memory_mb`, with no sandbox."""
+    can_pin = False
+    """Whether a table can be kept to cores of its own."""
+    runs_scripts = True
+    """Whether it starts a script by the script's #! line."""
+    script_endings: Container[str] = ()
+    """Those of the scripts that it starts with no such line."""
+    program_marks: tuple[bytes, ...]
+    """The ways in which a compiled program for this system may begin."""
+    installing: Mapping[str, str] = {}
+    """How to get a tool, where that is not by apt-get or brew."""
+    venv_packages = "lib/*/site-packages"
+    """A pattern for where a virtual environment keeps its packages."""
+    bot_variables: Mapping[str, str] = {}
+    """What makes a bot behave here as it does on the others."""
+    closed_pipe_errors: Container[int | None] = ()
+    """The numbers of the errors, besides `BrokenPipeError`, from a pipe that has no reader."""
+
+    # The machine
+
+    def our_cores(self) -> set[int]:
+        return set(range(os.cpu_count() or 1))
+
+    def core_times(self) -> dict[int, CoreTimes]:
+        import psutil
+
+        return {n: CoreTimes(each.idle, 0) for n, each in enumerate(psutil.cpu_times(percpu=True))}
+
+    def quotas(self) -> dict[Path, float]:
+        """Return the cores allowed by each quota that we are under."""
+        return {}
+
+    def throttlings(self, quotas: Collection[Path]) -> int:
+        """Count the times that we have been halted for using up these quotas."""
+        return 0
+
+    def now_and_our_wait_s(self) -> tuple[float, float]:
+        """Return the time, and how long this thread has waited for a core, if that is counted."""
+        return time.perf_counter(), 0
+
+    def memory_mb(self) -> float:
+        import psutil
+
+        return psutil.virtual_memory().total / 2**20
+
+    def most_open_files(self) -> int | None:
+        return None
+
+    def has_desktop(self) -> bool:
+        return True
+
+    # Processes
+
+    @abstractmethod
+    def new_group(self, ours: ExitStack, theirs: ExitStack) -> "Group":
+        """Make an empty group. The caller closes `theirs` once it has started a program, and
+        `ours` once that has ended."""
+
+    @abstractmethod
+    def apart(self) -> dict[str, Any]:
+        """Return the options of `Popen` that keep our Ctrl-C from a process of ours."""
+
+    @abstractmethod
+    def signal_name(self, number: int) -> str | None: ...
+
+    def claim_core(self, core: int, place: int, claims: ExitStack) -> bool:
+        """Take a place on a core until `claims` ends, unless another run has it."""
+        return False
+
+    def pin(self, cores: Collection[int], pid: int = 0) -> None:
+        """Keep a process, or this one, to these cores. What it starts inherits that."""
+        return
+
+    def give_way(self, niceness: int, pid: int = 0) -> None:
+        """Let other processes run before this one. What it starts inherits that."""
+        return
+
+    def become_worker(self) -> None:
+        """Ready this process to do nothing but referee."""
+        return
+
+    @abstractmethod
+    async def read_input(self, size: int) -> bytes:
+        """Read from the pipe that is our standard input. Input may be lost if it is cancelled."""
+
+    def adopt_orphans(self) -> None:
+        """Inherit the processes that leave a `Group`, so that `end_strays` can end them."""
+        return
+
+    def has_strays(self, known: Container[int]) -> bool:
+        """Say whether a child that is not `known` still runs."""
+        return False
+
+    def end_strays(self) -> None:
+        """Kill every child of this process. Call it only when no bot is seated."""
+        return
+
+    # Programs
+
+    @abstractmethod
+    def find_program(self, name: str, folders: Sequence[str]) -> Path | None:
+        """Find the program that a bare name stands for, in these folders."""
+
+    def program_at(self, path: Path) -> Path | None:
+        """Find the file that runs when a command names this path."""
+        return path if os.path.isfile(path) else None
+
+    def is_named_as_a_program(self, path: Path) -> bool:
+        return False
+
+    def has_venv_python(self, folder: Path) -> bool:
+        """Say whether a folder has the Python that `python -m venv` puts there."""
+        return (folder / "bin/python").is_symlink()
+
+    def spelt(self, command: tuple[str, ...]) -> tuple[str, ...]:
+        """Respell a command for this system. Recipes are spelt for Linux, since they travel."""
+        return command
+
+    def split(self, line: str) -> list[str]:
+        """Split a command line that a user has typed. Raise `ValueError`."""
+        return shlex.split(line)
+
+    @abstractmethod
+    def wheel_platforms(self) -> str:
+        """Return a pattern for the platform tags of the wheels for this system and processor."""
+
+    def prepare_terminal(self) -> None:
+        """Have the terminal obey the codes for colour."""
+        return
+
+    # Files
+
+    def cache_folder(self, name: str) -> Path:
+        import platformdirs
+
+        return platformdirs.user_cache_path(name)
+
+    def file_name(self, name: str) -> str:
+        """Return `name`, with `_` for whatever a file's name can't have here, slashes apart."""
+        return name
+
+    @abstractmethod
+    def is_executable(self, path: Path) -> bool: ...
+
+    @abstractmethod
+    def link_or_copy(self, link: Path, target: Path) -> None:
+        """Make `link` stand for a file or folder that will not change. A relative `target` is
+        from the link's folder."""
+
+    def symlink(self, link: Path, target: str) -> None:
+        """Make a link that a bot has brought. Raise `InputError` if the user may not."""
+        link.symlink_to(target)
+
+    def rename(self, old: Path, new: Path) -> None:
+        """Rename what we have just written, over any file that is there."""
+        old.replace(new)
+
+    @abstractmethod
+    def remove_tree(self, path: Path) -> None:
+        """Remove as much as can be removed, however deep or closed."""
+
+    def open_to_readers(self, folder: Path) -> None:
+        """Let every user read all that is in a folder, and only its owner write."""
+        return
+
+    def make_private(self, file: Path | int) -> None:
+        """Shut everyone but the owner out of a file or folder. Raise `OSError`."""
+        return
+
+    def open_unnamed(self, folder: Path, mode: int) -> int | None:
+        """Open a new file with no name, on the disk of `folder`, if that can be done."""
+        return None
+
+    def give_name(self, unnamed: int, target: Path) -> None:
+        raise NotImplementedError
+
+    def sync(self, descriptor: int) -> None:
+        """Return once what was written to a file would outlast a power cut."""
+        os.fsync(descriptor)
+
+    def sync_path(self, path: Path) -> None:
+        """Do the same for a file or a folder that is not open."""
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            self.sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+    @abstractmethod
+    def lock_byte(self, descriptor: int, offset: int, lock: Lock) -> bool:
+        """Change this process's lock on one byte, and say whether that was done. It waits for a
+        `shared` lock, and not for a `sole` one. `filelock` has no shared lock on a descriptor."""
+
+    @abstractmethod
+    def bytes_on_disk(self, status: os.stat_result) -> int: ...
+
+    @abstractmethod
+    def free_bytes(self, path: Path) -> int:
+        """Return the room on a disk, which is none if it can take no more files."""

@@ -1,0 +1,52 @@
+"""Ending what bots leave behind.
+
+A bot's child that starts a session of its own escapes the group that is killed. As a subreaper
+the worker inherits such orphans, and can end them.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Container
+from contextlib import suppress
+
+from arena.system.linux_threads import our_children
+
+assert sys.platform == "linux"
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def adopt() -> None:
+    import ctypes
+
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def end_strays() -> None:
+    """Kill and reap every child of this process. Call it only when no bot is seated."""
+    with suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            if not (children := _children()):
+                return
+            for pid in children:
+                os.kill(pid, signal.SIGKILL)
+            os.wait()
+
+
+def has_strays(known: Container[int]) -> bool:
+    """Whether a child that is not `known` still runs. Those that have exited are reaped."""
+    try:
+        listed = our_children()
+    except OSError:  # the kernel keeps no such list
+        return False
+    others = [pid for pid in listed if pid not in known]
+    return sum(bool(os.waitpid(pid, os.WNOHANG)[0]) for pid in others) < len(others)
+
+
+def _children() -> list[int]:
+    import psutil
+
+    return [child.pid for child in psutil.Process().children()]

@@ -1,0 +1,34 @@
+"""macOS, as Apple's manual pages describe it. No test runs there."""
+
+import fcntl
+import os
+import sys
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from arena.system.posix import Posix
+
+if TYPE_CHECKING:
+    from arena.system.group import Group
+
+    assert sys.platform == "darwin"
+
+
+class MacOS(Posix):
+    # Mach-O for one processor, and for several.
+    program_marks = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\xca\xfe\xba\xbf")
+
+    def new_group(self, ours: ExitStack, theirs: ExitStack) -> "Group":
+        from arena.system.posix_group import PosixGroup
+
+        return PosixGroup(ours, theirs)
+
+    def wheel_platforms(self) -> str:
+        return f"macosx.*_({os.uname().machine}|universal2)"
+
+    def sync(self, descriptor: int) -> None:
+        """Here fsync(2) leaves the data in the drive's own cache."""
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError:  # fcntl(2) has it for only some kinds of disk
+            os.fsync(descriptor)

@@ -1,0 +1,195 @@
+"""A Job object, which holds a program and all that it starts, and which none of them can leave.
+
+We have its only handle. However we end, Windows closes that, and kills all that is in the job.
+"""
+
+import errno
+import subprocess
+import sys
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import psutil
+import pywintypes
+import win32api
+import win32con
+import win32event
+import win32job
+import winerror
+
+from arena.system.group import Command, Counts, Group, Process
+from arena.system.windows_pipes import Reader, Writer, as_os_error
+from arena.system.windows_programs import command_line
+
+assert sys.platform == "win32"
+
+# The second keeps a crash from opening a dialog, and waiting for a click.
+_RULES = (
+    win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+    | win32job.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+)
+_TICKS_A_SECOND = 10**7
+# A killed process keeps its files open for a moment, and they can't be removed meanwhile.
+_DYING_S = 0.5
+
+
+class JobGroup(Group):
+    def __init__(self, ours: ExitStack, theirs: ExitStack) -> None:
+        with _as_os_errors():
+            self._job = win32job.CreateJobObject(None, "")
+            ours.callback(self._job.Close)
+            self._input = Writer(ours, theirs)
+            self._output, self._log = Reader(ours, theirs), Reader(ours, theirs)
+        self.their_ends = self._input.their_end, self._output.their_end, self._log.their_end
+        self.write, self.read, self.poll = self._input.write, self._output.read, self._poll
+        self._open = [self._output, self._log]
+        self._stopped: list[psutil.Process] = []
+
+    def start(self, command: Command) -> None:
+        """It starts suspended, so that it is in the job before it can start another."""
+        program, line = command_line(command.argv)
+        their_in, their_out, their_log = self.their_ends
+        options, env = apart(), command.env
+        if command.is_attended:
+            options, env = {"creationflags": 0}, env | {"ARENA_KEYBOARD": "CONIN$"}
+        options["creationflags"] |= win32con.CREATE_SUSPENDED
+        try:
+            self._process = subprocess.Popen(
+                line, executable=program, stdin=their_in, stdout=their_out,
+                stderr=None if command.is_attended else their_log,
+                env=env, cwd=command.cwd, **options,
+            )  # fmt: skip
+        except OSError as error:
+            if error.winerror == winerror.ERROR_EXE_MACHINE_TYPE_MISMATCH:
+                raise OSError(errno.ENOEXEC, error.strerror) from None
+            raise
+        self.pid = self._process.pid
+        self.ids = (self.pid,)
+        with ExitStack() as undo, _as_os_errors():
+            undo.callback(self._process.kill)
+            _set_rules(self._job, command.memory_mb)
+            rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
+            process = win32api.OpenProcess(rights, False, self.pid)
+            win32job.AssignProcessToJobObject(self._job, process)
+            psutil.Process(self.pid).resume()
+            undo.pop_all()
+
+    def _poll(self, timeout_ms: int) -> bool:
+        if not (events := [each.event for each in self._open]):
+            time.sleep(timeout_ms / 1000)
+            return False
+        woken_by = win32event.WaitForMultipleObjects(events, False, timeout_ms)
+        return woken_by != win32event.WAIT_TIMEOUT
+
+    def receive(self, timeout_ms: int, size: int) -> list[tuple[bool, bytes]]:
+        ready = list(self._open) if self._poll(timeout_ms) else []
+        news = [(each is self._output, self._read(each, size)) for each in ready]
+        return [(is_output, data) for is_output, data in news if data is not None]
+
+    def read_log(self, size: int) -> bytes:
+        return (self._log in self._open and self._read(self._log, size)) or b""
+
+    def _read(self, pipe: Reader, size: int) -> bytes | None:
+        if (data := pipe.read(size)) == b"":
+            self._open.remove(pipe)
+        return data
+
+    def has_output(self) -> bool:
+        return self._output in self._open and self._output.is_ready()
+
+    def waits(self, to_write: bool) -> list[Callable[[], Awaitable[None]]]:
+        from trio.lowlevel import WaitForSingleObject
+
+        pipes = [*self._open, *[self._input] * to_write]
+        return [partial(WaitForSingleObject, int(each.event)) for each in pipes]
+
+    def close_input(self) -> None:
+        self._input.close()
+
+    def exit_status(self) -> int | None:
+        return self._process.poll()
+
+    def stop(self) -> None:
+        """Windows counts suspensions, so each process gets only one."""
+        for process in self._members():
+            if process not in self._stopped:
+                with suppress(psutil.Error):
+                    process.suspend()
+                    self._stopped.append(process)
+
+    def resume(self) -> None:
+        while self._stopped:
+            with suppress(psutil.Error):
+                self._stopped.pop().resume()
+
+    def ask_to_end(self) -> None:
+        """Windows has no SIGTERM."""
+        self.kill()
+
+    def kill(self) -> None:
+        win32job.TerminateJobObject(self._job, 1)
+
+    def wait(self) -> None:
+        self._process.wait()
+        psutil.wait_procs(list(self._members()), _DYING_S)
+
+    def counts(self, known: Iterable[int] = ()) -> Counts:
+        """The job counts as one process, with the time of all that have been in it."""
+        used = _ask(self._job, win32job.JobObjectBasicAccountingInformation)
+        cpu_s = (used["TotalUserTime"] + used["TotalKernelTime"]) / _TICKS_A_SECOND
+        return {self.pid: Process(cpu_s)}, None
+
+    def resident_mb(self) -> float:
+        """A process's working set has the libraries that it shares, and its private bytes have
+        pages that it has never touched. So each overstates, and the less is taken."""
+        total = 0
+        for process in self._members():
+            with suppress(psutil.Error):
+                memory = process.memory_info()
+                total += min(memory.wset, memory.private)
+        return total / 2**20
+
+    def _members(self) -> Iterator[psutil.Process]:
+        for pid in _ask(self._job, win32job.JobObjectBasicProcessIdList):
+            with suppress(psutil.Error):
+                yield psutil.Process(pid)
+
+
+def apart() -> dict[str, Any]:
+    """A new process group gets no Ctrl-C. If we have no console, the one that it gets is hidden."""
+    hidden = subprocess.STARTUPINFO(
+        dwFlags=subprocess.STARTF_USESHOWWINDOW, wShowWindow=subprocess.SW_HIDE
+    )
+    return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP, "startupinfo": hidden}
+
+
+def join_own_job() -> None:
+    """Take with us even a program that has been started, and is not yet in its own job."""
+    with _as_os_errors():
+        _set_rules(job := win32job.CreateJobObject(None, ""), None)
+        win32job.AssignProcessToJobObject(job.Detach(), win32api.GetCurrentProcess())
+
+
+def _set_rules(job: Any, memory_mb: int | None) -> None:
+    limits = _ask(job, win32job.JobObjectExtendedLimitInformation)
+    limits["BasicLimitInformation"]["LimitFlags"] = _RULES
+    if memory_mb:
+        limits["BasicLimitInformation"]["LimitFlags"] |= win32job.JOB_OBJECT_LIMIT_JOB_MEMORY
+        limits["JobMemoryLimit"] = memory_mb * 2**20
+    win32job.SetInformationJobObject(job, win32job.JobObjectExtendedLimitInformation, limits)
+
+
+def _ask(job: Any, question: int) -> Any:
+    with _as_os_errors():
+        return win32job.QueryInformationJobObject(job, question)
+
+
+@contextmanager
+def _as_os_errors() -> Iterator[None]:
+    try:
+        yield
+    except pywintypes.error as error:
+        raise as_os_error(error) from None
