@@ -9,6 +9,10 @@ unexport PYTHONDONTWRITEBYTECODE
 # One that is named is the only one tried, or a check of one version could pass on another.
 CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
+# The sandbox's own files are imported everywhere, but run only on Linux. A cache's name follows.
+MYPY_ELSEWHERE := $(BIN)/mypy arena protocol --follow-imports silent \
+  --exclude 'system/linux|sandbox/(bubblewrap|mounts|usage)' --cache-dir .mypy_cache/
+
 # Those that start few processes, and no browser or compiler.
 QUICK := tests/spades tests/protocol tests/ratings/test_fit.py tests/bots/sandbox/test_stopwatch.py \
   tests/referee/test_monitor.py tests/tournament/test_file.py tests/tournament/test_formats.py \
@@ -25,7 +29,7 @@ SMOKE := tests/spades tests/library/test_run.py tests/learn/test_environments.py
   tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
   tests/bots/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
 
-.PHONY: demo test quick smoke lint bench test-container clean
+.PHONY: demo test quick smoke windows lint bench test-container clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
@@ -42,10 +46,16 @@ smoke: $(VENV)/.dev
 	$(BIN)/arena run demo --out $(VENV)/demo.db
 	$(BIN)/pytest -n 3 --dist worksteal $(SMOKE)
 
+# Windows' own Python, under Wine. It needs wine and micromamba, and sets up $(VENV)/wine.
+windows: $(VENV)/.dev
+	$(BIN)/pytest tests/windows
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy arena protocol
+	$(BIN)/mypy arena protocol --platform linux --exclude 'system/(macos|windows)'
+	$(MYPY_ELSEWHERE)darwin --platform darwin --exclude 'system/windows'
+	$(MYPY_ELSEWHERE)win32 --platform win32 --exclude 'system/(macos|posix)'
 	for bot in sample_bots/*/bot.py sample_bots/kits/python docs/examples/learner; do \
 	  $(BIN)/mypy $$bot || exit 1; done
 	$(BIN)/lint-imports

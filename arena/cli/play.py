@@ -1,4 +1,3 @@
-import os
 import shlex
 import sys
 from contextlib import nullcontext
@@ -24,6 +23,7 @@ from arena.results import paths
 from arena.results.store.database import locked
 from arena.shipped import SAMPLES
 from arena.spades.decisions import Request
+from arena.system import system
 from arena.views.faults import AUTHOR, fault_text
 from arena.views.terminal.person import Person
 
@@ -113,8 +113,7 @@ def _in_the_browser(invitation: Invitation, out: Path | None, port: int) -> None
         kept = f"Finished games are saved in {out}." if out else "Add --out FILE to keep the games."
         say(f"Ctrl-C closes it. {kept}")
         # With no desktop, it would start a text browser in this terminal.
-        has_desktop = {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys() or sys.platform == "darwin"
-        if has_desktop and sys.stdout.isatty():
+        if system.has_desktop() and sys.stdout.isatty():
             click.launch(url)
 
     host_table(invitation, out, port, announce, say)

@@ -5,13 +5,15 @@ from typing import Any
 
 import click
 
+from arena.bots.sandbox.confined import NEEDS_LINUX
 from arena.bots.source.archives import MAX_ZIP_BYTES
 from arena.cli import options
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.contest.location import find_site, remember_site
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.executors.executor import Hosting
+from arena.system import system
 from arena.text import printable
 from arena.tournament.config.file import find_tournament, read_tournament
 
@@ -79,6 +81,8 @@ def command(tournament: str, **flags: Any) -> None:
     TOURNAMENT is a TOML file, whose `bots` may be empty. `arena invite` lets a contestant in.
     It prints the site's address, and runs until Ctrl-C. Started again, it goes on where it was.
     """
+    if not system.can_confine:
+        raise HostError(f"A contest runs strangers' bots in the sandbox, and {NEEDS_LINUX}")
     if not all(map(find_spec, _EXTRA)):
         raise InputError(
             "`arena serve` needs the `server` extra. In the arena's folder, run: "

@@ -16,6 +16,7 @@ from arena.results.paths import newest, path_for, site_folder_of
 from arena.results.store.database import has_results, is_locked
 from arena.results.store.reader import open_results
 from arena.tournament.config.file import read_name
+from arena.userfiles.paths import path_from
 
 
 def find_results(given: str | None, say: Callable[[str], None]) -> Path:
@@ -113,7 +114,7 @@ def _is_anothers(results: Path, file: Path) -> bool:
 def remember_site(file: Path, results: Path) -> None:
     if file.parent != shipped.TOURNAMENTS and _remembered(file) != _tidy(results):
         with suppress(OSError):  # the folder may be another's, and the site works without it
-            path = os.path.relpath(results.resolve(), file.resolve().parent)
+            path = path_from(file.resolve().parent, results.resolve())
             _note_of(file).write_bytes(os.fsencode(path))
 
 
@@ -133,4 +134,4 @@ def _remembered(file: Path) -> Path | None:
 
 
 def _tidy(path: Path) -> Path:
-    return Path(os.path.relpath(path.resolve()))
+    return Path(path_from(".", path.resolve()))

@@ -5,17 +5,17 @@ when its input ends, which it does however the site ends, `kill -9` included.
 """
 
 import asyncio
-import os
 import pickle
 import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from subprocess import PIPE
 from typing import NamedTuple, Self, TypeVar
 
 import msgspec
+
+from arena.system import system
 
 News = TypeVar("News")
 
@@ -42,23 +42,21 @@ class JobPipes:
 
     @classmethod
     async def start(cls, module: str) -> Self:
-        # -P imports nothing from the working folder. In a session of its own, it gets no Ctrl-C.
+        # -P imports nothing from the working folder. Set apart, it gets no Ctrl-C.
         process = await asyncio.create_subprocess_exec(
             sys.executable, "-P", "-m", module,
-            stdin=PIPE, stdout=PIPE, start_new_session=True, limit=_MAX_LINE_BYTES,
+            stdin=PIPE, stdout=PIPE, limit=_MAX_LINE_BYTES, **system.apart(),
         )  # fmt: skip
         return cls(process)
 
     async def hold_to(self, share: Share) -> None:
         pid, (cores, niceness) = self._process.pid, share
         with suppress(OSError):
-            if cores:
-                os.sched_setaffinity(pid, cores)
-            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
-            # Linux may share a core out by sessions first. It takes ten such changes a second.
+            system.pin(cores, pid)
+            system.give_way(niceness, pid)
             for _ in range(20):
                 with suppress(BlockingIOError):
-                    Path(f"/proc/{pid}/autogroup").write_text(str(niceness))
+                    system.session_gives_way(niceness, pid)
                     return
                 await asyncio.sleep(0.1)
 
@@ -87,6 +85,6 @@ class JobPipes:
 
 
 def tell(news: object) -> None:
-    """Send news to the site, from any thread of the process."""
-    with _telling, suppress(BrokenPipeError), open(1, "wb", closefd=False) as site:
+    """Send news to the site, from any thread of the process. The site may have gone."""
+    with _telling, suppress(OSError), open(1, "wb", closefd=False) as site:
         site.write(msgspec.json.encode(news) + b"\n")

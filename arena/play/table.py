@@ -5,9 +5,7 @@ Its input is a `TableJob`, and then `Order`s as JSON lines. It stops when that c
 
 import os
 import pickle
-import select
 import signal
-import threading
 from contextlib import suppress
 from typing import Any
 
@@ -23,7 +21,7 @@ from arena.records.messages import plain
 from arena.records.record import Timing, Trail
 from arena.records.replay import Decision
 from arena.referee.faults import Resignation
-from arena.referee.keyboard import read_line
+from arena.referee.keyboard import PipedLines
 from arena.referee.person_game import PERSON_SEAT, TakeBack
 from arena.results.paths import reviews_of
 from arena.results.store.reader import open_results
@@ -32,11 +30,14 @@ from arena.review.judging import Judge, Judging
 from arena.review.store import open_reviews
 from arena.spades.decisions import Move
 from arena.spades.game import Game
+from arena.system import system
 from arena.views.html.seat_view import SeatView
 from protocol import messages
 
 # A review is not to hold a table for long, however long its game was.
 _REVIEW_S = 120
+
+_orders = PipedLines()
 
 
 def _warn(message: str) -> None:
@@ -77,7 +78,7 @@ class _Visitor:
         turn = self.view.turn(request) | {"number": self._turn}
         turn["may_take_back"] = self._may_take_back and self._has_moved
         self.waiting(turn)
-        while line := await read_line():
+        while line := await _orders.read_line():
             order = msgspec.json.decode(line, type=Order)
             if order.turn != self._turn:  # a second click, which crossed with the answer
                 continue
@@ -119,20 +120,12 @@ def _replay(job: TableJob, game_id: int) -> News:
         return News(saved=game_id, replay=job.pages.own_game(results, results.record(game_id)))
 
 
-def _stop_with_the_server() -> None:
-    """Even while a bot is thinking, when nothing is reading the orders."""
-    watch = select.poll()
-    watch.register(0, select.POLLHUP)
-    watch.poll()
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-
-
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt, EOFError, pickle.UnpicklingError):
         with open(0, "rb", closefd=False) as server:  # no order comes before our first news
             job: TableJob = pickle.load(server)
-        threading.Thread(target=_stop_with_the_server, daemon=True).start()
+        _orders.listen(system.interrupt_main_thread)
         try:
             with leaving_no_strays():
                 tell(_review(job, job.review) if job.review else _play(job))

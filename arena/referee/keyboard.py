@@ -2,11 +2,18 @@
 
 import os
 import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Full, Queue
 
 import trio
 
+from arena.system import system
+
 # No move is nearly this long. It bounds the memory that endless piped input can take.
 _MAX_LINE_BYTES = 1024
+_MOST_WAITING = 1000
 
 
 async def read_line() -> str | None:
@@ -18,9 +25,29 @@ async def read_line() -> str | None:
     return line.decode(errors="replace") if line else None
 
 
-def _read_line() -> bytes:
+def _read_line(fd: int = 0) -> bytes:
     """Not through `sys.stdin`, whose lock an abandoned thread would hold as Python exits."""
     line = b""
-    while not line.endswith(b"\n") and len(line) < _MAX_LINE_BYTES and (byte := os.read(0, 1)):
+    while not line.endswith(b"\n") and len(line) < _MAX_LINE_BYTES and (byte := os.read(fd, 1)):
         line += byte
     return line
+
+
+class PipedLines:
+    """Lines from the process that started us. They are read as they come, so that its going is
+    seen even while a bot is thinking."""
+
+    def __init__(self) -> None:
+        self._lines: Queue[bytes] = Queue(_MOST_WAITING)
+
+    def listen(self, at_the_end: Callable[[], None]) -> None:
+        def relay(fd: int) -> None:
+            while line := _read_line(fd):
+                with suppress(Full):
+                    self._lines.put_nowait(line)
+            at_the_end()
+
+        threading.Thread(target=relay, args=[system.own_input()], daemon=True).start()
+
+    async def read_line(self) -> bytes:
+        return await trio.to_thread.run_sync(self._lines.get, abandon_on_cancel=True)

@@ -34,6 +34,8 @@ class System(ABC):
     """Whether a `Group` keeps to its `memory_mb`, with no sandbox."""
     can_pin = False
     """Whether a table can be kept to cores of its own."""
+    holds_old_ports = True
+    """Whether a port that was lately in use needs SO_REUSEADDR. Elsewhere, that shares the port."""
     runs_scripts = True
     """Whether it starts a script by the script's #! line."""
     script_endings: Container[str] = ()
@@ -108,9 +110,24 @@ class System(ABC):
         """Let other processes run before this one. What it starts inherits that."""
         return
 
+    def session_gives_way(self, niceness: int, pid: int) -> None:
+        """Do the same for a process's session. Raise `BlockingIOError` if that must wait."""
+        return
+
     def become_worker(self) -> None:
         """Ready this process to do nothing but referee."""
         return
+
+    @abstractmethod
+    def interrupt_main_thread(self) -> None:
+        """Have the main thread handle a SIGTERM."""
+
+    def user_and_group(self) -> tuple[int, int]:
+        return 0, 0
+
+    def own_input(self) -> int:
+        """Return a descriptor of our standard input, on which a thread may wait for good."""
+        return 0
 
     @abstractmethod
     async def read_input(self, size: int) -> bytes:

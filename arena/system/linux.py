@@ -1,7 +1,6 @@
 """Linux, which has the sandbox, pins tables to cores, and counts each thread's waits."""
 
 import os
-import sys
 import time
 from collections.abc import Collection, Container
 from contextlib import ExitStack, suppress
@@ -14,8 +13,6 @@ from arena.system.posix import Posix
 
 if TYPE_CHECKING:
     from arena.system.group import Group
-
-assert sys.platform == "linux"
 
 
 class Linux(Posix):
@@ -70,6 +67,10 @@ class Linux(Posix):
         if cores:
             with suppress(OSError):  # the core has been taken away, and we can play without
                 os.sched_setaffinity(pid, cores)
+
+    def session_gives_way(self, niceness: int, pid: int) -> None:
+        """Linux may share a core out by sessions first. It takes ten such changes a second."""
+        Path(f"/proc/{pid}/autogroup").write_bytes(b"%d" % niceness)
 
     def become_worker(self) -> None:
         from arena.system.linux_timeslice import let_bots_go_first

@@ -1,15 +1,12 @@
 """A process group whose counts come from /proc, which has the waits that psutil lacks."""
 
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
 from arena.system import linux_host, linux_threads
 from arena.system.group import Counts, Process
 from arena.system.posix_group import PosixGroup
-
-assert sys.platform == "linux"
 
 # Keeping the CPU times this fresh takes a thousandth of the time, where reading them for every
 # request would take ten times as long as an instant move.

@@ -2,12 +2,9 @@
 
 import os
 import re
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
-
-assert sys.platform == "linux"
 
 TICK_S = 1 / os.sysconf("SC_CLK_TCK")
 

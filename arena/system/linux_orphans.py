@@ -6,13 +6,10 @@ the worker inherits such orphans, and can end them.
 
 import os
 import signal
-import sys
 from collections.abc import Container
 from contextlib import suppress
 
 from arena.system.linux_threads import our_children
-
-assert sys.platform == "linux"
 
 _PR_SET_CHILD_SUBREAPER = 36
 

@@ -1,15 +1,12 @@
 """What Linux has counted of a process and all that it has started: computing, and waiting to."""
 
 import os
-import sys
 import time
 from contextlib import suppress
 from functools import cache
 
 from arena.system.group import Process, Thread
 from arena.system.linux_host import TICK_S, read
-
-assert sys.platform == "linux"
 
 # Whatever else goes wrong in reading /proc is the host's trouble, and must not be billed.
 GONE = (FileNotFoundError, ProcessLookupError, PermissionError)

@@ -9,9 +9,6 @@ import ctypes
 import os
 import platform
 import struct
-import sys
-
-assert sys.platform == "linux"
 
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
 _RESET_ON_FORK = 1  # so that bots keep the usual slice, of about 3 ms

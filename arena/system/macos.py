@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import sys
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
@@ -10,8 +9,6 @@ from arena.system.posix import Posix
 
 if TYPE_CHECKING:
     from arena.system.group import Group
-
-    assert sys.platform == "darwin"
 
 
 class MacOS(Posix):

@@ -6,15 +6,13 @@ import resource
 import shutil
 import signal
 import stat
-import sys
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from arena.system.interface import SYSTEM_PROGRAMS, Lock, System
-
-assert sys.platform != "win32"
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _LOCKS = {"shared": fcntl.LOCK_SH, "sole": fcntl.LOCK_EX | fcntl.LOCK_NB, "none": fcntl.LOCK_UN}
@@ -34,7 +32,13 @@ class Posix(System):
         return None
 
     def give_way(self, niceness: int, pid: int = 0) -> None:
-        os.setpriority(os.PRIO_PROCESS, pid, max(niceness, os.getpriority(os.PRIO_PROCESS, pid)))
+        os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
+
+    def interrupt_main_thread(self) -> None:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+    def user_and_group(self) -> tuple[int, int]:
+        return os.getuid(), os.getgid()
 
     async def read_input(self, size: int) -> bytes:
         import trio

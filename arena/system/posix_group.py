@@ -9,15 +9,12 @@ import os
 import select
 import signal
 import subprocess
-import sys
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from io import FileIO
 
 from arena.system.group import Command, Counts, Group, Process
-
-assert sys.platform != "win32"
 
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
 

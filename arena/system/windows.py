@@ -5,8 +5,8 @@ import msvcrt
 import os
 import re
 import shutil
+import signal
 import stat
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -27,7 +27,6 @@ from arena.system.interface import Lock, System
 if TYPE_CHECKING:
     from arena.system.group import Group
 
-assert sys.platform == "win32"
 
 # Linux's, since a result that names a signal was played elsewhere.
 _SIGNALS = {
@@ -42,7 +41,7 @@ _RENAME_PAUSES_S = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 
 
 class Windows(System):
-    can_cap_memory, runs_scripts = True, False
+    can_cap_memory, holds_old_ports, runs_scripts = True, False, False
     program_marks, script_endings = (b"MZ",), windows_programs.BATCH
     installing = windows_programs.INSTALLING
     venv_packages = "Lib/site-packages"
@@ -69,6 +68,12 @@ class Windows(System):
         from arena.system.windows_group import join_own_job
 
         join_own_job()
+
+    def interrupt_main_thread(self) -> None:
+        signal.raise_signal(signal.SIGTERM)  # `os.kill` would end the process on the spot
+
+    def own_input(self) -> int:
+        return _own_input()
 
     async def read_input(self, size: int) -> bytes:
         import trio

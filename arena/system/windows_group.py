@@ -5,7 +5,6 @@ We have its only handle. However we end, Windows closes that, and kills all that
 
 import errno
 import subprocess
-import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,8 +23,6 @@ from arena.system.group import Command, Counts, Group, Process
 from arena.system.windows_pipes import Reader, Writer, as_os_error
 from arena.system.windows_programs import command_line
 
-assert sys.platform == "win32"
-
 # The second keeps a crash from opening a dialog, and waiting for a click.
 _RULES = (
     win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
@@ -35,11 +32,13 @@ _TICKS_A_SECOND = 10**7
 # A killed process keeps its files open for a moment, and they can't be removed meanwhile.
 _DYING_S = 0.5
 
+_new_job: Callable[[None, str], Any] = win32job.CreateJobObject  # whose stub says it returns None
+
 
 class JobGroup(Group):
     def __init__(self, ours: ExitStack, theirs: ExitStack) -> None:
         with _as_os_errors():
-            self._job = win32job.CreateJobObject(None, "")
+            self._job = _new_job(None, "")
             ours.callback(self._job.Close)
             self._input = Writer(ours, theirs)
             self._output, self._log = Reader(ours, theirs), Reader(ours, theirs)
@@ -82,7 +81,7 @@ class JobGroup(Group):
             time.sleep(timeout_ms / 1000)
             return False
         woken_by = win32event.WaitForMultipleObjects(events, False, timeout_ms)
-        return woken_by != win32event.WAIT_TIMEOUT
+        return bool(woken_by != win32event.WAIT_TIMEOUT)
 
     def receive(self, timeout_ms: int, size: int) -> list[tuple[bool, bytes]]:
         ready = list(self._open) if self._poll(timeout_ms) else []
@@ -143,13 +142,13 @@ class JobGroup(Group):
         return {self.pid: Process(cpu_s)}, None
 
     def resident_mb(self) -> float:
-        """A process's working set has the libraries that it shares, and its private bytes have
+        """A process's working set has the libraries that it shares, and what it has asked for has
         pages that it has never touched. So each overstates, and the less is taken."""
         total = 0
         for process in self._members():
             with suppress(psutil.Error):
                 memory = process.memory_info()
-                total += min(memory.wset, memory.private)
+                total += min(memory.rss, memory.vms)
         return total / 2**20
 
     def _members(self) -> Iterator[psutil.Process]:
@@ -169,7 +168,7 @@ def apart() -> dict[str, Any]:
 def join_own_job() -> None:
     """Take with us even a program that has been started, and is not yet in its own job."""
     with _as_os_errors():
-        _set_rules(job := win32job.CreateJobObject(None, ""), None)
+        _set_rules(job := _new_job(None, ""), None)
         win32job.AssignProcessToJobObject(job.Detach(), win32api.GetCurrentProcess())
 
 

@@ -6,7 +6,6 @@ no trio at all, and a quick move is made without a coroutine.
 
 import msvcrt
 import os
-import sys
 from asyncio.windows_utils import pipe
 from contextlib import ExitStack
 
@@ -15,8 +14,6 @@ import win32api
 import win32event
 import win32file
 import winerror
-
-assert sys.platform == "win32"
 
 # As on Linux.
 _CAPACITY = 2**16

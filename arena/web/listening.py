@@ -10,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from arena.errors import HostError, InputError
+from arena.system import system
 
 # How long an upload in progress may hold up a stop. Its sender is told, and can send it again.
 _LAST_REQUESTS_S = 1
@@ -74,7 +75,7 @@ def listen(host: str, port: int, flags: str = "--port or --host") -> socket.sock
     # With its protocol named, asyncio turns Nagle's delay off for each connection.
     listener = socket.socket(family, kind, protocol)
     try:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, system.holds_old_ports)
         listener.bind(address)
         listener.listen()
     except OSError as error:

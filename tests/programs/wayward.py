@@ -4,14 +4,12 @@ A habit is a function of each message. It returns True if it has dealt with the 
 otherwise the bot answers properly: it bids 3, and plays its first legal card.
 """
 
-import fcntl
 import hashlib
 import json
 import os
 import signal
 import subprocess
 import sys
-import termios
 import threading
 import time
 
@@ -69,6 +67,9 @@ def prints_endlessly(message, text):
 
 def never_reads(message):
     """It answers each request as it arrives in the pipe, but leaves it there."""
+    import fcntl
+    import termios
+
     out(reply(message) + "\n")
     waiting = number = 0
     while True:

@@ -23,6 +23,7 @@ from arena.errors import HostError
 from arena.options import Message, Option
 from arena.system import system
 
+NEEDS_LINUX = "it needs Linux, which the arena's container has: see docs/container.md."
 # These pass, so they stop a run and must not switch its sandbox off.
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 # Go runs a compiler for each core, and each has threads for each core. On a large machine, that
@@ -123,7 +124,7 @@ def open_sandbox(
 def why_unavailable() -> str | None:
     """The self-test: confine a real process just as a bot would be."""
     if not system.can_confine:
-        return "it needs Linux, which the arena's container provides: see docs/container.md."
+        return NEEDS_LINUX
     if not seccomp.is_supported():
         return "it needs an x86-64 or 64-bit Arm processor."
     if not find_tool("bwrap"):

@@ -242,7 +242,7 @@ class _Walk:
         if len(at.parts) > MAX_DEPTH:
             raise InputError(f"its folders are nested over {MAX_DEPTH} deep, which is the limit.")
         is_venv = (folder / "pyvenv.cfg").is_file() and system.has_venv_python(folder)
-        for path in sorted(folder.iterdir()):
+        for path in map(folder.joinpath, sorted(os.listdir(folder))):
             name, real = at / path.name, Path(os.path.realpath(path))
             if is_clutter(path.name) or is_results(path) or real in self._leave_out:
                 if path.name == ".cache":

@@ -10,6 +10,7 @@ from arena.errors import HostError, InputError
 from arena.results.paths import has_been_served, site_folder_of
 from arena.results.store.database import refuse_if_cut_short
 from arena.results.store.migrations import version_of
+from arena.userfiles.databases import uri_of
 from arena.userfiles.writing import create_private, make_private
 
 FILE = "ledger.db"
@@ -113,7 +114,7 @@ def _create(path: Path) -> None:
 @contextmanager
 def transaction(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
     try:
-        uri = f"{path.absolute().as_uri()}?mode=rw"
+        uri = f"{uri_of(path)}?mode=rw"
         with closing(sqlite3.connect(uri, timeout=_BUSY_S, uri=True)) as db, db:
             db.execute("BEGIN IMMEDIATE" if to_write else "BEGIN")
             yield db

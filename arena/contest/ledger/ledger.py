@@ -24,6 +24,7 @@ from arena.course.people import Person
 from arena.errors import InputError
 from arena.results.paths import site_folder_of
 from arena.results.store.rows import as_json
+from arena.system import system
 
 
 class Deed(NamedTuple):
@@ -285,11 +286,7 @@ def _stored_ids(site: Path) -> list[int]:
 
 
 def flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    system.sync_path(path)
 
 
 def _now() -> float:

@@ -26,6 +26,7 @@ from arena.course.roster import Roster
 from arena.errors import HostError, InputError
 from arena.results.paths import path_for, site_folder_of
 from arena.results.store.database import unnamed_copy
+from arena.system import system
 from arena.text import count, listing, shorten
 from arena.tournament.config.settings import Tournament
 from arena.userfiles.writing import PRIVATE, file_name_for, new_private_file, writing_to
@@ -167,9 +168,9 @@ def _add_tournament(archive: tarfile.TarFile, tournament: Tournament, top: Path)
 
 
 def _member(name: Path, mode: int, kind: bytes) -> tarfile.TarInfo:
-    member = tarfile.TarInfo(str(name))
+    member = tarfile.TarInfo(name.as_posix())
     member.mode, member.type, member.mtime = mode, kind, int(time.time())
-    member.uid, member.gid = os.getuid(), os.getgid()
+    member.uid, member.gid = system.user_and_group()
     return member
 
 

@@ -18,6 +18,7 @@ from arena.contest.running.jobs import CheckJob, Job, News, PlayJob
 from arena.contest.workbench.messages import PracticeJob
 from arena.errors import HostError, InputError
 from arena.executors.job_pipes import tell
+from arena.system import system
 from arena.text import printable
 from arena.tournament.submission import check_under
 from arena.views.check import worded
@@ -33,9 +34,7 @@ def _warn(message: str) -> None:
 
 def _check(job: CheckJob) -> News:
     contest = job.tournament
-    if job.cores:  # off the tables' cores, so that a build makes no bot late
-        with suppress(OSError):
-            os.sched_setaffinity(0, job.cores)
+    system.pin(job.cores)  # off the tables' cores, so that a build makes no bot late
     rivals = (path for entry in contest.entries for path in entry.own_paths)
     report = check_under(replace(contest, secrets=(*contest.secrets, *rivals)), job.entry, _warn)
     if not report.passed:
@@ -67,7 +66,7 @@ def _carry_out(job: Job, later: "SimpleQueue[Job]") -> News:
 
         practise(job, lambda progress: tell(News(value=progress)), _warn)
         return News(done=True)
-    os.nice(10)
+    system.give_way(10)
     return News(done=True, value=job.function(*job.arguments))
 
 
@@ -75,7 +74,7 @@ def _listen(jobs: "SimpleQueue[Job]") -> None:
     with suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as site:
         while True:
             jobs.put(pickle.load(site))
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    system.interrupt_main_thread()
     time.sleep(_GRACE_S)
     os._exit(1)
 

@@ -177,7 +177,7 @@ def _matches(pattern: str, folder: Path) -> list[Path]:
             paths.append(path)
         if len(paths) > _MOST_MATCHES:
             raise InputError(f"`{pattern}` matches too much: {_TOO_MANY}")
-    return sorted(paths)
+    return sorted(paths, key=lambda path: path.parts)  # Windows would ignore letter case
 
 
 def _name_of_command(command: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from arena.results.exports.anonymous import anonymous
 from arena.results.store.reader import Results, open_results
 from arena.review.store import reviewed_games
+from arena.userfiles.paths import path_from
 from arena.views.export import game_line
 from arena.views.html.addresses import entrant_address, game_address
 from arena.views.html.catalogue import catalogue_of
@@ -97,4 +98,4 @@ def _write(
 
 
 def _link(target: Path, start: Path) -> str:
-    return quote(os.fsencode(os.path.relpath(target, start)))
+    return quote(os.fsencode(path_from(start, target)))
