@@ -46,3 +46,5 @@ class Mender:
 
 
 sys.meta_path.insert(0, Mender())
+# Wine crashes when `platform` asks WMI. Without the module, it asks in older ways.
+sys.modules["_wmi"] = None
