@@ -188,6 +188,12 @@ def hangs(message, how, helpers="8"):
     time.sleep(300) if how == "asleep" else burn(300)
 
 
+def hoards(message, megabytes):
+    if nth(message, "bid"):
+        seen["hoard"] = b"x" * int(megabytes) * 2**20
+        burn(0.1)
+
+
 def answers_late(message, seconds):
     """Its late card is its last legal one, which the referee would not have chosen."""
     if nth(message, "play") and message["seat"] < 2:

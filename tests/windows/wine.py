@@ -12,12 +12,13 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from tests.support import ROOT, Arena
+from tests.windows import zig
 
 # Before 3.13, so that `time.monotonic` is the coarse one.
 PYTHON = "3.12"
 FROM_CONDA = (f"python={PYTHON}", "nodejs=20")
 HOME = Path(sys.prefix, "wine")
-PREFIX, BASE = HOME / "prefix", HOME / "base"
+PREFIX, BASE, ZIG = HOME / "prefix", HOME / "base", HOME / "zig"
 VENV = PREFIX / "drive_c" / "Zoë & co" / ".venv"
 SITE = VENV / "Lib/site-packages"
 # pip reads markers for the machine that it runs on, and so misses what trio and click need there.
@@ -28,6 +29,10 @@ def windows_path(path):
     on_c = Path(path).is_relative_to(PREFIX / "drive_c")
     whole = f"C:/{Path(path).relative_to(PREFIX / 'drive_c')}" if on_c else f"Z:{path}"
     return whole.replace("/", "\\")
+
+
+def linux_path(path):
+    return PREFIX / "dosdevices" / f"{path[0].lower()}{path[1:]}".replace("\\", "/")
 
 
 ENV = {
@@ -62,7 +67,7 @@ class WindowsArena(Arena):
 @contextmanager
 def installed():
     """Set up what is missing or out of date, and keep Wine running meanwhile."""
-    wanted = "\n".join([PYTHON, *_requirements(), (ROOT / "constraints.txt").read_text()])
+    wanted = "\n".join([*FROM_CONDA, *_requirements(), (ROOT / "constraints.txt").read_text()])
     receipt = HOME / "receipt"
     if is_stale := not (receipt.exists() and receipt.read_text() == wanted):
         shutil.rmtree(HOME, ignore_errors=True)
@@ -75,7 +80,8 @@ def installed():
             _make_venv()
             receipt.write_text(wanted)
         _install_arena()
-        yield
+        with zig.compiling(ZIG / "ziglang/zig", ZIG, linux_path):
+            yield
     finally:
         subprocess.run(["wineserver", "--kill"], env=os.environ | ENV)
 
@@ -94,17 +100,9 @@ def _make_venv():
     _run(sys.executable, "-m", "pip", "install", "--no-compile", "--target", SITE,
          "--platform", "win_amd64", "--python-version", PYTHON, "--only-binary=:all:",
          "--constraint", ROOT / "constraints.txt", *_requirements())  # fmt: skip
-    _spare_zig_its_locks(SITE / "ziglang/zig.exe")
-
-
-def _spare_zig_its_locks(zig):
-    """Wine refuses the calls with which Zig locks its cache. One that does nothing takes their
-    place in Zig's list of imports, which is safe while the tests build one bot at a time."""
-    code, harmless = zig.read_bytes(), b"NtTestAlert"
-    for call in (b"NtLockFile\0\0", b"NtUnlockFile\0"):
-        assert code.count(call) == 1
-        code = code.replace(call, harmless.ljust(len(call), b"\0"))
-    zig.write_bytes(code)
+    _run(sys.executable, "-m", "pip", "install", "--no-compile", "--target", ZIG,
+         "--constraint", ROOT / "constraints.txt", "ziglang")  # fmt: skip
+    zig.replace(SITE, windows_path(VENV / "Scripts/python.exe"), windows_path(ZIG))
 
 
 def _install_arena():
