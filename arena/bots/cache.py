@@ -60,7 +60,8 @@ def writing() -> Iterator[None]:
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     """A temporary folder in the cache, from which a rename into it can't fail half done."""
     with writing():
-        return tempfile.TemporaryDirectory(prefix="scratch-", dir=folder())
+        # What can't be removed now, as while a virus scanner has it open, is pruned later.
+        return tempfile.TemporaryDirectory(None, "scratch-", folder(), ignore_cleanup_errors=True)
 
 
 def publish(draft: Path, place: Path) -> None:

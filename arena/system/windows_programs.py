@@ -84,7 +84,12 @@ def command_line(argv: Sequence[str]) -> tuple[str, str]:
     A batch file, such as npm.cmd, is run by cmd, which obeys & and the like outside quotes."""
     if not argv[0].lower().endswith(BATCH):
         return argv[0], subprocess.list2cmdline(argv)
+    shell = os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
+    return shell, f'cmd /d /s /c "{" ".join(map(_for_cmd, argv))}"'
+
+
+def _for_cmd(word: str) -> str:
+    if re.fullmatch(r"[\w./:\\+-]+", word):
+        return word
     # The program that the file starts would take a last backslash to be the quote's.
-    words = (re.sub(r"(\\+)$", r"\1\1", word).replace('"', '""') for word in argv)
-    line = " ".join(f'"{word}"' for word in words)
-    return os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe"), f'cmd /d /s /c "{line}"'
+    return '"' + re.sub(r"(\\+)$", r"\1\1", word).replace('"', '""') + '"'

@@ -31,7 +31,8 @@ def test_the_demo_plays_the_same_games_as_on_linux_and_its_file_moves_both_ways(
     assert sorted(path.name for path in windows.folder.iterdir()) == ["linux.db", "moved.db"]
 
 
-def test_a_kits_whole_loop(windows, linux):
+def test_a_kits_whole_loop(windows, linux, tmp_path):
+    windows.env["XDG_CACHE_HOME"] = f"Z:{tmp_path}"  # since it is pruned
     assert "arena check './mon été'" in windows("new", "mon été").stderr
     for path in (bot := windows.folder / "mon été").iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
