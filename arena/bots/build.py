@@ -70,7 +70,7 @@ def _build(launcher: Launcher, root: Path) -> None:
     folder, language = root / recipe.folder, launcher.language
     _furnish(launcher, folder)
     language.before_build(folder, recipe)
-    allowance = Allowance(BUILD_SECONDS)
+    allowance = Allowance(BUILD_SECONDS + system.extra_build_s)
     as_seen = (BOT_FOLDER if sandbox.confines else root) / recipe.folder
     for command in recipe.build:
         command = tuple(word.replace(HERE, str(as_seen)) for word in command)

@@ -44,6 +44,8 @@ class System(ABC):
     """The ways in which a compiled program for this system may begin."""
     installing: Mapping[str, str] = {}
     """How to get a tool, where that is not by apt-get or brew."""
+    extra_build_s = 0
+    """What a build may need beyond the usual limit, for work that is not the bot's."""
     venv_packages = "lib/*/site-packages"
     """A pattern for where a virtual environment keeps its packages."""
     bot_variables: Mapping[str, str] = {}

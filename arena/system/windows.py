@@ -44,6 +44,7 @@ class Windows(System):
     can_cap_memory, holds_old_ports, runs_scripts = True, False, False
     program_marks, script_endings = (b"MZ",), windows_programs.BATCH
     installing = windows_programs.INSTALLING
+    extra_build_s = 1500  # on its first use, Zig builds the C or C++ library
     venv_packages = "Lib/site-packages"
     bot_variables = {"PYTHONUTF8": "1"}  # noqa: RUF012
     closed_pipe_errors = (errno.EINVAL,)

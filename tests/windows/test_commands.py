@@ -37,7 +37,7 @@ def test_a_kits_whole_loop(windows, linux, tmp_path):
     for path in (bot := windows.folder / "mon été").iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     with (bot / "strategy.py").open("r+", encoding="utf-8", newline="") as file:
-        code = file.read().replace("\r\nif __name__", '\r\nprint("♠", flush=True)\r\nif __name__')
+        code = file.read().replace("\r\nif __name__", '\r\nprint("♠中", flush=True)\r\nif __name__')
         file.seek(0)
         file.write(code)
     windows("check", ".\\mon été\\", *SLACK)
@@ -45,7 +45,7 @@ def test_a_kits_whole_loop(windows, linux, tmp_path):
     assert "mon été" in windows("standings").stdout
     listed = windows.start("games", "--format", "csv", text=False, encoding=None).communicate()[0]
     assert listed.count(b"\n") == 3 and b"\r\r" not in listed
-    assert "\\u2660" in windows("replay", 1, "--log").stdout
+    assert "S\\u4e2d" in windows("replay", 1, "--log").stdout
     assert "2" in windows("ask", "./mon été", "AK4.Q93.J82.A953", *SLACK).stdout
     windows("compare", "X=1 '.\\mon été'", "random", "--max-games", 4, *QUICK)
     tuned = windows("tune", "mon été", "--env", "BOLDNESS=0.0:1.0", "--games", 16, *QUICK)
@@ -92,24 +92,25 @@ def test_a_kit_plays_as_it_does_on_linux(windows, linux, language):
     play_on_both(windows, linux, "mine")
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"bot.toml": "command = 'py -3 src\\bot.py'"},
-        {"bot.toml": "command = './src/bot.py'"},
-        {"bot.toml": "command = ['.\\start', 'a & b']", "start.cmd": "@python src\\bot.py %1\r\n"},
-        {
+def test_bots_as_they_are_written_on_windows(windows):
+    bots = {
+        "py": {"bot.toml": "command = 'py -3 src\\bot.py'"},
+        "script": {"bot.toml": "command = './src/bot.py'"},
+        "batch": {
+            "bot.toml": "command = ['.\\go', 'a & b']",
+            "go.cmd": '@if "%~1"=="a & b" python src\\bot.py\r\n',
+        },
+        "npm": {
             "bot.toml": "build = 'npm run build'\ncommand = 'python made.py'",
             "package.json": '{"scripts": {"build": "copy src\\\\bot.py made.py"}}',
         },
-    ],
-    ids=["py", "script", "batch", "npm"],
-)
-def test_a_bot_toml_as_written_on_windows(windows, files):
+    }
     code = "#!/usr/bin/env python3\n" + (ROOT / "sample_bots/random/bot.py").read_text()
-    for name, text in {"src/bot.py": code, **files}.items():
-        windows.write(f"mine/{name}", text)
-    assert [game["faults"] for game in windows.play(["mine", "greedy"])] == [[], []]
+    for bot, files in bots.items():
+        for name, text in {"src/bot.py": code, **files}.items():
+            windows.write(f"{bot}/{name}", text)
+    games = windows.play(list(bots), format="gauntlet")
+    assert [game["faults"] for game in games] == [[]] * 6
 
 
 def test_a_zip_plays_unless_it_has_a_name_that_windows_would_misread(windows):

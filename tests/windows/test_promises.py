@@ -13,11 +13,11 @@ def bot(habit, *arguments, name="wayward"):
 
 def faults_of(windows, habits, **keys):
     """Play each against a sample, and return the kinds and causes of its faults."""
-    bots = [bot(*habit.split(), name=habit) for habit in habits]
+    bots = [bot(*habit.split(), name=habit[:40]) for habit in habits]
     games = windows.play(["greedy", *bots], format="gauntlet", **keys)
     assert len(games) == 2 * len(habits)
     faults = [fault for game in games for fault in game["faults"]]
-    return {h: {(f["kind"], f["cause"]) for f in faults if f["bot"] == h} for h in habits}, faults
+    return {h: {(f["kind"], f["cause"]) for f in faults if f["bot"] == h[:40]} for h in habits}, faults
 
 
 def test_bots_that_flood_crash_or_stay_are_dealt_with(windows):
@@ -26,9 +26,9 @@ def test_bots_that_flood_crash_or_stay_are_dealt_with(windows):
         "prints_endlessly NL": {("flood", "much_output")},
         "exits bid": {("crash", "exited")},
         "leaves_a_child": {("crash", "exited")},
-        "says bid {id:ID}": {("malformed", "not_json")},
+        "says bid {'id':ID}": {("malformed", "not_json")},
         "replies_oddly pieces": set(),
-        "logs_200_mb in_turn": set(),
+        f"notes {'x' * 10_000}": set(),  # more in all than its log's pipe holds
         "will_not_leave": set(),
     }
     found, faults = faults_of(windows, expected)

@@ -80,7 +80,7 @@ def installed():
             _make_venv()
             receipt.write_text(wanted)
         _install_arena()
-        with zig.compiling(ZIG / "ziglang/zig", ZIG, linux_path):
+        with zig.compiling(ZIG, linux_path):
             yield
     finally:
         subprocess.run(["wineserver", "--kill"], env=os.environ | ENV)
@@ -103,6 +103,9 @@ def _make_venv():
     _run(sys.executable, "-m", "pip", "install", "--no-compile", "--target", ZIG,
          "--constraint", ROOT / "constraints.txt", "ziglang")  # fmt: skip
     zig.replace(SITE, windows_path(VENV / "Scripts/python.exe"), windows_path(ZIG))
+    # Its first build makes the C library, which takes longer than a test will wait.
+    (ZIG / "first.c").write_text("int main(void) { return 0; }")
+    zig.compile_in(ZIG, ZIG, "cc", "-O2", "first.c", "-lm").check_returncode()
 
 
 def _install_arena():

@@ -38,17 +38,22 @@ def replace(site, python, folder):
     )
 
 
+def compile_in(cwd, folder, language, *words):
+    """Run the Zig that is installed in `folder`."""
+    return subprocess.run(
+        [folder / "ziglang/zig", language, "-target", "x86_64-windows-gnu", *words], cwd=cwd,
+        env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": str(folder / "cache")},
+        capture_output=True, text=True,
+    )  # fmt: skip
+
+
 @contextmanager
-def compiling(zig, folder, linux_path):
+def compiling(folder, linux_path):
     def serve():
         while not is_over.wait(0.1):
             for job in folder.glob("*.asked"):
-                cwd, (language, *words) = json.loads(job.read_bytes())
-                done = subprocess.run(
-                    [zig, language, "-target", "x86_64-windows-gnu", *words], cwd=linux_path(cwd),
-                    env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": str(folder / "cache")},
-                    capture_output=True, text=True,
-                )  # fmt: skip
+                cwd, words = json.loads(job.read_bytes())
+                done = compile_in(linux_path(cwd), folder, *words)
                 job.write_text(json.dumps([done.returncode, done.stderr]))
                 job.rename(job.with_suffix(".done"))
 

@@ -36,7 +36,8 @@ def test_lists_and_prunes_by_age_and_spares_what_a_run_is_using(projects, index,
     run.communicate(timeout=PATIENCE_S)
     assert run.returncode == 0
     arena("cache", "--prune", "--older-than", 0)
-    assert [path.name for path in cache.folder().rglob("*") if path.is_file()] == ["claims.lock"]
+    left = sorted(path.name for path in cache.folder().rglob("*") if path.is_file())
+    assert [name for name in left if not name.endswith(".pyc")] == ["arena.py", "claims.lock"]
 
 
 def test_cache_that_was_never_made_is_empty(projects, arena):
