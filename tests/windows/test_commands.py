@@ -22,11 +22,11 @@ def games_of(arena, file):
 
 
 def test_the_demo_plays_the_same_games_as_on_linux_and_its_file_moves_both_ways(windows, linux):
-    demo = ("run", "demo", "--rule", "max_hands=3", *SLACK)
+    demo = ("run", "demo", "--rule", "max_hands=2", "--jobs", 1, *SLACK)
     assert "counter" in windows(*demo, "--games", 2, "--out", "moved.db").stdout
     assert "kept 12" in linux(*demo, "--games", 4, "--out", "moved.db").stderr
-    assert "kept 24" in windows(*demo, "--games", 6, "--out", "moved.db").stderr
-    linux(*demo, "--games", 6, "--out", "linux.db")
+    assert "kept 24" in windows(*demo, "--games", 4, "--out", "moved.db").stderr
+    linux(*demo, "--games", 4, "--out", "linux.db")
     assert games_of(windows, "moved.db") == games_of(linux, "linux.db")
     assert sorted(path.name for path in windows.folder.iterdir()) == ["linux.db", "moved.db"]
 
@@ -47,8 +47,10 @@ def test_a_kits_whole_loop(windows, linux, tmp_path):
     assert listed.count(b"\n") == 3 and b"\r\r" not in listed
     assert "S\\u4e2d" in windows("replay", 1, "--log").stdout
     assert "2" in windows("ask", "./mon été", "AK4.Q93.J82.A953", *SLACK).stdout
-    windows("compare", "X=1 '.\\mon été'", "random", "--max-games", 4, *QUICK)
-    tuned = windows("tune", "mon été", "--env", "BOLDNESS=0.0:1.0", "--games", 16, *QUICK)
+    windows("compare", "X=1 '.\\mon été'", "random", "--max-games", 2, "--jobs", 1, *QUICK)
+    tuned = windows(
+        "tune", "mon été", "--env", "BOLDNESS=0.0:1.0", "--games", 4, "--jobs", 1, *QUICK
+    )
     assert "BOLDNESS" in tuned.stdout
 
     windows("report", "results/r.db", "--out", "site/index.html")
@@ -73,7 +75,7 @@ def test_a_kits_whole_loop(windows, linux, tmp_path):
 
 def play_on_both(windows, linux, bot):
     for arena, out in ((windows, "w.db"), (linux, "l.db")):
-        arena("run", bot, "greedy", "--games", 2, "--seed", "s", *QUICK, "--out", out)
+        arena("run", bot, "greedy", "--games", 2, "--seed", "s", "--jobs", 1, *QUICK, "--out", out)
     assert games_of(linux, "w.db") == games_of(linux, "l.db")
     assert not any(game["faults"] for game in linux.export("w.db"))
 

@@ -17,7 +17,9 @@ def faults_of(windows, habits, **keys):
     games = windows.play(["greedy", *bots], format="gauntlet", **keys)
     assert len(games) == 2 * len(habits)
     faults = [fault for game in games for fault in game["faults"]]
-    return {h: {(f["kind"], f["cause"]) for f in faults if f["bot"] == h[:40]} for h in habits}, faults
+    return {
+        h: {(f["kind"], f["cause"]) for f in faults if f["bot"] == h[:40]} for h in habits
+    }, faults
 
 
 def test_bots_that_flood_crash_or_stay_are_dealt_with(windows):
@@ -26,7 +28,7 @@ def test_bots_that_flood_crash_or_stay_are_dealt_with(windows):
         "prints_endlessly NL": {("flood", "much_output")},
         "exits bid": {("crash", "exited")},
         "leaves_a_child": {("crash", "exited")},
-        "says bid {'id':ID}": {("malformed", "not_json")},
+        "says bid {id:ID,move:3}": {("malformed", "not_json")},
         "replies_oddly pieces": set(),
         f"notes {'x' * 10_000}": set(),  # more in all than its log's pipe holds
         "will_not_leave": set(),

@@ -1,6 +1,8 @@
 """What Wine 8 lacks of Windows. A .pth file has the tests' own Windows Python import this."""
 
 import sys
+from contextlib import suppress
+from functools import cache
 from importlib.machinery import PathFinder
 
 
@@ -25,12 +27,25 @@ def mend_jobs(module):
 
 
 def cpu_seconds(pid):
-    import psutil
+    """Return the time of its first thread, which is all that the tests' bots have."""
+    import win32process
 
-    try:
-        return sum(each.user_time + each.system_time for each in psutil.Process(pid).threads())
-    except (psutil.Error, OSError):
+    if not (thread := first_thread(pid)):
         return 0
+    times = win32process.GetThreadTimes(thread)
+    return (times["UserTime"] + times["KernelTime"]) / 10**7
+
+
+@cache
+def first_thread(pid):
+    import psutil
+    import pywintypes
+    import win32api
+    import win32con
+
+    with suppress(psutil.Error, OSError, IndexError, pywintypes.error):
+        number = psutil.Process(pid).threads()[0].id
+        return win32api.OpenThread(win32con.THREAD_QUERY_INFORMATION, False, number)
 
 
 class Mender:
