@@ -49,7 +49,7 @@ def test_a_kits_whole_loop(windows, linux, tmp_path):
     assert "2" in windows("ask", "./mon été", "AK4.Q93.J82.A953", *SLACK).stdout
     windows("compare", "X=1 '.\\mon été'", "random", "--max-games", 2, "--jobs", 1, *QUICK)
     tuned = windows(
-        "tune", "mon été", "--env", "BOLDNESS=0.0:1.0", "--games", 4, "--jobs", 1, *QUICK
+        "tune", "mon été", "--env", "BOLDNESS=0.0:1.0", "--time", "5s", "--jobs", 1, *QUICK
     )
     assert "BOLDNESS" in tuned.stdout
 
@@ -160,8 +160,19 @@ print(json.dumps([len(list(arena.load("kept.db").games())), any(info["action_mas
 def test_the_table_in_a_browser_deals_and_goes_with_its_server(windows):
     table = windows.start("play", "--browser", *QUICK)
     url = table.stdout.readline().split()[-1]
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as page:
-        assert page.status == 200
-    wait_until(lambda: any("bot.py" in each for each in windows.processes().values()))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def turn():
+        with direct.open(f"{url}api/table") as answer:
+            state = json.load(answer)
+        assert not state["problem"]
+        return state["game"] and state["game"]["turn"]
+
+    first = wait_until(turn)
+    order = {"do": "move", "turn": first["number"], "move": first["legal"][1]}
+    headers = {"Content-Type": "application/json", "Origin": url.rstrip("/")}
+    move = urllib.request.Request(f"{url}api/table", json.dumps(order).encode(), headers)
+    direct.open(move).close()
+    wait_until(lambda: (now := turn()) and now["number"] > first["number"])
     table.kill()
     wait_until(lambda: not windows.processes())

@@ -2,7 +2,7 @@
 
 import os
 import signal
-import time
+from contextlib import suppress
 
 from tests.support import BOTS, PATIENCE_S, wait_until, wayward
 
@@ -52,37 +52,33 @@ def test_a_bot_is_held_to_its_memory(windows):
 
 
 def thinking_run(windows):
-    """Start a run, and return it once a bot that has a child is in the middle of a move."""
+    """Start a run, and return it once a bot is in the middle of a move."""
     bots = [bot("waits_for_file", f"Z:{windows.folder}/go"), bot("will_not_leave", name="stays")]
     run = windows.start("run", windows.tournament(bots), "--jobs", 1)
     wait_until((windows.folder / "go.thinking").exists)
     return run
 
 
-def arenas_own(windows):
-    return [pid for pid, command in windows.processes().items() if "arena.exe" in command]
-
-
 def test_ctrl_c_stops_a_run_which_then_resumes(windows):
     run = thinking_run(windows)
     assert "Another run is writing" in windows.refuses("run", "t.toml")
-    started = time.monotonic()
-    os.kill(max(arenas_own(windows)), signal.SIGINT)  # which Wine makes a Ctrl-C
+    for pid in windows.processes():  # all share one console
+        os.kill(pid, signal.SIGINT)  # which Wine makes a Ctrl-C
     _, said = run.communicate(timeout=PATIENCE_S)
-    print("TOOK", time.monotonic() - started)
     assert run.returncode == 130 and "Traceback" not in said
     assert not windows.processes()
     windows.write("go", "")
-    windows("run", "t.toml")
+    windows("run", "t.toml", "--jobs", 1)
     assert [game["faults"] for game in windows.export()] == [[], []]
 
 
 def test_no_bot_outlives_a_run_and_its_workers_that_are_killed(windows):
     thinking_run(windows)
-    workers = [pid for pid, command in windows.processes().items() if ".worker" in command]
-    for pid in [*workers, *arenas_own(windows)]:
-        os.kill(pid, signal.SIGKILL)
+    for pid, command in windows.processes().items():
+        if "wayward.py" not in command:
+            with suppress(ProcessLookupError):  # it has gone with its launcher
+                os.kill(pid, signal.SIGKILL)
     wait_until(lambda: not windows.processes())
     windows.write("go", "")
-    windows("run", "t.toml")
+    windows("run", "t.toml", "--jobs", 1)
     assert len(windows.export()) == 2
