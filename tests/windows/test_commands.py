@@ -48,10 +48,8 @@ def test_a_kits_whole_loop(windows, linux, tmp_path):
     assert "S\\u4e2d" in windows("replay", 1, "--log").stdout
     assert "2" in windows("ask", "./mon été", "AK4.Q93.J82.A953", *SLACK).stdout
     windows("compare", "X=1 '.\\mon été'", "random", "--max-games", 2, "--jobs", 1, *QUICK)
-    tuned = windows(
-        "tune", "mon été", "--env", "BOLDNESS=0.0:1.0", "--time", "5s", "--jobs", 1, *QUICK
-    )
-    assert "BOLDNESS" in tuned.stdout
+    briefly = ("--games", 40, "--by", "games", "--players", 2, "--jobs", 1, *QUICK)
+    assert "BOLDNESS" in windows("tune", "mon été", "--env", "BOLDNESS=0.0:1.0", *briefly).stdout
 
     windows("report", "results/r.db", "--out", "site/index.html")
     front = (windows.folder / "site/index.html").read_text()
@@ -159,7 +157,7 @@ print(json.dumps([len(list(arena.load("kept.db").games())), any(info["action_mas
 
 def test_the_table_in_a_browser_deals_and_goes_with_its_server(windows):
     table = windows.start("play", "--browser", *QUICK)
-    url = table.stdout.readline().split()[-1]
+    url = (table.stdout.readline() or pytest.fail(table.stderr.read())).split()[-1]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def turn():

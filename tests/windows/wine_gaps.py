@@ -1,5 +1,6 @@
 """What Wine 8 lacks of Windows. A .pth file has the tests' own Windows Python import this."""
 
+import _winapi
 import sys
 from contextlib import suppress
 from functools import cache
@@ -63,3 +64,5 @@ class Mender:
 sys.meta_path.insert(0, Mender())
 # Wine crashes when `platform` asks WMI. Without the module, it asks in older ways.
 sys.modules["_wmi"] = None
+# It lacks this too, without which `shutil` copies by itself.
+del _winapi.CopyFile2
