@@ -177,7 +177,9 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         (scratch / "failures").write_text("")
         argv = [tool("npm"), "install", "--json", "--ignore-scripts", "--include=optional"]
         # With the machine's own cache, npm would hide an outage behind pages that are out of date.
-        argv += ["--prefix", folder, "--cache", scratch / "cache", *options]
+        argv += ["--cache", scratch / "cache", *options]
+        # This keeps it to its working folder. On Windows, --prefix would make the install global.
+        argv.append("--workspaces=false")
         path = os.pathsep.join([str(tool("node").parent), *toolchains.search_path()])
         guarded = f"--require {json.dumps(str(guard), ensure_ascii=False)}"
         node_options = f"{os.environ.get('NODE_OPTIONS', '')} {guarded}"
