@@ -14,7 +14,8 @@ def bot(habit, *arguments, name="wayward"):
 def faults_of(windows, habits, **keys):
     """Play each against a sample, and return the kinds and causes of its faults."""
     bots = [bot(*habit.split(), name=habit[:40]) for habit in habits]
-    games = windows.play(["greedy", *bots], format="gauntlet", **keys)
+    windows("run", windows.tournament(["greedy", *bots], format="gauntlet", **keys), "--jobs", 1)
+    games = windows.export("--logs")
     assert len(games) == 2 * len(habits)
     faults = [fault for game in games for fault in game["faults"]]
     return {
