@@ -31,6 +31,7 @@ from arena.review.store import open_reviews
 from arena.spades.decisions import Move
 from arena.spades.game import Game
 from arena.system import system
+from arena.text import printable
 from arena.views.html.seat_view import SeatView
 from protocol import messages
 
@@ -41,7 +42,7 @@ _orders = PipedLines()
 
 
 def _warn(message: str) -> None:
-    tell(News(warning=message))
+    tell(News(warning=printable(message)))
 
 
 class _Visitor:
