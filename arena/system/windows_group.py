@@ -31,6 +31,8 @@ _RULES = (
 _TICKS_A_SECOND = 10**7
 # A killed process keeps its files open for a moment, and they can't be removed meanwhile.
 _DYING_S = 0.5
+# What may come of asking about a process just as it ends.
+_GONE = (psutil.Error, OSError)
 
 _new_job: Callable[[None, str], Any] = win32job.CreateJobObject  # whose stub says it returns None
 
@@ -115,13 +117,13 @@ class JobGroup(Group):
         """Windows counts suspensions, so each process gets only one."""
         for process in self._members():
             if process not in self._stopped:
-                with suppress(psutil.Error):
+                with suppress(*_GONE):
                     process.suspend()
                     self._stopped.append(process)
 
     def resume(self) -> None:
         while self._stopped:
-            with suppress(psutil.Error):
+            with suppress(*_GONE):
                 self._stopped.pop().resume()
 
     def ask_to_end(self) -> None:
@@ -133,7 +135,8 @@ class JobGroup(Group):
 
     def wait(self) -> None:
         self._process.wait()
-        psutil.wait_procs(list(self._members()), _DYING_S)
+        with suppress(*_GONE):
+            psutil.wait_procs(list(self._members()), _DYING_S)
 
     def counts(self, known: Iterable[int] = ()) -> Counts:
         """The job counts as one process, with the time of all that have been in it."""
@@ -146,14 +149,14 @@ class JobGroup(Group):
         pages that it has never touched. So each overstates, and the less is taken."""
         total = 0
         for process in self._members():
-            with suppress(psutil.Error):
+            with suppress(*_GONE):
                 memory = process.memory_info()
                 total += min(memory.rss, memory.vms)
         return total / 2**20
 
     def _members(self) -> Iterator[psutil.Process]:
         for pid in _ask(self._job, win32job.JobObjectBasicProcessIdList):
-            with suppress(psutil.Error):
+            with suppress(*_GONE):
                 yield psutil.Process(pid)
 
 
