@@ -29,7 +29,6 @@ from arena.contest.workbench.messages import (
 from arena.errors import HostError
 from arena.executors.executor import Fixture, Sitting
 from arena.executors.local.orphans import leaving_no_strays
-from arena.executors.local.timeslice import let_bots_go_first
 from arena.executors.sitting import play_sitting
 from arena.records.fault import SLOW_FAULTS
 from arena.records.key import Entrant, GameKey, Pairing
@@ -51,6 +50,7 @@ from arena.review.points import points_of
 from arena.review.store import open_reviews
 from arena.review.summary import review_of
 from arena.spades.layout import Layout
+from arena.system import system
 from arena.text import printable
 from arena.views.faults import error_text, fault_text, own_fault_text
 from arena.views.tables.review import points_table, review_tables
@@ -71,7 +71,7 @@ class _Unready(Exception):
 
 
 def practise(job: PracticeJob, tell: Tell, warn: Warn) -> None:
-    let_bots_go_first()
+    system.become_worker()
     try:
         with leaving_no_strays():
             match job.task:
