@@ -96,8 +96,9 @@
     (STEPS[action] ?? OTHER_ACTIONS[action])();
   };
 
-  const followAddress = () => {
-    const given = new URLSearchParams(location.hash.slice(1));
+  // By the time of the event, `addresser` may have put the old moment back in `location`.
+  const followAddress = (event) => {
+    const given = new URLSearchParams(new URL(event?.newURL ?? location).hash.slice(1));
     const handIndex = clamp(given.get("hand") - 1, lastHand);
     view = null;
     if (given.has("fault")) {
