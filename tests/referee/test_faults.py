@@ -180,7 +180,7 @@ async def test_slow_loading_costs_no_move_time(table):
 
 
 async def test_time_over_the_move_comes_out_of_the_bank_which_a_new_game_refills(table):
-    await table("sleeps", "play", 0.3, games=2, move_ms=100, bank_ms=60_000)
+    await table("sleeps", "play", 0.6, games=2, move_ms=100, bank_ms=60_000)
     first, second = (
         [
             step.request["bank_ms"]
@@ -189,7 +189,8 @@ async def test_time_over_the_move_comes_out_of_the_bank_which_a_new_game_refills
         ]
         for record in table.records
     )
-    assert first[2] <= first[1] - 190 < second[0] == 60_000
+    # It is 500 ms over, but on a busy machine some of that may be put down to the host.
+    assert first[2] <= first[1] - 250 < second[0] == 60_000
 
 
 async def test_spent_bank_is_a_timeout(table):

@@ -164,10 +164,13 @@ def test_search_finds_little_in_its_own_play_and_much_in_greedys(arena):
     assert any(values) and "search (" in arena("replay", 1).stdout.partition(" values ")[0][-20:]
 
 
-def test_a_reviewed_games_page_has_a_graph_and_a_key_for_the_next_mistake(played):
-    game = review(played, "--game", 16)
-    played("report", "--replays", 16)
-    page_file = played.folder / "report/games/16.html"
+def test_a_reviewed_games_page_has_a_graph_and_a_key_for_the_next_mistake(played, arena):
+    # Other tests leave their reviews beside the results.
+    arena.write("results/t.db", played.before)
+    arena.write("exact.py", JUDGE)
+    game = review(arena, "--game", 16)
+    arena("report", "--replays", 16)
+    page_file = arena.folder / "report/games/16.html"
     marks = sum(kind["mistakes"] for kind in game["kinds"])
     with chromium() as browser, watched_page(browser, "file://") as page:
         page.goto(page_file.as_uri())
@@ -189,7 +192,7 @@ def test_a_reviewed_games_page_has_a_graph_and_a_key_for_the_next_mistake(played
                 assert out_of_sight(page, ".mistaken, #notes .mistake:first-child, #card-on") == []
             assert fits_its_window(page)
 
-        page.goto((played.folder / "report/index.html").as_uri())
+        page.goto((arena.folder / "report/index.html").as_uri())
         page.locator("#reviewed").get_by_role("link", name="heuristic, in").click()
         page.get_by_label("Result").select_option("Reviewed")
         expect(page.get_by_role("link", name="Game 16", exact=True)).to_be_visible()

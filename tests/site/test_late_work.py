@@ -149,6 +149,6 @@ def test_a_link_signs_in_and_the_organisers_forms_are_forgiving(site):
         page.goto(link)
         page.get_by_label("Stay signed in").check()
         page.get_by_role("button", name="Sign in").click()
-        expect(page.locator("form.facts")).to_contain_text("signed in as linked")
+        expect(page.get_by_role("heading", name="Welcome, linked")).to_be_visible()
         (cookie,) = (each for each in page.context.cookies() if "_token_" in each["name"])
         assert cookie["expires"] > TOMORROW.timestamp() and "arena_" not in page.url
