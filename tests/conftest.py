@@ -1,6 +1,7 @@
 import os
 import shutil
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,8 @@ from hypothesis import HealthCheck, settings
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import ROOT, Arena  # noqa: E402
+from tests.forking import Forker  # noqa: E402
+from tests.support import ROOT, USUAL_ENV, Arena  # noqa: E402
 
 settings.register_profile(
     "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -37,6 +39,13 @@ def warnings_log():
             os.chmod(path, mode)
         patch.setenv("PYTHONPATH", name, prepend=os.pathsep)
         yield log
+
+
+@pytest.fixture(scope="session", autouse=True)
+def forker(cache, warnings_log):
+    with closing(Forker(os.environ | USUAL_ENV)) as started:
+        Arena.idle_forkers.append(started)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -8,16 +8,20 @@ import sys
 import time
 import uuid
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 import tomlkit
 
 from arena.bots.sandbox.confined import why_unavailable
+from tests.forking import Forker
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "tests" / "programs"
 VECTORS = ROOT / "tests" / "vectors"
 ARENA = str(Path(sys.executable).with_name("arena"))
+
+USUAL_ENV = {"COLUMNS": "100"}
 
 # Generous, since it only matters when a test has already failed.
 PATIENCE_S = 120
@@ -60,11 +64,13 @@ def wayward(habit, *arguments, name="wayward"):
 class Arena:
     """`arena("run", ...)` runs the command in a folder of its own, and checks its exit status."""
 
+    idle_forkers: ClassVar[list[Forker]] = []
+
     def __init__(self, folder):
         self.folder = folder
         # Whatever the command starts inherits this, so what it leaves behind can be found.
         self.mark = uuid.uuid4().hex
-        self.env = {"ARENA_TEST_MARK": self.mark, "COLUMNS": "100"}
+        self.env = {"ARENA_TEST_MARK": self.mark, **USUAL_ENV}
         self.command = [ARENA]
         self._started = []
 
@@ -86,11 +92,27 @@ class Arena:
         return process
 
     def __call__(self, *arguments, status=0, **options):
-        process = self.start(*arguments, **options)
-        stdout, stderr = process.communicate(timeout=PATIENCE_S)
-        assert process.returncode == status, f"{stdout}\n{stderr}"
-        assert not any(line.startswith("Traceback") for line in (stderr or "").splitlines()), stderr
-        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+        done = None if options else self._run_forked(arguments)
+        if not done:
+            process = self.start(*arguments, **options)
+            texts = process.communicate(timeout=PATIENCE_S)
+            done = subprocess.CompletedProcess(arguments, process.returncode, *texts)
+        assert done.returncode == status, f"{done.stdout}\n{done.stderr}"
+        lines = (done.stderr or "").splitlines()
+        assert not any(line.startswith("Traceback") for line in lines), done.stderr
+        return done
+
+    def _run_forked(self, arguments):
+        """Returns None if the command needs a real start, or another thread has the forker."""
+        env = os.environ | self.env
+        if self.command != [ARENA] or not self.idle_forkers:
+            return None
+        forker = self.idle_forkers.pop()
+        try:
+            if forker.suits(env):
+                return forker.run(list(map(str, arguments)), self.folder, env, PATIENCE_S)
+        finally:
+            self.idle_forkers.append(forker)
 
     def json(self, *arguments):
         return json.loads(self(*arguments, "--format", "json").stdout)

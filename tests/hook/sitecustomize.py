@@ -13,7 +13,7 @@ LOG = os.path.join(os.path.dirname(__file__), "warnings.log")
 def is_arena(first="", second="", *_):
     if first == "-m":
         return second.partition(".")[0] == "arena"
-    return os.path.basename(first) == "arena"
+    return os.path.basename(first) in ("arena", "forking.py")
 
 
 def log(message, category, filename, lineno, file=None, line=None):
