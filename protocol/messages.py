@@ -200,16 +200,27 @@ class GameEnd(Struct, tag="game_end"):
     end: End
 
 
+class MoveReview(Struct, tag="review", omit_defaults=True):
+    """Sent only to a judge, about the next request. `played` is the move that was made. With
+    `better`, only those two moves need values. Without it, the judge need only choose a move.
+    `slips` say how badly the opponents play."""
+
+    played: Move
+    better: Move | None = None
+    slips: dict[str, float] | None = None
+
+
 class Reply(Struct, gc=False, omit_defaults=True):
     """A bot's answer: the request's id, and one entry of its `legal`. `values` may give what any
-    legal moves are worth, as chances of winning the game."""
+    legal moves are worth, as chances of winning the game. A judge's `outcomes` say why."""
 
     id: int
     move: Move
     note: str | None = None
     values: dict[str, float] | None = None
+    outcomes: dict[str, dict[str, float]] | None = None
 
 
 Request = Draw | Blind | Bid | Pass | Play
-Notice = GameStart | HandEnd | GameEnd
+Notice = GameStart | HandEnd | GameEnd | MoveReview
 Message = Hello | Request | Notice

@@ -21,8 +21,7 @@ from arena.referee.ask import Question
 from arena.results import paths
 from arena.tournament.config.file import SiteTerms, find_tournament, loose_tournament
 from arena.tournament.config.settings import Tournament
-from arena.userfiles.databases import may_be_database
-from arena.userfiles.writing import writing_to
+from arena.userfiles.writing import refuse_to_replace, writing_to
 from protocol import messages
 from protocol.messages import HELLO
 
@@ -62,17 +61,10 @@ def ready_bot(settings: Tournament, *hidden: Path) -> tuple[Bot, Launch]:
 def save_input(path: Path, questions: Sequence[Question]) -> None:
     """All that a bot would be sent. Only an earlier such file is written over."""
     lines = [msgspec.json.encode(HELLO)]
-    for number, (opening, request) in enumerate(questions, 1):
+    for number, (opening, request, _) in enumerate(questions, 1):
         asked = msgspec.convert(request | {"id": number}, messages.Request)
         lines += map(msgspec.json.encode, (opening, asked))
-    is_taken = path.is_file() and path.stat().st_size
-    if is_taken and (may_be_database(path) or not _starts_with(path, lines[0])):
-        raise InputError(f"{path} holds something else. Give --save another name.")
+    refuse_to_replace(path, lines[0])
     with writing_to(path):
         path.write_bytes(b"\n".join([*lines, b""]))
     say(f"Its input is in {path}. Run the bot with: COMMAND < {shlex.quote(str(path))}")
-
-
-def _starts_with(path: Path, start: bytes) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(start)) == start

@@ -6,6 +6,8 @@ from arena.spades.decisions import MOVE_CODES, MOVES
 
 # By the move as text, since a JSON key can be nothing else.
 Values = dict[str, float]
+# What a judge expects after each move, such as the chance that a nil is made. It is not stored.
+Outcomes = dict[str, dict[str, float]]
 
 LARGEST = 1e30
 _ENTRY = struct.Struct("<Bf")

@@ -12,7 +12,7 @@ from arena.bots.sandbox.launch import Launch
 from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.records.terms import Clock
-from arena.records.values import Values, unpacked
+from arena.records.values import Outcomes, Values, unpacked
 from arena.referee.faults import BotFault
 from arena.referee.seat import Seat
 from arena.referee.seating import open_seats
@@ -30,6 +30,7 @@ _HUNG_S = 30
 class Question(NamedTuple):
     opening: messages.GameStart
     request: Request
+    review: messages.MoveReview | None = None
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Answer:
     move: Move | None = None
     note: str | None = None
     values: Values = field(default_factory=dict)
+    outcomes: Outcomes = field(default_factory=dict)
     fault: Fault | None = None
     thinking_ms: float = 0
     log: str = ""
@@ -58,6 +60,7 @@ async def _answer(seat: Seat, request: Request) -> Answer:
     timing, trail = seat.report()
     answer.note, answer.log = trail.notes.pop(timing.decisions, None), trail.log
     answer.values = unpacked(trail.values.pop(timing.decisions, b""))
+    answer.outcomes, seat.outcomes = seat.outcomes, {}
     answer.thinking_ms = 1000 * (seat.thinking_s - before)
     return answer
 
@@ -79,15 +82,17 @@ def interview(name: str, launch: Launch, processes: int, interviews: Iterator[In
     async def conduct(seat: Seat, questions: Interview) -> None:
         told = None
         with suppress(StopIteration):
-            opening, request = next(questions)
+            opening, request, review = next(questions)
             while True:
                 if opening != told:
                     seat.tell(told := opening)
+                if review:
+                    seat.tell(review)
                 with trio.move_on_after(_HUNG_S) as patience:
                     answer = await _answer(seat, request | {"bank_ms": 0})
                 if patience.cancelled_caught:
                     raise InputError(f"{name} has not answered for {_HUNG_S} s.")
-                opening, request = questions.send(answer)
+                opening, request, review = questions.send(answer)
                 await trio.lowlevel.checkpoint()
 
     async def work() -> None:

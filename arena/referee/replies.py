@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from arena.records.fault import Cause
-from arena.records.values import LARGEST, Values
+from arena.records.values import LARGEST, Outcomes, Values
 from arena.referee.faults import Asked, BotFault
 from arena.spades.decisions import MOVE_CODES, Move
 from arena.text import shorten
@@ -24,7 +24,7 @@ _REPLY_LINE = re.compile(rb"^(?:\xef\xbb\xbf|[ \t\r])*+(\{[^\n]*?move[^\n]*)\n",
 _KnownMove = Literal.__getitem__(tuple(MOVE_CODES))
 _PlainReply: Any = msgspec.defstruct(
     "PlainReply",
-    [("move", _KnownMove), ("values", None, None)],
+    [("move", _KnownMove), ("values", None, None), ("outcomes", None, None)],
     bases=(Reply,),
     forbid_unknown_fields=True,
 )
@@ -132,18 +132,36 @@ def read_reply(line: bytes, request: Asked) -> Reply | None:
         raise BotFault("illegal", "illegal_move", request, _quote(line), move=spelt(move))
     note = fields.get("note")
     note = _encodable(str(note)) if isinstance(note, str | int | float) else None
-    return Reply(reply_id, move, note, _values(fields.get("values"), request.legal) or None)
+    values = _values(fields.get("values"), request.legal)
+    outcomes = _outcomes(fields.get("outcomes"), request.legal)
+    return Reply(reply_id, move, note, values or None, outcomes or None)
 
 
 def _values(given: object, legal: Sequence[Move]) -> Values:
-    """Anything else under that name is passed over, as in any other field that we don't know."""
-    names = list(map(str, legal))
+    return _numbers(_by_move(given, legal))
+
+
+def _outcomes(given: object, legal: Sequence[Move]) -> Outcomes:
+    by_move = _by_move(given, legal)
+    return {move: _numbers(each) for move, each in by_move.items() if isinstance(each, dict)}
+
+
+def _by_move(given: object, legal: Sequence[Move]) -> dict[str, Any]:
+    """Return what a field says of the legal moves. Anything else in it is passed over, as is any
+    field that we don't know."""
     if isinstance(given, list) and len(given) == len(legal):
-        given = dict(zip(names, given, strict=True))
-    if not isinstance(given, dict):
-        return {}
-    found = ((name, given[name]) for name in names if type(given.get(name)) in (int, float))
-    return {name: float(value) for name, value in found if abs(value) < LARGEST}
+        return dict(zip(map(str, legal), given, strict=True))
+    if isinstance(given, dict):
+        return {name: given[name] for name in map(str, legal) if name in given}
+    return {}
+
+
+def _numbers(given: dict[str, Any]) -> dict[str, float]:
+    return {
+        name: float(value)
+        for name, value in given.items()
+        if type(value) in (int, float) and abs(value) < LARGEST
+    }
 
 
 def spelt(move: object) -> str:

@@ -17,7 +17,7 @@ from arena.errors import HostError
 from arena.records.fault import Cause, FaultKind
 from arena.records.record import Timing, Trail
 from arena.records.terms import Clock
-from arena.records.values import packed
+from arena.records.values import Outcomes, packed
 from arena.referee.faults import Asked, BotFault
 from arena.referee.monitor import Account, Monitor
 from arena.referee.pipes import BRIEF_MS, Pipes, Trace
@@ -50,6 +50,8 @@ class Seat:
         self.loading_s = 0.0
         self.patience = MOST_PATIENCE
         """How many times its limit it may spend in doubt, before `InDoubt` is raised."""
+        self.outcomes: Outcomes = {}
+        """Those of the latest reply that had any."""
         self.encode: Callable[[list[object]], bytes] = _encode_lines
         self._launch = launch
         self._clock = clock
@@ -150,6 +152,8 @@ class Seat:
             self._keep_note(reply.note)
         if reply.values and len(self._trail.values) < MAX_NOTES:
             self._trail.values[self._decisions] = packed(reply.values)
+        if reply.outcomes:
+            self.outcomes = reply.outcomes
         return reply.move
 
     async def _has_left(self, fault: BotFault) -> bool:

@@ -9,7 +9,9 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
+from arena.errors import InputError
 from arena.system import system
+from arena.userfiles.databases import may_be_database
 
 PRIVATE = 0o600
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -36,6 +38,20 @@ def file_name_for(name: str, taken: set[str]) -> str:
     free = next(each for each in spellings if each.casefold() not in taken)
     taken.add(free.casefold())
     return free
+
+
+def starts_with(path: Path, mark: bytes) -> bool:
+    """Tell whether there is a file that begins with this mark, as one that we wrote does."""
+    if not path.is_file() or may_be_database(path):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(mark)) == mark
+
+
+def refuse_to_replace(path: Path, mark: bytes) -> None:
+    """Raise InputError if `--save` would write over anything but an earlier file of its own."""
+    if path.is_file() and path.stat().st_size and not starts_with(path, mark):
+        raise InputError(f"{path} holds something else. Give --save another name.")
 
 
 def create_private(path: Path) -> None:

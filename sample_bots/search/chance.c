@@ -138,10 +138,14 @@ float point_worth(const Game *game, int team) {
     return fabsf(up[team] - down[team]) / (2 * shift) + LEAD_WORTH;
 }
 
-float prospects(const Game *game, int team, float chance) {
+float lead_of(const Game *game, int team) {
     int teams = game->rules->teams;
     float hands = is_over(game) ? 0 : hands_to_go(game), lead = 0;
     for (int other = 0; other < teams; other++)
         lead += net_score(game, team, hands) - net_score(game, other, hands);
-    return chance + LEAD_WORTH * lead / (float)(teams - 1);
+    return lead / (float)(teams - 1);
+}
+
+float prospects(const Game *game, int team, float chance) {
+    return chance + LEAD_WORTH * lead_of(game, team);
 }

@@ -21,6 +21,9 @@ double stated_chance(const Rules *rules, double chance);
 /* How much of a win one point is worth to the team in the coming hand. It is never 0. */
 float point_worth(const Game *game, int team);
 
+/* The team's lead over the average rival, allowing for bags. */
+float lead_of(const Game *game, int team);
+
 /* What is maximised: the chance of winning, and a little for the lead, which keeps the bot trying
  * in a game that is all but over. Divided by point_worth(), it is in points. */
 float prospects(const Game *game, int team, float chance);

@@ -157,7 +157,8 @@ static void try_a_swap(Deals *deals) {
 
 /* For a fixed number of swaps. Stopping by the work spent would favour some deals. */
 static void walk(Deals *deals, float swaps_a_card) {
-    int swaps = 2 + (int)(swaps_a_card * (float)count_cards(&deals->position->unseen));
+    float cards = (float)count_cards(&deals->position->unseen);
+    int swaps = 2 + (int)(deals->outlook.thoroughness * swaps_a_card * cards);
     while (swaps--) try_a_swap(deals);
 }
 
@@ -170,17 +171,17 @@ static bool has_evidence(const Deals *deals) {
     return deals->has_clues || deals->position->hand.rules->players == 2;
 }
 
-void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner) {
+void first_deal(Deals *deals, Position *position, int seed, Outlook outlook) {
     Hand *hand = &position->hand;
     const Rules *rules = hand->rules;
-    *deals = (Deals){.position = position, .dice = {(uint64_t)seed}};
+    *deals = (Deals){.outlook = outlook, .position = position, .dice = {(uint64_t)seed}};
     if (is_drawing(hand)) return draw_again(deals);
 
     for (int seat = 0; seat < rules->players; seat++) {
-        bool is_trusted = trusts_partner && seat == partner_of(rules, hand->turn);
+        bool is_partner = seat == partner_of(rules, hand->turn);
         if (seat != hand->turn || hand->kind == BLIND)
             add_pile(deals, &hand->held[seat], &position->seats[seat],
-                     is_trusted ? &PARTNER : &OPPONENT);
+                     is_partner ? &deals->outlook.partner : &deals->outlook.opponent);
     }
     if (rules->players == 2) {
         deals->discards.size = rules->tricks;

@@ -16,7 +16,14 @@ typedef struct {
     double bid_fit, play_fit;
 } Pile;
 
+/* How deals are imagined. `thoroughness` is the share of the usual swaps that is made. */
 typedef struct {
+    Trust partner, opponent;
+    float thoroughness;
+} Outlook;
+
+typedef struct {
+    Outlook outlook;
     Position *position; /* its hand has the deal now imagined */
     Pile piles[MAX_SEATS];
     int pile_count;
@@ -27,7 +34,7 @@ typedef struct {
     long work; /* spent so far, in decisions weighed */
 } Deals;
 
-void first_deal(Deals *deals, Position *position, int seed, bool trusts_partner);
+void first_deal(Deals *deals, Position *position, int seed, Outlook outlook);
 
 void next_deal(Deals *deals);
 

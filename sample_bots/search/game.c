@@ -30,6 +30,13 @@ int tricks_needed(const Rules *rules, const Tally *tally, int team) {
     return needed;
 }
 
+int new_bags(const Rules *rules, const Tally *tally, int team) {
+    int bags = max(-tricks_needed(rules, tally, team), 0);
+    for (int seat = team; seat < rules->players; seat += rules->teams)
+        if (tally->bids[seat] == NIL && !rules->failed_nil_tricks_count) bags += tally->taken[seat];
+    return bags;
+}
+
 static void score_team(Game *game, const Tally *tally, int team) {
     const Rules *rules = game->rules;
     int contract = 0, points = 0, nil_tricks = 0;
@@ -43,7 +50,7 @@ static void score_team(Game *game, const Tally *tally, int team) {
     if (is_double_nil(rules, tally, team)) points = nil_tricks ? 0 : rules->double_nil;
 
     int needed = tricks_needed(rules, tally, team), stake = contract_stake(rules, contract);
-    int bags = max(-needed, 0) + (rules->failed_nil_tricks_count ? 0 : nil_tricks);
+    int bags = new_bags(rules, tally, team);
     game->scores[team] += points + (needed > 0 ? -stake : stake) + bags;
     game->bags[team] += bags;
     while (bags_cost(rules) && game->bags[team] >= rules->bag_limit) {

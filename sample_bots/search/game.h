@@ -71,6 +71,7 @@ INLINE bool is_double_nil(const Rules *rules, const Tally *tally, int team) {
 /* Tricks that the team's contract still lacks; below zero, its bags. */
 int tricks_needed(const Rules *rules, const Tally *tally, int team);
 
+int new_bags(const Rules *rules, const Tally *tally, int team);
 Game after_hand(const Game *game, const Tally *tally);
 int top_score(const Game *game);
 int teams_on(const Game *game, int score);

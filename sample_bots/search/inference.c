@@ -6,8 +6,8 @@
 #include "policy.h"
 
 /* The slacks are about those that best explain the moves in games between searching bots. */
-const Trust PARTNER = {1.8f, 0.002f, 0, 1.4f, 0.04f, 0.05f};
-const Trust OPPONENT = {3.5f, 0.005f, 0.3f, 1.9f, 0.12f, 0.3f};
+const Trust PARTNER = {1.8f, 1.8f, 0.002f, 0, 1.4f, 0.04f, 0.05f, 0};
+const Trust OPPONENT = {3.5f, 3.5f, 0.005f, 0.3f, 1.9f, 0.12f, 0.3f, 0};
 
 static const double WRONG_COUNT = 0.001;
 static const float DRAW_SLACK = 2;
@@ -16,6 +16,12 @@ static void imagine(Clue *clue, const Hand *hand, const Cards *held) {
     int seat = clue->before.turn;
     clue->before.held[seat] = *held;
     clue->before.discards[seat & 1] = hand->discards[seat & 1];
+}
+
+/* The chance of this bid, from a seat that means another. A bias of 0.3 adds 1 to 30% of bids. */
+static float chance_of_saying(int bid, int meant, float bias) {
+    if (bias == 0 || bid == NIL || meant == NIL) return bid == meant;
+    return fmaxf(0, 1 - fabsf(fmaxf(1, (float)meant + bias) - (float)bid));
 }
 
 double bid_fit(Seat *seat, const Hand *hand, const Trust *trust) {
@@ -34,9 +40,10 @@ double bid_fit(Seat *seat, const Hand *hand, const Trust *trust) {
     float chances[MAX_OPTIONS], fit = 0;
     weigh(before, &opinion);
     /* After passing, these are not quite the cards that it bid on. */
-    option_chances(&opinion, trust->bid_slack * (seat->has_passed ? 3 : 1), chances);
+    float slack = bid == NIL ? trust->nil_slack : trust->bid_slack;
+    option_chances(&opinion, slack * (seat->has_passed ? 3 : 1), chances);
     for (int i = 0; i < opinion.count; i++)
-        if (opinion.options[i].move == bid) fit = chances[i];
+        fit += chances[i] * chance_of_saying(bid, opinion.options[i].move, trust->bid_bias);
     /* Many players pass up a nil that the policy would bid. */
     if (bid != NIL && opinion.options[0].move == NIL)
         fit *= 1 + trust->missed_nil * chances[0] / (1.001f - chances[0]);

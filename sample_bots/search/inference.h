@@ -8,11 +8,13 @@
 /* How closely a seat is expected to follow the policy. */
 typedef struct {
     float bid_slack;   /* points by which its bids stray */
+    float nil_slack;   /* the same, for a bid of nil */
     float odd_bid;     /* the least that any bid fits */
     float missed_nil;  /* how much of a good nil's chance goes to its other bids */
     float card_slack;  /* points by which its cards stray */
     float odd_card;    /* the share of its cards that are as good as random */
     float high_of_run; /* how often it plays other than the lowest of cards that are alike */
+    float bid_bias;    /* tricks by which it bids too high */
 } Trust;
 
 /* A partner is usually this same program. An opponent may be anything. */

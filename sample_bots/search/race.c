@@ -15,13 +15,7 @@ void enter_moves(Race *race, const Opinion *opinion) {
 }
 
 bool is_decided(const Race *race) {
-    return race->running == 1 && (!race->judging || race->deals >= JUDGED_DEALS);
-}
-
-double chance_after(const Race *race, const Runner *runner) {
-    if (!runner->dropped) return runner->wins / race->deals;
-    double chance = chance_after(race, &race->runners[runner->beaten_by]) - runner->wins_behind;
-    return fmin(1, fmax(0, chance));
+    return race->running == 1 && (race->purpose == CHOOSING || race->deals >= JUDGED_DEALS);
 }
 
 static double merit(const Race *race, const Runner *runner) {
@@ -36,11 +30,26 @@ const Runner *front_runner(const Race *race) {
     return front;
 }
 
+double chance_after(const Race *race, const Runner *runner) {
+    if (runner->dropped) {
+        double chance = chance_after(race, &race->runners[runner->beaten_by]);
+        return fmax(0, chance - fmax(0, runner->wins_behind));
+    }
+    if (race->purpose == MEASURING) return runner->wins / race->deals;
+    /* A move that won more of these deals than the front runner is thought to have been lucky. */
+    return fmin(runner->wins, front_runner(race)->wins) / race->deals;
+}
+
+double points_after(const Race *race, const Runner *runner) {
+    if (!runner->dropped) return merit(race, runner) - merit(race, front_runner(race));
+    return points_after(race, &race->runners[runner->beaten_by]) - runner->points_behind;
+}
+
 static bool is_worth_more_deals(const Race *race, const Runner *front, const Runner *runner) {
     double gap = (front->total - runner->total) / race->deals, weight = race->deals + race->faith;
     double squares = front->squared_gaps[runner - race->runners];
     double variance = fmax(0, squares / race->deals - gap * gap);
-    if (race->judging) return gap < CLEARLY_BEHIND * sqrt(variance / race->deals);
+    if (race->purpose == VALUING) return gap < CLEARLY_BEHIND * sqrt(variance / race->deals);
 
     /* What dropping it can be expected to lose, if the error in its merit is normal. */
     double error = sqrt((variance + UNSEEN_SWING * UNSEEN_SWING / race->deals) / weight);
@@ -57,6 +66,7 @@ static void drop_stragglers(Race *race) {
         runner->dropped = true;
         runner->beaten_by = (int)(front - race->runners);
         runner->wins_behind = (front->wins - runner->wins) / race->deals;
+        runner->points_behind = merit(race, front) - merit(race, runner);
         race->running--;
     }
 }
@@ -72,7 +82,7 @@ void finish_deal(Race *race) {
         }
     }
     race->deals++;
-    if (race->deals % DEALS_A_CUT == 0 &&
-        race->deals >= (race->judging ? JUDGED_DEALS : 2 * DEALS_A_CUT))
+    if (race->purpose != MEASURING && race->deals % DEALS_A_CUT == 0 &&
+        race->deals >= (race->purpose == VALUING ? JUDGED_DEALS : 2 * DEALS_A_CUT))
         drop_stragglers(race);
 }

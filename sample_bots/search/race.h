@@ -3,20 +3,29 @@
 #ifndef RACE_H
 #define RACE_H
 
+#include "outcomes.h"
 #include "policy.h"
 
 typedef struct {
     Option option;
     float points, chance; /* on the latest deal */
     double total, wins, squared_gaps[MAX_OPTIONS];
+    Outcomes outcomes; /* only a judge keeps them */
     bool dropped;
-    int beaten_by;      /* the front runner when it was dropped, */
-    double wins_behind; /* and how much likelier that was to win, on the deals that both had */
+    int beaten_by;                     /* the front runner when it was dropped, */
+    double wins_behind, points_behind; /* and how far ahead that was, on the deals that both had */
 } Runner;
+
+/* What a race is for. */
+typedef enum {
+    CHOOSING,  /* the best move */
+    VALUING,   /* a value for every move, even one that is plainly best or worst */
+    MEASURING, /* the gap between two moves, by the deals alone, so that it has no bias */
+} Purpose;
 
 typedef struct {
     int count, running, deals;
-    bool judging; /* every move must get a value, even one that is plainly best or worst */
+    Purpose purpose;
     double faith; /* the policy's opinion counts as so many deals */
     double price; /* of one more deal for a runner, in points */
     Runner runners[MAX_OPTIONS];
@@ -31,7 +40,10 @@ void finish_deal(Race *race);
 
 const Runner *front_runner(const Race *race);
 
-/* Of winning the game, after this move. There must have been a deal. */
+/* The chance of winning the game after this move. There must have been a deal. */
 double chance_after(const Race *race, const Runner *runner);
+
+/* What the move is worth against the front runner, so 0 or less. */
+double points_after(const Race *race, const Runner *runner);
 
 #endif

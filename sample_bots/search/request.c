@@ -1,6 +1,7 @@
 #include "request.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char SUIT_LETTERS[] = "CDHS";
@@ -65,7 +66,25 @@ void read_table(Json json, Table *table) {
     set_table(&table->rules, read_int(rules, "players", 0), ranks);
 }
 
-bool read_request(Json json, const Table *table, Request *request) {
+void read_review(Json json, Review *review) {
+    Json played = json_get(json, "played"), better = json_get(json, "better");
+    *review = (Review){0};
+    if (played) snprintf(review->played, sizeof review->played, "%.*s", json_length(played), played);
+    if (better) snprintf(review->better, sizeof review->better, "%.*s", json_length(better), better);
+    for (int slip = 0; slip < SLIPS; slip++) {
+        Json share = json_get(json_get(json, "slips"), SLIP_NAMES[slip]);
+        review->slips[slip] = share ? strtof(share, NULL) : 0;
+    }
+}
+
+static int read_move(Json json, const Table *table, Kind kind) {
+    if (!*json) return NO_MOVE;
+    if (kind == BID) return json_int(json, NO_MOVE);
+    if (kind == BLIND || kind == DRAW) return json_is(json, CHOICES[kind][1]);
+    return read_card(json, table);
+}
+
+bool read_request(Json json, const Table *table, const Review *review, Request *request) {
     Json offered = json_get(json, "card");
     *request = (Request){
         .game = {.rules = &table->rules, .hands_played = read_int(json, "hand_number", 1) - 1},
@@ -77,6 +96,9 @@ bool read_request(Json json, const Table *table, Request *request) {
     while (!json_is(json_get(json, "type"), KIND_NAMES[request->kind]))
         if (++request->kind == KINDS) return false;
 
+    request->played = read_move(review->played, table, request->kind);
+    request->better = read_move(review->better, table, request->kind);
+    request->slips = review->slips;
     request->offered = offered ? read_card(offered, table) : NO_CARD;
     read_ints(json_get(json, "scores"), request->game.scores, MAX_TEAMS, 0);
     read_ints(json_get(json, "bags"), request->game.bags, MAX_TEAMS, 0);

@@ -6,7 +6,7 @@
 #include "position.h"
 #include "race.h"
 
-/* `work` is the most to spend, in decisions weighed. */
-void search(Position *position, int seed, long work, bool judging, Race *race);
+/* Returns the move. `work` is the most to spend, in decisions weighed. */
+int search(Position *position, const Request *request, long work, bool judging, Race *race);
 
 #endif
