@@ -12,6 +12,7 @@ from arena.bots.source.finding import entry_at
 from arena.bots.transfer import as_upload
 from arena.cli import options, organising
 from arena.cli.authoring import refuse_missing
+from arena.cli.judging import judge_for_feedback
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import ProgressBar, is_output_a_file, keep_output_private, say
 from arena.contest.ledger.ledger import Deed
@@ -253,20 +254,26 @@ def marks(
 
 
 @_tool(
-    click.argument("folder", type=click.Path(path_type=Path)), _roster, find=organising.site_or_run
+    click.argument("folder", type=click.Path(path_type=Path)),
+    _roster,
+    click.option("--no-habits", is_flag=True, help="Don't review the games, which takes a while."),
+    find=organising.site_or_run,
 )
-def feedback(held: Organiser | organising.Run, folder: Path, **given: str | None) -> str:
+def feedback(
+    held: Organiser | organising.Run, folder: Path, no_habits: bool, **given: str | None
+) -> str:
     """Write each entrant a private page, in FOLDER or a new zip.
 
-    It has their mark and its parts, their faults and logs, where their points went, and a few
-    replays. If the ROSTER that you mark from says who was late, give it here too.
+    It has their mark and its parts, their faults and logs, their costliest habits, where their
+    points went, and a few replays. If the ROSTER that you mark from says who was late, give it too.
     """
+    judge = None if no_habits else judge_for_feedback
     if isinstance(held, Organiser):
-        return files.feedback(held, folder, _read(**given))
+        return files.feedback(held, folder, _read(**given), judge)
     made = class_of_run(*held, _read(**given))
     for note in made.notes:
         say(note)
-    return write_feedback(made, folder)
+    return write_feedback(made, folder, judge=judge)
 
 
 @_tool(_name, find=organising.site_or_run)

@@ -1,4 +1,4 @@
-"""One entrant's private page: its mark, its faults, where its points went, and a few replays.
+"""One entrant's private page: its mark, its faults, its habits, its points, and a few replays.
 
 It names no classmate, so it shows games only against the house and the samples.
 """
@@ -11,8 +11,10 @@ from arena.course.marks import Marked, Marks
 from arena.ratings.marking import Estimate, Won, share_of
 from arena.results.store.reader import Results
 from arena.results.tables.faults import FaultGroup
+from arena.review.findings import Finding
 from arena.review.games import games_of
 from arena.review.points import Points, points_of
+from arena.review.summary import known_habits
 from arena.views.html.catalogue import catalogue_of, whole_sets
 from arena.views.html.game_list import Line
 from arena.views.html.pages import Pages
@@ -44,6 +46,7 @@ class Details:
     """What only an entrant's own games can say."""
 
     faults: list[FaultGroup]
+    habits: list[Finding] | None
     points: Points
     replays: list[Replay]
 
@@ -97,9 +100,8 @@ def _details(games: Results, name: str, reader: Reader, nameable: Collection[str
     catalogue.offer(shown, games.retired)
     faults = [group for group in catalogue.faults if group.first.entrant == name]
     sample = games_of(games, name)[:_GAMES_FOR_POINTS]
-    return Details(
-        faults, points_of(games, sample), _replays(catalogue.lines.get(name, []), faults)
-    )
+    replays = _replays(catalogue.lines.get(name, []), faults)
+    return Details(faults, known_habits(games, name), points_of(games, sample), replays)
 
 
 def _replays(lines: list[Line], faults: list[FaultGroup]) -> list[Replay]:

@@ -1,7 +1,7 @@
 """A folder with a page of feedback for each entrant, to be sent to each in private."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -15,9 +15,12 @@ from arena.results.store.reader import open_results
 from arena.text import count
 from arena.tournament.config.settings import Tournament
 from arena.tournament.shown_deals import note_deals_shown
-from arena.userfiles.writing import file_name_for, new_private_file, writing_to
+from arena.userfiles.writing import file_name_for, new_private_file, starts_with, writing_to
 from arena.views.html.pages import Pages
 from arena.views.privacy import feedback_reader
+
+# Reviews the games of these entrants, in this results file.
+JudgeClass = Callable[[Path, list[str]], None]
 
 _MARK = "<!-- `arena contest feedback` wrote this, and may replace it. -->\n"
 
@@ -28,8 +31,11 @@ def nameable_in(tournament: Tournament) -> list[str]:
     return list(dict.fromkeys([*tournament.house, *samples]))
 
 
-def feedback_pages(made: Class, shows_games: bool = True) -> Iterator[tuple[str, str]]:
-    """Yield the file name and the page of each entrant."""
+def feedback_pages(
+    made: Class, shows_games: bool = True, judge: JudgeClass | None = None
+) -> Iterator[tuple[str, str]]:
+    """Yield the file name and the page of each entrant. Without a `judge`, a page names only the
+    habits that an earlier review found."""
     tournament, marks = made.tournament, marks_of(made)
     rows: dict[str, Marked] = {}
     for row in marks.rows:
@@ -40,6 +46,8 @@ def feedback_pages(made: Class, shows_games: bool = True) -> Iterator[tuple[str,
             )
     rows.pop("", None)
     if made.results and shows_games:
+        if judge:
+            judge(made.results, [name for name, row in rows.items() if row.standing])
         note_deals_shown(made.results)
     samples = [entry.name for entry in tournament.entries if entry.is_sample]
     pages, taken = (
@@ -56,10 +64,12 @@ def feedback_pages(made: Class, shows_games: bool = True) -> Iterator[tuple[str,
             yield f"{file_name_for(name, taken)}.html", page
 
 
-def write_feedback(made: Class, target: Path, shows_games: bool = True) -> str:
+def write_feedback(
+    made: Class, target: Path, shows_games: bool = True, judge: JudgeClass | None = None
+) -> str:
     """Write the pages to a folder or a new zip, and return what was done."""
     write = _write_zip if target.suffix.lower() == ".zip" else _write_folder
-    pages = write(feedback_pages(made, shows_games), target)
+    pages = write(feedback_pages(made, shows_games, judge), target)
     return f"Wrote {count(pages, 'page')} of feedback. Send each only to its own entrant."
 
 
@@ -91,7 +101,4 @@ def _write_folder(pages: Iterable[tuple[str, str]], folder: Path) -> int:
 
 
 def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_MARK) - 1) == _MARK.encode()[:-1]
+    return starts_with(path, _MARK.strip().encode())

@@ -42,4 +42,4 @@ class Adviser:
             answer = Answer()
         if answer.move is None:
             return None, f"There is no hint, since {ADVISER} can't run here."
-        return answer.move, hint_text(ADVISER, request, answer.move, answer.values)
+        return answer.move, hint_text(ADVISER, self._settings.rules, request, answer)

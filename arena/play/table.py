@@ -118,7 +118,8 @@ def _review(job: TableJob, game_id: int) -> News:
 
 def _replay(job: TableJob, game_id: int) -> News:
     with open_results(job.out) as results:
-        return News(saved=game_id, replay=job.pages.own_game(results, results.record(game_id)))
+        replay = job.pages.own_game(results, results.record(game_id), PERSON_SEAT)
+    return News(saved=game_id, replay=replay)
 
 
 def main() -> None:

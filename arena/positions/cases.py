@@ -27,20 +27,22 @@ _ALIASES = {"scores": "score", "expected": "expect", "positions": "position"}
 
 
 class Case(NamedTuple):
-    """`accepted` are the moves that pass. With none, it is only a question."""
+    """`accepted` are the moves that pass. With none, it is only a question. One that was
+    saved from a review has the `habit` that it shows."""
 
     name: str
     rules: Rules
     request: Request
     assumed: list[str]
     accepted: list[Move]
+    habit: str = ""
 
 
 def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "") -> Case:
     values = {
         key: each for key, each in values.items() if each != "" and plain(key) not in _REMARKS
     }
-    given = Section(_unaliased(values), where, (*KEYS, "rules"))
+    given = Section(_unaliased(values), where, (*KEYS, "rules", "habit"))
     position = read_position(given, _rules(given, rules))
     request, assumed = filled(position)
     expect, avoid = (_moves(position, request, key) for key in ("expect", "avoid"))
@@ -48,7 +50,8 @@ def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "
     if not accepted:
         given.refuse("`avoid` leaves no move that would pass.")
     is_test = bool(expect or avoid)
-    return Case(position.name or name, position.rules, request, assumed, accepted * is_test)
+    name, habit = position.name or name, given.text("habit") or ""
+    return Case(name, position.rules, request, assumed, accepted if is_test else [], habit)
 
 
 def read_cases(path: Path, rules: Rules, overrides: Mapping[str, Any]) -> list[Case]:

@@ -1,9 +1,7 @@
 """Putting a sample of a bot's games to the judge, a hand at a time."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from time import monotonic
 from typing import NamedTuple
 
@@ -14,18 +12,19 @@ from arena.records.replay import Replay
 from arena.referee.ask import Interview, interview
 from arena.results.store.reader import Results
 from arena.review.games import Played
-from arena.review.judgement import judge
-from arena.review.store import JudgedHand, Reviews, digest_of
+from arena.review.judgement import good_moves, judge
+from arena.review.mistakes import Mistake
+from arena.review.slips import SlipMeter, Slips
+from arena.review.store import JudgedGame, JudgedHand, Reviews, digest_of
+from arena.review.worth import LEAST_STAKE
 from arena.spades.decisions import Move, Request
-from arena.spades.rules import Rules
 
-# Where no move leaves a chance further than this from 0 or 1, the rest of a hand can cost nothing.
-_DECIDED = 0.0005
+USUAL_JUDGE = "search"
 # A judge that has valued none of so many decisions never will.
 _MOST_UNVALUED = 200
-_POINTS_A_HAND = 65
 
-Choice = tuple[int, Request, Move]
+# A move's number in its game, its request, and the move.
+_Made = tuple[int, Request, Move]
 
 
 class Judge(NamedTuple):
@@ -35,15 +34,6 @@ class Judge(NamedTuple):
     processes: int
 
 
-@dataclass
-class JudgedGame:
-    """`hands` are by hand and seat. `due` counts those still to come."""
-
-    played: Played
-    hands: dict[tuple[int, int], JudgedHand] = field(default_factory=dict)
-    due: int = 0
-
-
 class Judging:
     """`games` are those that it has begun. What was judged before costs no time."""
 
@@ -51,7 +41,8 @@ class Judging:
         self.games: list[JudgedGame] = []
         self.interrupted = False
         self._results, self._reviews, self._judge = results, reviews, judge
-        self._valued = self._unvalued = 0
+        self._valued = self._asked = 0
+        self._slips: Slips = {}
 
     def run(
         self,
@@ -63,6 +54,7 @@ class Judging:
         """With `as_before`, it stops where the time ran out once, and so repeats its answer."""
         deadline = monotonic() + seconds
         key = f"{self._judge.fingerprint} {[(each.game, each.seats) for each in sample]}"
+        meter = SlipMeter(self._results, sample)
         sample = sample[: self._reviews.sample_size(key)] if as_before else sample
 
         def interviews() -> Iterator[Interview]:
@@ -75,12 +67,41 @@ class Judging:
 
         name, _, launch, processes = self._judge
         try:
+            if not all(map(self._is_judged, sample)):
+                interview(name, launch, processes, meter.interviews())
+                self._slips = meter.slips()
             interview(name, launch, processes, interviews())
         except KeyboardInterrupt:
             self.interrupted = True
         self._refuse_if_valueless(1)
         if as_before and not self.interrupted and (done := sum(not g.due for g in self.games)):
             self._reviews.set_sample_size(key, done)
+
+    def good_moves(self, mistakes: Sequence[Mistake]) -> list[tuple[Mistake, Request, list[Move]]]:
+        """Return each mistake with its request, and the moves that are about as good as the best.
+        One that a longer look does not bear out is left out."""
+        terms, wanted = self._results.terms, {(m.game, m.number): m for m in mistakes}
+        found = {}
+
+        def grade(key: tuple[int, int], request: Request) -> Interview:
+            if moves := (yield from good_moves(terms.rules, request, wanted[key].move)):
+                found[key] = wanted[key], request, moves
+
+        interviews = (
+            grade((game, each.number), each.request)
+            for game in {mistake.game for mistake in mistakes}
+            for each in Replay(terms, self._results.record(game)).decisions()
+            if (game, each.number) in wanted
+        )
+        name, _, launch, processes = self._judge
+        interview(name, launch, processes, interviews)
+        return [found[key] for key in wanted if key in found]
+
+    def _is_judged(self, played: Played) -> bool:
+        """Tell whether every hand of a game has been judged, for each of the bot's seats."""
+        record = self._results.record(played.game)
+        known = self._reviews.of(digest_of(self._results.terms, record), self._judge.fingerprint)
+        return all((n + 1, seat) in known for n in range(record.hands) for seat in played.seats)
 
     def _begin(self, played: Played) -> list[Interview]:
         record = self._results.record(played.game)
@@ -89,13 +110,13 @@ class Judging:
         choices = self._choices(record, played.seats)
         game = JudgedGame(played, {key: known[key] for key in choices if key in known})
         game.due = len(choices) - len(game.hands)
-        self._valued += sum(len(hand.judgements) for hand in game.hands.values())
+        self._valued += sum(map(_count_valued, game.hands.values()))
         self.games.append(game)
         return [self._hand(game, digest, key, choices[key]) for key in choices if key not in known]
 
     def _choices(
         self, record: GameRecord, seats: Sequence[int]
-    ) -> dict[tuple[int, int], list[Choice]]:
+    ) -> dict[tuple[int, int], list[_Made]]:
         """A forced move is no choice, and one that the referee made is not the bot's."""
         found = defaultdict(list)
         for each in Replay(self._results.terms, record).decisions():
@@ -106,36 +127,32 @@ class Judging:
         return found
 
     def _hand(
-        self, game: JudgedGame, digest: bytes, key: tuple[int, int], choices: list[Choice]
+        self, game: JudgedGame, digest: bytes, key: tuple[int, int], choices: list[_Made]
     ) -> Interview:
         rules = self._results.terms.rules
-        hand = JudgedHand(_share_left(rules, choices[0][1]), [])
+        hand = JudgedHand([])
         for choice in choices:
-            if not (found := (yield from judge(rules, *choice))):
-                hand.skipped, self._unvalued = hand.skipped + 1, self._unvalued + 1
-                self._refuse_if_valueless(_MOST_UNVALUED)
+            if not (found := (yield from judge(rules, *choice, self._slips))):
+                hand.skipped += 1
                 continue
-            self._valued += 1
             hand.judgements.append(found)
-            values = found.values.values()
-            if max(values) < _DECIDED or min(values) > 1 - _DECIDED:
+            if found.stake <= LEAST_STAKE:  # the game is decided, so the rest can cost nothing
                 break
-        if hand.judgements:
+        self._valued += _count_valued(hand)
+        self._asked += len(choices)
+        self._refuse_if_valueless(_MOST_UNVALUED)
+        if hand.judgements and self._valued:
             self._reviews.add(game.played.game, digest, self._judge.fingerprint, *key, hand)
         game.hands[key] = hand
         game.due -= 1
 
     def _refuse_if_valueless(self, after: int) -> None:
-        if self._unvalued >= after and not self._valued:
+        if self._asked >= after and not self._valued:
             raise InputError(
                 f"{self._judge.name} can't judge, since its replies have no `values`. They look "
                 'like {"id":3,"move":"9H","values":{"2H":0.48,"9H":0.52}}.'
             )
 
 
-def _share_left(rules: Rules, request: Request) -> float:
-    def hands_left(played: int, top_score: int) -> float:
-        to_target = max(0, rules.target - top_score) / _POINTS_A_HAND if rules.target else math.inf
-        return min(rules.max_hands - played, to_target + 0.6)
-
-    return min(1, hands_left(request["hand_number"] - 1, max(request["scores"])) / hands_left(0, 0))
+def _count_valued(hand: JudgedHand) -> int:
+    return sum(each.chance is not None for each in hand.judgements)

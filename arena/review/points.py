@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.records.replay import Replay
 from arena.results.store.reader import Results
+from arena.review.counts import Counts
 from arena.review.games import Played
 from arena.spades.scoring import contract_points, nil_points
 from arena.spades.state import State
@@ -14,11 +15,13 @@ PARTS = ("contracts_made", "contracts_lost", "nils", "bags")
 
 
 class Points(NamedTuple):
-    """`parts` add up to the margin, so the opponents' have their signs turned."""
+    """`parts` add up to the margin, so the opponents' have their signs turned. `counts` are
+    of the same hands."""
 
     games: int
     hands: int
     parts: dict[str, float]
+    counts: Counts
 
     @property
     def margin(self) -> float:
@@ -30,12 +33,14 @@ def points_of(results: Results, games: Sequence[Played]) -> Points:
     own: Counter[str] = Counter()
     others: Counter[str] = Counter()
     hands = turns = 0
+    counts = Counts()
     teams = results.terms.layout.teams
     for game in games:
         for hand in Replay(results.terms, results.record(game.game)).hands():
             if not hand.is_over:
                 continue
             hands, turns = hands + 1, turns + len(game.seats)
+            counts.add(hand, game.seats)
             for team in range(teams):
                 with_it = sum(hand.team_of(seat) == team for seat in game.seats)
                 for part, points in zip(PARTS, _parts(hand, team), strict=True):
@@ -44,7 +49,7 @@ def points_of(results: Results, games: Sequence[Played]) -> Points:
     turns = turns or 1
     parts = {part: own[part] / turns for part in PARTS}
     parts |= {f"opponent_{part}": others[part] / turns / (teams - 1) for part in PARTS}
-    return Points(len(games), hands, parts)
+    return Points(len(games), hands, parts, counts)
 
 
 def _parts(hand: State, team: int) -> tuple[int, int, int, int]:

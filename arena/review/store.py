@@ -2,8 +2,9 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -14,25 +15,33 @@ from arena.records.record import GameRecord
 from arena.records.terms import Terms
 from arena.results.paths import reviews_of
 from arena.results.store.reader import Results
+from arena.review.games import Played
 from arena.review.judgement import Judgement
 from arena.userfiles.writing import create_private, make_private
 
 # Another way of judging gets another table, since all of this can be made again.
 _TABLES = """
 CREATE TABLE IF NOT EXISTS samples (name TEXT PRIMARY KEY, games INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS hands (
+CREATE TABLE IF NOT EXISTS judged_hands (
     game BLOB NOT NULL, judge TEXT NOT NULL, hand INTEGER NOT NULL, seat INTEGER NOT NULL,
     id INTEGER NOT NULL, judged TEXT NOT NULL, UNIQUE (game, judge, hand, seat)
 )"""
 
 
 class JudgedHand(Struct):
-    """One seat's choices in one hand. The judge had no value for those that it `skipped`.
-    `game_left` is about what share of the game was still to play."""
+    """One seat's choices in one hand. The judge had no value for those that it `skipped`."""
 
-    game_left: float
     judgements: list[Judgement]
     skipped: int = 0
+
+
+@dataclass
+class JudgedGame:
+    """`hands` are by hand and seat. `due` counts those still to come."""
+
+    played: Played
+    hands: dict[tuple[int, int], JudgedHand] = field(default_factory=dict)
+    due: int = 0
 
 
 def digest_of(terms: Terms, record: GameRecord) -> bytes:
@@ -54,8 +63,11 @@ class Reviews:
 
     def of(self, game: bytes, judge: str | None = None) -> dict[tuple[int, int], JudgedHand]:
         """By hand and seat. With no `judge`, by whichever came last."""
-        query = "SELECT hand, seat, judged FROM hands WHERE game = ? AND judge = ifnull(?, judge)"
-        rows = self._db.execute(f"{query} ORDER BY rowid", (game, judge)).fetchall()
+        query = (
+            "SELECT hand, seat, judged FROM judged_hands "
+            "WHERE game = ? AND judge = ifnull(?, judge) ORDER BY rowid"
+        )
+        rows = self._db.execute(query, (game, judge)).fetchall()
         return {
             (hand, seat): msgspec.json.decode(text, type=JudgedHand) for hand, seat, text in rows
         }
@@ -71,14 +83,14 @@ class Reviews:
 
     def seats(self) -> list[tuple[int, bytes, int]]:
         """Return the game's id, its digest and the seat, for each seat that has been judged."""
-        return self._db.execute("SELECT DISTINCT id, game, seat FROM hands").fetchall()
+        return self._db.execute("SELECT DISTINCT id, game, seat FROM judged_hands").fetchall()
 
     def add(
         self, game_id: int, game: bytes, judge: str, hand: int, seat: int, judged: JudgedHand
     ) -> None:
         row = (game, judge, hand, seat, game_id, msgspec.json.encode(judged).decode())
         with self._db:
-            self._db.execute("INSERT OR REPLACE INTO hands VALUES (?, ?, ?, ?, ?, ?)", row)
+            self._db.execute("INSERT OR REPLACE INTO judged_hands VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
 @contextmanager
@@ -112,6 +124,19 @@ def reviewed_games(results: Results, among: Container[int] | None = None) -> dic
                     if digest_of(results.terms, record := results.record(game)) == digest:
                         entrant, _ = record.key.seating(results.terms.layout)[seat]
                         found.setdefault(game, set()).add(entrant.name)
+    return found
+
+
+def judged_games(results: Results, games: Iterable[Played]) -> list[JudgedGame]:
+    """Return what has been judged of these games already. A review that can't be read has none."""
+    found = []
+    if (path := reviews_of(results.path)).is_file():
+        with suppress(InputError, HostError), open_reviews(path, to_write=False) as reviews:
+            known = {game for game, _, _ in reviews.seats()}
+            for played in (each for each in games if each.game in known):
+                hands = reviews.of(digest_of(results.terms, results.record(played.game)))
+                if own := {key: hand for key, hand in hands.items() if key[1] in played.seats}:
+                    found.append(JudgedGame(played, own))
     return found
 
 

@@ -1,29 +1,25 @@
-"""A review's findings. The fields are the public JSON, and losses are chances of winning.
+"""All that a review found. The fields are the public JSON, and losses are shares of a win."""
 
-A kind's loss is for one hand at the start of an even game. A plain sum would flatter a weak bot,
-which soon has no chance left to lose, and would be swamped by a few last hands. So a hand counts
-as far as its game was still in doubt, and a loss is scaled down where the end was near.
-"""
-
-import math
-import shlex
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.ratings.student import half_width
-from arena.review.judgement import Judgement
-from arena.review.judging import JudgedGame
-from arena.review.points import Points
-from arena.spades.decisions import Move
+from arena.results.store.reader import Results
+from arena.review.findings import Finding, findings_of
+from arena.review.games import games_of
+from arena.review.losses import Losses, Test
+from arena.review.mistakes import Mistake, mistakes_among
+from arena.review.points import Points, points_of
+from arena.review.store import JudgedGame, judged_games
 
-# So that a judge whose values are all 0 or 1 still gives a loss.
-_LEAST_STAKE = 0.002
+# A page is made while someone waits, and so many games give each share to within a point or two.
+_GAMES_FOR_A_PAGE = 200
 
 
-class KindLoss(Struct):
-    """One game gives no interval."""
+class KindLoss(Struct, omit_defaults=True):
+    """The loss in one kind of decision, or in one `situation` of that kind."""
 
     kind: str
     loss: float
@@ -31,21 +27,7 @@ class KindLoss(Struct):
     loss_high: float | None
     decisions: int
     mistakes: int
-
-
-class Mistake(Struct):
-    game: int
-    hand: int
-    trick: int | None
-    seat: int
-    kind: str
-    move: Move
-    better: Move
-    chance: float
-    loss: float
-    loss_low: float
-    loss_high: float
-    command: str
+    situation: str = ""
 
 
 class Review(Struct):
@@ -59,9 +41,25 @@ class Review(Struct):
     loss: float | None
     loss_low: float | None
     loss_high: float | None
+    habits: list[Finding]
     kinds: list[KindLoss]
+    situations: list[KindLoss]
     decisions: list[Mistake]
     notes: list[str]
+
+
+class Listing(NamedTuple):
+    """Which mistakes to list: at most so many, of any habit and kind unless one is named."""
+
+    most: int
+    habit: str | None = None
+    kind: str | None = None
+
+    def among(self, mistakes: Sequence[Mistake]) -> list[Mistake]:
+        wanted = (
+            m for m in mistakes if self.habit in (None, m.habit) and self.kind in (None, m.kind)
+        )
+        return list(wanted)[: self.most]
 
 
 def review_of(
@@ -69,24 +67,15 @@ def review_of(
     points: Points,
     judge: str,
     games: Sequence[JudgedGame],
-    teams: int,
     results: Path,
-    listed: int,
+    listing: Listing,
     notes: list[str],
 ) -> Review:
-    judged = [
-        (game.played.game, each)
-        for game in games
-        for hand in game.hands.values()
-        for each in hand.judgements
-    ]
-    stakes = [_stake(game, teams) for game in games]
-    names = {each.kind for _, each in judged} if sum(stakes) else set()
-    kinds = [_loss(name, {name}, games, stakes) for name in sorted(names)]
-    kinds.sort(key=lambda each: -each.loss)
-    mistakes = [_mistake(game, each, each.cost, results) for game, each in judged if each.cost]
-    mistakes.sort(key=lambda each: (-each.loss, each.command))
-    total = _loss("", names, games, stakes) if kinds else None
+    losses = Losses(games)
+    mistakes = mistakes_among(losses.judged, results)
+    kinds = {each.kind for _, each in losses.judged}
+    situations = {situation for _, each in losses.judged for situation in each.situations}
+    loss, low, high = losses.of(lambda _: True).bounded() if kinds else (None, None, None)
     return Review(
         bot=bot,
         games=points.games,
@@ -95,57 +84,41 @@ def review_of(
         points=points.parts,
         judge=judge,
         judged_games=len(games),
-        loss=total.loss if total else None,
-        loss_low=total.loss_low if total else None,
-        loss_high=total.loss_high if total else None,
-        kinds=kinds,
-        decisions=mistakes[:listed],
+        loss=loss,
+        loss_low=low,
+        loss_high=high,
+        habits=findings_of(losses, points.counts, mistakes, listing.habit),
+        kinds=_costliest_first([_of_kind(losses, kind) for kind in kinds]),
+        situations=_costliest_first([_in_situation(losses, *each) for each in situations]),
+        decisions=listing.among(mistakes),
         notes=notes,
     )
 
 
-def _stake(game: JudgedGame, teams: int) -> float:
-    """How many hands of an even game its hands come to."""
-    even, total = 1 / teams, 0.0
-    for hand in game.hands.values():
-        for first in hand.judgements[:1]:
-            chance = max(first.values.values())
-            total += max(_LEAST_STAKE, chance * (1 - chance) / (even * (1 - even)))
-    return total / len(game.played.seats)
+def known_habits(
+    results: Results, name: str, among: Container[int] | None = None
+) -> list[Finding] | None:
+    """Return the habits that earlier reviews of these games show, or None if there were none."""
+    if not (judged := judged_games(results, games_of(results, name, among))):
+        return None
+    losses = Losses(judged)
+    counts = points_of(results, games_of(results, name)[:_GAMES_FOR_A_PAGE]).counts
+    return findings_of(losses, counts, mistakes_among(losses.judged, results.path))
 
 
-def _loss(
-    name: str, kinds: set[str], games: Sequence[JudgedGame], stakes: Sequence[float]
-) -> KindLoss:
-    """The judge's noise can take an estimate below 0, where no true loss is."""
-    found = [
-        [
-            (hand, each)
-            for hand in game.hands.values()
-            for each in hand.judgements
-            if each.kind in kinds
-        ]
-        for game in games
-    ]
-    sums = [sum(each.loss * math.sqrt(hand.game_left) for hand, each in game) for game in found]
-    loss, doubt = sum(sums) / sum(stakes), None
-    if len(games) > 1:
-        surprises = [total - loss * stake for total, stake in zip(sums, stakes, strict=True)]
-        doubt = half_width(surprises) * len(games) / sum(stakes)
-    return KindLoss(
-        kind=name,
-        loss=round(max(0.0, loss), 5),
-        loss_low=None if doubt is None else round(max(0.0, loss - doubt), 5),
-        loss_high=None if doubt is None else round(max(0.0, loss + doubt), 5),
-        decisions=sum(map(len, found)),
-        mistakes=sum(bool(each.cost) for game in found for _, each in game),
-    )
+def _of_kind(losses: Losses, kind: str) -> KindLoss:
+    return _row(losses, lambda each: each.kind == kind, kind)
 
 
-def _mistake(game: int, each: Judgement, cost: float, results: Path) -> Mistake:
-    path = f"./{results}" if str(results).startswith("-") else str(results)
-    return Mistake(
-        game, each.hand, each.trick, each.seat, each.kind, each.move, each.better, each.chance,
-        round(cost, 4), round(cost - each.doubt, 4), round(cost + each.doubt, 4),
-        command=f"arena replay {game} {shlex.quote(path)} {each.flags}",
-    )  # fmt: skip
+def _in_situation(losses: Losses, kind: str, situation: str) -> KindLoss:
+    return _row(losses, lambda each: (kind, situation) in each.situations, kind, situation)
+
+
+def _row(losses: Losses, test: Test, kind: str, situation: str = "") -> KindLoss:
+    found = losses.among(test)
+    mistakes = sum(each.proof is not None for each in found)
+    return KindLoss(kind, *losses.of(test).bounded(), len(found), mistakes, situation)
+
+
+def _costliest_first(rows: list[KindLoss]) -> list[KindLoss]:
+    return sorted(rows, key=lambda each: (-each.loss, each.kind, each.situation))

@@ -19,7 +19,11 @@ from arena.experiments.tuning import Curve, Tuning
 from arena.records.terms import Clock
 from arena.results.tables.standings import Standing, Standings
 from arena.results.tables.statistics import Statistics
-from arena.review.summary import KindLoss, Mistake, Review
+from arena.review.changes import Change, Changes
+from arena.review.findings import Finding
+from arena.review.habits import HABITS
+from arena.review.mistakes import Mistake
+from arena.review.summary import KindLoss, Review
 from arena.spades.rules import OPTIONS, PRESETS
 from arena.tournament.config.file import KEYS, read_tournament
 from tests.support import ARENA, PATIENCE_S, ROOT
@@ -134,10 +138,14 @@ def test_every_key_and_field_is_documented():
     for page, kinds in (
         ("results.md", (Standings, Standing, Statistics)),
         ("experiments.md", (Comparison, Tuning, Curve)),
-        ("improving.md", (Review, KindLoss, Mistake)),
+        ("review.md", (Review, Finding, KindLoss, Mistake, Changes, Change)),
     ):
         for kind in kinds:
             assert [key for key in kind.__annotations__ if f"`{key}`" not in PAGES[page]] == []
+
+
+def test_every_habit_is_documented():
+    assert [name for name in HABITS if f"`{name}`" not in PAGES["review.md"]] == []
 
 
 def test_every_link_leads_somewhere():

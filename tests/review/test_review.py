@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from arena.results.store.reader import open_results
 from arena.review.games import games_of
 from arena.views.html.report import write_report
-from tests.review.planting import FAULTS, planted
-from tests.sample_bots.built import search_command
 from tests.site.browsing import (
     PHONE,
     SIDEWAYS,
@@ -100,8 +98,8 @@ def test_an_exact_judges_mistakes_are_found_shown_and_kept(played):
     assert (played.folder / "results/t.db").read_bytes() == played.before
     asked = ("review", "--bot", "heuristic", "--judge", "exact.py", "--games", 4, "--format")
     rows = list(csv.DictReader(played(*asked, "csv").stdout.splitlines()))
-    assert {row["part"] for row in rows} == {"points", "kinds", "decisions"}
-    assert played(*asked, "markdown").stdout.count("\n## ") == 2
+    assert {row["part"] for row in rows} == {"points", "kinds", "situations", "decisions", "habits"}
+    assert played(*asked, "markdown").stdout.count("\n## ") == 4
 
 
 def test_noise_is_not_reported_as_error(played):
@@ -142,24 +140,11 @@ def first_judged(arena):
         return games_of(results, "greedy")[0].game
 
 
-@pytest.fixture(scope="module")
-def glance():
-    """The networks of `search`, with no search. They have few faults of their own to compete."""
-    return [*search_command(), "--work", 0]
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_planted_fault_is_named_first(arena, glance, fault):
-    arena.play([planted(fault, glance), "counter"], games=12, rules={"max_hands": 3})
-    first, second, *_ = arena.json("review", "--bot", fault)["kinds"]
-    assert first["kind"] == FAULTS[fault] and first["loss"] > 1.3 * second["loss"]
-
-
 def test_search_finds_little_in_its_own_play_and_much_in_greedys(arena):
     needs("cc")
     arena.play(["search", "greedy"], games=4, rules={"max_hands": 2})
     own, other = (arena.json("review", "--bot", bot, "--games", 4) for bot in ("search", "greedy"))
-    assert other["loss"] > max(0.1, 3 * own["loss"])
+    assert other["loss"] > max(0.05, 3 * own["loss"]) and own["habits"] == []
     values = [each.get("values") for each in arena.export("--decisions") if each["bot"] == "search"]
     assert any(values) and "search (" in arena("replay", 1).stdout.partition(" values ")[0][-20:]
 

@@ -21,7 +21,7 @@ from arena.contest.organiser.actions import Organiser
 from arena.contest.organiser.marks import class_of_site
 from arena.contest.seeds import sealed_final
 from arena.contest.workbench.drafts import Drafts
-from arena.course.feedback_folder import write_feedback
+from arena.course.feedback_folder import JudgeClass, write_feedback
 from arena.course.roster import Roster
 from arena.errors import HostError, InputError
 from arena.results.paths import path_for, site_folder_of
@@ -54,11 +54,16 @@ def collect(organiser: Organiser, target: Path) -> str:
     return organiser.note(f"Collected {count(len(files), 'bot')}.")
 
 
-def feedback(organiser: Organiser, target: Path, roster: Roster | None = None) -> str:
+def feedback(
+    organiser: Organiser,
+    target: Path,
+    roster: Roster | None = None,
+    judge: JudgeClass | None = None,
+) -> str:
     """Write each entrant's page of feedback. `target` is a folder, or a new zip."""
     made, final = class_of_site(organiser, roster), organiser.ledger.read().facts.final
     shows_games = not (final and final.takes_late_work and not final.is_finished)
-    return organiser.note(write_feedback(made, target, shows_games))
+    return organiser.note(write_feedback(made, target, shows_games, judge))
 
 
 def prune(organiser: Organiser, days: float) -> str:

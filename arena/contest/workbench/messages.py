@@ -6,7 +6,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from arena.bots.source.entry import Entry
-from arena.review.summary import Mistake
+from arena.review.findings import Finding
+from arena.review.mistakes import Mistake
 from arena.tournament.config.settings import Tournament
 from arena.views.privacy import Reader
 from arena.views.tables.table import Table
@@ -63,9 +64,10 @@ class Findings(Struct, frozen=True):
     """A review so far. `games` are those that have been judged to their ends."""
 
     games: list[int]
+    habits: list[Finding]
+    ranking: str
     tables: list[Table]
     mistakes: list[Mistake]
-    costliest_kind: str = ""
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):

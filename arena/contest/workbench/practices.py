@@ -31,6 +31,8 @@ USUAL_GAMES, MAX_GAMES = 4, 100
 # For each contestant. A question counts as a request.
 MAX_UNFINISHED, REQUESTS_PER_WINDOW, WINDOW_S = 3, 30, 300
 KEPT, KEPT_DAYS = 10, 7
+# Habits need more evidence than the one game that is open.
+_GAMES_FOR_HABITS = 12
 _RECORD, _RESULTS, _BOT = "practice.json", "games.db", "bot"
 
 
@@ -163,9 +165,10 @@ class Practices:
             self._turns.stop(turn, "It was stopped.")
 
     def review(self, practice: Practice, game: int) -> None:
-        """Have a game judged, when nobody is waiting to play."""
+        """Have a game judged, and the first few too, when nobody is waiting to play."""
         if not self.why_closed(practice.name):
-            practice.to_review, practice.review_error = practice.to_review | {game}, ""
+            first = {each.game for each in practice.played[:_GAMES_FOR_HABITS]}
+            practice.to_review, practice.review_error = practice.to_review | first | {game}, ""
             self._go_on_reviewing(practice)
 
     def _go_on_reviewing(self, practice: Practice) -> None:

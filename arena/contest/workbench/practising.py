@@ -45,20 +45,20 @@ from arena.results.store.setup import Setup
 from arena.results.store.writer import Store, open_store
 from arena.review.games import games_of
 from arena.review.judgement import JudgeFailed
-from arena.review.judging import Judge, Judging
+from arena.review.judging import USUAL_JUDGE, Judge, Judging
 from arena.review.points import points_of
 from arena.review.store import open_reviews
-from arena.review.summary import review_of
+from arena.review.summary import Listing, review_of
 from arena.spades.layout import Layout
 from arena.system import system
 from arena.text import printable
 from arena.views.faults import error_text, fault_text, own_fault_text
-from arena.views.tables.review import points_table, review_tables
+from arena.views.tables.review import NO_HABIT, loss_tables, points_table, ranking_text
 from arena.views.values import values_text
 
 # Each costs a whole clock, and the second shows that the first was no accident.
 _MOST_HANGS = 2
-_JUDGE, _MISTAKES_LISTED = "search", 10
+_MISTAKES_LISTED = 10
 # A review is made in parts of this length, so that it never keeps games waiting.
 _REVIEW_S = 3
 
@@ -189,10 +189,10 @@ def _ask(job: PracticeJob, task: Asking, field: Field, tell: Tell) -> None:
 
 
 def _review(job: PracticeJob, task: Reviewing, tell: Tell, warn: Warn) -> None:
-    field = _field_of(job, [Entry(_JUDGE, shipped.SAMPLES / _JUDGE)], warn)
+    field = _field_of(job, [Entry(USUAL_JUDGE, shipped.SAMPLES / USUAL_JUDGE)], warn)
     if field.broken:
-        raise HostError(f"The judge can't be built: {field.broken[_JUDGE]}")
-    judge = Judge(_JUDGE, field.bots[_JUDGE].fingerprint, field.launches[_JUDGE], 1)
+        raise HostError(f"The judge can't be built: {field.broken[USUAL_JUDGE]}")
+    judge = Judge(USUAL_JUDGE, field.bots[USUAL_JUDGE].fingerprint, field.launches[USUAL_JUDGE], 1)
     with open_results(task.out) as results, open_reviews(reviews_of(task.out)) as reviews:
         games = games_of(results, task.name)
         sample = [each for each in games if each.game in task.games]
@@ -203,14 +203,15 @@ def _review(job: PracticeJob, task: Reviewing, tell: Tell, warn: Warn) -> None:
                 judging.run(part, seconds, lambda *_: None)
         except JudgeFailed as failure:
             raise HostError(f"The judge failed: {failure.fault.cause}.") from None
-        points, teams = points_of(results, games), results.terms.layout.teams
+        points = points_of(results, games)
     if judging.interrupted:
         raise KeyboardInterrupt
     begun = [each for each in judging.games if each.hands]
     whole = {each.played.game for each in judging.games if not each.due}
     unfinished = {each.game for each in sample} - whole
     # The path is for commands, which the page shows as links.
-    review = review_of(task.name, points, _JUDGE, begun, teams, Path(), _MISTAKES_LISTED, [])
-    costliest = review.kinds[0].kind if review.kinds and review.kinds[0].loss else ""
+    review = review_of(task.name, points, USUAL_JUDGE, begun, Path(), Listing(_MISTAKES_LISTED), [])
     done = sorted(task.games - unfinished)
-    tell(Progress(findings=Findings(done, review_tables(review), review.decisions, costliest)))
+    ranking = ranking_text(review.habits) if review.habits else NO_HABIT
+    tables = loss_tables(review) if review.kinds else []
+    tell(Progress(findings=Findings(done, review.habits, ranking, tables, review.decisions)))

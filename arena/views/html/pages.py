@@ -9,7 +9,9 @@ from arena.records.record import GameRecord
 from arena.results.store.reader import Results
 from arena.results.tables.crosstable import crosstable_of
 from arena.results.verify import seed_digest
+from arena.review.findings import Finding
 from arena.review.store import judgements_on, reviewed_games
+from arena.review.summary import known_habits
 from arena.views.html.addresses import game_address
 from arena.views.html.catalogue import Catalogue
 from arena.views.html.chart import chart_of, history_chart
@@ -147,6 +149,8 @@ class Pages:
             open_faults=catalogue.open_faults,
             replayable=replayable,
             reviewed=sorted(reviewed),
+            habits=known_habits(results, name, reviewed) if reviewed else None,
+            address_of=lambda game: f"../{self.game_address(game)}",
             worst=catalogue.worst_losses.get(name),
             games=[(line, results.record(line.game)) for line in shown],
             history=history_chart(results.history(name)),
@@ -155,18 +159,20 @@ class Pages:
             last_page=last_page,
         )
 
-    def own_game(self, results: Results, record: GameRecord) -> str:
+    def own_game(self, results: Results, record: GameRecord, seat: int) -> str:
         """For the person who has just played it. Its bots have no pages to link to."""
-        return self.game(results, record, way_back=("play.html", "table"))
+        habits = known_habits(results, record.key.seats(results.terms.layout)[seat])
+        return self.game(results, record, way_back=("play.html", "table"), habits=habits)
 
     def practice_game(self, results: Results, record: GameRecord) -> str:
         return self.game(results, record, "practice", way_back=("workbench.html", "workbench"))
 
     def game(
         self, results: Results, record: GameRecord, stage: str = "",
-        way_back: tuple[str, str] | None = None,
+        way_back: tuple[str, str] | None = None, habits: list[Finding] | None = None,
     ) -> str:  # fmt: skip
-        """A game that is no part of a tournament has a `way_back`: an address, and its name."""
+        """A game that is no part of a tournament has a `way_back`: an address, and its name.
+        `habits` are those of the person who played it."""
         terms = results.terms
         seats = record.key.seats(terms.layout)
         judged = judgements_on(results.path, terms, record)
@@ -182,6 +188,7 @@ class Pages:
             present=() if way_back or self.stands_alone else results.setup.entrants,
             data=viewer_data(terms, record, self.reader, judged),
             is_reviewed=bool(judged),
+            habits=habits,
             # From the next, so that the first of each game's goes all round the set.
             others=sorted(same_deals - {record.id}, key=lambda n: (n < record.id, n)),
             logs=[(seat, trail.log) for seat, trail in sorted(record.trails.items()) if trail.log],

@@ -20,7 +20,7 @@ from arena.views.html.names import short_names
 from arena.views.privacy import Reader
 from arena.views.rules import goal_text
 from arena.views.scoring import reasons_in
-from arena.views.values import mistake_text, values_text
+from arena.views.values import values_text, verdict_text
 
 _VALUES_SHOWN = 5
 _NAMEPLATE_LETTERS, _SHEET_LETTERS = 14, 18
@@ -73,9 +73,12 @@ def _step(decision: Decision, reader: Reader, judged: Judgement | None) -> list[
         more["note"] = printable(note)
     if values:
         more["values"] = values_text(values, _VALUES_SHOWN)
-    if judged:
-        more |= {"chance": judged.chance, "judged": values_text(judged.values, _VALUES_SHOWN)}
-        more |= {"mistake": mistake_text(judged), "cost": judged.cost} if judged.cost else {}
+    if judged and judged.chance is not None:
+        more["chance"] = judged.chance
+    if judged and judged.proof:
+        more |= {"mistake": verdict_text(judged), "cost": judged.proof.cost}
+    elif judged:
+        more["judged"] = verdict_text(judged)
     if fault:
         more["fault"] = printable(fault_text(fault, reader))
     return [state.seat, move, more] if more else [state.seat, move]

@@ -1,23 +1,66 @@
 """`arena review`, in each format."""
 
-from arena.review.judgement import LEAST_MISTAKE
-from arena.review.points import PARTS, Points
-from arena.review.summary import Review
-from arena.text import count
-from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
-from arena.views.values import plain_move
+from collections.abc import Sequence
 
+from arena.review.changes import Changes
+from arena.review.findings import Finding
+from arena.review.habits import HABITS
+from arena.review.judgement import LEAST_MISTAKE
+from arena.review.mistakes import Mistake
+from arena.review.points import PARTS, Points
+from arena.review.reasons import plain_move
+from arena.review.summary import KindLoss, Review
+from arena.text import count, listing
+from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
+from arena.views.values import sort_of
+
+NO_HABIT = "No habit stands out. A review of more games can find smaller ones."
+_SITUATIONS_SHOWN = 5
 _CSV_HEADERS = (
     "part", "name", "value", "low", "high", "decisions", "mistakes", "game", "hand", "trick",
-    "seat", "move", "better", "command",
+    "seat", "move", "better", "command", "habit", "text",
 )  # fmt: skip
+_VERDICTS = {"better": "better", "worse": "worse", "unclear": "no clear change"}
 
 
-def points_text(bot: str, points: Points, format: OutputFormat) -> str:
-    """The formats for people show this at once. The others have it in `review_text`."""
-    if format in ("json", "csv"):
-        return ""
-    return render(points_table(bot, points), format) + "\n"
+def review_text(review: Review, points: Points, format: OutputFormat) -> str:
+    if format == "json":
+        return as_json(review)
+    if format == "csv":
+        return render(_as_one_table(review), format)
+    tables = [points_table(review.bot, points)]
+    if review.loss is not None:
+        tables = [_habits(review), *tables, *loss_tables(review), _decisions(review.decisions)]
+    tables[-1].notes += review.notes
+    return "\n".join(render(table, format) for table in tables)
+
+
+def changes_text(found: Changes, format: OutputFormat) -> str:
+    if format == "json":
+        return as_json(found)
+    before, after = found.before, found.after
+    if format == "csv":
+        headers = ["habit", "before", "after", "change_low", "change_high", "verdict"]
+        cells = [[getattr(each, key) for key in headers] for each in found.changes]
+        return render(Table(headers, cells), format)
+    rows = [
+        [
+            each.habit or "in all",
+            _percent(each.before),
+            _percent(each.after),
+            _VERDICTS[each.verdict],
+        ]
+        for each in found.changes
+    ]
+    legend = "Each figure is the share of a win that is lost in one hand."
+    table = Table(
+        ["Habit", before.bot, after.bot, "Change"],
+        rows,
+        left=(0, 3),
+        title=f"What changed from {before.bot} to {after.bot}",
+        notes=[legend, *dict.fromkeys(before.notes + after.notes)],
+    )
+    return "\n".join(render(each, format) for each in (table, _habits(after)))
 
 
 def points_table(bot: str, points: Points) -> Table:
@@ -34,64 +77,113 @@ def points_table(bot: str, points: Points) -> Table:
     return Table(["Part", "For", "Against", "Margin"], cells, title=title)
 
 
-def review_text(review: Review, format: OutputFormat) -> str:
-    if format == "json":
-        return as_json(review)
-    if format == "csv":
-        return render(_as_one_table(review), format)
-    return "\n".join(render(table, format) for table in review_tables(review))
+def ranking_text(habits: Sequence[Finding]) -> str:
+    """Say which neighbours in the list are too close to rank, if any are."""
+    runs: list[list[int]] = []
+    for place, each in enumerate(habits):
+        if not place or habits[place - 1].habit not in each.as_costly_as:
+            runs.append([])
+        runs[-1].append(place + 1)
+    close = [listing(run) for run in runs if len(run) > 1]
+    if not close:
+        return ""
+    return f"Habits {close[0]} are too close to rank." + "".join(f" So are {x}." for x in close[1:])
 
 
-def review_tables(review: Review) -> list[Table]:
-    """Return the tables that people read, in a terminal or on a page."""
-    if review.loss is None:
-        return [Table([], [], notes=review.notes)]
-    return [_kinds(review), _decisions(review)]
+def example_text(mistake: Mistake) -> str:
+    move, better = plain_move(mistake.move), plain_move(mistake.better)
+    return f"It chose {move}, and {better} was better. {mistake.reason}".strip()
 
 
-def _kinds(review: Review) -> Table:
-    rows: list[list[Cell]] = [
-        [k.kind, _percent(k.loss), _range(k.loss_low, k.loss_high), k.decisions, k.mistakes]
-        for k in review.kinds
-    ]
-    total = ["in all", _percent(review.loss or 0), _range(review.loss_low, review.loss_high)]
-    counts = [sum(k.decisions for k in review.kinds), sum(k.mistakes for k in review.kinds)]
-    title = (
-        f"Which decisions cost it: by {review.judge}, over {review.judged_games:,} of the "
-        f"{count(review.games, 'game')}"
-    )
+def loss_tables(review: Review) -> list[Table]:
+    """Return the loss by kind of decision, and in the costliest situations."""
+    rows = [[each.kind, *_figures(each)] for each in review.kinds]
+    total = KindLoss(
+        "in all", review.loss or 0, review.loss_low, review.loss_high,
+        sum(each.decisions for each in review.kinds), sum(each.mistakes for each in review.kinds),
+    )  # fmt: skip
     legend = (
         "Loss: the chance of winning that it gives up in a hand, were the game still even. "
         f"A mistake clearly cost {LEAST_MISTAKE:.0%} or more."
     )
-    headers = ["Kind", "Loss", "95%", "Decisions", "Mistakes"]
-    return Table(headers, [*rows, [*total, *counts]], title=title, notes=[legend, *review.notes])
+    headers = ["Loss", "95%", "Decisions", "Mistakes"]
+    rows.append([total.kind, *_figures(total)])
+    tables = [Table(["Kind", *headers], rows, title="Which decisions cost it", notes=[legend])]
+    if costly := [each for each in review.situations if each.loss_low][:_SITUATIONS_SHOWN]:
+        rows = [[each.kind, each.situation, *_figures(each)] for each in costly]
+        title = "The costliest situations for a lead, a trump or a discard"
+        tables.append(Table(["Kind", "When", *headers], rows, left=(0, 1), title=title))
+    return tables
 
 
-def _decisions(review: Review) -> Table:
-    if not review.decisions:
-        return Table([], [], notes=["No decision stood out from the judge's own noise."])
-    rows = [
-        [f"{each.loss:.0%} ± {100 * (each.loss_high - each.loss):.0f}", each.kind,
-         plain_move(each.move), plain_move(each.better), each.command]
-        for each in review.decisions
-    ]  # fmt: skip
-    headers = ["Loss", "Kind", "Chose", "Better", "To see it"]
-    return Table(headers, rows, left=(1, 2, 3, 4), title="The costliest decisions")
+def _habits(review: Review) -> Table:
+    title = (
+        f"The habits that cost {review.bot} most, as judged by {review.judge} in "
+        f"{review.judged_games:,} of its {count(review.games, 'game')}"
+    )
+    items = [
+        [
+            f"{each.sentence} ({each.habit})",
+            f"What to do: {each.remedy}",
+            *(f"For example: {example_text(example)}" for example in each.examples[:1]),
+            *(example.command for example in each.examples[:1]),
+        ]
+        for each in review.habits
+    ]
+    note = ranking_text(review.habits) if items else NO_HABIT
+    return Table([], [], title=title, items=items, notes=[note] if note else [])
+
+
+def _decisions(mistakes: Sequence[Mistake]) -> Table:
+    if not mistakes:
+        return Table([], [], notes=["No such decision stood out from the judge's own noise."])
+    items = [
+        [f"{cost_text(each)}, {sort_of(each.habit, each.kind)}. {example_text(each)}", each.command]
+        for each in mistakes
+    ]
+    return Table([], [], title="The costliest decisions", items=items)
+
+
+def cost_text(mistake: Mistake) -> str:
+    return f"{mistake.loss:.0%} ± {100 * (mistake.loss - mistake.loss_low):.0f}"
 
 
 def _as_one_table(review: Review) -> Table:
-    rows: list[list[Cell]] = [["points", name, value] for name, value in review.points.items()]
+    def losses(each: Finding | KindLoss | Mistake) -> dict[str, Cell]:
+        return {"value": each.loss, "low": each.loss_low, "high": each.loss_high}
+
+    def fields(each: object, keys: str) -> dict[str, Cell]:
+        return {key: getattr(each, key) for key in keys.split()}
+
+    rows: list[dict[str, Cell]] = [
+        {"part": "points", "name": name, "value": value} for name, value in review.points.items()
+    ]
+    for part, kinds in (("kinds", review.kinds), ("situations", review.situations)):
+        rows += [
+            {"part": part, "name": each.kind, "text": each.situation}
+            | losses(each)
+            | fields(each, "decisions mistakes")
+            for each in kinds
+        ]
     rows += [
-        ["kinds", k.kind, k.loss, k.loss_low, k.loss_high, k.decisions, k.mistakes]
-        for k in review.kinds
+        {"part": "decisions", "name": each.kind, "text": each.reason}
+        | losses(each)
+        | fields(each, "game hand trick seat move better command habit")
+        for each in review.decisions
     ]
     rows += [
-        ["decisions", d.kind, d.loss, d.loss_low, d.loss_high, None, None, d.game, d.hand, d.trick,
-         d.seat, d.move, d.better, d.command]
-        for d in review.decisions
-    ]  # fmt: skip
-    return Table(_CSV_HEADERS, [row + [None] * (len(_CSV_HEADERS) - len(row)) for row in rows])
+        {"part": "habits", "name": HABITS[each.habit].label, "text": each.sentence}
+        | losses(each)
+        | fields(each, "habit")
+        for each in review.habits
+    ]
+    return Table(_CSV_HEADERS, [[row.get(key) for key in _CSV_HEADERS] for row in rows])
+
+
+def _figures(row: KindLoss) -> list[Cell]:
+    low, high = row.loss_low, row.loss_high
+    interval = "" if low is None or high is None else f"{_percent(low)[:-1]} to {_percent(high)}"
+    return [_percent(row.loss), interval, row.decisions, row.mistakes]
 
 
 def _signed(points: float) -> str:
@@ -100,7 +192,3 @@ def _signed(points: float) -> str:
 
 def _percent(share: float) -> str:
     return f"{round(share, 3) + 0.0:.1%}"
-
-
-def _range(low: float | None, high: float | None) -> str:
-    return "" if low is None or high is None else f"{_percent(low)[:-1]} to {_percent(high)}"

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,6 +17,7 @@ from arena.text import one_line, printable
 OutputFormat = Literal["table", "json", "csv", "markdown"]
 Cell = str | int | float | None
 
+_WIDTH = 80
 _MARKUP = re.compile(r"[\\`*_\[\]|~!#$]")
 # A roster's own cells must come back as they were: a dash for nothing, or a negative mark.
 _HARMLESS = re.compile(r"-(\d+([.,]\d+)?)?")
@@ -24,13 +26,15 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 @dataclass
 class Table:
-    """Columns are right-aligned, but for those whose numbers are in `left`."""
+    """Columns are right-aligned, but for those whose numbers are in `left`. `items` are a
+    numbered list of paragraphs, for what is too long for a cell."""
 
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     left: Sequence[int] = (0,)
     title: str = ""
     notes: list[str] = field(default_factory=list)
+    items: Sequence[Sequence[str]] = ()
 
 
 def render(table: Table, format: OutputFormat) -> str:
@@ -45,10 +49,12 @@ def render(table: Table, format: OutputFormat) -> str:
         colalign=["left" if n in table.left else "right" for n in range(len(table.headers))],
         disable_numparse=True,
     ) if table.rows else ""  # fmt: skip
+    items = [_item(number, each, is_markdown) for number, each in enumerate(table.items, 1)]
     if is_markdown:
-        parts = [table.title and f"## {_markdown(table.title)}", grid, *map(_markdown, table.notes)]
+        title = table.title and f"## {_markdown(table.title)}"
+        parts = [title, grid, *items, *map(_markdown, table.notes)]
     else:
-        parts = [one_line(table.title), grid, "\n".join(map(_indented, table.notes))]
+        parts = [one_line(table.title), grid, *items, "\n".join(map(_indented, table.notes))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -60,6 +66,20 @@ def for_excel(text: str) -> str:
 def as_json(value: object) -> str:
     """One line of ASCII, so that no terminal obeys any of it."""
     return json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n"
+
+
+def _item(number: int, paragraphs: Sequence[str], is_markdown: bool) -> str:
+    """A command is never folded, so that it can be copied."""
+    label = f"{number}. "
+    lines = []
+    for text in paragraphs:
+        if is_markdown:
+            lines.append(_markdown(text) + "  ")
+        elif text.startswith("arena "):
+            lines.append(one_line(text))
+        else:
+            lines += textwrap.wrap(one_line(text), _WIDTH - len(label), break_on_hyphens=False)
+    return label + f"\n{' ' * len(label)}".join(lines).rstrip()
 
 
 def _indented(note: str) -> str:

@@ -1,5 +1,6 @@
 """What a bot answered to typed positions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,8 @@ from arena.views.tables.table import OutputFormat, Table, as_json, render
 from arena.views.terminal.decision import answer_data, answer_text, request_lines
 from arena.views.terminal.position import move_text
 from arena.views.terminal.style import bold, quoted, with_cards_drawn
+
+_FAILURES_SHOWN = 3
 
 
 def has_passed(case: Case, answer: Answer) -> bool | None:
@@ -31,13 +34,16 @@ def answers_text(
     failed = sum(row["passed"] is False for row in rows)
     if format == "json":
         whole = {"bot": bot, "passed": not failed, "failed": failed, "positions": rows}
+        whole["habits"] = _by_habit(rows)
         return as_json(whole if is_file else rows[0])
     if format != "table":
-        headers = ["name", "move", "expected", "passed", "note"]
+        headers = ["name", "move", "expected", "passed", "note", "habit"]
         cells = [row | {"expected": " ".join(map(str, row["expected"]))} for row in rows]
         return render(Table(headers, [[row[key] for key in headers] for row in cells]), format)
     if not is_file:
         return _in_full(bot, *asked[0]) + "\n"
+    if any(case.habit for case in cases):
+        return _progress_text(bot, asked, rows, len(cases))
     lines = []
     for (case, answer), row in zip(asked, rows, strict=True):
         mark = {True: "ok", False: bold("FAIL"), None: "-"}[row["passed"]]
@@ -50,10 +56,45 @@ def answers_text(
     return "\n".join(map(str.rstrip, [*lines, "", tally + unasked, ""]))
 
 
+def _by_habit(rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Count the positions of each habit and those that passed, the most failures first."""
+    positions = Counter(row["habit"] for row in rows if row["habit"])
+    passed = Counter(row["habit"] for row in rows if row["passed"])
+    return [
+        {"habit": habit, "positions": positions[habit], "passed": passed[habit]}
+        for habit in sorted(positions, key=lambda habit: passed[habit] - positions[habit])
+    ]
+
+
+def _progress_text(
+    bot: str, asked: Sequence[tuple[Case, Answer]], rows: Sequence[dict[str, Any]], total: int
+) -> str:
+    """Show a review's positions. Most may fail, so only the first few of those are shown."""
+    failures = [(case, answer) for case, answer in asked if has_passed(case, answer) is False]
+    parts = [
+        f"{bold('FAIL')}  {one_line(case.name)}, {one_line(case.habit)}".rstrip(", ")
+        + f"\n{_in_full(bot, case, answer)}\n"
+        for case, answer in failures[:_FAILURES_SHOWN]
+    ]
+    if (hidden := len(failures) - _FAILURES_SHOWN) > 0:
+        parts.append(f"{hidden:,} more failed. --format csv lists them all.\n")
+    cells = [
+        [each["habit"], f"{each['passed']} of {each['positions']}"] for each in _by_habit(rows)
+    ]
+    passed = sum(row["passed"] is True for row in rows)
+    notes = [f"{passed:,} of {total:,} now pass."]
+    return "\n".join([*parts, render(Table(["Habit", "Pass"], cells, notes=notes), "table")])
+
+
 def _data(bot: str, case: Case, answer: Answer) -> dict[str, Any]:
     verdict = {"expected": case.accepted, "passed": has_passed(case, answer)}
     asked = {"request": case.request, "assumed": case.assumed}
-    return {"name": case.name} | answer_data(bot, answer) | verdict | asked
+    return (
+        {"name": case.name, "habit": case.habit or None}
+        | answer_data(bot, answer)
+        | verdict
+        | asked
+    )
 
 
 def _brief(answer: Answer) -> str:

@@ -23,7 +23,7 @@ from arena.views.terminal.position import (
 )
 from arena.views.terminal.replay import team_names
 from arena.views.terminal.style import bold, faint, quoted, with_cards_drawn
-from arena.views.values import mistake_text, values_text
+from arena.views.values import values_text, verdict_text
 
 
 def request_lines(
@@ -57,8 +57,7 @@ def decision_text(
     if decision.values:
         lines.append(f"Its values:  {with_cards_drawn(values_text(decision.values))}")
     if judged:
-        lines.append(f"The judge's: {with_cards_drawn(values_text(judged.values))}")
-        lines += [with_cards_drawn(mistake_text(judged))] if judged.cost else []
+        lines.append(with_cards_drawn(verdict_text(judged)))
     return "\n".join(lines)
 
 
@@ -104,7 +103,13 @@ def decision_data(
         "values": decision.values or None,
         "fault": fault and {"kind": fault.kind, "detail": fault_text(fault, AUTHOR)},
     }
-    review = judged and {"values": judged.values, "better": judged.better, "loss": judged.cost}
+    review = judged and {
+        "values": judged.values,
+        "better": judged.better,
+        "habit": judged.habit,
+        "loss": judged.proof and judged.proof.cost,
+        "reason": judged.proof and judged.proof.reason,
+    }
     return {"game": record.id, "request": decision.request, "played": played, "review": review}
 
 

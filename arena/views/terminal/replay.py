@@ -27,7 +27,7 @@ from arena.views.terminal.style import (
     visible_width,
     with_cards_drawn,
 )
-from arena.views.values import mistake_text, values_text
+from arena.views.values import values_text, verdict_text
 
 # Wide enough for "blind nil", and for the two cards of a draw.
 _COLUMN = 11
@@ -108,8 +108,8 @@ class Transcript:
         if decision.values and self._only_seat in (None, seat):
             values = values_text(decision.values, _VALUES_SHOWN)
             yield indent + faint(f"{self._seats[seat]} values ") + with_cards_drawn(values)
-        if (judged := self._judged.get(decision.number)) and judged.cost:
-            mistake = with_cards_drawn(mistake_text(judged))
+        if (judged := self._judged.get(decision.number)) and judged.proof:
+            mistake = with_cards_drawn(verdict_text(judged))
             yield f"{indent}{bold('?')} {self._seats[seat]}: {mistake}"
         if decision.fault:
             sequel = "forfeits the game" if decision.move is None else "the referee moved for it"

@@ -101,6 +101,12 @@
     const given = new URLSearchParams(new URL(event?.newURL ?? location).hash.slice(1));
     const handIndex = clamp(given.get("hand") - 1, lastHand);
     view = null;
+    if (given.has("move")) {
+      // It counts the whole game's moves, from 0.
+      let [index, move] = [0, Number(given.get("move")) || 0];
+      while (index < lastHand && move >= stepsIn(index)) move -= stepsIn(index++);
+      return go(index, move + 1);
+    }
     if (given.has("fault")) {
       const { by: seat, hand: number } = Object.fromEntries(given);
       const isIt = ([sitter, , more]) => more?.fault && (!seat || sitter === Number(seat));

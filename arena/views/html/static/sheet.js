@@ -13,7 +13,7 @@ function drawCommentary(game, position, view) {
     const said = [
       note && named(note),
       values && element("small", "", `Its values: ${withSuits(values)}`),
-      judged && (mistake || step === position.last) && element("small", "", `The judge's: ${withSuits(judged)}`),
+      judged && step === position.last && element("small", "", withSuits(judged)),
     ].filter(Boolean);
     return [
       ...(mistake && isSeen ? [element("p", "fault mistake", ...mistakeParts(game, step))] : []),

@@ -18,6 +18,8 @@ export const timeOf = (moment) => new Date(moment).toLocaleString([], { month: "
 const SUITS = { S: "♠\ufe0e", H: "♥\ufe0e", C: "♣\ufe0e", D: "♦\ufe0e" };
 export const withSuits = (text) => String(text).replace(/\b([2-9TJQKA])([CDHS])\b/g, (_, rank, suit) => rank.replace("T", "10") + SUITS[suit]);
 
+export const moveText = (move) => withSuits(move === 0 ? "nil" : move).replace("_", " ");
+
 // The site's messages quote code in backticks.
 export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, place) => (place % 2 ? make("code", {}, part) : part));
 

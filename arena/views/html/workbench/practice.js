@@ -1,7 +1,7 @@
 // Play, and what comes of it: the score, the list of games and the review.
 
 import { draft, isUnsaved, save } from "./draft.js";
-import { attempt, button, byId, counted, make, named, percent, redraw, showView, withSuits } from "./page.js";
+import { attempt, button, byId, counted, make, moveText, named, percent, redraw, showView, withSuits } from "./page.js";
 import { goToCause, setProblem } from "./problems.js";
 import { replay, showGame, showMistake } from "./replay.js";
 import { post, state, watch } from "./site.js";
@@ -55,12 +55,12 @@ function drawScore(latest, before) {
 
   const parts = latest.points?.rows.slice(0, -1) ?? [];
   const [part, , , margin] = parts.toSorted((one, other) => one[3] - other[3])[0] ?? [];
-  const kind = latest.findings?.costliest_kind;
-  redraw(byId("why"), [latest.id, latest.faults, latest.note, part, kind], () => [
+  const habit = latest.findings?.habits[0]?.sentence;
+  redraw(byId("why"), [latest.id, latest.faults, latest.note, part, habit], () => [
     latest.faults ? make("span", { className: "bad" }, `It made ${counted(latest.faults, "fault")}. `, button("See why", () => showView("log"), "link"))
-      : (margin < 0 || kind) && make("span", {},
-        margin < 0 && `It gave up most on ${part.toLowerCase()}: ${Math.abs(margin).toFixed(0)} points a hand. `,
-        kind && `Costliest decisions: ${kind}. `, button("See why", () => showView("review"), "link")),
+      : (margin < 0 || habit) && make("span", {},
+        habit ? `${habit} ` : `It gave up most on ${part.toLowerCase()}: ${Math.abs(margin).toFixed(0)} points a hand. `,
+        button("See why", () => showView("review"), "link")),
     latest.note && ` ${latest.note}`,
   ]);
 }
@@ -81,18 +81,29 @@ function choose(game, options) {
   if (isOver(latest) && latest.points && !latest.findings?.games.includes(game)) post("review", { practice: latest.id, game }).catch(() => {});
 }
 
-// The review's own tables. A cell that holds a mistake's command becomes a link to that moment.
-function tableOf({ title, headers, rows, left, notes }, mistakes = []) {
+// A mistake in words, with a link to its moment.
+function mistakeParts(mistake) {
+  const show = () => (choose(mistake.game), showView("replay"), showMistake(mistake));
+  return [
+    button(`Game ${mistake.game}, hand ${mistake.hand}`, show, "link"),
+    `: it chose ${moveText(mistake.move)}, and ${moveText(mistake.better)} was better. That cost ${percent(mistake.loss)}. ${withSuits(mistake.reason)}`,
+  ];
+}
+
+const habitsOf = ({ habits, ranking }) => make("section", {}, make("h3", {}, "The habits that cost it most"),
+  habits.length > 0 && make("ol", { className: "habits" }, ...habits.map(({ sentence, remedy, examples }) => make("li", {},
+    make("p", {}, make("b", {}, sentence)), make("p", {}, remedy), make("p", { className: "quiet" }, ...mistakeParts(examples[0]))))),
+  ranking && make("p", { className: "note" }, ranking));
+
+const mistakesOf = ({ mistakes }) => mistakes.length > 0 && make("section", {}, make("h3", {}, "The costliest decisions"),
+  make("ol", { id: "decisions" }, ...mistakes.map((mistake) => make("li", {}, ...mistakeParts(mistake)))));
+
+function tableOf({ title, headers, rows, left, notes }) {
   const side = (column) => ({ className: left.includes(column) ? "text" : "" });
-  const cell = (text) => {
-    const mistake = mistakes.find(({ command }) => command === text);
-    if (!mistake) return withSuits(text ?? "");
-    return button(`game ${mistake.game}, hand ${mistake.hand}`, () => (choose(mistake.game), showView("replay"), showMistake(mistake)), "link");
-  };
   return make("section", {}, title && make("h3", {}, title),
     rows.length > 0 && make("table", {},
       make("thead", {}, make("tr", {}, ...headers.map((header, column) => make("th", { scope: "col", ...side(column) }, header)))),
-      make("tbody", {}, ...rows.map((row) => make("tr", {}, ...row.map((text, column) => make("td", side(column), cell(text))))))),
+      make("tbody", {}, ...rows.map((row) => make("tr", {}, ...row.map((text, column) => make("td", side(column), String(text))))))),
     ...notes.map((note) => make("p", { className: "note" }, note)));
 }
 
@@ -104,7 +115,7 @@ function drawReview(latest) {
     : [
       error && make("p", { className: "notice bad" }, `The review has stopped. ${error}`),
       isAwaited && make("p", { className: "notice" }, "A strong bot is judging your bot's decisions, a hand at a time. It waits while others are playing."),
-      ...(findings?.tables ?? []).map((table) => tableOf(table, findings.mistakes)),
+      ...(findings ? [habitsOf(findings), mistakesOf(findings), ...findings.tables.map(tableOf)] : []),
       tableOf(points),
       make("p", { className: "note" }, "Each game that you open is added to the review."),
     ]);

@@ -1,7 +1,7 @@
 // A practice game's replay, in a frame. Its log is shown, and a decision can be asked again.
 
 import { draft, isUnsaved, save } from "./draft.js";
-import { attempt, byId, make, redraw, withSuits } from "./page.js";
+import { attempt, byId, make, moveText, redraw, withSuits } from "./page.js";
 import { goToCause, linked, setProblem } from "./problems.js";
 import { post, state, watch } from "./site.js";
 
@@ -15,7 +15,6 @@ const inFrame = (id) => frame.contentDocument?.getElementById(id);
 // The last page goes on playing until the next has come.
 const isInFrame = () => frame.contentDocument?.URL.includes(`/${replay.practice}-${replay.game}.html?judged=${judged}#`);
 const isRolling = () => inFrame("play")?.textContent === "Pause";
-const moveText = (move) => withSuits(move === 0 ? "nil" : move).replace("_", " ");
 
 // How far the review of this game has got. The replay shows what there was when it was loaded.
 function judgedSoFar() {
@@ -44,11 +43,10 @@ export function showGame(practice, game, { plays = false } = {}) {
   load(played.faults ? "fault" : "", plays && !played.faults);
 }
 
-export function showMistake({ hand, seat, move }) {
+export function showMistake({ number }) {
   const go = () => {
-    const step = moment.game.hands[hand - 1].steps.findIndex((each) => each[0] === seat && each[1] === move && each[2]?.mistake);
     if (isRolling()) inFrame("play").click();
-    frame.contentWindow.location.replace(Object.assign(new URL(frame.contentWindow.location), { hash: `hand=${hand}&step=${step + 1}` }));
+    frame.contentWindow.location.replace(Object.assign(new URL(frame.contentWindow.location), { hash: `move=${number}` }));
     frame.focus();
   };
   if (judged !== judgedSoFar()) load("");

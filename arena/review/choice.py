@@ -1,0 +1,175 @@
+"""A move beside the judge's, and the facts about the two that a player would notice."""
+
+from functools import cached_property
+from typing import Any
+
+from arena.spades.decisions import BID, BLIND, PASS, PLAY, Move, Request, kind_of
+from arena.spades.deck import SUIT_NUMBERS
+from arena.spades.rules import Rules
+from arena.spades.view import voids_in
+
+KINDS = (
+    "bids", "nil bids", "draws", "passing", "playing a nil", "covering a nil", "leads",
+    "following", "trumping", "discarding",
+)  # fmt: skip
+ACE, KING, QUEEN, TEN, SIX = 14, 13, 12, 10, 6
+
+
+class Choice:
+    """`move` was made, and `better` is the judge's. They may be the same."""
+
+    def __init__(self, rules: Rules, request: Request, move: Move, better: Move) -> None:
+        self.rules, self.request = rules, request
+        self.move: Any = move
+        self.better: Any = better
+        self.seat: int = request["seat"]
+        self.partner = rules.layout.partner_of(self.seat)
+        self.opponents = [n for n in range(rules.players) if n not in (self.seat, self.partner)]
+        decision = kind_of(request)
+        self.is_bid, self.is_card = decision is BID, decision is PLAY
+        self.is_blind, self.is_pass = decision is BLIND, decision is PASS
+        self.table: list[str] = request["trick"]["cards"] if self.is_card else []
+        self.is_lead = self.is_card and not self.table
+
+    @property
+    def kind(self) -> str:
+        """One of `KINDS`. A nil or a trump names the decision if either move is one."""
+        if self.is_blind or (self.is_bid and 0 in (self.move, self.better)):
+            return "nil bids"
+        if not self.is_card:
+            return kind_of(self.request).plural
+        if self.is_on_nil(self.seat):
+            return "playing a nil"
+        # A lead fails to cover by being very low. One that is wrong in another way is just a lead.
+        is_too_low = self.rank(self.move) < min(self.rank(self.better), SIX)
+        if self.is_on_nil(self.partner) and (self.table or is_too_low):
+            return "covering a nil"
+        return self.action
+
+    @property
+    def action(self) -> str:
+        """The kind of a card, leaving nils aside."""
+        if self.is_lead:
+            return "leads"
+        if self.move[1] == self.table[0][1]:
+            return "following"
+        return "trumping" if "S" in (self.move[1], self.better[1]) else "discarding"
+
+    @property
+    def situations(self) -> list[str]:
+        """What was so when a card was led, or could not follow suit."""
+        if not self.is_card or self.action == "following":
+            return []
+        has_partner = self.partner != self.seat
+        suit = self.table[0][1] if self.table else self.move[1]
+        facts = {
+            "its own nil stands": self.is_on_nil(self.seat),
+            "its partner's nil stands": has_partner and self.is_on_nil(self.partner),
+            "an opponent's nil stands": bool(self.opposing_nils),
+            "its contract is still to make": self.needs_tricks,
+            "its contract is made": self.tricks_needed(self.seat) <= 0,
+            "an opponent is void in the suit": self.has_void(self.opponents, suit),
+            "its partner is void in the suit": has_partner and self.has_void([self.partner], suit),
+        }
+        return [words for words, is_so in facts.items() if is_so]
+
+    @property
+    def role(self) -> str:
+        """What the seat is doing, by whose nil stands."""
+        if self.is_on_nil(self.seat):
+            return "on_nil"
+        if self.is_on_nil(self.partner):
+            return "covering"
+        return "against_nil" if self.opposing_nils else "no_nil"
+
+    @property
+    def opposing_nils(self) -> list[int]:
+        """The opponents whose nil stands, when a card is to be played."""
+        return [seat for seat in self.opponents if self.is_card and self.is_on_nil(seat)]
+
+    def is_on_nil(self, seat: int) -> bool:
+        """Whether the seat has bid nil, and has yet to take a trick."""
+        if not (self.is_card or self.is_pass):
+            return False
+        return self.request["bids"][seat] == 0 and not (
+            self.is_card and self.request["taken"][seat]
+        )
+
+    def tricks_needed(self, seat: int) -> int:
+        """Return what the contract of the seat's team still lacks."""
+        bids, taken, layout = self.request["bids"], self.request["taken"], self.rules.layout
+        all_count = self.rules.failed_nil_tricks == "count"
+        team = layout.partners[seat % layout.teams]
+        return sum(bids[each] - taken[each] for each in team if bids[each] or all_count)
+
+    @property
+    def needs_tricks(self) -> bool:
+        """Whether its contract is not yet made, and still can be."""
+        return self.is_card and 0 < self.tricks_needed(self.seat) <= len(self.request["hand"])
+
+    @property
+    def can_set(self) -> bool:
+        """Whether an opponent's contract is still open."""
+        left = len(self.request["hand"])
+        return self.is_card and any(0 < self.tricks_needed(n) <= left for n in self.opponents)
+
+    @cached_property
+    def winner(self) -> int | None:
+        """The seat that is winning the trick so far."""
+        if not self.table:
+            return None
+        leader: int = self.request["trick"]["leader"]
+        return (leader + self.rules.layout.winning_turn(self.table)) % self.rules.players
+
+    def can_catch(self, seat: int) -> bool:
+        """Whether the seat may still win this trick: it is winning, or is yet to play."""
+        turns_away = (seat - self.seat) % self.rules.players
+        return self.winner == seat or 0 < turns_away < self.rules.players - len(self.table)
+
+    def takes(self, card: str) -> bool:
+        """Whether the card would be winning the trick. A lead must be the best left in its suit."""
+        if self.is_lead:
+            return self.higher_out(card) == 0
+        return self.rules.layout.winning_turn([*self.table, card]) == len(self.table)
+
+    def tries_harder(self, card: str, other: str) -> bool:
+        """Whether the card does more than the other to win this trick."""
+        if self.takes(card) != self.takes(other):
+            return self.takes(card)
+        is_higher = card[1] == other[1] and self.rank(card) > self.rank(other)
+        return is_higher and (self.is_lead or self.takes(card))
+
+    def is_dearer(self, card: str, other: str) -> bool:
+        """Whether the card is plainly the likelier of the two to win a later trick."""
+        if card[1] == other[1]:
+            return self.rank(card) > self.rank(other)
+        if "S" in (card[1], other[1]):
+            return card[1] == "S"
+        return self.rank(card) >= max(TEN, self.rank(other) + 2)
+
+    def rank(self, card: str) -> int:
+        """Return 14 for an ace. House rules may put other spades above it."""
+        order = self.rules.layout.order
+        return ACE + order[card] - order[f"A{card[1]}"]
+
+    def held(self, suit: str) -> list[str]:
+        """Return its cards of the suit, the lowest first."""
+        return [card for card in self.request["hand"] if card[1] == suit]
+
+    def higher_out(self, card: str) -> int:
+        """Count the cards of its suit that are above the card, and may be in another hand."""
+        request, order = self.request, self.rules.layout.order
+        seen = [*request["hand"], *request.get("discards", ()), *self.table]
+        seen += (each for trick in request["tricks"] for each in trick["cards"])
+        higher = {each for each in order if each[1] == card[1] and order[each] > order[card]}
+        decks = 2 if len(self.rules.layout.deck) > len(order) else 1
+        return decks * len(higher) - sum(each in higher for each in seen)
+
+    def has_void(self, seats: list[int], suit: str) -> bool:
+        """Whether any of the seats has shown that it lacks the suit."""
+        return any(SUIT_NUMBERS[f"A{suit}"] in self._voids[seat] for seat in seats)
+
+    @cached_property
+    def _voids(self) -> list[set[int]]:
+        tricks = [*self.request["tricks"], self.request["trick"]]
+        return voids_in(tricks, self.rules.players, not self.rules.break_spades)
