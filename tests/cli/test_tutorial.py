@@ -37,15 +37,18 @@ def shell(commands, folder):
     return done.stdout
 
 
-def test_tutorial_prints_what_it_says_and_makes_a_bot_that_beats_greedy(tmp_path):
+def test_tutorial_prints_what_it_says_and_makes_a_bot_that_beats_counter(tmp_path):
     outputs = []
     for language, block in BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text()):
         if language == "sh":
             outputs.append(shell(block, tmp_path))
         elif language == "python":
             paste(block, tmp_path / "mine" / "strategy.py")
-        elif language == "text":  # a `console` block takes too long
+        elif language == "text":  # a `console` block is of a command that fails
             for line in block.splitlines():
                 shown = " ".join(line.removesuffix("...").split())
                 assert shown in " ".join(outputs[-1].split()), outputs[-1]
-    assert any(output.startswith("mine is stronger than greedy") for output in outputs)
+    assert any(output.startswith("mine is stronger than counter") for output in outputs)
+    asked = shell("arena ask ./mine underbids.toml || true", tmp_path)
+    passed, saved = map(int, re.search(r"(\d+) of (\d+) now pass", asked).groups())
+    assert passed > saved / 2
