@@ -39,6 +39,7 @@ class Rules(Struct, frozen=True):
     nil_pass: int | None
     blind_nil_pass: int | None
     break_spades: bool
+    allow_nil: bool
 
 
 class OpenTrick(Struct, gc=False):

@@ -48,9 +48,10 @@ def house_options(dice):
         "bidding": dice.choice(["free", "free", "mirror", "whiz", "suicide"]),
         "min_team_bid": dice.choice([None, None, 4, 7]),
         "ten_for_200": dice.random() < 0.5,
-        "nil_pass": dice.choice([None, None, 1, 3]),
+        "nil_pass": dice.choice([None, None, 1, 4]),
         "blind_nil_pass": dice.choice([None, 2]),
         "break_spades": dice.random() < 0.6,
+        "allow_nil": dice.random() < 0.7,
     }
 
 

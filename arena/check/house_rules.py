@@ -20,6 +20,7 @@ def rules_met_in(request: Request, rules: Rules) -> list[str]:
         "deuces": shows(PROMOTED_2D, "2S"),
         "bidding": is_limited,
         "min_team_bid": is_limited,
+        "allow_nil": is_limited,
         "nil_pass": is_passing,
         "blind_nil_pass": is_passing and bool(request["blind"]),
         "break_spades": is_lead and any(card[1] == "S" for card in legal),

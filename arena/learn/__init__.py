@@ -20,7 +20,7 @@ def env(
     reward: Literal["win", "points"] = "win",
     sandbox: Literal["auto", "required", "off"] = "auto",
     move_ms: int | None = None,
-    render_mode: Literal["ansi"] | None = None,
+    render_mode: Literal["ansi", "human"] | None = None,
     **options: Any,
 ) -> Any:
     """A PettingZoo AEC environment. `options` change the rules, as `max_hands=1` does.
@@ -38,8 +38,8 @@ def env(
     rules = Rules.of(rules, **options)
     if reward not in ("win", "points"):
         raise WrongValue("reward", reward, '"win" or "points"')
-    if render_mode not in (None, "ansi"):
-        raise WrongValue("render_mode", render_mode, '"ansi" or None')
+    if render_mode not in (None, "ansi", "human"):
+        raise WrongValue("render_mode", render_mode, '"ansi", "human" or None')
     if sandbox not in ("auto", "required", "off"):
         raise WrongValue("sandbox", sandbox, '"auto", "required" or "off"')
     limits = {"sandbox": sandbox, **({} if move_ms is None else {"move_ms": move_ms})}
@@ -52,7 +52,7 @@ def _by_seat(bots: Any, players: int) -> dict[int, Any]:
         return {}
     if isinstance(bots, Sequence) and not isinstance(bots, str):
         seated = dict(enumerate(bots, 1))
-    elif isinstance(bots, Mapping) and not bots.keys() & {"path", "command"}:
+    elif isinstance(bots, Mapping) and not bots.keys() & {"path", "command", "function"}:
         seated = dict(bots)
     else:
         seated = dict.fromkeys(range(1, players), bots)

@@ -1,28 +1,21 @@
-"""Sets of cards as 64-bit words, in arrays."""
+"""Sets of cards as 64-bit words, in arrays. A card's bit is its place in the sorted deck, which is
+also its action."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.spades.deck import CODES, PLAIN_CARDS, SUIT_NUMBERS, SUITS
-from arena.spades.layout import LAYOUTS
+from arena.spades.deck import CARDS, PLAIN_CARDS, SUIT_NUMBERS, SUITS
+from arena.spades.layout import Layout
 
 Array = NDArray[Any]
 
-
-def _word(cards: Iterable[str]) -> int:
-    return sum(1 << CODES[card] for card in cards)
-
-
 # By action, so any that is no card has no bit.
-BIT = np.array([1 << code for code in range(len(PLAIN_CARDS))] + [0] * 76, np.uint64)
-SUIT = np.array([SUIT_NUMBERS[card] for card in PLAIN_CARDS], np.uint8)
-SUIT_WORDS = np.array([_word(c for c in PLAIN_CARDS if c[1] == suit) for suit in SUITS], np.uint64)
-BEATING = np.array([_word(LAYOUTS[4].beating[best]) for best in PLAIN_CARDS], np.uint64)
-BEATS = np.array([card in LAYOUTS[4].beating[best] for best in PLAIN_CARDS for card in PLAIN_CARDS])
+BIT = np.array([1 << place for place in range(len(PLAIN_CARDS))] + [0] * 76, np.uint64)
 
 # For each byte, where its first, second and later bits are.
 _NTH_BIT = np.array(
@@ -30,21 +23,69 @@ _NTH_BIT = np.array(
 ).reshape(-1)
 
 
-def words_of(hands: Sequence[Sequence[str]], decks: int) -> list[list[int]]:
-    """For each hand, the cards that it has at least once. With two decks, then twice."""
-    counts = list(map(Counter, hands))
-    return [[_word(c for c in each if each[c] > copy) for each in counts] for copy in range(decks)]
+class Deck:
+    """Tables for one deck, by the cards' places. `copies` is how many it has of each card."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.order, self.cards = layout.order, tuple(layout.order)
+        self.copies = len(layout.deck) // len(set(layout.deck))
+        self.place_of_code = np.array([layout.order.get(card, 0) for card in CARDS], np.uint8)
+        self.suit = np.array([SUIT_NUMBERS[card] for card in self.cards], np.uint8)
+        suits = ([card for card in self.cards if card[1] == suit] for suit in SUITS)
+        self.suit_words = np.array(list(map(self._word, suits)), np.uint64)
+        self.beating = np.array([self._word(layout.beating[c]) for c in self.cards], np.uint64)
+        self.beats = np.array(
+            [c in layout.beating[best] for best in self.cards for c in self.cards]
+        )
+
+    def words_of(self, hands: Sequence[Sequence[str]]) -> list[list[int]]:
+        """For each hand, the cards that it has at least once. With two decks, then twice."""
+        counts = list(map(Counter, hands))
+        return [
+            [self._word(card for card in each if each[card] > copy) for each in counts]
+            for copy in range(self.copies)
+        ]
+
+    def packed(self, places: Array) -> Array:
+        """Return the words of hands whose cards lie along the last axis, by copy first."""
+        cards = BIT.take(places)
+        once = np.bitwise_or.reduce(cards, -1)
+        return np.stack([once, cards.sum(-1) - once] if self.copies > 1 else [once])
+
+    def _word(self, cards: Iterable[str]) -> int:
+        return sum(1 << self.order[card] for card in cards)
+
+
+deck_of = cache(Deck)
+
+
+def put(words: Array, at: Array, bit: Array) -> None:
+    """Add a card to one hand of each row. `words` are by copy, and `at` indexes the rest flat."""
+    once, *twice = words.reshape(len(words), -1)
+    if twice:
+        twice[0][at] |= once[at] & bit
+    once[at] |= bit
+
+
+def take(words: Array, at: Array, bit: Array) -> None:
+    """Take a card out of one hand of each row, as `put` adds one."""
+    once, *twice = words.reshape(len(words), -1)
+    if twice:
+        second = twice[0][at] & bit
+        twice[0][at] ^= second
+        bit = bit ^ second
+    once[at] ^= bit
 
 
 def unpacked(words: Array) -> Array:
-    """With one more axis, of a 0 or a 1 for each card."""
+    """Return the words with one more axis, of a 0 or a 1 for each card."""
     as_bytes = np.ascontiguousarray(words, "<u8")[..., None].view(np.uint8)
     flat = np.unpackbits(as_bytes.reshape(-1), bitorder="little")
     return flat.reshape(*words.shape, 64)[..., : len(PLAIN_CARDS)]
 
 
 def any_bit(words: Array, dice: Array) -> Array:
-    """One bit of each word, chosen by a number from 0 up to 1. It halves a word down to a byte."""
+    """Choose one bit of each word, by a number from 0 up to 1. It halves a word down to a byte."""
     wanted = (dice * np.bitwise_count(words)).astype(np.uint8)
     start = np.zeros(len(words), np.uint8)
     for width, half in ((32, np.uint32), (16, np.uint16), (8, np.uint8)):

@@ -1,27 +1,32 @@
-"""Dealing a batch. Hands are words by copy, seat and row, as `Batch` holds them."""
+"""Dealing a batch. Cards are their places in the sorted deck, with a row for each hand of play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from arena.learn.bits import BIT, Array
-from arena.spades.layout import Layout
+from arena.learn.bits import Array, Deck
 from arena.spades.sampling import Counts, Split, less
 
 
-def shuffled_hands(layout: Layout, size: int, generator: np.random.Generator) -> Array:
-    cards = _shuffled(list(layout.deck), size, generator).reshape(size, layout.players, -1)
-    return _words(cards.swapaxes(0, 1), 1 + (len(set(layout.deck)) < len(layout.deck)))
+def shuffled(deck: Deck, codes: Sequence[int], size: int, generator: np.random.Generator) -> Array:
+    """Return the cards in a new order for each row.
+
+    They are sorted by random numbers that have the card in their lowest byte, which is quickest."""
+    keys = generator.bit_generator.random_raw((size, len(codes))) << np.uint64(8)
+    keys |= deck.place_of_code.take(list(codes)).astype(np.uint64)
+    keys.sort(1)
+    return keys.astype(np.uint8)
 
 
-def sampled_hands(split: Split, held: Array, generator: np.random.Generator) -> None:
-    """Deal the hidden hands of `held` anew, as `Split.deal` does for one row."""
-    size = held.shape[-1]
+def sampled(
+    deck: Deck, split: Split, size: int, generator: np.random.Generator
+) -> dict[int, Array]:
+    """Deal the hidden cards to their holders, as `Split.deal` does for one row."""
     if not split.piles:  # as at the last card of a hand
-        return
+        return {}
     shares, times = zip(*_shares(split, 0, split.counts, size, generator), strict=True)
     ends = generator.permutation(np.repeat(np.cumsum(shares, 1), times, 0))
-    piles = [_shuffled(pile, size, generator) for pile in split.piles]
+    piles = [shuffled(deck, pile, size, generator) for pile in split.piles]
     groups = [
         (np.arange(pile.shape[1]) >= ends[:, :, number, None]).sum(1)
         for number, pile in enumerate(piles)
@@ -29,15 +34,19 @@ def sampled_hands(split: Split, held: Array, generator: np.random.Generator) -> 
     cards = np.hstack(piles)
     by_group = np.argsort(np.hstack(groups) + generator.random(cards.shape), 1)
     cards = np.take_along_axis(cards, by_group, 1)
+    dealt = {}
     for group in split.groups:
-        for seat, count in group.items():
-            held[:, seat], cards = _words(cards[:, :count], len(held)), cards[:, count:]
+        for holder, count in group.items():
+            dealt[holder], cards = cards[:, :count], cards[:, count:]
+    for seat in [~holder for holder in dealt if holder < 0]:  # its spades were dealt apart
+        dealt[seat] = np.hstack([dealt[seat], dealt.pop(~seat)])
+    return dealt
 
 
 def _shares(
     split: Split, group: int, left: Counts, rows: int, generator: np.random.Generator
 ) -> Iterator[tuple[tuple[Counts, ...], int]]:
-    """What each group takes from each pile, and in how many of the rows."""
+    """Yield what each group takes from each pile, and in how many of the rows."""
     if group == len(split.groups):
         yield (), rows
         return
@@ -49,18 +58,3 @@ def _shares(
             _shares(split, group + 1, less(left, taken), times, generator) if times else ()
         ):
             yield (taken, *later), count
-
-
-def _shuffled(codes: list[int], size: int, generator: np.random.Generator) -> Array:
-    """Sorted by random numbers that have the code in their lowest byte, which is quickest."""
-    keys = generator.bit_generator.random_raw((size, len(codes))) << np.uint64(8)
-    keys |= np.array(codes, np.uint64)
-    keys.sort(1)
-    return keys.astype(np.uint8)
-
-
-def _words(codes: Array, decks: int) -> Array:
-    """The last axis has a hand's cards."""
-    cards = BIT.take(codes)
-    once = np.bitwise_or.reduce(cards, -1)
-    return np.stack([once, cards.sum(-1) - once] if decks > 1 else [once])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.spades.decisions import KINDS, PASS, PLAY, Move, Request
 from arena.spades.deck import PLAIN_CARDS, SUITS
 from arena.spades.errors import InputError
+from arena.spades.kit import plain_request
 from arena.spades.rules import Rules, RulesLike
 from arena.spades.view import voids_shown
 
@@ -162,9 +163,9 @@ def encoding_for(rules: RulesLike) -> Encoding:
     return _encoding(Rules.of(rules))
 
 
-def encode(request: Request, rules: RulesLike) -> NDArray[np.float32]:
+def encode(request: Any, rules: RulesLike) -> NDArray[np.float32]:
     """The observation that the environments and `Batch` give for this request."""
-    encoding = encoding_for(rules)
+    encoding, request = encoding_for(rules), plain_request(request)
     players, teams = encoding.rules.players, encoding.rules.layout.teams
     try:
         if (len(request.get("bids", "..")), len(request["scores"])) == (players, teams):
@@ -174,11 +175,11 @@ def encode(request: Request, rules: RulesLike) -> NDArray[np.float32]:
     raise _not_a_request(request, players)
 
 
-def mask(request: Request, rules: RulesLike) -> NDArray[np.int8]:
+def mask(request: Any, rules: RulesLike) -> NDArray[np.int8]:
     """1 for each legal action."""
     encoding = encoding_for(rules)
     try:
-        return encoding.mask(request["legal"])
+        return encoding.mask(plain_request(request)["legal"])
     except (KeyError, TypeError):
         raise _not_a_request(request, encoding.rules.players) from None
 

@@ -14,6 +14,7 @@ from arena.spades.positions import whole
 
 # Scores and bags have no limit, and Gymnasium warns of an infinite one.
 _BOUND = 1e10
+_RENDER_MODES = ["ansi", "human"]
 
 
 def _observation_space(table: Table) -> spaces.Space[Any]:
@@ -29,7 +30,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, table: Table, render_mode: str | None) -> None:
         super().__init__()
-        self.metadata = {"name": "spades_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {
+            "name": "spades_v0",
+            "render_modes": _RENDER_MODES,
+            "is_parallelizable": False,
+        }
         self.render_mode = render_mode
         self._table = table
         self._agents = {seat: f"player_{seat}" for seat in table.learners}
@@ -87,15 +92,18 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self._was_rewarded = bool(table.rewards)
         if table.game.ending:
             self.terminations = dict.fromkeys(self.agents, True)
+            self._seen = {agent: table.last_observation(n) for n, agent in self._agents.items()}
         else:
             self._select()
+        if self.render_mode == "human":
+            self.render()
 
     def request(self) -> dict[str, Any]:
         """The position, as the agent to move would be sent it."""
         return self._table.game.state.request()
 
     def render(self) -> str | None:
-        return repr(self._table.game.state) if self.render_mode else None
+        return self._table.render(self.render_mode)
 
     def close(self) -> None:
         self._table.close()
@@ -112,7 +120,7 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
     forfeits the game, as a bot's would, and `info["illegal"]` says why."""
 
     def __init__(self, table: Table, render_mode: str | None) -> None:
-        self.metadata = {"render_modes": ["ansi"], "render_fps": 1}
+        self.metadata = {"render_modes": _RENDER_MODES, "render_fps": 1}
         self.render_mode = render_mode
         self.action_space = spaces.Discrete(len(table.encoding.actions))
         self.observation_space = _observation_space(table)
@@ -136,8 +144,12 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
             table.forfeit()
         if table.game.ending:
             self._mask = table.encoding.mask([])
+            if table.game.state.is_over:  # a forfeit changes nothing that it sees
+                self._seen = table.last_observation(table.learners[0])
         else:
             self._seen, self._mask = table.observe()
+        if self.render_mode == "human":
+            self.render()
         team = table.game.state.team_of(table.learners[0])
         reward = table.rewards[team] if table.rewards else 0.0
         info["action_mask"] = self._mask.copy()
@@ -152,7 +164,7 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         return self._table.game.state.request()
 
     def render(self) -> Any:
-        return repr(self._table.game.state) if self.render_mode else None
+        return self._table.render(self.render_mode)
 
     def close(self) -> None:
         self._table.close()

@@ -14,7 +14,7 @@ from arena.spades.decisions import Move
 from arena.spades.errors import InputError, WrongValue
 from arena.spades.game import Game
 from arena.spades.rules import MAX_POINTS, Rules
-from arena.spades.view import view_of
+from arena.spades.view import view_at_end, view_of
 
 if TYPE_CHECKING:
     from arena.learn.opponents import Opponents
@@ -123,6 +123,15 @@ class Table:
         """For the seat that is to move."""
         state = self.game.state
         return self._observer.observation(view_of(state)), self.encoding.mask(state.moves)
+
+    def last_observation(self, seat: int) -> NDArray[np.float32]:
+        """Return what the seat sees once the game is over, with the final scores."""
+        return Observer(self.encoding).observation(view_at_end(self.game.state, seat))
+
+    def render(self, mode: str | None) -> str | None:
+        if mode == "human":
+            print(self.game.state)
+        return repr(self.game.state) if mode == "ansi" else None
 
     def close(self) -> None:
         if self._opponents:

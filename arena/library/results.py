@@ -16,7 +16,7 @@ from arena.experiments import comparison, tuning
 from arena.library.settings import PathLike, PlainErrors, path_of, warn
 from arena.ratings.sequential import Point
 from arena.results.exports.reader import read_export
-from arena.results.exports.writer import Repeats, exported_decisions, exported_game
+from arena.results.exports.writer import Repeats, exported_decisions, exported_game, exported_hands
 from arena.results.sources import Sources, is_database
 from arena.results.store import database
 from arena.results.store.reader import open_results
@@ -32,6 +32,7 @@ from arena.views.export import repeats_note
 from arena.views.faults import detail_of
 from arena.views.tables.comparison import verdict
 from arena.views.tables.details import fault_data
+from arena.views.tables.games import name_in
 from arena.views.tables.standings import standings_table
 from arena.views.tables.table import Cell, render
 from arena.views.tables.tuning import tuning_text
@@ -115,11 +116,21 @@ class Results:
                     exported_game(stored.terms, record, detail_of, False, stored.retired)
                 )
 
-    def decisions(self, hidden: bool = False, distinct: bool = False) -> Iterator[Row]:
+    def hands(self, bot: str | None = None, distinct: bool = False) -> Iterator[Row]:
+        """Yield a flat row for each seat of each hand, as `arena export --hands` does."""
+        with open_results(self._path) as stored:
+            name = name_in(stored.setup, bot)
+            for record in Repeats(distinct).among(stored.records()):
+                yield from exported_hands(stored.terms, record, name)
+
+    def decisions(
+        self, hidden: bool = False, distinct: bool = False, bot: str | None = None
+    ) -> Iterator[Row]:
         """Yield decisions as `arena export --decisions --logs` does. `hidden` adds all cards."""
         with open_results(self._path) as stored:
+            name = name_in(stored.setup, bot)
             for record in (repeats := Repeats(distinct)).among(stored.records()):
-                yield from map(_as_json, exported_decisions(stored.terms, record, hidden))
+                yield from map(_as_json, exported_decisions(stored.terms, record, hidden, name))
         if repeats.count and not distinct:
             warn(f"{repeats_note(repeats)} distinct=True leaves them out.")
 

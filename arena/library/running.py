@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from types import ModuleType
 from typing import Any, get_args
 
 from msgspec.structs import asdict
@@ -126,6 +127,8 @@ def tune(
     variables, and a function gets them as keywords."""
     with PlainErrors():
         given = _parameters(parameters, env, start)
+        if isinstance(bot, ModuleType):
+            raise InputError("A strategy takes no parameters. Give its folder, with `env`.")
         if callable(bot):
             bot = partial(bot, **{each.name: each.start for each in given})
         bots = [bot, *filter(None, [against])]

@@ -4,9 +4,11 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from arena.errors import HostError, InputError
+from arena.library.strategy import Strategy
 from arena.options import for_a_caller
 from arena.referee.function import FunctionFailed
 from arena.spades.errors import WrongValue
@@ -18,7 +20,7 @@ from arena.userfiles.documents import read_toml
 from arena.userfiles.section import plain
 
 PathLike = str | os.PathLike[str]
-Bot = PathLike | Callable[[dict[str, Any], Rules], Any] | Mapping[str, Any]
+Bot = PathLike | ModuleType | Callable[[dict[str, Any], Rules], Any] | Mapping[str, Any]
 
 _LOG = logging.getLogger("arena")
 
@@ -106,9 +108,14 @@ def _as_in_a_file(value: Any) -> Any:
 
 def _table_for(bot: object) -> dict[str, Any]:
     if isinstance(bot, Mapping):
-        return dict(_as_in_a_file(bot))
+        table = dict(_as_in_a_file(bot))
+        return table | _table_for(table["function"]) if "function" in table else table
     if isinstance(bot, str | os.PathLike):
         return {"path": os.fspath(bot)}
+    if isinstance(bot, ModuleType):
+        return {"function": Strategy(bot)}
     if callable(bot):
         return {"function": bot}
-    raise WrongValue("bots", bot, "paths, samples' names or functions of (request, rules)")
+    raise WrongValue(
+        "bots", bot, "paths, samples' names, kits' strategies or functions of (request, rules)"
+    )

@@ -48,7 +48,7 @@ class HandMessages:
             return self._new_request()
         if state.spades_broken is not request.spades_broken:
             request.spades_broken = True
-        request.legal = state.moves
+        request.hand, request.legal = state.hand_of(state.seat), state.moves
         request.seed = self._seeds[self._trick_seeds + state.seat]
         return request
 

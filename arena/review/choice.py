@@ -161,7 +161,9 @@ class Choice:
         request, order = self.request, self.rules.layout.order
         seen = [*request["hand"], *request.get("discards", ()), *self.table]
         seen += (each for trick in request["tricks"] for each in trick["cards"])
-        higher = {each for each in order if each[1] == card[1] and order[each] > order[card]}
+        higher = {
+            each for each in self.rules.deck if each[1] == card[1] and order[each] > order[card]
+        }
         decks = 2 if len(self.rules.layout.deck) > len(order) else 1
         return decks * len(higher) - sum(each in higher for each in seen)
 

@@ -100,5 +100,5 @@ class SlipMeter:
         """Return the share of random cards that would lose as much as the opponents' cards did."""
         # Sorted, so that the sums don't depend on which judge answered first.
         found = sorted(each for each in self._card_losses if each[0] == role)
-        real, at_random = (sum(each[place] for each in found) for place in (1, 2))
+        real, at_random = sum(each[1] for each in found), sum(each[2] for each in found)
         return real / at_random if at_random else 0

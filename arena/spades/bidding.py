@@ -19,6 +19,7 @@ def legal_bids(rules: Rules, bids: Sequence[int | None], seat: int, spades: int)
         high = [*range(max(SUICIDE_BID, least), layout.cards_each + 1)]
         return [0, *high] if partners is None else [0] if partners else high
     lowest = 0 if partners is None else max(0, least - partners)
+    lowest = max(lowest, 0 if rules.allow_nil else 1)
     return [*range(lowest, layout.cards_each + 1)]
 
 

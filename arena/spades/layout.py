@@ -6,14 +6,10 @@ from functools import cache
 
 from arena.spades.deck import CARDS, CODES, PLAIN_CARDS, beating_among, ranked_cards
 
-# By the number of players: the teams, the decks, the cards each, and any card that is taken out.
-_TABLES = {
-    2: (2, 1, 13, None),
-    3: (3, 1, 17, "2C"),
-    4: (2, 1, 13, None),
-    6: (3, 2, 17, "2C"),
-    8: (4, 2, 13, None),
-}
+# By the number of players: the teams, the decks and the cards each.
+_TABLES = {2: (2, 1, 13), 3: (3, 1, 17), 4: (2, 1, 13), 6: (3, 2, 17), 8: (4, 2, 13)}
+# Hands of 17 leave one card of each deck out. It is the first of these that the deck has.
+_LOW_CARDS = ("2C", "2H", "3C")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +23,7 @@ class Layout:
     deck: bytes
     cards_each: int
     drawn: bool
+    left_out: str | None
     order: dict[str, int]
     code_order: Callable[[int], int] | None
     beating: dict[str, frozenset[str]]
@@ -50,7 +47,8 @@ class Layout:
 
 @cache
 def layout_of(players: int, jokers: bool, deuces: str | None) -> Layout:
-    (teams, decks, cards_each, left_out), cards = _TABLES[players], ranked_cards(jokers, deuces)
+    (teams, decks, cards_each), cards = _TABLES[players], ranked_cards(jokers, deuces)
+    left_out = next(card for card in _LOW_CARDS if card in cards) if cards_each == 17 else None
     order = {card: place for place, card in enumerate(cards)}
     return Layout(
         players=players,
@@ -59,6 +57,7 @@ def layout_of(players: int, jokers: bool, deuces: str | None) -> Layout:
         deck=bytes(CODES[card] for card in cards if card != left_out) * decks,
         cards_each=cards_each,
         drawn=players == 2,
+        left_out=left_out,
         order=order,
         code_order=None if cards == PLAIN_CARDS else [order.get(c, 0) for c in CARDS].__getitem__,
         beating=beating_among(cards),

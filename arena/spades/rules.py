@@ -75,9 +75,10 @@ OPTIONS = {
     "bidding": Option(choices=("free", "mirror", "whiz", "suicide"), off="free"),
     "min_team_bid": Option(1, 13),
     "ten_for_200": Option(choices=(True, False), off=False),
-    "nil_pass": Option(1, 3),
-    "blind_nil_pass": Option(1, 3),
+    "nil_pass": Option(1, 4),
+    "blind_nil_pass": Option(1, 4),
     "break_spades": Option(choices=(True, False), off=False),
+    "allow_nil": Option(choices=(True, False), off=False),
 }
 # Those that a bot written for the first release has never met.
 HOUSE_RULES = tuple(OPTIONS)[tuple(OPTIONS).index("jokers") :]
@@ -85,7 +86,7 @@ HOUSE_RULES = tuple(OPTIONS)[tuple(OPTIONS).index("jokers") :]
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """None is off. Results files hold these by name, so a new one needs a default that is off."""
+    """None is off. Results files hold these by name, so a new one's default must change no game."""
 
     players: int = 4
     target: int | None = 500
@@ -107,6 +108,7 @@ class Rules:
     nil_pass: int | None = None
     blind_nil_pass: int | None = None
     break_spades: bool = True
+    allow_nil: bool = True
 
     def __post_init__(self) -> None:
         for key, option in OPTIONS.items():
@@ -121,8 +123,8 @@ class Rules:
     def _clashes(self) -> Iterator[tuple[str, str, str]]:
         is_alone = LAYOUTS[self.players].team_size == 1
         for key in ("jokers", "deuces"):
-            if self[key] and self.players not in (2, 4):
-                yield key, "players", "that deck is for tables of 2 and 4"
+            if self[key] and self.players > 4:
+                yield key, "players", "that deck is for tables of 2, 3 and 4"
         for key in ("nil_pass", "blind_nil_pass"):
             if self[key] and is_alone:
                 yield key, "players", "there is no partner to pass to"
@@ -136,6 +138,13 @@ class Rules:
             yield "min_team_bid", "blind_nil", "a player alone could never bid nil"
         if self.blind_nil_pass and not self.blind_nil:
             yield "blind_nil_pass", "blind_nil", "nobody can bid blind"
+        for key in ("blind_nil", "nil_pass", "bidding"):
+            if not self.allow_nil and self[key] not in (None, "free"):
+                yield (
+                    key,
+                    "allow_nil",
+                    "that needs a bid of nil. For one with no stake, use `nil = 0`",
+                )
 
     @staticmethod
     def preset(name: str = "classic", /, **options: Any) -> "Rules":
@@ -147,6 +156,8 @@ class Rules:
     @staticmethod
     def of(rules: "RulesLike", /, **options: Any) -> "Rules":
         """From any of the forms in which rules are taken, with any options changed."""
+        if dataclasses.is_dataclass(rules) and not isinstance(rules, Rules | type):  # the kit's
+            rules = {key: getattr(rules, key) for key in OPTIONS if hasattr(rules, key)}
         if isinstance(rules, Mapping):
             given = {str(key): value for key, value in rules.items()}
             rules = Rules.preset(given.pop("preset", "classic"), **given)
@@ -158,6 +169,9 @@ class Rules:
 
     def replace(self, **options: Any) -> "Rules":
         """The same rules but for these options. False or None switches one off."""
+        if "nil" in options:  # switched off, it can't be bid at all
+            nil = native(options["nil"])
+            options.setdefault("allow_nil", nil is not False and nil is not None)
         for key, value in options.items():
             if key not in OPTIONS:
                 raise InputError(f"There is no option `{key}`. They are {', '.join(OPTIONS)}.")

@@ -15,6 +15,7 @@ from typing import Any
 from arena.spades.decisions import KINDS, PASS, Request
 from arena.spades.deck import CARDS, SPADES, SUIT_NUMBERS
 from arena.spades.errors import InputError, NoDealFits, WrongValue
+from arena.spades.kit import plain_request
 from arena.spades.positions import (
     codes_of,
     new_state,
@@ -107,7 +108,8 @@ def _sharings(total: int, bounds: Sequence[tuple[int, int]]) -> Iterator[Counts]
 class Sampler:
     """For one request. `example` is one state that fits it, and `split` deals the hidden cards
     by seat. With two players, it deals the cards that are in no hand to one seat more. A seat
-    whose spades are counted gets those as ~seat."""
+    whose spades are counted gets those as ~seat. `played` has each seat's cards so far, and
+    `with_partner` those that the partner is known to hold."""
 
     def __init__(self, request: Request, rules: Rules) -> None:
         self._request, self._rules = request, rules
@@ -137,16 +139,16 @@ class Sampler:
             )
         tricks = [*request["tricks"], request["trick"]] if "trick" in request else []
         self._plays = [card for trick in tricks for card in trick["cards"]]
-        self._played = [codes_of("tricks", cards) for cards in played_in(tricks, players)]
+        self.played = [codes_of("tricks", cards) for cards in played_in(tricks, players)]
         self._hand = codes_of("hand", request.get("hand", ()))
         self._discards = codes_of("discards", request.get("discards", ()))
         self._top = codes_of("card", request.get("card", ""))
         self._read_passes(partner := layout.partner_of(seat))
         seen = [*self._hand, *self._discards, *self._top, *codes_of("tricks", self._plays)]
-        hidden = rest_of_deck(self._rules, seen + self._with_partner)
+        hidden = rest_of_deck(self._rules, seen + self.with_partner)
 
-        sizes = [layout.cards_each - len(played) for played in self._played]
-        sizes[partner] += len(self._passed) - len(self._received) - len(self._with_partner)
+        sizes = [layout.cards_each - len(played) for played in self.played]
+        sizes[partner] += len(self._passed) - len(self._received) - len(self.with_partner)
         if "hand" in request:
             if layout.drawn and self._top:
                 sizes[1 - seat] = len(self._hand) + (seat == request["dealer"])
@@ -172,8 +174,8 @@ class Sampler:
         # Whoever passes first may get the same cards back.
         order = [each for each in request.get("passers", ()) if each in (request["seat"], partner)]
         returned = self._received if order[:1] == [request["seat"]] else []
-        known = Counter(self._passed) - Counter(returned) - Counter(self._played[partner])
-        self._with_partner = list(known.elements())
+        known = Counter(self._passed) - Counter(returned) - Counter(self.played[partner])
+        self.with_partner = list(known.elements())
 
     def _hidden_spades(self, other: int) -> int | None:
         """Under Mirror and Whiz a bid says how many, unless cards have since been passed unseen."""
@@ -181,9 +183,9 @@ class Sampler:
         bid = request["bids"][other] if "bids" in request else None
         if bid is None or not (rules.bidding == "mirror" or (rules.bidding == "whiz" and bid)):
             return None
-        gained, gone = [], self._played[other]
+        gained, gone = [], self.played[other]
         if other == rules.layout.partner_of(request["seat"]):
-            gained, gone = self._passed, gone + self._received + self._with_partner
+            gained, gone = self._passed, gone + self._received + self.with_partner
         elif other in request.get("passers", ()):
             return None
         more, fewer = (sum(CARDS[code][1] == "S" for code in each) for each in (gained, gone))
@@ -192,10 +194,10 @@ class Sampler:
     def _replayed(self, dealt: Mapping[int, list[int]]) -> State:
         """From the deal, so that the engine sees to it that every move was legal."""
         request, rules, seat = self._request, self._rules, self._request["seat"]
-        hands = [[*dealt.get(n, ()), *played] for n, played in enumerate(self._played)]
+        hands = [[*dealt.get(n, ()), *played] for n, played in enumerate(self.played)]
         hands[seat] += self._hand
         if "passers" in request:
-            hands[partner := rules.layout.partner_of(seat)] += self._with_partner
+            hands[partner := rules.layout.partner_of(seat)] += self.with_partner
             hands[seat] = _before(hands[seat], self._passed, self._received)
             hands[partner] = _before(hands[partner], self._received, self._passed)
             # The other teams' hands are not those that they bid on.
@@ -271,6 +273,7 @@ _last: list[tuple[Any, Any, Sampler]] = []
 
 
 def sampler_for(request: Any, rules: Any) -> Sampler:
+    request = plain_request(request)
     for known_request, known_rules, sampler in _last:
         if request == known_request and rules == known_rules:
             return sampler
@@ -283,7 +286,7 @@ def sampler_for(request: Any, rules: Any) -> Sampler:
 
 
 def with_start(request: Any, dealer: Any, scores: Any, bags: Any) -> Any:
-    if not isinstance(request, dict):
+    if not isinstance(request := plain_request(request), dict):
         return request
     request = {"dealer": dealer} | request
     if dealer is not None and whole("dealer", dealer, 0, 7) != request["dealer"]:

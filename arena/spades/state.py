@@ -42,6 +42,7 @@ class State:
     __slots__ = (
         "_beaten_by",
         "_beating",
+        "_bids_freely",
         "_led",
         "_next",
         "_suits",
@@ -56,7 +57,6 @@ class State:
         "discards",
         "draws",
         "hand_number",
-        "held",
         "is_over",
         "kind",
         "leader",
@@ -108,8 +108,8 @@ class State:
 
         self._led, self._beating, self._winner = 0, frozenset[str](), 0
         self._beaten_by = layout.beating
+        self._bids_freely = rules.bidding == "free" and rules.allow_nil and not rules.min_team_bid
 
-        self.held: list[list[str]] = [[] for _ in range(players)]
         self._suits: list[list[list[str]]] = [[[], [], [], []] for _ in range(players)]
         if layout.drawn:
             self.stock, self.discards = [CARDS[code] for code in deal.cards], [[], []]
@@ -176,18 +176,18 @@ class State:
         other.spades_broken = self.spades_broken
         other.kind = self.kind
         other.seat = self.seat
-        other._two_decks = self._two_decks
+        other._two_decks, other._bids_freely = self._two_decks, self._bids_freely
         other._next = self._next
         other._led, other._beating, other._winner = self._led, self._beating, self._winner
         other.agenda = self.agenda
         other.moves = self.moves.copy()
-        other.draws = self.draws.copy()
         other.bids = self.bids.copy()
         other.taken = self.taken.copy()
         other.tricks = self.tricks.copy()
         other.trick = self.trick.copy()
-        other.discards = list(map(list.copy, self.discards))
-        other.held = list(map(list.copy, self.held))
+        other.draws, other.discards = self.draws, self.discards
+        if self.stock:
+            other.draws, other.discards = self.draws.copy(), list(map(list.copy, self.discards))
         other._suits = [[c.copy(), d.copy(), h.copy(), s.copy()] for c, d, h, s in self._suits]
         return other
 
@@ -195,7 +195,7 @@ class State:
 
     def __repr__(self) -> str:
         due = "over" if self.is_over else f"seat {self.seat} to {self.kind.tag}"
-        hands = " / ".join(map(" ".join, self.held))
+        hands = " / ".join(map(" ".join, self.hands))
         return f"<State: {due}, bids {self.bids}, taken {self.taken}, trick {self.trick}: {hands}>"
 
     def legal(self) -> list[Any]:
@@ -212,43 +212,52 @@ class State:
     def apply(self, move: Any) -> None:
         """Make the move for `seat`, or raise `IllegalMove` and change nothing."""
         try:
-            if self.kind is not PLAY or move not in self.moves:
+            if self.kind is not PLAY:
                 return self._apply_before_play(move)
             suit = SUIT_NUMBERS[move]
-        except (TypeError, ValueError):  # as from comparing an array
+            self.moves.remove(move)
+        except (KeyError, TypeError, ValueError):
             raise self.refusal(move) from None
-        seat = self.seat
-        self.held[seat].remove(move)
-        self._suits[seat][suit].remove(move)
-        trick = self.trick
+        seat, trick = self.seat, self.trick
+        # A seat that follows suit has that suit's own list as its moves.
+        if (cards := self._suits[seat][suit]) is not self.moves:
+            cards.remove(move)
         if not trick:
-            self._led = suit
-        if not trick or move in self._beating:
+            self._led, self._winner = suit, seat
+            self._beating = self._beaten_by[move]
+            if suit == SPADES:
+                self.spades_broken = True
+        elif move in self._beating:
             self._beating = self._beaten_by[move]
             self._winner = seat
             if suit == SPADES:  # a hand's first spade is always winning when it is played
                 self.spades_broken = True
         trick.append(move)
-        seat = self._next[seat]
+        self.seat = seat = self._next[seat]
         if seat != self.leader:
-            moves = self._suits[seat][self._led] or self.held[seat]
+            suits = self._suits[seat]
+            self.moves = suits[self._led] or [*suits[0], *suits[1], *suits[2], *suits[3]]
         else:
-            self.tricks.append({"leader": seat, "cards": trick, "winner": self._winner})
+            winner = self.leader = self.seat = self._winner
+            self.tricks.append({"leader": seat, "cards": trick, "winner": winner})
             self.trick = []
-            self.leader = seat = self._winner
-            self.taken[seat] += 1
-            moves = self.held[seat]
-            if not moves:
+            self.taken[winner] += 1
+            self.moves = self._leads(winner)
+            if not self.moves:
                 self._score()
-            elif not self.spades_broken:
-                moves = self._leads(seat)
-        self.seat = seat
-        self.moves = list(dict.fromkeys(moves)) if self._two_decks else moves
+        if self._two_decks:
+            self.moves = list(dict.fromkeys(self.moves))
+
+    def hand_of(self, seat: int) -> list[str]:
+        """Return a new list of the cards that a seat holds, in the protocol's order."""
+        clubs, diamonds, hearts, spades = self._suits[seat]
+        return [*clubs, *diamonds, *hearts, *spades]
 
     def _leads(self, seat: int) -> list[str]:
-        """While spades are not broken."""
         clubs, diamonds, hearts, spades = self._suits[seat]
-        return clubs + diamonds + hearts or spades if self.rules.break_spades else self.held[seat]
+        if self.spades_broken or not self.rules.break_spades:
+            return [*clubs, *diamonds, *hearts, *spades]
+        return [*clubs, *diamonds, *hearts] or spades
 
     def _apply_before_play(self, move: Any) -> None:
         if move not in self.moves or move is True or move is False:
@@ -256,6 +265,10 @@ class State:
         seat, kind = self.seat, self.kind
         if kind is BID:
             self.bids[seat] = int(move)
+            # The usual case, which is worth a short cut: the next seat may make any bid too.
+            if self.agenda and self.agenda[0][0] is BID and self._bids_freely:
+                self.seat, self.agenda = self.agenda[0][1], self.agenda[1:]
+                return
         elif kind is DRAW:
             self._draw(seat, move)
         elif kind is PASS:
@@ -274,20 +287,19 @@ class State:
         self.draws.append(choice)
 
     def _pass(self, seat: int, card: str) -> None:
-        self.held[seat].remove(card)
         self._suits[seat][SUIT_NUMBERS[card]].remove(card)
         self._give(self.rules.layout.partner_of(seat), card)
         self.passed = [[*cards, *[card] * (n == seat)] for n, cards in enumerate(self.passed)]
 
     def _give(self, seat: int, card: str) -> None:
-        for cards in (self.held[seat], self._suits[seat][SUIT_NUMBERS[card]]):
-            insort(cards, card, key=self.rules.layout.order.__getitem__)
+        suit = self._suits[seat][SUIT_NUMBERS[card]]
+        insort(suit, card, key=self.rules.layout.order.__getitem__)
 
     def _take_next_turn(self) -> None:
         agenda, rules = self.agenda, self.rules
         if not (agenda or self.passers) and (rules.nil_pass or rules.blind_nil_pass):
             self.passers = list(passes(rules, self.leader, self.bids, self.blind))
-            self.passed = [[] for _ in self.held if self.passers]
+            self.passed = [[] for _ in self.bids if self.passers]
             agenda = tuple((PASS, seat) for seat, size in self.passers for _ in range(size))
         if not agenda:
             self.kind, self.seat = PLAY, self.leader
@@ -297,22 +309,22 @@ class State:
         self.kind, self.seat = agenda[0]
         self.agenda = agenda[1:]
         kind, seat = agenda[0]
-        if kind is BID and rules.bidding == "free" and not rules.min_team_bid:
-            self.moves = _BIDS[len(self.held[seat])]
+        if kind is BID and self._bids_freely:
+            self.moves = _BIDS[rules.layout.cards_each]
         elif kind is BID:
             self.moves = legal_bids(rules, self.bids, seat, len(self._suits[seat][SPADES]))
         elif kind is BLIND and 0 not in legal_bids(rules, self.bids, seat, 0):
             self._take_next_turn()
         else:
-            self.moves = list(dict.fromkeys(self.held[seat] if kind is PASS else kind.codes))
+            self.moves = list(dict.fromkeys(self.hand_of(seat) if kind is PASS else kind.codes))
 
     def replace_hands(self, hands: Mapping[int, Iterable[int]]) -> None:
         """Give some seats other cards, by their codes. The seat to play must keep its own."""
         order = self.rules.layout.code_order
         for seat, codes in hands.items():
             suits: list[list[str]] = [[], [], [], []]
-            self.held[seat] = held = [CARDS[code] for code in sorted(codes, key=order)]
-            for card in held:
+            for code in sorted(codes, key=order):
+                card = CARDS[code]
                 suits[SUIT_NUMBERS[card]].append(card)
             self._suits[seat] = suits
 
@@ -328,13 +340,14 @@ class State:
     def _score(self) -> None:
         rules, bids, taken, blind = self.rules, self.bids, self.taken, self.blind
         self.is_over = True
-        self.result, self.points, self.scores, self.bags = [], [], [], []
+        result, points, scores, bags = [], [], [], []
         for team, seats in enumerate(rules.layout.partners):
             score = score_team(rules, seats, bids, taken, blind, self.bags_before[team])
-            self.result.append(score)
-            self.points.append(score.points)
-            self.scores.append(self.scores_before[team] + score.points)
-            self.bags.append(score.bags)
+            result.append(score)
+            points.append(score.points)
+            scores.append(self.scores_before[team] + score.points)
+            bags.append(score.bags)
+        self.result, self.points, self.scores, self.bags = result, points, scores, bags
 
     def refusal(self, move: object) -> IllegalMove:
         if self.is_over:
@@ -367,7 +380,7 @@ class State:
     @property
     def hands(self) -> list[list[str]]:
         """The cards that each seat holds now."""
-        return list(map(list.copy, self.held))
+        return [self.hand_of(seat) for seat in range(len(self._suits))]
 
     @property
     def plays(self) -> list[str]:
@@ -378,7 +391,7 @@ class State:
     def dealt(self) -> list[list[str]]:
         """What each seat was dealt, or has drawn."""
         tricks: list[Any] = [*self.tricks, {"leader": self.leader, "cards": self.trick}]
-        both = zip(self.held, played_in(tricks, self.rules.players), strict=True)
+        both = zip(self.hands, played_in(tricks, self.rules.players), strict=True)
         hands, layout = [held + played for held, played in both], self.rules.layout
         for seat, cards in enumerate(self.passed):
             hands[seat] += cards

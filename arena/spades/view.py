@@ -26,7 +26,7 @@ def view_of(state: "State") -> Request:
         "legal": state.moves,
     }
     if kind is not BLIND:
-        view["hand"] = state.held[seat]
+        view["hand"] = state.hand_of(seat)
         if state.stock:
             view["discards"] = state.discards[seat]
     if kind is DRAW:
@@ -45,6 +45,12 @@ def view_of(state: "State") -> Request:
         view["trick"] = {"leader": state.leader, "cards": state.trick}
         view["spades_broken"] = state.spades_broken
     return view
+
+
+def view_at_end(state: "State", seat: int) -> Request:
+    """Return a seat's view of a finished hand, as if it were asked to play with no card left."""
+    (last := state.copy()).seat = seat
+    return view_of(last) | {"scores": state.scores, "bags": state.bags, "legal": []}
 
 
 def played_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[list[str]]:

@@ -9,14 +9,32 @@ import os
 import select
 import signal
 import subprocess
+import threading
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
 from io import FileIO
+from typing import Any
 
 from arena.system.group import Command, Counts, Group, Process
 
 _LIFELINE = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
+
+
+def _start_for_good(*arguments: Any, **options: Any) -> "subprocess.Popen[bytes]":
+    """Start a program from a thread that lasts as long as we do. The sandbox asks Linux to kill it
+    when its parent ends, and to Linux a parent is a thread."""
+    start: Callable[..., subprocess.Popen[bytes]] = subprocess.Popen
+    if threading.current_thread() is threading.main_thread():
+        return start(*arguments, **options)
+    return _lasting_thread(os.getpid()).submit(start, *arguments, **options).result()
+
+
+@cache
+def _lasting_thread(pid: int) -> ThreadPoolExecutor:
+    """It is kept by process id, since a fork has no threads but the one that forked."""
+    return ThreadPoolExecutor(1, "arena-starter")
 
 
 class PosixGroup(Group):
@@ -49,7 +67,7 @@ class PosixGroup(Group):
             if is_attended:  # only our own group may read the terminal
                 theirs.callback(os.close, keyboard := os.dup(0))
                 env, passed = env | {"ARENA_KEYBOARD": str(keyboard)}, (keyboard,)
-            self._process = subprocess.Popen(
+            self._process = _start_for_good(
                 argv, stdin=their_in, stdout=their_out, stderr=None if is_attended else their_log,
                 env=env, cwd=cwd, pass_fds=passed,
                 process_group=None if is_attended else self._leader,

@@ -15,6 +15,7 @@ from arena.bots.field import Field
 from arena.bots.packages.needs import Installed
 from arena.bots.source.entry import Entry
 from arena.bots.source.fingerprint import is_output, of_bot
+from arena.errors import InputError
 from arena.records.key import Entrant
 from arena.results.store.database import has_results
 from arena.results.store.reader import open_results
@@ -45,7 +46,9 @@ def entrants_of(
         if not all(each in field.bots or each in field.functions for each in names):
             continue
         if any(each in field.functions for each in names):
-            revision = _of_functions(name, tournament, store, warn)
+            revision = _of_functions(
+                name, [entries[each] for each in names], field, tournament, store
+            )
         else:
             lineup, bots = [entries[each] for each in names], [_played(field, n) for n in names]
             fingerprint = _fingerprint(lineup, bots)
@@ -68,18 +71,27 @@ def _new_revision(name: str, tournament: Tournament, store: Store) -> Revision:
 
 
 def _of_functions(
-    name: str, tournament: Tournament, store: Store, warn: Callable[[str], None]
+    name: str, lineup: Sequence[Entry], field: Field, tournament: Tournament, store: Store
 ) -> Revision:
-    """Store a new revision. A function may read any variable, so nothing shows it unchanged."""
-    revision = _new_revision(name, tournament, store)._replace(
-        fingerprint=secrets.token_hex(), bots=[]
-    )
-    store.set_revision(name, revision)
-    if revision.number > 1 and tournament.format != "ladder":
-        warn(
-            f"{name} is a function, and may have changed. Its earlier games in this file no longer "
-            "count."
-        )
+    """Return the revision of an entrant that has a function in it.
+
+    A function may read any variable, so only its `version` can show that it is unchanged. Without
+    one, its stored games could neither be added to nor be set aside unasked."""
+    programs = [entry for entry in lineup if not entry.function]
+    versions = [entry.version for entry in lineup if entry.function]
+    parts = [versions, _fingerprint(programs, [_played(field, entry.name) for entry in programs])]
+    fingerprint = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+    if not all(versions):
+        fingerprint = secrets.token_hex()
+        if tournament.format != "ladder" and any(store.of_entrant(name).listings()):
+            raise InputError(
+                f"{store.path} has games of {name}, and nothing shows whether that function has "
+                "changed since. Give another `out`, or `fresh=True` to set that file aside. Or "
+                'enter it as {"function": ..., "version": 1}, and raise that at each change.'
+            )
+    if not (revision := store.revision_of(name, fingerprint)):
+        revision = _new_revision(name, tournament, store)._replace(fingerprint=fingerprint, bots=[])
+        store.set_revision(name, revision)
     return revision
 
 

@@ -23,10 +23,10 @@ def game_line(results: Results, record: GameRecord, reader: Reader) -> str:
 
 
 def decision_lines(
-    results: Results, record: GameRecord, reader: Reader, hidden: bool
+    results: Results, record: GameRecord, reader: Reader, hidden: bool, bot: str | None = None
 ) -> Iterator[str]:
     shown = reader.record(record, results.terms.layout)
-    return map(json_line, exported_decisions(results.terms, shown, hidden))
+    return map(json_line, exported_decisions(results.terms, shown, hidden, bot))
 
 
 def repeats_note(repeats: Repeats) -> str:

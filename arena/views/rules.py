@@ -2,13 +2,13 @@
 
 from arena.results.store.setup import FormatName
 from arena.spades.bidding import SUICIDE_BID
+from arena.spades.deck import SUIT_NAMES
 from arena.spades.rules import HOUSE_RULES, STANDARD, Rules
 from arena.text import count, listing
 
 _TABLES = {
     2: "Two players each play for themselves, with 52 cards.",
-    3: "Three players each play for themselves. The 2 of clubs is taken out, and each gets 17 "
-    "cards.",
+    3: "Three players each play for themselves. The {} is taken out, and each gets 17 cards.",
     4: "Four players sit in two partnerships, with partners opposite. Each gets 13 cards.",
     6: "Six players sit in three partnerships, with partners opposite. There are two decks, less "
     "both 2s of clubs, and each gets 17 cards.",
@@ -31,6 +31,7 @@ _IN_BRIEF = {
     "nil_pass": "a nil passes {}",
     "blind_nil_pass": "a blind nil passes {}",
     "break_spades": "spades led at any time",
+    "allow_nil": "no nil",
 }
 
 
@@ -59,6 +60,8 @@ def house_rule_text(rules: Rules, key: str) -> str:
             if rules.layout.team_size == 1:
                 return f"A player must bid at least {least}."
             return f"A team's last bidder must bring its contract up to at least {least}."
+        case "allow_nil", _:
+            return "There is no nil."
         case "ten_for_200", _:
             return "A contract of 10 or more wins or loses 200 instead. Its bags are as usual."
         case "nil_pass" | "blind_nil_pass", size:
@@ -88,7 +91,7 @@ def rules_in_brief(rules: Rules) -> str:
     parts = [
         f"{rules.players} players",
         length,
-        f"nil {rules.nil}" * bool(rules.nil),
+        f"nil {rules.nil}" * bool(rules.nil and rules.allow_nil),
         f"blind nil {rules.blind_nil}" * bool(rules.blind_nil),
         f"{rules.bag_limit} bags cost {rules.bag_penalty}" * _has_bag_penalty(rules),
         *(_IN_BRIEF[key].format(rules[key]) for key in rules.house_rules),
@@ -117,9 +120,12 @@ def _has_bag_penalty(rules: Rules) -> bool:
 
 def _hand(rules: Rules) -> list[str]:
     layout, house = rules.layout, {key: house_rule_text(rules, key) for key in HOUSE_RULES}
-    span = "" if house["bidding"] else f", from 0 to {layout.cards_each}"
+    span = (
+        "" if house["bidding"] else f", from {0 if rules.allow_nil else 1} to {layout.cards_each}"
+    )
+    left_out = layout.left_out and f"{layout.left_out[0]} of {SUIT_NAMES[layout.left_out[1]]}"
     return [
-        _TABLES[rules.players],
+        _TABLES[rules.players].format(left_out),
         _DRAWING * layout.drawn,
         "Spades are trumps, and aces are high in the other suits."
         if rules.deuces or rules.jokers
@@ -127,7 +133,7 @@ def _hand(rules: Rules) -> list[str]:
         house["deuces"],
         house["jokers"],
         "The player on the dealer's left bids first, and leads to the first trick.",
-        f"Each player bids once{span}. A bid of 0 is nil.",
+        f"Each player bids once{span}. {house['allow_nil'] or 'A bid of 0 is nil.'}",
         house["bidding"],
         "Partners' bids add up to their contract."
         if layout.team_size > 1
@@ -150,30 +156,38 @@ def _hand(rules: Rules) -> list[str]:
 def _scoring(rules: Rules) -> list[str]:
     has_partner = rules.layout.team_size > 1
     side = "team" if has_partner else "player"
-    counts = has_partner and rules.failed_nil_tricks == "count"
     return [
         f"A {side} that makes the contract scores 10 for each trick bid, and 1 for each trick "
         "over. Those extra tricks are bags.",
         f"A {side} that falls short loses 10 for each trick bid.",
         house_rule_text(rules, "ten_for_200"),
-        f"A nil wins {rules.nil:,} if its bidder takes no trick, or else loses {rules.nil:,}."
-        if rules.nil
-        else "A nil neither wins nor loses anything of its own.",
-        "The tricks of a failed nil count toward the partner's contract."
-        if counts
-        else "The tricks of a failed nil are bags"
-        + ", and don't count toward the partner's contract" * has_partner
-        + ".",
-        f"When both partners bid nil, they win {rules.double_nil:,} in all if neither takes a "
-        "trick, and otherwise neither win nor lose for it."
-        if has_partner and rules.double_nil is not None and _may_both_bid_nil(rules)
-        else "",
+        *(_nil(rules) if rules.allow_nil else ()),
         _blind_nil(rules, side),
         f"Each time a {side}'s bags reach {rules.bag_limit}, that costs {rules.bag_penalty:,} "
         f"points, and {rules.bag_limit} bags are taken off."
         if _has_bag_penalty(rules)
         else "Bags cost nothing.",
     ]
+
+
+def _nil(rules: Rules) -> list[str]:
+    has_partner = rules.layout.team_size > 1
+    sentences = ["A nil neither wins nor loses anything of its own."]
+    if stake := rules.nil:
+        sentences = [f"A nil wins {stake:,} if its bidder takes no trick, or else loses {stake:,}."]
+    if not has_partner:
+        return [*sentences, "The tricks of a failed nil are bags."]
+    sentences.append(
+        "The tricks of a failed nil count toward the partner's contract."
+        if rules.failed_nil_tricks == "count"
+        else "The tricks of a failed nil are bags, and don't count toward the partner's contract."
+    )
+    if rules.double_nil is not None and _may_both_bid_nil(rules):
+        sentences.append(
+            f"When both partners bid nil, they win {rules.double_nil:,} in all if neither takes a "
+            "trick, and otherwise neither win nor lose for it."
+        )
+    return sentences
 
 
 def _blind_nil(rules: Rules, side: str) -> str:

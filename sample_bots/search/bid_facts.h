@@ -21,7 +21,7 @@ INLINE void describe_hand(Network *net, const Hand *hand) {
         position_fact(net, &w->long_spades[min(third / 2, 5)]
                                           [gap_step(third, fourth, 6)]);
     }
-    position_fact(net, &w->size[count_cards(&hand->held[hand->turn])]);
+    position_fact(net, &w->size[min(count_cards(&hand->held[hand->turn]), MAX_TRICKS + 3)]);
 }
 
 INLINE int bid_step(const Hand *hand, int seat) {

@@ -13,6 +13,7 @@ unsigned allowed_bids(const Rules *rules, const Tally *tally, int seat, int spad
     unsigned all = (2u << rules->tricks) - 1, nil = 1u << NIL;
     if (rules->bidding == MIRROR) return 1u << spades;
     if (rules->bidding == WHIZ) return 1u << spades | nil;
+    if (rules->bars_nil) all &= ~nil;
     int partner = partner_of(rules, seat), least = rules->min_team_bid;
     int partners = partner == seat ? NIL : tally->bids[partner];
     if (rules->bidding == SUICIDE) {

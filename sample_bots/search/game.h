@@ -6,7 +6,7 @@
 
 #include "cards.h"
 
-enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_TRICKS = 17, NIL = 0, NO_BID = -1 };
+enum { MAX_SEATS = 8, MAX_TEAMS = 4, MAX_TRICKS = 17, MOST_PASSED = 4, NIL = 0, NO_BID = -1 };
 
 /* An option that is off, where 0 would mean something. */
 #define NONE INT_MIN
@@ -21,7 +21,7 @@ typedef struct {
     /* House rules, for which 0 is off. */
     enum { FREE, MIRROR, WHIZ, SUICIDE } bidding;
     int min_team_bid, nil_pass, blind_nil_pass;
-    bool ten_for_200, free_spade_leads;
+    bool ten_for_200, free_spade_leads, bars_nil;
 } Rules;
 
 typedef struct {

@@ -13,7 +13,7 @@ enum { KEEP, DISCARD };
 /* What a seat has shown in a suit. Each sign has a byte, with a bit for each seat. */
 enum { VOID = 0, LED = 8, DUCKED = 16, SHED = 24 };
 
-enum { STOCK = 52, MAX_TURNS = 2 * MAX_SEATS + 6 * MAX_TEAMS };
+enum { STOCK = 52, MAX_TURNS = 2 * MAX_SEATS + 2 * MOST_PASSED * MAX_TEAMS };
 
 typedef struct {
     /* The secrets. A policy reads only the cards of the seat to move, and the one on offer. */

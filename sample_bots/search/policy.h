@@ -4,7 +4,7 @@
 
 #include "hand.h"
 
-enum { MAX_OPTIONS = MAX_TRICKS + 3 };
+enum { MAX_OPTIONS = MAX_TRICKS + MOST_PASSED };
 
 /* Cards with no live card between them play alike, so they make one option. */
 typedef struct {

@@ -53,6 +53,7 @@ static Rules read_rules(Json json) {
         .blind_nil_pass = read_int(json, "blind_nil_pass", 0),
         .ten_for_200 = json_is_true(json_get(json, "ten_for_200")),
         .free_spade_leads = !json_is_true(json_get(json, "break_spades")),
+        .bars_nil = json_get(json, "allow_nil") && !json_is_true(json_get(json, "allow_nil")),
     };
 }
 

@@ -5,7 +5,7 @@ import sys
 
 NAMES = ("speed", "clock", "library", "startup", "storage", "fit", "cluster", "site", "course",
          "practice", "trust", "matchmaking", "duplicate", "review", "hands", "tuning",
-         "marking", "year", "endings")  # fmt: skip
+         "marking", "year", "endings", "double_nil")  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -2,15 +2,22 @@
 
 import random
 import time
+from functools import partial
 from importlib.util import find_spec
 from statistics import median
 
 import numpy as np
 
-from arena import State, learn
+from arena import Rules, State, learn
 from tests.benchmarks.measure import DECISIONS_A_HAND, on_one_core, report
 
 SIZE, TURNS = 4096, 15
+OTHER_RULES = {
+    "jokers and deuces": {"jokers": True, "deuces": "both", "min_team_bid": 4},
+    "Whiz": {"bidding": "whiz"},
+    "blind nil and passing": {"blind_nil": 200, "blind_nil_behind": 0, "nil_pass": 4},
+    **{f"{players} players": {"players": players} for players in (2, 3, 6, 8)},
+}
 rng = random.Random(1)
 
 
@@ -88,17 +95,43 @@ def sampling():
     return [lambda each=each: State.sample(each, "classic", rng) for each in (loose, tight)]
 
 
+def batch_under_other_rules():
+    """A larger table has more cards to play and more to observe, so both are allowed for."""
+
+    def playout(rules, observes):
+        batch = learn.Batch(rules, SIZE, 1)
+        while not batch.done.all():
+            if observes:
+                batch.observe(), batch.legal
+            batch.step(batch.random_actions())
+
+    def costs(rules):
+        cards = rules.players * rules.layout.cards_each
+        numbers = learn.Batch(rules, 1).observe().size
+        return [
+            min(seconds_each(partial(playout, rules, observes), 1) for _ in range(3)) / size
+            for observes, size in ((False, cards), (True, cards * numbers))
+        ]
+
+    usual = costs(Rules.preset("standard"))
+    for name, options in OTHER_RULES.items():
+        played, observed = np.divide(costs(Rules.preset("standard", **options)), usual)
+        report(f"Batch, {name}: a card, against standard", played, "×", most=2)
+        report("  a number observed", observed, "×", most=2)
+
+
 def run():
+    on_one_core()
+    batch_under_other_rules()
     if not find_spec("pyspiel"):
         return print("  Left out: it needs open-spiel, which has no wheel for this Python.")
-    on_one_core()
     works = [*peer(), *ours(), *sampling()]
     times = [500, 10, 500, 20, 2, 1, 1000, 1000]
     units = [1, DECISIONS_A_HAND, 1, DECISIONS_A_HAND, SIZE, SIZE * DECISIONS_A_HAND, 1, 1]
     turns = np.array([list(map(seconds_each, works, times)) for _ in range(TURNS)]) * 1e6 / units
     for what, column, base, most in (
         ("OpenSpiel: copy a dealt hand and play it out", 0, None, None),
-        ("State", 2, 0, 1.5),
+        ("State", 2, 0, 1.0),
         ("Batch, a hand", 4, 0, 0.1),
         ("OpenSpiel: a step with its observation", 1, None, None),
         ("env", 3, 1, 0.333),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from arena import InputError, Rules, learn
+from arena import Rules, learn
 from arena.positions.cases import case_from
 from tests.site.browsing import chromium, watched_page
 from tests.support import Arena, needs
@@ -141,7 +141,7 @@ def test_chosen_deals_take_jokers(arena):
     assert game["hands"][0]["deal"][3][-1] == "BS"
 
 
-def test_an_environment_plays_them_and_the_batch_says_that_it_cannot():
+def test_an_environment_plays_them():
     env, kinds = learn.env(STREET | {"bidding": "suicide"}), set()
     env.reset(seed=1)
     for agent in env.agent_iter():
@@ -153,5 +153,3 @@ def test_an_environment_plays_them_and_the_batch_says_that_it_cannot():
             )
         env.step(None if is_over else env.action_space(agent).sample(seen["action_mask"]))
     assert kinds == {"bid", "pass", "play"}
-    with pytest.raises(InputError, match="jokers"):
-        learn.Batch("street", 1)

@@ -1,6 +1,7 @@
 """`Batch` states the rules a second time, so it is held to `State`."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ from hypothesis import strategies as st
 
 from arena import IllegalMove, InputError, Rules, State
 from arena.learn import Batch, actions, encode, fields, mask
-from tests.games import any_move, plain_rules
+from arena.spades.dealing import Deal
+from arena.spades.deck import CARDS, CODES
+from tests.games import any_move, any_rules
 
-dealt_rules = plain_rules.filter(lambda rules: rules.players > 2)
 ROWS = 4
 
 
@@ -22,8 +24,8 @@ def play_both(batch, states, dice):
         seen, legal, chosen = batch.observe(), batch.legal, batch.random_actions()
         assert legal[range(ROWS), chosen].all()
         for row, state in enumerate(states):
-            if batch.seat[row] in state.blind and legal[row, moves.index(0)]:
-                assert legal[row].sum() == 1  # it bids its nil, so that the rows keep in step
+            if batch.waiting[row]:
+                assert legal[row].sum() == 1
                 continue
             request = state.request()
             assert batch.seat[row] == state.seat
@@ -38,8 +40,16 @@ def play_both(batch, states, dice):
     assert not batch.legal.any()
 
 
-@settings(max_examples=40)
-@given(dealt_rules, st.integers(0, 10**6))
+def state_of(batch, row, start):
+    rules = batch.rules
+    if not rules.layout.drawn:
+        return State.from_hands(rules, batch.hands(row), **start)
+    stock = bytes(CODES[rules.deck[place]] for place in batch._rows.stock[:, row])
+    return State(rules, Deal(start["dealer"], stock), 1, start["scores"], start["bags"])
+
+
+@settings(max_examples=120)
+@given(any_rules, st.integers(0, 10**6))
 def test_fresh_hands_agree_with_state_at_every_step(rules, seed):
     dice, teams = random.Random(seed), range(rules.layout.teams)
     start = {
@@ -48,22 +58,27 @@ def test_fresh_hands_agree_with_state_at_every_step(rules, seed):
         "bags": [dice.randrange(rules.bag_limit or 10) for _ in teams],
     }
     batch = Batch(rules, ROWS, seed, **start)
-    states = [State.from_hands(rules, batch.hands(row), **start) for row in range(ROWS)]
-    play_both(batch, states, dice)
+    play_both(batch, [state_of(batch, row, start) for row in range(ROWS)], dice)
 
 
-@settings(max_examples=30)
-@given(dealt_rules, st.integers(0, 10**6))
+@settings(max_examples=120)
+@given(any_rules, st.integers(0, 10**6))
 def test_a_batch_goes_on_from_any_position(rules, seed):
     dice = random.Random(seed)
     state = State.deal(rules, dice)
-    for _ in range(dice.randrange(rules.players * (rules.layout.cards_each + 1))):
+    # Half of them stop early, in the draw, the bids or the passing.
+    moves = rules.players * (rules.layout.cards_each + 1) if dice.random() < 0.5 else 12
+    for _ in range(dice.randrange(moves)):
         state.apply(any_move(state.request(), dice))
     sampled = Batch.sample(state.request(), rules, ROWS, seed)
     assert (sampled.observe() == encode(state.request(), rules)).all()
     for row in range(ROWS):
-        held = [card for hand in sampled.hands(row) for card in hand]
-        assert sorted(held) == sorted(card for hand in state.hands for card in hand)
+        assert list(map(len, sampled.hands(row))) == list(map(len, state.hands))
+        held = Counter(card for hand in sampled.hands(row) for card in hand) + Counter(state.plays)
+        assert held <= Counter(CARDS[code] for code in rules.layout.deck)
+    while not sampled.done.all():
+        sampled.step(sampled.random_actions())
+    assert (sampled.taken.sum(1) == rules.layout.cards_each).all()
     batch = Batch.from_state(state, ROWS, seed)
     spare = batch.copy()
     for each in (batch, spare):
@@ -112,7 +127,6 @@ def test_the_observation_is_laid_out_as_trained_policies_expect():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: Batch({"players": 2}, 4), "two-player draw"),
         (lambda: Batch("classic", 0), "`size`"),
         (lambda: Batch("classic", 10**9), "`size`"),
         (lambda: Batch("classic", 2, -1), "`seed`"),

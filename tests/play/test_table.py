@@ -36,7 +36,7 @@ def test_a_seat_is_sent_no_card_that_a_bot_there_would_not_know(rules, seed):
         shown |= set(CARD.findall(json.dumps(view.data()["hands"])))
         if state.seat == 0:  # all that it has been shown, it is now told or has seen played
             assert shown <= set(CARD.findall(json.dumps(request)))
-        assert state.kind is not PLAY or shown >= set(state.held[0])
+        assert state.kind is not PLAY or shown >= set(state.hand_of(0))
         move = any_move(request, dice)
         view.add(Decision(state, request, move, "a note", None, {}, 0))
         game.apply(move)

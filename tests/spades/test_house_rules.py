@@ -136,7 +136,8 @@ def test_a_spade_may_be_led_at_once_if_they_need_not_be_broken():
         {"bidding": "suicide", "players": 3},
         {"nil_pass": 2, "players": 2},
         {"jokers": True, "players": 6},
-        {"deuces": "both", "players": 3},
+        {"deuces": "both", "players": 8},
+        {"allow_nil": False, "blind_nil": 200},
         {"blind_nil_pass": 2, "blind_nil": False},
     ],
 )
@@ -170,7 +171,7 @@ def test_every_allowed_combination_keeps_its_cards_and_its_secrets_and_replays_a
                 undrawn = state.stock[2 * len(state.draws) :]
                 assert Counter(chain(*state.hands, *state.discards, state.plays, undrawn)) == deck
                 seat, request = state.seat, state.request()
-                known = {*state.plays, *state.held[seat], *undrawn[: "card" in request]}
+                known = {*state.plays, *state.hand_of(seat), *undrawn[: "card" in request]}
                 known |= {*chain(*state.discards[seat : seat + 1], *state.passed[seat : seat + 1])}
                 shown = set(re.findall(r'"(\w[CDHS])"', json.dumps(request)))
                 assert shown <= (known if "hand" in request else set())
@@ -182,3 +183,24 @@ def test_every_allowed_combination_keeps_its_cards_and_its_secrets_and_replays_a
         replay = Replay(terms, GameRecord(1, UNSCHEDULED, codes, 1, *game.ending, False, [], []))
         assert [hand.tricks for hand in replay.hands()] == [state.tricks]
         assert replay.game.ending == game.ending
+
+
+def test_with_nil_off_nobody_can_bid_0_but_a_stake_of_0_keeps_the_bid():
+    assert State.deal(Rules.preset("standard", nil=False)).legal() == [*range(1, 14)]
+    assert State.deal(Rules.preset("standard", nil=0)).legal() == [*range(14)]
+    assert Rules.preset("standard", nil=False).replace(nil=50).allow_nil
+
+
+def test_a_nil_may_pass_four_cards():
+    state = after(0, 3, 3, 3, nil_pass=4)
+    for _ in range(8):
+        assert state.is_passing
+        state.apply(state.legal()[0])
+    assert not state.is_passing and list(map(len, state.hands)) == [13] * 4
+
+
+@pytest.mark.parametrize("options", [{"jokers": True}, {"jokers": True, "deuces": "both"}])
+def test_three_players_get_17_cards_each_from_a_house_deck(options):
+    rules = Rules.preset(players=3, **options)
+    cards = [card for hand in State.deal(rules).hands for card in hand]
+    assert len(set(cards)) == 51 and set(rules.deck[-2:]) <= set(cards)

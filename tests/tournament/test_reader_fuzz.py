@@ -43,7 +43,7 @@ TOURNAMENT = {
     "teams": {"a": ["greedy", "b"]},
     "rules": {"preset": "classic"} | dict.fromkeys(OPTIONS, 2)
     | {"players": 4, "mercy": -5, "failed_nil_tricks": "bags", "jokers": True, "deuces": "both",
-       "bidding": "free", "ten_for_200": True, "break_spades": False},
+       "bidding": "free", "ten_for_200": True, "break_spades": False, "allow_nil": True},
     "clock": {"move_ms": 1}, "limits": {"read": ["."], "sandbox": "off", "cores": 1},
 }  # fmt: skip
 TERMS = Terms(CLASSIC.replace(max_hands=1), Clock(), "test")

@@ -37,6 +37,8 @@ class Entry(Struct, frozen=True):
     student: str = ""
     parts: dict[str, str] = {}
     function: Callable[..., Any] | None = None
+    version: str = ""
+    """What the caller says that a function is. Nothing else shows whether it has changed."""
     is_found: bool = False
     is_a_strangers: bool = False
     """Whether it came from a pattern, a download or an upload, and so needs the sandbox."""

@@ -88,9 +88,11 @@ def exported_hand(hand: State) -> dict[str, Any]:
 
 
 def exported_decisions(
-    terms: Terms, record: GameRecord, hidden: bool = False
+    terms: Terms, record: GameRecord, hidden: bool = False, bot: str | None = None
 ) -> Iterator[dict[str, Any]]:
     """The bots' own moves. One that the referee made for a bot teaches nothing."""
+    if not (seats := _seats_of(bot, terms, record)):
+        return
     bots, rules = record.key.seats(terms.layout), rules_message(terms.rules)
     outcome = {"scores": record.scores, "places": record.places, "end": record.end}
     for state, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state):
@@ -111,9 +113,41 @@ def exported_decisions(
                 **(_hidden_cards(state) if hidden else {}),
             }
             for _, request, move, note, fault, values, _ in decisions
-            if fault is None
+            if fault is None and state.seat in seats
         ]
         yield from (row | {"points": state.points if state.is_over else None} for row in rows)
+
+
+def exported_hands(
+    terms: Terms, record: GameRecord, bot: str | None = None
+) -> Iterator[dict[str, Any]]:
+    """Yield a flat row for each seat of each finished hand. `points` are its team's."""
+    bots, seats = record.key.seats(terms.layout), _seats_of(bot, terms, record)
+    for hand in Replay(terms, record).hands() if seats else ():
+        for seat in seats if hand.is_over else ():
+            team = hand.team_of(seat)
+            yield {
+                "game": record.id,
+                "hand": hand.hand_number,
+                "bot": bots[seat],
+                "seat": seat,
+                "team": team,
+                "dealer": hand.dealer,
+                "bid": hand.bids[seat],
+                "blind": seat in hand.blind,
+                "taken": hand.taken[seat],
+                "contract": hand.result[team].contract,
+                "made": hand.result[team].made,
+                "bags": hand.result[team].new_bags,
+                "points": hand.points[team],
+                "score": hand.scores[team],
+            }
+
+
+def _seats_of(name: str | None, terms: Terms, record: GameRecord) -> list[int]:
+    """Return the seats of this entrant or bot, or all of them for None."""
+    seating = enumerate(record.key.seating(terms.layout))
+    return [seat for seat, (entrant, bot) in seating if name in (None, entrant.name, bot)]
 
 
 def _hidden_cards(state: State) -> dict[str, Any]:

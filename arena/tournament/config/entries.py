@@ -114,7 +114,7 @@ def _entries(item: object, base: Path, where: str, note: Note) -> list[Entry]:
     if not isinstance(values, dict):
         raise InputError(f'{where}: a bot is a path in quotes, or a table like {{ path = "..." }}.')
     if callable(function := values.get("function")):
-        return [_function_entry(function, Section(values, where, ("function", "name")))]
+        return [_function_entry(function, Section(values, where, ("function", "name", "version")))]
     bot = Section(values, where, _BOT_KEYS)
     if ("path" in bot) == ("command" in bot):
         bot.refuse("give either `path` or `command`.")
@@ -165,7 +165,7 @@ def _function_entry(function: Callable[..., Any], bot: Section) -> Entry:
         bot.refuse(f"{name} must take two arguments: (request, rules).")
     except ValueError:  # one that is built in may not say what it takes
         pass
-    return Entry(clean_name(name), function=function)
+    return Entry(clean_name(name), function=function, version=str(bot.values.get("version") or ""))
 
 
 def _matches(pattern: str, folder: Path) -> list[Path]:

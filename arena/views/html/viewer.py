@@ -59,7 +59,7 @@ def ending_data(record: GameRecord) -> dict[str, Any]:
 def hand_data(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
     exported = exported_hand(hand)
     kept = {key: exported[key] for key in ("dealer", "winners", "points")}
-    dealt = [[] for _ in hand.held] if hand.stock else exported["deal"]
+    dealt = [[] for _ in hand.bids] if hand.stock else exported["deal"]
     bags = {"bags": hand.bags_before, "bags_after": hand.bags}
     scores = {"scores": hand.scores_before, "reasons": reasons_in(hand)}
     return kept | bags | scores | {"deal": dealt, "steps": steps}
@@ -90,10 +90,10 @@ def before_play(decision: Decision) -> dict[str, Any]:
     told: dict[str, Any] = {"heading": kind.heading(request), "unlooked": "hand" not in request}
     if move is not None:
         (after := state.copy()).apply(move)
-        gained = list(Counter(after.held[seat]) - Counter(state.held[seat]))
+        gained = list(Counter(after.hand_of(seat)) - Counter(state.hand_of(seat)))
         deed, unseen = kind.deed(request, move, gained), kind.deed(request, move, None)
         told |= {"deed": deed, "unseen": unseen * (unseen != deed), "gains": gained}
-        if after.passed != state.passed and move in state.held[seat]:
+        if after.passed != state.passed and move in state.hand_of(seat):
             told["gives"] = {"card": move, "to": state.rules.layout.partner_of(seat)}
         told["blind"] = seat in after.blind
         if after.bids[seat] != state.bids[seat]:

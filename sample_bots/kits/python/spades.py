@@ -55,6 +55,7 @@ class Rules:
     nil_pass: int | None = None
     blind_nil_pass: int | None = None
     break_spades: bool = True
+    allow_nil: bool = True
 
 
 @dataclass
