@@ -6,6 +6,7 @@ from arena.cli import options
 from arena.cli.output import say
 from arena.contest.location import find_results
 from arena.results.sources import Sources
+from arena.views.tables.games import name_among
 from arena.views.tables.summary import draw_standings, summary
 
 
@@ -26,5 +27,6 @@ def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
     sources = Sources([find_results(each, say) for each in results or [None]])
     if len(sources.rules) > 1:
         say("These results were played under different rules, and are rated together all the same.")
+    anchor = anchor and name_among(sources.setups, anchor)
     click.echo(summary(sources, flags["format"], options.extras(flags), anchor), nl=False)
     draw_standings(flags["plot"], sources, anchor)

@@ -8,6 +8,7 @@ import click
 
 from arena.bots.source.entry import Entry, locate
 from arena.bots.source.finding import entry_at
+from arena.bots.source.variants import variant_in
 from arena.cli import options
 from arena.cli.authoring import refuse_missing, settings_for
 from arena.cli.main import FAILED
@@ -50,12 +51,23 @@ def command(bot: str, name: str | None, token: str | None, **flags: Any) -> None
     Submitting again replaces it. A bot that fails changes nothing, and the exit status is 1.
     """
     refuse_missing([bot])
+    _refuse_variant(bot)
     if "://" in flags["like"]:
         entered = _to_site(entry_at(locate(bot)), flags["like"], name, token)
     else:
         entered = _to_file(entry_at(locate(bot)), name, flags)
     if not entered:
         sys.exit(FAILED)
+
+
+def _refuse_variant(bot: str) -> None:
+    if variant := variant_in(bot):
+        settings = [f"{name}={value}" for name, value in variant.variant_env.items()]
+        raise InputError(
+            f"An entry is only the bot's files, so it would play without "
+            f"`{shlex.join([*settings, *variant.args])}`. Make those its defaults, in its code or "
+            "in the `command` of a bot.toml. Then submit its path alone."
+        )
 
 
 def _to_site(bot: Entry, url: str, name: str | None, token: str | None) -> bool:

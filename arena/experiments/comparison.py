@@ -19,7 +19,7 @@ from arena.executors.executor import Hosting
 from arena.experiments import hands
 from arena.ratings.contests import Contests
 from arena.ratings.fit import fit
-from arena.ratings.sequential import HandsTest, SequentialTest, Verdict
+from arena.ratings.sequential import MOST_ELO_BY_HANDS, HandsTest, SequentialTest, Verdict
 from arena.records.key import Pairing
 from arena.results import paths
 from arena.results.store.reader import open_results
@@ -43,7 +43,7 @@ By = Literal["games", "hands"]
 
 
 class Comparison(Struct):
-    """The public JSON. `elo` is NEW less OLD."""
+    """The public JSON. `elo` is NEW less OLD. By hands, a figure at ±200 means that or beyond."""
 
     verdict: Verdict
     games: int
@@ -177,15 +177,19 @@ class Experiment:
             with open_results(self.play(settings, make_format, fresh)) as results:
                 make_format(results.setup, settings.layout).is_settled(results)
         elo, spread = by_hands.now()[2:] if by_hands else _gap(test.pairs)
+        low, high = elo - spread, elo + spread
+        verdict = used.last_verdict(low, high) if self.run.finished else used.verdict
+        if by_hands:
+            elo, low, high = map(within_scale, (elo, low, high))
         new, old = settings.lineups
         return Comparison(
-            verdict=used.verdict,
+            verdict=verdict,
             games=2 * sum(test.pairs),
             pairs=test.pairs,
             llr=round(used.llr, 4),
             elo=round(elo, 1) + 0.0,
-            elo_low=round(elo - spread, 1),
-            elo_high=round(elo + spread, 1),
+            elo_low=round(low, 1),
+            elo_high=round(high, 1),
             new=new,
             old=old,
             elo0=test.elo0,
@@ -193,6 +197,11 @@ class Experiment:
             by="hands" if by_hands else "games",
             hands=used.hands,
         )
+
+
+def within_scale(elo: float) -> float:
+    """Return an Elo gap that was summed from gains, cut to the range in which that sum is valid."""
+    return float(max(-MOST_ELO_BY_HANDS, min(MOST_ELO_BY_HANDS, elo)))
 
 
 def _gap(pairs: list[int]) -> tuple[float, float]:

@@ -5,6 +5,7 @@ through them again, and a larger budget goes on from a smaller.
 """
 
 import math
+import secrets
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, islice
@@ -19,10 +20,11 @@ from arena.bots.source.entry import Entry
 from arena.bots.source.variants import varied
 from arena.errors import InputError
 from arena.experiments.comparison import By, Comparison, Experiment
+from arena.experiments.curves import Curve, Fit
 from arena.experiments.parameters import Parameter, Value, refuse_odd
 from arena.ratings.clop import Clop, Trial
 from arena.ratings.contests import Floats
-from arena.ratings.sequential import ELO_PER_SHARE, SequentialTest
+from arena.ratings.sequential import SequentialTest
 from arena.records.key import Entrant, Pairing
 from arena.results.sources import Sources
 from arena.results.store.reader import Results, open_results
@@ -36,27 +38,18 @@ _SEARCH_SHARE = 0.75
 # Each trial starts new processes, which cost about as much as this many sets of single hands.
 _SETS_A_TRIAL = {"hands": 40, "games": 6}
 _FIRST_TRIALS, _MOST_TRIALS = 8, 200
-_CURVE_POINTS = 21
+# A test of 0 against 20 Elo usually ends when its interval reaches about this far each way.
+_SETTLED_DOUBT = 14
 # Bad starting values can make a game ten times as long, which must not do the same to the budget.
 _MOST_HANDS_A_GAME = 10
 _RIVAL = "opponent"
 
 
-class Curve(Struct):
-    """The Elo that the fit gives each of `values` over the best, with the others at their best.
-    `tried` is how many of the search's sets were played near each."""
-
-    name: str
-    values: list[Value]
-    elo: list[float]
-    elo_low: list[float]
-    elo_high: list[float]
-    tried: list[int]
-    is_log: bool
-
-
 class Tuning(Struct):
-    """The public JSON. `test` is of `best` against `start`, and is None if they are the same."""
+    """The public JSON. `test` is of `best` against `start`, and is None if they are the same.
+
+    If it has found no gain and has too little to go on, `more_needed` says how many times as large
+    its budget should be."""
 
     bot: str
     best: dict[str, Value]
@@ -66,6 +59,7 @@ class Tuning(Struct):
     trials: int
     hands: int
     curves: list[Curve]
+    more_needed: int | None
 
 
 class Budget(NamedTuple):
@@ -98,7 +92,13 @@ class Tuner:
             raise InputError(f"{settings.source}: a tuned bot partners itself. Leave out `teams`.")
         self.status = "the first games"
         self._bot, *self._rivals = settings.entries
-        self._rivals = [replace(each, name=_RIVAL) for each in self._rivals]
+        # A rival plays in every batch, and a function needs a version to be known again.
+        self._rivals = [
+            replace(each, name=_RIVAL, version=each.version or secrets.token_hex())
+            if each.function
+            else replace(each, name=_RIVAL)
+            for each in self._rivals
+        ]
         self._settings = replace(settings, format="compare")
         self._parameters, self._experiment = parameters, experiment
         self._start = {each.name: each.start for each in parameters}
@@ -131,26 +131,26 @@ class Tuner:
             self._refuse_if_it_never_plays(bool(experiment.scorer))
         left = settings.games - self._search(settings, began + seconds * _SEARCH_SHARE, fresh)
 
-        clop, test = self._clop(), None
-        point = clop.best() if self._trials else np.empty(0)
-        best = self._values(point) if self._trials else self._start
+        fit = Fit(self._parameters, self._trials) if self._trials else None
+        best, test = self._values(fit.best) if fit else self._start, None
         if best != self._start and experiment.run.finished:
             self.status, experiment.deadline = "testing the best values", began + seconds
             entries = (self._variant("best", best), start)
             final = replace(settings, entries=entries, games=max(2, left - left % 2))
             test = experiment.run_test(final, SequentialTest(0, 20))
+        gain = test is not None and test.verdict == "stronger"
         return Tuning(
             bot=self._bot.name,
             best=best,
             start=self._start,
-            gain=bool(test and test.verdict == "stronger"),
+            gain=gain,
             test=test,
             trials=len(self._trials),
             hands=self._hands + (test.hands if test else 0),
-            curves=[
-                self._curve(clop, point, n)
-                for n in range(len(self._parameters) * bool(self._trials))
-            ],
+            curves=fit.curves() if fit else [],
+            more_needed=None
+            if gain or not experiment.run.finished
+            else _more_needed(fit, test, self._hands),
         )
 
     def _refuse_if_it_never_plays(self, has_played: bool) -> None:
@@ -186,13 +186,13 @@ class Tuner:
     ) -> None:
         """Only the first `taken` of its `size` trials."""
         points = self._clop().sample(np.random.default_rng(batch), 2 * size).reshape(size, 2, -1)
-        entries, pairs, first = list(self._rivals), [], len(self._trials)
+        entries, pairs, first = [], [], len(self._trials)
         for number, both in enumerate(points[:taken], first + 1):
             sides = zip("a" if self._rivals else "ab", both, strict=False)
             own = [self._variant(f"trial {number}{side}", self._values(at)) for side, at in sides]
             entries += own
             pairs.append((own[0].name, own[1].name if own[1:] else _RIVAL))
-        tournament = replace(settings, entries=tuple(entries), games=2 * sets)
+        tournament = replace(settings, entries=(*entries, *self._rivals), games=2 * sets)
         with open_results(
             self._experiment.play(tournament, partial(_Trials, pairs), fresh)
         ) as results:
@@ -211,19 +211,16 @@ class Tuner:
             return list(islice(scorer.gains(results, one, other, 0), sets))
         return [each.points / 2 - 0.5 for each in scores]
 
-    def _curve(self, clop: Clop, best: Floats, number: int) -> Curve:
-        parameter = self._parameters[number]
-        steps = min(parameter.axis.levels or _CURVE_POINTS, _CURVE_POINTS)
-        shares = (np.arange(steps) + 0.5) / steps
-        gains, errors = (ELO_PER_SHARE * each for each in clop.profile(best, number, shares))
-        tried = [0] * steps
-        for trial in self._trials:
-            for point in (trial.point, trial.rival):
-                if point is not None:
-                    tried[int(point[number] * steps)] += len(trial.gains)
-        elo, low, high = ((gains + side * 1.96 * errors).round(1).tolist() for side in (0, -1, 1))
-        values = list(map(parameter.at, shares))
-        return Curve(parameter.name, values, elo, low, high, tried, parameter.is_log)
+
+def _more_needed(fit: Fit | None, test: Comparison | None, search_hands: int) -> int | None:
+    """Return the factor on the budget that the search needs, or the test of its best values."""
+    factor = fit.more_needed() if fit else 10
+    if test and test.verdict == "undecided":
+        doubt = (test.elo_high - test.elo_low) / 2
+        # A search that overran its time has left the test less than its share.
+        its_share = max(1, test.hands, search_hands * (1 - _SEARCH_SHARE) / _SEARCH_SHARE)
+        factor = max(factor or 2, (doubt / _SETTLED_DOUBT) ** 2 * test.hands / its_share)
+    return None if factor is None else int(float(f"{factor:.1g}"))
 
 
 class NeverPlays(InputError):

@@ -38,7 +38,7 @@ class Trial(NamedTuple):
 class Clop:
     def __init__(self, axes: Sequence[Axis], trials: Sequence[Trial]) -> None:
         self._axes = axes
-        self._size = self._features(np.zeros((1, len(axes)))).shape[1]
+        self.terms = self._features(np.zeros((1, len(axes)))).shape[1]
         self._cuts: list[Floats] = []
         """Each gives the log of a weight, from the features."""
         self._fits: list[tuple[Floats, Floats]] = []
@@ -86,7 +86,7 @@ class Clop:
             logs = lower
 
     def _log_weight(self, points: Floats) -> Floats:
-        cuts = np.array([np.zeros(self._size), *self._cuts])
+        cuts = np.array([np.zeros(self.terms), *self._cuts])
         return np.asarray((self._features(points) @ cuts.T).min(axis=1))
 
     def sample(self, dice: np.random.Generator, count: int = _WALKERS) -> Floats:

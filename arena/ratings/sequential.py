@@ -24,6 +24,11 @@ _EMPTY = 0.001
 _SETS_A_LOOK = 8
 # Gains add up hand by hand, as log odds do, so they turn into Elo by the slope at an even game.
 ELO_PER_SHARE = 4 * ELO_PER_UNIT
+# That slope holds only so far. Single hands can show that a gap is larger, but not by how much.
+MOST_ELO_BY_HANDS = 200
+# Before any hand is played, the test counts this many very large gains, and as many such losses.
+# Where bots differ seldom but by much, it would otherwise stop before it had seen one.
+_UNSEEN_WEIGHT = 2
 
 
 def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:
@@ -86,6 +91,17 @@ class _Test:
             return "undecided"
         return "stronger" if self.llr > 0 else "not_stronger"
 
+    def last_verdict(self, low: float, high: float) -> Verdict:
+        """Return the verdict once the budget is spent, given the 95% interval of the gain.
+
+        The test is slow to accept a gain that is far beyond `elo1`, since it only weighs that
+        against `elo0`. One look at the interval settles such a case."""
+        if self.verdict != "undecided" or not self.hands:
+            return self.verdict
+        if low > self.elo0:
+            return "stronger"
+        return "not_stronger" if high < self.elo1 else "undecided"
+
 
 class SequentialTest(_Test):
     def __init__(self, elo0: float, elo1: float) -> None:
@@ -132,8 +148,9 @@ class HandsTest(_Test):
         if sets < 2:
             return Point(self.hands, 0, 0, 0)
         values, counts = np.unique(gains, return_counts=True)
-        values = np.append(values, [-self._unseen, self._unseen])
-        weights = np.append(counts.astype(float), [_EMPTY, _EMPTY])
+        middle = (self.elo0 + self.elo1) / 2 / ELO_PER_SHARE
+        values = np.append(values, [middle - self._unseen, middle + self._unseen])
+        weights = np.append(counts.astype(float), [_UNSEEN_WEIGHT, _UNSEEN_WEIGHT])
         lower, upper = (
             _misfit_of(weights, values - elo / ELO_PER_SHARE) for elo in (self.elo0, self.elo1)
         )

@@ -28,8 +28,9 @@ from arena.text import listing, printable, shorten
 from arena.tournament.changed_inputs import InputWatch
 from arena.tournament.config.settings import Tournament
 from arena.tournament.formats import check_field, format_of, setup_of
-from arena.tournament.formats.base import FixedFormat, Format
+from arena.tournament.formats.base import Format
 from arena.tournament.formats.ladder import MAX_RETIRED
+from arena.tournament.formats.timed import Timed
 from arena.tournament.revisions import entrants_of, stored_versions
 from arena.tournament.runner import OpenExecutor, Progress, Runner
 
@@ -55,7 +56,7 @@ def play_tournament(
     deadline: float = math.inf,
     follows: Sequence[Path] = (),
 ) -> Run:
-    """Play what `out` lacks. At the `deadline`, by the monotonic clock, finish the sets begun.
+    """Play what `out` lacks. At the `deadline`, by the monotonic clock, finish the round begun.
 
     Bots get the packages that they have played with in `out`, or else in a file that it `follows`.
     """
@@ -82,8 +83,9 @@ def play_tournament(
             setup = replace(setup_of(tournament, entrants), unranked=unranked)
             enter(store, setup, make_format(setup, tournament.layout))
             format = make_format(store.setup, tournament.layout)
-            if isinstance(format, FixedFormat):
-                format.may_stop_early = deadline < math.inf
+            # A ladder has no rounds, and a comparison has only one pairing.
+            if deadline < math.inf and tournament.format not in ("ladder", "compare"):
+                format, deadline = Timed(format, deadline), math.inf
             runner = Runner(store, format, tournament.limits.faults_allowed, progress, deadline)
             runner.run(open_executor)
             watch.tell_changes(progress.warn)

@@ -1,5 +1,6 @@
 """Figures for a paper, as SVG, PNG or PDF. Matplotlib is an extra, and is loaded only here."""
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -118,15 +119,20 @@ def draw_tuning(path: Path, tuning: Tuning) -> None:
             axes = figure.add_subplot(rows, columns, number)
             marks = [tuning.start[curve.name], tuning.best[curve.name]]
             places: list[Any] = list(curve.values)
+            elo, low, high = (
+                [
+                    each if is_known else math.nan
+                    for each, is_known in zip(figures, curve.known, strict=True)
+                ]
+                for figures in (curve.elo, curve.elo_low, curve.elo_high)
+            )
             if not all(type(each) in (int, float) for each in places) or places != sorted(places):
                 places, marks = list(map(_label, places)), list(map(_label, marks))
-                axes.vlines(places, curve.elo_low, curve.elo_high, _INK, alpha=0.4, linewidth=6)
-                axes.plot(places, curve.elo, "o", color=_INK)
+                axes.vlines(places, low, high, _INK, alpha=0.4, linewidth=6)
+                axes.plot(places, elo, "o", color=_INK)
             else:
-                axes.fill_between(
-                    places, curve.elo_low, curve.elo_high, color=_INK, alpha=0.2, linewidth=0
-                )
-                axes.plot(places, curve.elo, color=_INK)
+                axes.fill_between(places, low, high, color=_INK, alpha=0.2, linewidth=0)
+                axes.plot(places, elo, color=_INK)
                 axes.set_xscale("log" if curve.is_log else "linear")
                 axes.xaxis.set_major_formatter("{x:g}")
                 axes.xaxis.set_minor_formatter("")

@@ -15,7 +15,8 @@ from arena.bots.kits import copy_kit
 from arena.bots.sandbox.limits import Limits
 from arena.cli.main import COMMANDS, arena
 from arena.experiments.comparison import Comparison
-from arena.experiments.tuning import Curve, Tuning
+from arena.experiments.curves import Curve
+from arena.experiments.tuning import Tuning
 from arena.records.terms import Clock
 from arena.results.tables.standings import Standing, Standings
 from arena.results.tables.statistics import Statistics

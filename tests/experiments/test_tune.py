@@ -1,10 +1,12 @@
 import random
+import re
 import shlex
 
 import numpy as np
 import pytest
 
 import arena as library
+from arena.experiments.curves import Fit
 from arena.experiments.parameters import parameter, read_parameter
 from arena.ratings.clop import Axis, Clop, Trial
 from tests.experiments.versions import sample
@@ -30,6 +32,29 @@ def test_a_planted_optimum_is_found_and_shown_to_be_a_gain(tmp_path):
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
+def hopeless(request, rules, bid):
+    return bid if request["type"] == "bid" else request["legal"][-1]
+
+
+def test_a_huge_gain_is_a_gain_and_is_given_no_figure():
+    found = library.tune(
+        hopeless, {"bid": (1, 7)}, start={"bid": 7}, against=GREEDY, games=120, seed=1
+    )
+    assert found.gain and found.more_needed is None and found.test.elo == 200
+    assert "over +200 Elo" in repr(found) and not re.search(r"[+-]\d{4}", repr(found))
+
+
+def test_no_value_that_is_known_lies_clearly_above_the_best():
+    for seed in range(5):
+        dice = np.random.default_rng(seed)
+        pairs = dice.random((12, 2, 1))
+        trials = [
+            Trial(one, other, dice.normal((one - other) / 5, 0.4, 40)) for one, other in pairs
+        ]
+        [curve] = Fit([parameter("x", "argument", (0.0, 1.0))], trials).curves()
+        assert all(low <= 0 for low, known in zip(curve.elo_low, curve.known, strict=True) if known)
+
+
 def test_a_name_that_is_clearly_worse_is_never_chosen():
     for seed in range(5):
         dice, trials, axes = np.random.default_rng(seed), [], [Axis(3, True), Axis()]
@@ -51,7 +76,8 @@ def test_parameters_that_do_nothing_give_no_gain_and_a_killed_search_resumes(are
     found = arena.json(*asked)
     assert not found["gain"] and found["trials"] == 2
     again = arena(*asked)
-    assert "No gain" in again.stdout and "Played 0 games" in again.stderr
+    assert found["more_needed"] >= 2
+    assert "too little to go on" in again.stdout and "Played 0 games" in again.stderr
 
 
 def test_a_bot_that_does_not_take_the_parameter_is_refused_with_its_own_words(arena):

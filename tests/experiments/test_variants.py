@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 from tests.support import needs
 
@@ -43,11 +43,26 @@ def test_variants_share_a_build_and_their_deals_and_their_cpu_time_is_not_the_cl
     assert ".svg, .png or .pdf" in arena.refuses("standings", "--plot", "elo.gif")
 
 
-def test_a_budget_of_time_stops_on_whole_sets(arena):
+def test_a_budget_of_time_stops_when_all_have_played_alike(arena):
     arena("run", "greedy", "heuristic", "counter", "--time", "1s", "--target", 50, "--jobs", 2)
-    games = arena.export()
-    assert set(Counter(game["set"] for game in games).values()) == {2}
-    # No game is still due, unless a busy machine left a pairing with none.
-    have_all_met = len({frozenset(game["teams"]) for game in games}) == 3
-    arena("export", "--reveal", status=0 if have_all_met else 2)
+    by_pairing = Counter(frozenset(game["teams"]) for game in arena.export("--reveal"))
+    assert len(by_pairing) == 3 and len(set(by_pairing.values())) == 1
     assert "90s, 10m or 2h" in arena.refuses("run", "demo", "--time", "soon")
+
+
+def test_timed_variants_get_the_same_deals_and_every_command_knows_their_spelling(arena):
+    variants = ["A=1 greedy", "greedy --depth 2"]
+    arena("run", "random", *variants, "--same-deals", "--time", "1s", "--rule", "max_hands=1")
+    deals = defaultdict(list)
+    for game in arena.export():
+        deals[min(game["teams"])].append(str(game["hands"][0]["deal"]))
+    first, second = map(sorted, deals.values())
+    assert first == second
+
+    for spelling in (variants[0], "greedy A=1"):
+        assert arena.json("standings", "--anchor", spelling)["anchor"] == "greedy A=1"
+        assert arena.json("review", "--bot", spelling, "--games", 0)["bot"] == "greedy A=1"
+        assert arena.export("--hands", "--bot", spelling)[0]["bot"] == "greedy A=1"
+        assert "greedy A=1" in arena("games", "--bot", spelling).stdout
+    refusal = arena.refuses("submit", variants[0], "--to", arena.tournament(["entries/*"]))
+    assert "would play without `A=1`" in refusal

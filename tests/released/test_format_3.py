@@ -30,16 +30,28 @@ def test_the_results_and_their_exports_open_whole(arena, name):
     arena("verify", f"{name}.jsonl")
 
 
+def without_verdicts(answer):
+    """What was played is stored. What is concluded from it may get better."""
+    if "judge" in answer:
+        return {key: answer[key] for key in ("bot", "games", "hands", "margin", "points")}
+    return {
+        key: without_verdicts(value) if key == "test" else value
+        for key, value in answer.items()
+        if key not in ("verdict", "llr", "curves")
+    }
+
+
 @pytest.mark.parametrize("command", ANSWERS, ids=lambda command: command.split()[0])
 def test_a_command_answers_as_it_did_from_what_is_stored(arena, command):
     flags = [] if command.startswith(("standings", "review")) else ["--trace"]
     done = arena(*shlex.split(command), *flags, "--format", "json")
-    assert still_holds(ANSWERS[command], json.loads(done.stdout))
+    assert still_holds(without_verdicts(ANSWERS[command]), json.loads(done.stdout))
     assert '"legal"' not in done.stderr
 
 
-def test_the_review_still_shows_in_a_replay(arena):
-    (review,) = (answer for command, answer in ANSWERS.items() if command.startswith("review"))
+def test_a_new_review_beside_the_old_one_finds_its_mistake_again(arena):
+    ((command, review),) = (each for each in ANSWERS.items() if each[0].startswith("review"))
+    arena(*shlex.split(command))
     mistake = review["decisions"][0]
     assert arena.json(*shlex.split(mistake["command"])[1:])["review"]["better"] == mistake["better"]
 

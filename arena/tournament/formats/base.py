@@ -84,14 +84,11 @@ class Format(ABC):
 class FixedFormat(Format):
     """A format whose pairings don't depend on any result."""
 
-    may_stop_early = False
-    """If so, its blocks are short, so that the pairings are about even whenever it stops."""
-
     @abstractmethod
     def pairings(self) -> Iterable[Pairing]: ...
 
     def plan(self, scores: Planner) -> Iterator[Match]:
-        for sets in (growing_blocks if self.may_stop_early else blocks)(self.sets):
+        for sets in blocks(self.sets):
             for pairing in self.pairings():
                 yield Match(pairing, sets)
 
@@ -112,12 +109,6 @@ class RoundsFormat(Format):
 
 def blocks(sets: int, start: int = 0) -> Iterator[range]:
     return (range(first, min(first + BLOCK_SETS, sets)) for first in range(start, sets, BLOCK_SETS))
-
-
-def growing_blocks(sets: int) -> Iterator[range]:
-    start = 0
-    while start < sets:
-        yield range(start, start := min(sets, start + min(1 + start // 5, BLOCK_SETS)))
 
 
 def scores_of(

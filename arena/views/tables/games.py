@@ -1,9 +1,11 @@
 """The list of stored games, and its filters."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from arena.bots.source.variants import variant_in
 from arena.errors import InputError
 from arena.records.key import side_name
 from arena.results.outcomes import outcome_of, places_of
@@ -50,11 +52,22 @@ def _teams_with(name: str | None, game: Listing) -> list[int]:
     ]
 
 
+def name_among(setups: Iterable[Setup], spelling: str) -> str:
+    """Return the name that is meant in the first setup that has one, or else the spelling."""
+    for setup in setups:
+        with suppress(InputError):
+            return name_in(setup, spelling) or spelling
+    return spelling
+
+
 def name_in(setup: Setup, spelling: str | None) -> str | None:
-    """The entrant or bot that is meant: by its name, or by the path that it was entered with."""
+    """Return the entrant or bot that is meant, by its name, or by the path or variant that it was
+    entered with. Raises InputError if there is none."""
     if spelling is None:
         return None
     names = sorted({name for each in setup.entrants for name in (each.name, *each.bots)})
+    if not names_meant(spelling, names) and (variant := variant_in(spelling)):
+        spelling = variant.name
     by_path = [name for name, path in setup.paths.items() if path == spelling.rstrip("/")]
     if len(meant := names_meant(spelling, names) or by_path) == 1 and meant[0] in names:
         return meant[0]

@@ -3,10 +3,12 @@
 import shlex
 from collections.abc import Sequence
 
+from arena.experiments.curves import Curve
 from arena.experiments.parameters import Parameter, Value
-from arena.experiments.tuning import Curve, Tuning
+from arena.experiments.tuning import Tuning
+from arena.ratings.sequential import MOST_ELO_BY_HANDS
 from arena.text import count
-from arena.views.tables.comparison import evidence
+from arena.views.tables.comparison import evidence, scaled_elo_text
 from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
 
 _BAR, _MOST_ROWS = 30, 11
@@ -38,37 +40,44 @@ def as_variant(bot: str, parameters: Sequence[Parameter], values: dict[str, Valu
 
 
 def _outcome(tuning: Tuning) -> str:
-    if not (test := tuning.test):
-        if tuning.best == tuning.start and tuning.trials:
-            return "No gain: the starting values are the best that it found."
-        return "The best values have not been tested."
-    found = f"On fresh deals, the best values against the starting ones: {evidence(test)}."
-    if test.verdict == "stronger":
-        return f"A gain. {found}"
-    if test.verdict == "not_stronger":
-        return f"No gain of {test.elo1:g} Elo or more, so keep the starting values. {found}"
-    return f"No gain has been shown. {found} A larger budget may tell."
+    found = ""
+    if test := tuning.test:
+        found = f" On fresh deals, the best values against the starting ones: {evidence(test)}."
+    if tuning.gain:
+        return f"A gain.{found}"
+    if tuning.more_needed:
+        says_nothing = test is None or not 0 < test.elo_high - test.elo_low < 2 * MOST_ELO_BY_HANDS
+        return (
+            f"There is too little to go on. Run it again with about {tuning.more_needed:,} times "
+            f"the budget.{'' if says_nothing else found}"
+        )
+    if test and test.verdict == "not_stronger":
+        return f"It found no gain of {test.elo1:g} Elo or more, so keep the starting values.{found}"
+    if tuning.best == tuning.start and tuning.trials:
+        return "No gain: the starting values are the best that it found."
+    return "It was stopped before the best values had been tested."
 
 
 def _plot(curve: Curve) -> Table:
-    every = -(-len(curve.values) // _MOST_ROWS) if len(curve.values) > 20 else 1
-    floor, top = min(curve.elo), max(curve.elo)
-    # A curve that is flat within its own doubt must look flat.
-    span = max(
-        top - floor,
-        *(high - low for low, high in zip(curve.elo_low, curve.elo_high, strict=True)),
-        1,
-    )
-    rows: list[list[Cell]] = [
-        [
-            value,
-            f"{elo:+.0f}",
-            f"{low:+.0f} to {high:+.0f}",
-            "#" * round(_BAR * (1 - (top - elo) / span)),
-        ]
-        for value, elo, low, high in zip(
-            curve.values, curve.elo, curve.elo_low, curve.elo_high, strict=True
-        )
-    ]
     title = f"{curve.name}: the fitted Elo, from that of its best value"
-    return Table([curve.name, "Elo", "95%", ""], rows[::every], (3,), title)
+    known = [place for place, is_known in enumerate(curve.known) if is_known]
+    if len(known) < 2:
+        return Table([], [], notes=[f"{curve.name}: there are too few trials to draw its curve."])
+    top = max(curve.elo[place] for place in known)
+    # A curve that is flat within its own doubt must look flat.
+    span = max(1, top - min(curve.elo[place] for place in known))
+    span = max(span, *(curve.elo_high[place] - curve.elo_low[place] for place in known))
+
+    def row(place: int) -> list[Cell]:
+        if place not in known:
+            return [curve.values[place], "?", "too few trials", ""]
+        elo, low, high = (
+            scaled_elo_text(figures[place])
+            for figures in (curve.elo, curve.elo_low, curve.elo_high)
+        )
+        bar = "#" * round(_BAR * (1 - (top - curve.elo[place]) / span))
+        return [curve.values[place], elo, "" if low == high else f"{low} to {high}", bar]
+
+    every = -(-len(curve.values) // _MOST_ROWS) if len(curve.values) > 20 else 1
+    rows = [row(place) for place in range(0, len(curve.values), every)]
+    return Table([curve.name, "Elo", "95%", ""], rows, (3,), title)
