@@ -1,16 +1,16 @@
 """Sending a bot to a contest site. Contestants run this, so it needs no `server` extra."""
 
-import http.client
 import json
 import math
 import re
+import ssl
 import time
-import urllib.request
 from collections.abc import Callable
+from functools import partial
 from typing import IO, Any
-from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 
+import httpx
 import msgspec
 
 from arena.bots.source.entry import Entry
@@ -92,13 +92,6 @@ def _report(upload: Any, url: str, say: Callable[[str], None]) -> bool:
     return False
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirect would carry the token to an address that the contestant never gave."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
-
-
 class Site:
     def __init__(self, url: str, token: str | None = None) -> None:
         try:
@@ -116,45 +109,52 @@ class Site:
         is_local = parts.hostname in _LOOPBACK
         self.is_exposed = parts.scheme == "http" and not is_local
         self._token = token
-        proxies = urllib.request.ProxyHandler({} if is_local else None)
-        self._opener = urllib.request.build_opener(_NoRedirects, proxies)
+        self._is_local = is_local
 
     def ask(self, path: str, body: IO[bytes] | None = None, size: int = 0) -> Any:
         return _json(self.fetch(path, _MAX_ANSWER_BYTES, body, size))
 
     def fetch(self, path: str, most: int, body: IO[bytes] | None = None, size: int = 0) -> bytes:
-        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        headers = {"Accept-Encoding": "identity"}  # so that `most` limits what is unpacked too
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token}"
         if body:
             headers |= {"Content-Type": "application/zip", "Content-Length": str(size)}
-        request = urllib.request.Request(self.url + path, body, headers)
+        # httpx follows no redirect, which would carry the token to an address that was never given.
+        # It is told to trust the system's certificates, which may include a university's own.
+        client = partial(httpx.Client, verify=ssl.create_default_context(), timeout=_SILENCE_S)
+        method, answer = "POST" if body else "GET", bytearray()
         try:
-            try:
-                with self._opener.open(request, timeout=_SILENCE_S) as response:
-                    return bytes(response.read(most))
-            except HTTPError as refusal:
-                with refusal:
-                    raise self._explained(refusal) from None
-        except (OSError, http.client.HTTPException, UnicodeError) as error:
-            cause = getattr(error, "reason", error)
-            reason = getattr(cause, "strerror", None) or cause
-            raise HostError(f"Can't reach {self.url}: {reason}.") from None
+            with (
+                client(trust_env=not self._is_local) as http,  # this machine needs no proxy
+                http.stream(method, self.url + path, content=body, headers=headers) as response,
+            ):
+                for chunk in response.iter_raw():
+                    answer += chunk
+                    if len(answer) >= most:
+                        break
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            raise HostError(f"Can't reach {self.url}: {error}.") from None
+        if not response.is_success:
+            raise self._explained(response, bytes(answer))
+        return bytes(answer[:most])
 
     def stranger(self) -> InputError:
         return InputError(f"{self.url} does not answer as a Spades Arena contest site does.")
 
-    def _explained(self, refusal: HTTPError) -> Exception:
-        if refusal.code < 400:
+    def _explained(self, refusal: httpx.Response, text: bytes) -> Exception:
+        if refusal.status_code < 400:
             target = shorten(one_line(refusal.headers.get("Location", "another address")))
             unsent = ", and the token was not sent there" if self._token else ""
             return InputError(
                 f"{self.url} redirects to {target}{unsent}. "
                 "If that is the contest's site, give its address instead."
             )
-        answer = _json(refusal.read(_MAX_ANSWER_BYTES))
+        answer = _json(text)
         sentence = answer.get("error") if isinstance(answer, dict) else None
-        if refusal.code >= 500:
-            return HostError(sentence or f"{self.url} is in trouble: status {refusal.code}.")
-        if refusal.code == 413 and not sentence:
+        if refusal.status_code >= 500:
+            return HostError(sentence or f"{self.url} is in trouble: status {refusal.status_code}.")
+        if refusal.status_code == 413 and not sentence:
             return InputError(f"The zip is too large for the proxy in front of {self.url}.")
         return InputError(f"The site refused it. {sentence}") if sentence else self.stranger()
 
