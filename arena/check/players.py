@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from arena.check.steps import NEW_FIELD, NEW_NOTICE
+from arena.check.casual import casual_move
+from arena.check.steps import NEW_FIELD, NEW_NOTICE, step_for
 from arena.records.messages import plain
 from arena.records.record import Timing, Trail
 from arena.referee.seat import Seat
@@ -32,7 +33,7 @@ class StandIn:
 
     async def ask(self, request: Request) -> Move:
         favourites = (move for move in request.legal if move in self._favourites)
-        return next(favourites, kind_of(fields := plain(request)).casual(fields))
+        return next(favourites, casual_move(plain(request)))
 
     def report(self) -> tuple[Timing, Trail]:
         return Timing(), Trail()
@@ -58,7 +59,9 @@ class Watched:
         self._seat.tell(notice)
 
     async def ask(self, request: Request) -> Move:
-        self.due = (kind := kind_of(fields := plain(request))), (step := kind.step(fields))
+        fields = plain(request)
+        step = step_for(fields)
+        self.due = kind_of(fields), step
         move = await settled(self._seat.ask(request))
         self.answered[step] += 1
         self.thinking_s = self._seat.thinking_s

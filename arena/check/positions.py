@@ -1,8 +1,9 @@
 """One set of positions that any bot can be asked, to compare its moves with another's."""
 
+from arena.check.casual import casual_move
 from arena.records.messages import HandMessages, plain
 from arena.spades.dealing import Deals
-from arena.spades.decisions import Request, kind_of
+from arena.spades.decisions import Request
 from arena.spades.game import Game
 from arena.spades.rules import Rules
 
@@ -19,5 +20,5 @@ def common_positions(rules: Rules) -> list[Request]:
             request = plain(messages.request())
             if state.seat == 0 and len(request["legal"]) > 1:
                 positions.append(request)
-            state.apply(kind_of(request).casual(request))
+            state.apply(casual_move(request))
     return positions

@@ -1,4 +1,4 @@
-"""The check's steps and its report. Each kind of decision brings steps of its own."""
+"""The check's steps and its report. Each kind of decision has steps of its own."""
 
 from collections.abc import Container, Mapping
 from typing import Literal
@@ -7,16 +7,32 @@ from msgspec import Struct
 
 from arena.errors import InputError
 from arena.records.fault import Fault
-from arena.spades.decisions import KINDS, Kind
+from arena.spades.decisions import BID, BLIND, DRAW, PASS, PLAY, Kind, Request, kind_of
 from arena.spades.rules import CLASSIC, Rules
 
 BUILDS = "builds"
 STARTS = "starts"
 HELLO = "answers hello"
+DRAWS = "draws"
+GOES_BLIND = "chooses whether to bid blind"
+BIDS = "bids"
+PASSES = "passes"
+FOLLOWS = "follows suit"
+LEADS = "leads"
+LEADS_SPADES = "leads when it holds only spades"
 GAMES = "plays several games"
 UNKNOWN = "ignores unknown messages and fields"
 TIME = "keeps time"
 EXITS = "exits at end of input"
+
+# In the order of the report.
+STEPS_BY_KIND = {
+    DRAW: [DRAWS],
+    BLIND: [GOES_BLIND],
+    BID: [BIDS],
+    PASS: [PASSES],
+    PLAY: [FOLLOWS, LEADS, LEADS_SPADES],
+}
 
 # What the UNKNOWN step adds to the protocol.
 NEW_FIELD, NEW_NOTICE = "novelty", "announcement"
@@ -49,11 +65,21 @@ class CheckReport(Struct, frozen=True):
 def report_of(
     bot: str, rules: Rules, found: Mapping[str, Step], failure: Fault | InputError | None
 ) -> CheckReport:
-    kinds = sorted(KINDS.values(), key=lambda kind: kind.stage)
-    playing = [step for kind in kinds if kind.is_asked(rules) for step in kind.steps]
+    playing = [step for kind, own in STEPS_BY_KIND.items() if kind.is_asked(rules) for step in own]
     names = [BUILDS, STARTS, HELLO, *playing, GAMES, UNKNOWN, TIME, EXITS]
     steps = [found.get(name) or Step(name, "skipped") for name in names]
     return CheckReport(bot, steps, failure, rules)
+
+
+def step_for(request: Request) -> str:
+    """Return the step that a good answer to this request counts for."""
+    kind = kind_of(request)
+    if kind is not PLAY:
+        return STEPS_BY_KIND[kind][0]
+    if request["trick"]["cards"]:
+        return FOLLOWS
+    has_only_spades = all(card[1] == "S" for card in request["hand"])
+    return LEADS_SPADES if has_only_spades and not request["spades_broken"] else LEADS
 
 
 def unbuilt(bot: str, rules: Rules, error: InputError) -> CheckReport:

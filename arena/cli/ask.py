@@ -1,12 +1,13 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import click
 
 from arena.cli import options
 from arena.cli.authoring import ready_bot, save_input, settings_for
+from arena.cli.flags import Flags, overrides_in
 from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.errors import InputError
@@ -59,13 +60,14 @@ _FLAGS = {
 @options.debug
 @options.save
 @options.output_format
-def command(bot: str, positions: str | None, **flags: Any) -> None:
+def command(bot: str, positions: str | None, **flags: Unpack[Flags]) -> None:
     """Put a position to BOT. What you leave out is filled in legally, and shown.
 
     POSITIONS is a file of them with their expected moves, or `textbook` for those that ship. The
     exit status is 1 if the bot makes a fault, or a move that was not expected.
     """
-    typed = {key: value for key in KEYS if (value := flags.pop(key, None))}
+    typed = {key: value for key in KEYS if (value := flags.get(key))}
+    flags.pop("seed", None)  # it is the request's, and not a tournament's
     settings = settings_for([bot], flags)
     if positions and "hand" not in typed and _is_a_hand(positions):
         typed["hand"], positions = positions, None
@@ -92,15 +94,13 @@ def _is_a_hand(text: str) -> bool:
         return len(text.split()) > 2 and "." not in text
 
 
-def _cases(
-    positions: str | None, typed: dict[str, Any], rules: Rules, flags: dict[str, Any]
-) -> list[Case]:
+def _cases(positions: str | None, typed: dict[str, Any], rules: Rules, flags: Flags) -> list[Case]:
     if not positions:
         return [case_from(typed, "The position", rules)]
     if typed:
         flag = next(iter(typed)).replace("_", "-")
         raise click.UsageError(f"--{flag} is for a typed position. In a file, it is a key.")
-    overrides = options.overrides(flags).rules
+    overrides = overrides_in(flags).rules
     if positions == "textbook" and not os.path.isfile(positions):
         return textbook(rules, overrides)
     return read_cases(Path(positions), rules, overrides)

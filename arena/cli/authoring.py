@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -14,7 +13,7 @@ from arena.bots.sandbox.launch import Launch
 from arena.bots.source.entry import locate, missing
 from arena.bots.source.finding import entry_at
 from arena.bots.source.variants import variant_in
-from arena.cli import options
+from arena.cli.flags import Flags, overrides_in
 from arena.cli.output import say
 from arena.errors import InputError
 from arena.referee.ask import Question
@@ -34,10 +33,10 @@ def refuse_missing(bots: Sequence[str]) -> None:
             raise InputError(f"{bot}: {missing(path)}")
 
 
-def settings_for(bots: Sequence[str], flags: dict[str, Any], as_class: bool = False) -> Tournament:
+def settings_for(bots: Sequence[str], flags: Flags, as_class: bool = False) -> Tournament:
     """These bots, under the flags and any `--for`."""
     refuse_missing(bots)
-    return loose_tournament(bots, options.overrides(flags), say, like_of(flags["like"]), as_class)
+    return loose_tournament(bots, overrides_in(flags), say, like_of(flags["like"]), as_class)
 
 
 def like_of(text: str | None) -> Path | SiteTerms | None:

@@ -15,7 +15,8 @@ from arena.views.tables.table import OutputFormat
     "days",
     type=click.FloatRange(0, 10**6),
     metavar="DAYS",
-    help=f"What --prune removes. The default is {cache.USUAL_DAYS}, and 0 is everything.",
+    show_default=f"{cache.USUAL_DAYS}",
+    help="--prune removes what has not been used for so many days. 0 is everything.",
 )
 @options.output_format
 def command(prune: bool, days: float | None, format: OutputFormat) -> None:

@@ -1,13 +1,14 @@
 import sys
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.check.steps import CheckReport
 from arena.cli import options
 from arena.cli.authoring import settings_for
+from arena.cli.flags import Flags
 from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.errors import InputError
@@ -28,7 +29,7 @@ from arena.views.terminal.style import show
 @options.trace
 @options.debug
 @options.output_format
-def command(bots: tuple[str, ...], **flags: Any) -> None:
+def command(bots: tuple[str, ...], **flags: Unpack[Flags]) -> None:
     """Check, step by step, that each BOT follows the protocol. A failure says what to fix.
 
     BOT is a file, a folder, an archive or a class's download. The exit status is 1 if any fails.

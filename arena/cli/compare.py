@@ -1,10 +1,11 @@
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.experimenting import end_experiment, evidence_so_far
+from arena.cli.flags import Flags
 from arena.cli.output import ProgressBar
 from arena.cli.playing import hosting_of
 from arena.experiments.comparison import (
@@ -26,17 +27,18 @@ from arena.views.tables.comparison import verdict
 @click.argument("new", type=click.Path())
 @click.argument("old", type=click.Path())
 @click.option(
-    "--elo0", type=float, default=0, metavar="ELO", help="A gain to rule out. The default is 0."
+    "--elo0", type=float, default=0, metavar="ELO", show_default=True, help="A gain to rule out."
 )
 @click.option(
-    "--elo1", type=float, default=20, metavar="ELO", help="A gain worth finding. The default is 20."
+    "--elo1", type=float, default=20, metavar="ELO", show_default=True, help="A gain worth finding."
 )
 @click.option(
     "--max-games",
     type=click.IntRange(2, MAX_GAMES),
     default=DEFAULT_MAX_GAMES,
     metavar="N",
-    help=f"Give up undecided after this many. The default is {DEFAULT_MAX_GAMES:,}.",
+    show_default=True,
+    help="Give up undecided after this many.",
 )
 @options.by("games")
 @options.plot
@@ -45,7 +47,9 @@ from arena.views.tables.comparison import verdict
 @options.clock
 @options.hosting
 @options.output_format
-def command(new: str, old: str, elo0: float, elo1: float, max_games: int, **flags: Any) -> None:
+def command(
+    new: str, old: str, elo0: float, elo1: float, max_games: int, **flags: Unpack[Flags]
+) -> None:
     """Play duplicate sets until it can say whether the bot NEW is stronger than the bot OLD.
 
     It is wrong 5% of the time when the true gain is --elo0 or --elo1, and less often beyond them.

@@ -314,7 +314,8 @@ def copies(held: Organiser | organising.Run, format: OutputFormat) -> str:
         type=click.FloatRange(0, 10**5),
         default=cache.USUAL_DAYS,
         metavar="DAYS",
-        help=f"The default is {cache.USUAL_DAYS}.",
+        show_default=True,
+        help="How many days.",
     )
 )
 def prune(organiser: Organiser, days: float) -> str:

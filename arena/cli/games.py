@@ -1,14 +1,23 @@
 from itertools import islice
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.cli import options
+from arena.cli.flags import Flags
 from arena.cli.output import say
 from arena.contest.location import find_results
 from arena.results.store.reader import open_results
 from arena.tournament.config.settings import MAX_GAMES
 from arena.views.tables.games import Filter, games_text, name_in
+
+
+class _Flags(Flags, total=False):
+    wins: bool
+    draws: bool
+    losses: bool
+    worst: bool
+    limit: int | None
 
 
 @click.command(
@@ -25,12 +34,14 @@ from arena.views.tables.games import Filter, games_text, name_in
 @click.option("--worst", is_flag=True, help="Put the heaviest defeats of --bot first.")
 @click.option("--limit", type=click.IntRange(1, MAX_GAMES), metavar="N", help="List N at most.")
 @options.output_format
-def command(results: str | None, bot: str | None, against: str | None, **flags: Any) -> None:
+def command(
+    results: str | None, bot: str | None, against: str | None, **flags: Unpack[_Flags]
+) -> None:
     """List the games that count in the standings. `arena replay` shows one.
 
     RESULTS is a results file or a tournament. The default is the newest in results/.
     """
-    outcomes = [outcome for outcome in ("wins", "draws", "losses") if flags[outcome]]
+    outcomes = [outcome for outcome in ("wins", "draws", "losses") if flags.get(outcome)]
     if bot is None and (outcomes or flags["worst"]):
         raise click.UsageError("--won, --drawn, --lost and --worst need --bot NAME, to say whose.")
     with open_results(find_results(results, say)) as stored:

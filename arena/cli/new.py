@@ -39,7 +39,8 @@ class _Language(click.Choice[str]):
     "-l",
     type=_Language(shipped.LANGUAGES, case_sensitive=False),
     default="python",
-    help="The kit to copy. The default is python.",
+    show_default=True,
+    help="The kit to copy.",
 )
 def command(folder: Path, language: str) -> None:
     """Start a bot in DIR, a new or empty folder. It plays every table size as it comes."""

@@ -10,7 +10,7 @@ import click
 from arena.bots.sandbox.limits import SandboxMode
 from arena.spades.rules import MAX_POINTS, OPTIONS, PRESETS
 from arena.text import suggest
-from arena.tournament.config.settings import MAX_MILLISECONDS, Overrides
+from arena.tournament.config.settings import MAX_MILLISECONDS
 from arena.userfiles.section import plain
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -75,8 +75,9 @@ save = click.option(
 
 
 def by(default: str) -> Callable[[Command], Command]:
-    text = f"Duplicate whole games, or single hands, which is quicker. The default is {default}."
-    return click.option("--by", type=choice("games", "hands"), default=default, help=text)
+    text = "Duplicate whole games, or single hands, which is quicker."
+    kinds = choice("games", "hands")
+    return click.option("--by", type=kinds, default=default, show_default=True, help=text)
 
 
 def _seconds(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
@@ -133,7 +134,7 @@ table_rules = together(
 
 game_rules = together(
     table_rules,
-    click.option("--seed", metavar="TEXT", help="Fixes the deals. The default is a random secret."),
+    click.option("--seed", metavar="TEXT", show_default="a random secret", help="Fixes the deals."),
 )
 
 clock = together(
@@ -144,12 +145,13 @@ clock = together(
 )
 
 hosting = together(
-    click.option("--out", type=FILE, help="The results file. The default is one in results/."),
+    click.option("--out", type=FILE, show_default="one in results/", help="The results file."),
     click.option(
         "--jobs",
         type=click.IntRange(1, 100_000),
         metavar="N",
-        help="Tables at once. The default is one for each usable core.",
+        show_default="one for each usable core",
+        help="Tables at once.",
     ),
     click.option("--no-pin", is_flag=True, help="Don't keep each table to its own core."),
     click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
@@ -159,11 +161,3 @@ hosting = together(
     sandbox,
     trace,
 )
-
-
-def overrides(flags: dict[str, Any]) -> Overrides:
-    return Overrides(**{key: flags[key] for key in Overrides.__struct_fields__ if key in flags})
-
-
-def extras(flags: dict[str, Any]) -> list[str]:
-    return [name for name in ("crosstable", "stats", "faults", "history") if flags[name]]

@@ -19,7 +19,7 @@ from arena.tournament.config.settings import Tournament
 
 tournament = click.argument("tournament", type=click.Path())
 out = click.option(
-    "--out", type=options.FILE, help="The results file. The default is the one that `serve` uses."
+    "--out", type=options.FILE, show_default="the one that `serve` uses", help="The results file."
 )
 roster_columns = options.together(
     click.option("--name-column", metavar="HEADING", help="The roster's column to name bots from."),

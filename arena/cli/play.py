@@ -2,7 +2,7 @@ import shlex
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from arena.bots.field import Field
 from arena.bots.source.entry import locate
 from arena.cli import options
 from arena.cli.authoring import settings_for
+from arena.cli.flags import Flags
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.errors import InputError
@@ -31,6 +32,11 @@ from arena.views.terminal.person import Person
 _USUAL_BOT = str(SAMPLES / "heuristic")
 
 
+class _Flags(Flags, total=False):
+    browser: bool
+    port: int | None
+
+
 @click.command(
     epilog="\b\nExamples:\n  arena play\n  arena play counter --partner ./mine --target 200\n"
     "  arena play --players 2\n  arena play search --browser"
@@ -42,14 +48,15 @@ _USUAL_BOT = str(SAMPLES / "heuristic")
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",
-    help="Where that table is, on this machine. The default is any that is free.",
+    show_default="any that is free",
+    help="Where that table is, on this machine.",
 )
 @click.option("--out", type=options.FILE, help="Save the games in this results file.")
 @options.like_tournament
 @options.game_rules
 @options.clock
 @options.sandbox
-def command(bots: tuple[str, ...], partner: str | None, **flags: Any) -> None:
+def command(bots: tuple[str, ...], partner: str | None, **flags: Unpack[_Flags]) -> None:
     """Take a seat at the table yourself. Type cards as qs or 10h, `hint` for advice, and
     `quit` to leave.
 

@@ -3,8 +3,9 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from arena.cli.flags import Flags
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.errors import InputError
@@ -20,11 +21,11 @@ from arena.views.tables.details import fault_story
 _FAULTS_SHOWN = 5
 
 
-def hosting_of(flags: dict[str, Any]) -> Hosting:
-    files = [flags["tls_ca_file"], flags["tls_cert"], flags["tls_key"]]
-    if any(files) and not (all(files) and flags["cluster"]):
+def hosting_of(flags: Flags) -> Hosting:
+    files = [file for file in (flags["tls_ca_file"], flags["tls_cert"], flags["tls_key"]) if file]
+    if files and not (len(files) == len(Tls.__struct_fields__) and flags["cluster"]):
         raise InputError("--tls-ca-file, --tls-cert and --tls-key go together, with --cluster.")
-    tls = Tls(*files) if all(files) else None
+    tls = Tls(*files) if files else None
     return Hosting(flags["jobs"], not flags["no_pin"], flags["trace"], flags["cluster"], tls)
 
 

@@ -1,10 +1,11 @@
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.cli import options
 from arena.cli.authoring import ready_bot, save_input, settings_for
+from arena.cli.flags import Flags
 from arena.cli.output import say
 from arena.contest.location import find_results
 from arena.errors import InputError
@@ -17,8 +18,7 @@ from arena.referee.ask import Question, ask_in_turn
 from arena.results.store.reader import open_results
 from arena.review.judgement import Judgement
 from arena.review.store import judgements_on
-from arena.spades.decisions import BID, KINDS, Kind
-from arena.text import listing
+from arena.spades.decisions import BID, BLIND, DRAW, PASS, PLAY, Kind
 from arena.views.tables.table import as_json
 from arena.views.terminal.chances import chances_text
 from arena.views.terminal.decision import answer_data, answer_text, decision_data, decision_text
@@ -26,12 +26,15 @@ from arena.views.terminal.replay import Transcript, heading, logs_text, team_nam
 from arena.views.terminal.style import show
 
 _NUMBER = click.IntRange(1)
-_FLAGGED = sorted((kind for kind in KINDS.values() if kind.flag), key=lambda kind: -kind.stage)
 
 
-def _option_for(kind: Kind) -> Any:
-    how: Any = {"type": _NUMBER, "metavar": "N"} if kind.is_numbered else {"is_flag": True}
-    return click.option(f"--{kind.flag}", help=kind.flag_help, **how)
+class _Flags(Flags, total=False):
+    log: bool
+    trick: int | None
+    draw: int | None
+    passed_card: int | None
+    blind: bool
+    ask: str | None
 
 
 @click.command(
@@ -43,7 +46,12 @@ def _option_for(kind: Kind) -> Any:
 @click.option("--log", is_flag=True, help="Add what the bots logged during the game.")
 @click.option("--hand", type=_NUMBER, metavar="N", help="Only this hand.")
 @click.option("--seat", type=click.IntRange(0), metavar="N", help="Only this seat's notes and log.")
-@options.together(*map(_option_for, _FLAGGED))
+@click.option("--trick", type=_NUMBER, metavar="N", help="Stop at this trick of the hand.")
+@click.option(
+    "--pass", "passed_card", type=_NUMBER, metavar="N", help="This card of those that it passes."
+)
+@click.option("--blind", is_flag=True, help="The seat's choice of whether to bid blind nil.")
+@click.option("--draw", type=_NUMBER, metavar="N", help="This draw of the seat, with two players.")
 @click.option("--ask", metavar="BOT", help="Put the decision to this bot, with no clock.")
 @click.option("--for", "like", metavar="TOURNAMENT", help="Ask under this tournament's limits.")
 @options.sandbox
@@ -54,7 +62,7 @@ def _option_for(kind: Kind) -> Any:
     "--format", type=options.choice("table", "json"), default="table", help="For one decision."
 )
 def command(
-    game: int, results: str | None, hand: int | None, seat: int | None, **flags: Any
+    game: int, results: str | None, hand: int | None, seat: int | None, **flags: Unpack[_Flags]
 ) -> None:
     """Show a stored game trick by trick, with the bots' notes.
 
@@ -73,8 +81,8 @@ def command(
 
     judged = judgements_on(path, terms, record)
     if hand and seat is not None:
-        kind = next((each for each in _FLAGGED if flags[each.flag]), BID)
-        decision = Replay(terms, record).find(hand, seat, kind, int(flags.get(kind.flag, 1)))
+        kind, number = next(iter(_decisions_named(flags).values()), (BID, 1))
+        decision = Replay(terms, record).find(hand, seat, kind, number)
         _show_decision(terms, record, decision, judged.get(decision.number), path, flags)
     else:
         graphs = [] if hand else chances_text(judged.values(), team_names(record))
@@ -84,12 +92,24 @@ def command(
         show("\n" + logs_text(record, record.key.seats(terms.layout), seat))
 
 
-def _refuse_odd_flags(hand: int | None, seat: int | None, flags: dict[str, Any]) -> None:
-    names = [kind.flag for kind in _FLAGGED]
-    if sum(bool(flags[name]) for name in names) > 1:
-        raise click.UsageError(f"Give only one of {listing(f'--{name}' for name in names)}.")
-    for name in ("ask", "save", *(name for name in names if name != "trick")):
-        if flags[name] and (hand is None or seat is None):
+def _decisions_named(flags: _Flags) -> dict[str, tuple[Kind, int]]:
+    """Return the kind and number of each decision that a flag names, by that flag."""
+    numbers = {
+        "trick": (PLAY, flags["trick"]),
+        "pass": (PASS, flags["passed_card"]),
+        "blind": (BLIND, 1 if flags["blind"] else None),
+        "draw": (DRAW, flags["draw"]),
+    }
+    return {flag: (kind, number) for flag, (kind, number) in numbers.items() if number}
+
+
+def _refuse_odd_flags(hand: int | None, seat: int | None, flags: _Flags) -> None:
+    named = _decisions_named(flags)
+    if len(named) > 1:
+        raise click.UsageError("Give only one of --trick, --pass, --blind and --draw.")
+    given = [name for name in ("ask", "save") if flags.get(name)]
+    for name in [*given, *named]:
+        if name != "trick" and (hand is None or seat is None):
             raise click.UsageError(f"--{name} needs --hand N and --seat N, to say which decision.")
     if flags["format"] == "json" and (hand is None or seat is None or flags["log"]):
         raise click.UsageError(
@@ -98,7 +118,7 @@ def _refuse_odd_flags(hand: int | None, seat: int | None, flags: dict[str, Any])
         )
     if flags["trick"] and hand is None:
         raise click.UsageError("--trick needs --hand N.")
-    if not flags["ask"] and any(flags[name] for name in ("like", "sandbox", "trace", "debug")):
+    if not flags["ask"] and any(flags.get(name) for name in ("like", "sandbox", "trace", "debug")):
         raise click.UsageError("--debug, --for, --sandbox and --trace go with --ask BOT.")
 
 
@@ -108,7 +128,7 @@ def _show_decision(
     decision: Decision,
     judged: Judgement | None,
     results: Path,
-    flags: dict[str, Any],
+    flags: _Flags,
 ) -> None:
     request, is_json = decision.request, flags["format"] == "json"
     question = Question(game_start(terms.rules, request["seat"]), request)

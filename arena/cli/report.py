@@ -29,7 +29,8 @@ from arena.views.html.selection import DEFAULT_REPLAYS
     type=click.IntRange(0),
     default=DEFAULT_REPLAYS,
     metavar="N",
-    help=f"The most games to write replays of. The default is {DEFAULT_REPLAYS}.",
+    show_default=True,
+    help="The most games to write replays of.",
 )
 @click.option(
     "--logs", is_flag=True, help="Include every bot's name, notes and log, which may quote source."

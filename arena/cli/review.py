@@ -3,12 +3,13 @@ import shlex
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import click
 
 from arena.cli import options
 from arena.cli.authoring import settings_for
+from arena.cli.flags import Flags
 from arena.cli.judging import ready_judge
 from arena.cli.output import ProgressBar, say
 from arena.contest.location import find_results
@@ -30,7 +31,6 @@ from arena.text import count, listing, suggest
 from arena.userfiles.section import plain
 from arena.views.tables.games import name_in
 from arena.views.tables.review import changes_text, review_text
-from arena.views.tables.table import OutputFormat
 
 USUAL_GAMES, USUAL_SECONDS = 96, 45
 _LISTED, _LISTED_OF_A_SORT, _SAVED = 5, 20, 200
@@ -54,6 +54,12 @@ class _Sample:
             judging.run(sample, seconds / bots, progress.update, as_before=is_usual)
         begun = [game for game in judging.games if game.hands]
         return [game for game in begun if not game.due] or begun[:1]
+
+
+class _Flags(Flags, total=False):
+    judge: str | None
+    game: tuple[int, ...]
+    seconds: float | None
 
 
 @click.command(
@@ -110,15 +116,14 @@ def command(
     habit: str | None,
     kind: str | None,
     limit: int | None,
-    save: Path | None,
-    format: OutputFormat,
-    **flags: Any,
+    **flags: Unpack[_Flags],
 ) -> None:
     """Name the habits that cost a bot most, with the reason for each mistake.
 
     A judge values the moves from what that seat could see. Its work is kept, and shows in
     `arena replay` and `arena report`. RESULTS defaults to the newest file in results/.
     """
+    save, format = flags["save"], flags["format"]
     if len(bots) > 2:
         raise click.UsageError("Give --bot once, or twice: the earlier version, then the later.")
     if flags["games"] == 0 and (save or len(bots) > 1):
@@ -128,8 +133,9 @@ def command(
     most = limit or (_LISTED_OF_A_SORT if habit or kind else _LISTED)
     wanted = Listing(most, _one_of(HABITS, habit, "habit"), _one_of(KINDS, kind, "kind"))
     sample = _Sample(flags["games"], flags["game"], flags["seconds"])
+    judges_flags = Flags(like=flags["like"], sandbox=flags["sandbox"])
     # By its path, or a folder of the user's with that name would judge.
-    settings = settings_for([flags["judge"] or str(SAMPLES / USUAL_JUDGE)], flags | {"games": None})
+    settings = settings_for([flags["judge"] or str(SAMPLES / USUAL_JUDGE)], judges_flags)
     judge_name = settings.entries[0].name
 
     path, reviews, losses, judging = find_results(results, say), [], [], None

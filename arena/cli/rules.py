@@ -1,11 +1,12 @@
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.cli import options
 from arena.cli.authoring import like_of
+from arena.cli.flags import SettingFlags, overrides_in
 from arena.cli.output import say
 from arena.results.exports.reader import read_export
 from arena.results.sources import is_database
@@ -27,9 +28,9 @@ from arena.views.tables.table import as_json
 @click.option(
     "--format", type=options.choice("table", "markdown", "json"), help="How to print them."
 )
-def command(source: str | None, format: str | None, **flags: Any) -> None:
+def command(source: str | None, format: str | None, **flags: Unpack[SettingFlags]) -> None:
     """Print the rules in force as plain sentences: a tournament's, or those that the flags give."""
-    source, overrides = source or flags["like"], options.overrides(flags)
+    source, overrides = source or flags["like"], overrides_in(flags)
     if source and (played := _played_under(Path(source))) is not None:
         rules = read_rules(Section(overrides.rules, "The command line", KEYS), played)
     else:

@@ -3,7 +3,7 @@ import os
 import shlex
 import time
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
@@ -12,6 +12,7 @@ from arena.bots.languages import SOURCE_ENDINGS
 from arena.bots.source.finding import entries_in
 from arena.bots.source.names import is_archive
 from arena.cli import options
+from arena.cli.flags import Flags, extra_tables_in, overrides_in
 from arena.cli.output import ProgressBar, say
 from arena.cli.playing import hosting_of, stop_with_advice, tally_of, tell_of_faults
 from arena.errors import InputError
@@ -24,6 +25,13 @@ from arena.views.faults import ORGANISER
 from arena.views.tables.summary import draw_standings, summary
 
 
+class _Flags(Flags, total=False):
+    gauntlet: bool
+    same_deals: bool
+    fresh: bool
+    skip_broken: bool
+
+
 @click.command(epilog="\b\nExamples:\n  arena run demo\n  arena run ./mine heuristic --games 200")
 @click.argument(
     "what", nargs=-1, required=True, metavar="TOURNAMENT | BOT BOT...", type=click.Path()
@@ -32,7 +40,8 @@ from arena.views.tables.summary import draw_standings, summary
     "--games",
     type=click.IntRange(1, MAX_GAMES),
     metavar="N",
-    help=f"Games per pairing. The default is {DEFAULT_GAMES}.",
+    show_default=f"{DEFAULT_GAMES}",
+    help="Games per pairing.",
 )
 @options.time
 @click.option("--gauntlet", is_flag=True, help="Play only the first entrant against each other.")
@@ -46,14 +55,14 @@ from arena.views.tables.summary import draw_standings, summary
 @options.output_format
 @options.extra_tables
 @options.plot
-def command(what: tuple[str, ...], **flags: Any) -> None:
+def command(what: tuple[str, ...], **flags: Unpack[_Flags]) -> None:
     """Play what is still unplayed, then print the standings.
 
     TOURNAMENT is a TOML file, or the name of one that ships, such as demo. BOT is a file, a
     folder, an archive, a class's download, or the name of a sample, such as heuristic. A flag
     overrides the file.
     """
-    overrides = options.overrides(flags)
+    overrides = overrides_in(flags)
     is_loose = len(what) > 1 or _is_a_class(what[0])
     if is_loose:
         tournament = loose_tournament(what, overrides, say, as_class=True)
@@ -77,14 +86,18 @@ def command(what: tuple[str, ...], **flags: Any) -> None:
         )
 
     deadline = time.monotonic() + (flags["time"] or math.inf)
-    status = flags["time"] and (lambda: f"{max(0, deadline - time.monotonic()):,.0f} s left")
+
+    def time_left() -> str:
+        return f"{max(0, deadline - time.monotonic()):,.0f} s left"
+
+    status = time_left if flags["time"] else None
     with ProgressBar(not (flags["trace"] or flags["debug"]), status) as progress:
         run = play_tournament(
             tournament, out, hosting_of(flags), progress, flags["fresh"], flags["skip_broken"],
             deadline=deadline,
         )  # fmt: skip
     sources = Sources([out])
-    click.echo(summary(sources, flags["format"], options.extras(flags)), nl=False)
+    click.echo(summary(sources, flags["format"], extra_tables_in(flags)), nl=False)
     draw_standings(flags["plot"], sources)
     if not flags["faults"]:
         tell_of_faults(sources, ORGANISER)

@@ -1,13 +1,14 @@
 import sys
 from datetime import datetime
 from importlib.util import find_spec
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.bots.sandbox.confined import NEEDS_LINUX
 from arena.bots.source.archives import MAX_ZIP_BYTES
 from arena.cli import options
+from arena.cli.flags import Flags
 from arena.cli.main import INTERRUPTED
 from arena.cli.output import say
 from arena.contest.location import find_site, remember_site
@@ -26,6 +27,15 @@ def _log(message: str) -> None:
     say("\n".join(f"{now} {line}" for line in printable(message).split("\n")))
 
 
+class _Flags(Flags, total=False):
+    host: str
+    port: int
+    max_upload_mb: int
+    new_seed: bool
+    visitors: int
+    idle_minutes: float
+
+
 @click.command(
     epilog="\b\nExamples:\n  arena serve class.toml\n  arena serve class.toml --host 0.0.0.0"
 )
@@ -34,16 +44,18 @@ def _log(message: str) -> None:
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
-    help="Where to listen. The default, 127.0.0.1, is for this machine alone.",
+    show_default=True,
+    help="Where to listen. 127.0.0.1 is for this machine alone.",
 )
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8000,
     metavar="N",
-    help="The default is 8000, and 0 takes any that is free.",
+    show_default=True,
+    help="The port. 0 takes any that is free.",
 )
-@click.option("--out", type=options.FILE, help="The results file. The default is one in results/.")
+@click.option("--out", type=options.FILE, show_default="one in results/", help="The results file.")
 @click.option(
     "--jobs",
     type=click.IntRange(1, 100_000),
@@ -56,7 +68,8 @@ def _log(message: str) -> None:
     type=click.IntRange(1, _MAX_UPLOAD_MB),
     default=_MAX_UPLOAD_MB,
     metavar="N",
-    help=f"The largest upload. The default is {_MAX_UPLOAD_MB}.",
+    show_default=True,
+    help="The largest upload.",
 )
 @click.option(
     "--new-seed", is_flag=True, help="If a results file is lost for good, start its games over."
@@ -73,9 +86,10 @@ def _log(message: str) -> None:
     type=click.FloatRange(0, 1440, min_open=True),
     default=10,
     metavar="N",
-    help="How long a visitor may go without a move, and keep the table. The default is 10.",
+    show_default=True,
+    help="How long a visitor may go without a move, and keep the table.",
 )
-def command(tournament: str, **flags: Any) -> None:
+def command(tournament: str, **flags: Unpack[_Flags]) -> None:
     """Host a contest: live standings and replays, and uploads that are checked and then play.
 
     TOURNAMENT is a TOML file, whose `bots` may be empty. `arena invite` lets a contestant in.

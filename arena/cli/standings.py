@@ -1,8 +1,9 @@
-from typing import Any
+from typing import Unpack
 
 import click
 
 from arena.cli import options
+from arena.cli.flags import Flags, extra_tables_in
 from arena.cli.output import say
 from arena.contest.location import find_results
 from arena.results.sources import Sources
@@ -18,7 +19,7 @@ from arena.views.tables.summary import draw_standings, summary
 @options.output_format
 @options.extra_tables
 @options.plot
-def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
+def command(results: tuple[str, ...], anchor: str | None, **flags: Unpack[Flags]) -> None:
     """Print the standings, even during a run.
 
     RESULTS are results files, tournaments or exports, rated together. The default is the newest in
@@ -28,5 +29,5 @@ def command(results: tuple[str, ...], anchor: str | None, **flags: Any) -> None:
     if len(sources.rules) > 1:
         say("These results were played under different rules, and are rated together all the same.")
     anchor = anchor and name_among(sources.setups, anchor)
-    click.echo(summary(sources, flags["format"], options.extras(flags), anchor), nl=False)
+    click.echo(summary(sources, flags["format"], extra_tables_in(flags), anchor), nl=False)
     draw_standings(flags["plot"], sources, anchor)

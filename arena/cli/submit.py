@@ -2,7 +2,7 @@ import re
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
@@ -11,6 +11,7 @@ from arena.bots.source.finding import entry_at
 from arena.bots.source.variants import variant_in
 from arena.cli import options
 from arena.cli.authoring import refuse_missing, settings_for
+from arena.cli.flags import Flags
 from arena.cli.main import FAILED
 from arena.cli.output import say
 from arena.errors import InputError
@@ -36,15 +37,13 @@ _ADDRESS = re.compile(
     "  arena submit ./mine --to https://contest.example.org --token TOKEN"
 )
 @click.argument("bot", type=click.Path())
-@click.option(
-    "--to", "like", required=True, metavar="TOURNAMENT|URL", help="A file, or a contest site."
-)
-@click.option("--name", metavar="NAME", help="The name to play under. The default is the bot's.")
+@click.option("--to", required=True, metavar="TOURNAMENT|URL", help="A file, or a contest site.")
+@click.option("--name", metavar="NAME", show_default="the bot's", help="The name to play under.")
 @click.option(
     "--token", envvar="ARENA_TOKEN", metavar="TOKEN", help="For a site. Or set ARENA_TOKEN."
 )
 @options.sandbox
-def command(bot: str, name: str | None, token: str | None, **flags: Any) -> None:
+def command(bot: str, to: str, name: str | None, token: str | None, **flags: Unpack[Flags]) -> None:
     """Check BOT under a tournament's rules, clock and limits, and enter a copy of it.
 
     The copy goes to entries/NAME beside the file, where the next `arena run` finds it.
@@ -52,10 +51,10 @@ def command(bot: str, name: str | None, token: str | None, **flags: Any) -> None
     """
     refuse_missing([bot])
     _refuse_variant(bot)
-    if "://" in flags["like"]:
-        entered = _to_site(entry_at(locate(bot)), flags["like"], name, token)
+    if "://" in to:
+        entered = _to_site(entry_at(locate(bot)), to, name, token)
     else:
-        entered = _to_file(entry_at(locate(bot)), name, flags)
+        entered = _to_file(entry_at(locate(bot)), to, name, flags)
     if not entered:
         sys.exit(FAILED)
 
@@ -92,10 +91,12 @@ def _tournament_file(target: str) -> Path:
         raise InputError(f"{error} If it is a site, write https://{target}, or http://.") from None
 
 
-def _to_file(bot: Entry, name: str | None, flags: dict[str, Any]) -> bool:
-    place = Place(_tournament_file(flags["like"]), bot.name if name is None else name)
+def _to_file(bot: Entry, to: str, name: str | None, flags: Flags) -> bool:
+    place = Place(_tournament_file(to), bot.name if name is None else name)
     with leaving_no_strays():
-        report, replaced, file_edited = submit(bot, place, settings_for([], flags), say)
+        report, replaced, file_edited = submit(
+            bot, place, settings_for([], flags | {"like": to}), say
+        )
     show(check_text(worded(report, AFAR), "table"), newline=False)
     if not report.passed:
         say("\nIt was not entered, and nothing has changed.")

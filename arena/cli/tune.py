@@ -1,5 +1,5 @@
 import shlex
-from typing import Any
+from typing import Unpack
 
 import click
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from arena.bots.source.variants import variant_in
 from arena.cli import options
 from arena.cli.authoring import settings_for
 from arena.cli.experimenting import end_experiment
+from arena.cli.flags import Flags
 from arena.cli.output import ProgressBar
 from arena.cli.playing import hosting_of, tell_of_faults
 from arena.experiments.comparison import Experiment, default_path
@@ -17,6 +18,10 @@ from arena.tournament.config.settings import MAX_GAMES
 from arena.views.faults import AUTHOR
 from arena.views.figures import draw_tuning
 from arena.views.tables.tuning import as_variant, tuning_text
+
+
+class _Flags(Flags, total=False):
+    against: str | None
 
 
 @click.command(
@@ -33,7 +38,8 @@ from arena.views.tables.tuning import as_variant, tuning_text
     "--games",
     type=click.IntRange(FEWEST_GAMES, MAX_GAMES),
     metavar="N",
-    help=f"Play about as many hands as N games have. The default is {DEFAULT_GAMES:,}.",
+    show_default=f"{DEFAULT_GAMES:,}",
+    help="Play about as many hands as N games have.",
 )
 @options.time
 @options.by("hands")
@@ -43,7 +49,7 @@ from arena.views.tables.tuning import as_variant, tuning_text
 @options.clock
 @options.hosting
 @options.output_format
-def command(bot: str, arg: tuple[str, ...], env: tuple[str, ...], **flags: Any) -> None:
+def command(bot: str, arg: tuple[str, ...], env: tuple[str, ...], **flags: Unpack[_Flags]) -> None:
     """Search for the best values of BOT's parameters, and test them against the starting ones.
 
     A RANGE is 1:8 for whole numbers, 0.0:1.0 for any, 0.001:1:log for a scale of ratios, or

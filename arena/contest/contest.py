@@ -108,7 +108,7 @@ class Contest:
     def is_final_due(self) -> bool:
         closes = last_deadline(self.tournament, self.contents)
         awaited = self.contents.awaited
-        if self.tournament.format == "panel":  # the others can join it later
+        if self.tournament.traits.has_house_bots:  # the others can join it later
             troubles = self.contents.troubles
             awaited = [
                 u for u in awaited if closes and u.received < closes and u.id not in troubles
@@ -172,7 +172,7 @@ class Contest:
         """What anyone may see now."""
         return site_visitor(
             samples=self._samples,
-            house=self.field.house if self.field.format == "panel" else None,
+            house=self.field.house if self.field.traits.has_house_bots else None,
             is_published=self.contents.facts.is_published,
             is_in_final=self.phase == "final",
         )

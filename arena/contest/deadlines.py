@@ -18,7 +18,7 @@ def deadline(
 
 def last_deadline(tournament: Tournament, contents: Contents) -> datetime | None:
     """Return the deadline that the final waits for. A panel's waits for no extension."""
-    if not (closes := deadline(tournament, contents)) or tournament.format == "panel":
+    if not (closes := deadline(tournament, contents)) or tournament.traits.has_house_bots:
         return closes
     extended = (
         each for each in contents.contestants.values() if not is_barred(contents, each.name)

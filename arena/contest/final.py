@@ -92,7 +92,7 @@ def _entered(tournament: Tournament, ledger: Ledger, contents: Contents) -> Iter
     awaited = {each.name for each in contents.awaited}
     for name, upload in contents.playing.items():
         is_settled = name not in awaited and has_passed(deadline(tournament, contents, name))
-        if is_settled or tournament.format != "panel":
+        if is_settled or not tournament.traits.has_house_bots:
             path = ledger.path_of(upload).relative_to(ledger.folder.absolute())
             yield Finalist(name, str(path), True)
 

@@ -85,7 +85,7 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
     standings = standings_from(outcomes, totals, [setup], "")
     rated = {row.name: row for row in standings.standings}
     met = crosstable_of(totals, columns=totals.names)
-    places = finishes(rounds_in(results)) if results and setup.format == "knockout" else {}
+    places = finishes(rounds_in(results)) if results and setup.traits.eliminates else {}
     faults: dict[str, list[FaultGroup]] = {}
     for group in fault_groups(faults_in(results) if results else ()):
         faults.setdefault(group.first.entrant, []).append(group)

@@ -15,7 +15,7 @@ from arena.tournament.runner import Progress
 
 
 def refuse_unless_panel(tournament: Tournament) -> None:
-    if tournament.format != "panel":
+    if not tournament.traits.has_house_bots:
         raise InputError(
             f"Only a panel's entrants can be rejudged. In a {tournament.format}, playing one again "
             "would change its opponents' results too."

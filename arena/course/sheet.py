@@ -43,7 +43,7 @@ def _our_cells(row: Marked, marks: Marks) -> dict[str, Cell]:
     for name in marks.setup.house:
         won = row.against.get(name)
         cells |= _with_interval(f"vs {name}", won and share_of(won), 4)
-    if marks.setup.format == "knockout":
+    if marks.setup.traits.eliminates:
         cells["place"] = row.place
     if marks.scheme:
         cells |= _with_interval("mark", row.mark, 2)

@@ -33,7 +33,7 @@ def env(
             'Environments need the `learn` extra. In the arena\'s folder: pip install ".[learn]"'
         )
     from arena.learn.environments import SoloEnv, TableEnv
-    from arena.learn.table import Table
+    from arena.learn.table import LearningTable
 
     rules = Rules.of(rules, **options)
     if reward not in ("win", "points"):
@@ -43,7 +43,7 @@ def env(
     if sandbox not in ("auto", "required", "off"):
         raise WrongValue("sandbox", sandbox, '"auto", "required" or "off"')
     limits = {"sandbox": sandbox, **({} if move_ms is None else {"move_ms": move_ms})}
-    table = Table(rules, _by_seat(bots, rules.players), reward, limits)
+    table = LearningTable(rules, _by_seat(bots, rules.players), reward, limits)
     return (SoloEnv if len(table.learners) == 1 else TableEnv)(table, render_mode)
 
 

@@ -46,7 +46,7 @@ class Batch:
     @classmethod
     def sample(cls, request: Any, rules: RulesLike, size: int, seed: Any = None) -> Self:
         """Put the request's position in every row, each with the hidden cards dealt anew."""
-        batch, sampler = cls.__new__(cls), sampler_for(request, rules)
+        batch, sampler = cls.__new__(cls), sampler_for(State, request, rules)
         rows = batch._start(sampler.example, size, seed)
         _deal_hidden_cards(rows, sampler, batch._generator)
         rows.look()
@@ -160,7 +160,7 @@ class Batch:
         rows.apply(chosen)
 
 
-def _deal_hidden_cards(rows: Rows, sampler: Sampler, generator: np.random.Generator) -> None:
+def _deal_hidden_cards(rows: Rows, sampler: Sampler[State], generator: np.random.Generator) -> None:
     """Deal anew all that the example's seat can't see, as `Sampler.sample` does for one row."""
     state, deck, layout = sampler.example, rows.deck, rows.rules.layout
     dealt = dealing.sampled(deck, sampler.split, rows.size, generator)

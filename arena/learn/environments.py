@@ -1,4 +1,4 @@
-"""A `Table`, as PettingZoo and Gymnasium want it."""
+"""A `LearningTable`, as PettingZoo and Gymnasium want it."""
 
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arena.learn.table import Table
+from arena.learn.table import LearningTable
 from arena.spades.positions import whole
 
 # Scores and bags have no limit, and Gymnasium warns of an infinite one.
@@ -17,7 +17,7 @@ _BOUND = 1e10
 _RENDER_MODES = ["ansi", "human"]
 
 
-def _observation_space(table: Table) -> spaces.Space[Any]:
+def _observation_space(table: LearningTable) -> spaces.Space[Any]:
     return spaces.Box(-_BOUND, _BOUND, (table.encoding.size,), np.float32)
 
 
@@ -28,7 +28,7 @@ def _checked(seed: Any) -> int | None:
 class TableEnv(AECEnv):  # type: ignore[misc]
     """An agent that is not to move sees what it saw at its last turn, and has no legal action."""
 
-    def __init__(self, table: Table, render_mode: str | None) -> None:
+    def __init__(self, table: LearningTable, render_mode: str | None) -> None:
         super().__init__()
         self.metadata = {
             "name": "spades_v0",
@@ -119,7 +119,7 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
     """Gymnasium's own tools take no notice of a mask. So an illegal action is no error here: it
     forfeits the game, as a bot's would, and `info["illegal"]` says why."""
 
-    def __init__(self, table: Table, render_mode: str | None) -> None:
+    def __init__(self, table: LearningTable, render_mode: str | None) -> None:
         self.metadata = {"render_modes": _RENDER_MODES, "render_fps": 1}
         self.render_mode = render_mode
         self.action_space = spaces.Discrete(len(table.encoding.actions))

@@ -14,7 +14,6 @@ from arena.spades.decisions import Move
 from arena.spades.errors import InputError, WrongValue
 from arena.spades.game import Game
 from arena.spades.rules import MAX_POINTS, Rules
-from arena.spades.view import view_at_end, view_of
 
 if TYPE_CHECKING:
     from arena.learn.opponents import Opponents
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 _POINTS_PER_REWARD = 100
 
 
-class Table:
+class LearningTable:
     """`rewards` are by team, since the last move that a learner made."""
 
     def __init__(
@@ -122,11 +121,14 @@ class Table:
     def observe(self) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
         """For the seat that is to move."""
         state = self.game.state
-        return self._observer.observation(view_of(state)), self.encoding.mask(state.moves)
+        return self._observer.observation(state.view()), self.encoding.mask(state.moves)
 
     def last_observation(self, seat: int) -> NDArray[np.float32]:
         """Return what the seat sees once the game is over, with the final scores."""
-        return Observer(self.encoding).observation(view_at_end(self.game.state, seat))
+        last = self.game.state.copy()
+        last.seat = seat
+        view = last.view() | {"scores": last.scores, "bags": last.bags, "legal": []}
+        return Observer(self.encoding).observation(view)
 
     def render(self, mode: str | None) -> str | None:
         if mode == "human":

@@ -16,6 +16,7 @@ from arena.tournament.config import rules_table
 from arena.userfiles.cards import read_cards
 from arena.userfiles.documents import read_json_lines, read_toml
 from arena.userfiles.encoding import read_text
+from arena.userfiles.moves import read_move
 from arena.userfiles.section import Section, plain
 from arena.userfiles.spreadsheets import read_sheet
 
@@ -138,7 +139,7 @@ def _moves(position: Position, request: Request, key: str) -> list[Move]:
         if kind in (PLAY, PASS) and not all(map(_RANK.fullmatch, words)):
             words = read_cards(" ".join(words))
         spelt = (each for word in words for each in _spelt_out(word, request["legal"]))
-        return [kind.read(request, word.lower()) for word in spelt]
+        return [read_move(request, word.lower()) for word in spelt]
     except InputError as error:
         raise InputError(f"{position.where}: `{key}` is not a legal move here. {error}") from None
 

@@ -13,6 +13,7 @@ from arena.spades.decisions import BID, BLIND, DRAW, PASS, PLAY, Request
 from arena.spades.deck import CARDS, SPADES, SUIT_NAMES, SUIT_NUMBERS, SUITS
 from arena.spades.errors import NoDealFits
 from arena.spades.sampling import Sampler
+from arena.spades.state import State
 from arena.spades.view import played_in, voids_in, voids_shown
 from arena.text import count, listing
 
@@ -124,7 +125,7 @@ class _Filler:
             request["discards"] = [*given.discards, *spare[:lacking]]
         if request["type"] == PLAY.tag:
             request |= self._passing(request)
-        whole = Sampler(request, self._rules).example.request()
+        whole = Sampler(State, request, self._rules).example.request()
         if made_up := whole.get("discards", [])[len(given.discards) :]:
             self._assumed.append(f"In the draw it discarded {' '.join(made_up)}.")
         if (made_up := whole.get("passed")) and not given.passed:

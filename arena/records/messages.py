@@ -9,7 +9,6 @@ import msgspec
 from arena.spades.decisions import KINDS, PLAY
 from arena.spades.game import Game
 from arena.spades.rules import Rules
-from arena.spades.view import view_of
 from protocol import messages
 from protocol.messages import GameEnd, GameStart, HandEnd, OpenTrick, Play
 
@@ -60,7 +59,7 @@ class HandMessages:
         self._trick_seeds = (self._first_card_seed + len(tricks)) * self._players
 
     def _new_request(self) -> messages.Request:
-        kind, seat, view = self._state.kind, self._state.seat, view_of(self._state)
+        kind, seat, view = self._state.kind, self._state.seat, self._state.view()
         number = self._first_seeds[kind.tag] + kind.number(view) - 1
         view["seed"] = self._seeds[number * self._players + seat]
         view["id"] = view["time_ms"] = view["bank_ms"] = 0

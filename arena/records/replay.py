@@ -8,6 +8,7 @@ from arena.errors import InputError
 from arena.records.fault import Fault
 from arena.records.messages import HandMessages, plain
 from arena.records.record import GameRecord, Trail
+from arena.records.replay_flags import why_not_asked
 from arena.records.terms import Terms
 from arena.records.values import Values, unpacked
 from arena.spades.decisions import MOVES, Kind, Move, Request, moment
@@ -113,5 +114,5 @@ class Replay:
             last = moment(each.request)
         rules = self.game.rules
         is_cut_off = hand > self.game.finished_hands and number <= kind.most(rules)
-        why = f"the game ended {last}" if is_cut_off else kind.why_not_asked(rules, seat, hand)
+        why = f"the game ended {last}" if is_cut_off else why_not_asked(kind, rules, seat, hand)
         raise InputError(f"There is no such decision: {why}.")

@@ -37,7 +37,7 @@ class Choice:
         if self.is_blind or (self.is_bid and 0 in (self.move, self.better)):
             return "nil bids"
         if not self.is_card:
-            return kind_of(self.request).plural
+            return "bids" if self.is_bid else "passing" if self.is_pass else "draws"
         if self.is_on_nil(self.seat):
             return "playing a nil"
         # A lead fails to cover by being very low. One that is wrong in another way is just a lead.

@@ -15,6 +15,7 @@ from arena.errors import InputError
 from arena.ratings.student import half_width
 from arena.records.fault import Fault
 from arena.records.messages import game_start
+from arena.records.replay_flags import flags_for
 from arena.records.values import Outcomes, Values, are_chances
 from arena.referee.ask import Answer, Question
 from arena.review.choice import Choice
@@ -96,7 +97,7 @@ def judge(
         hand=request["hand_number"],
         seat=request["seat"],
         trick=PLAY.number(request) if kind is PLAY else None,
-        flags=kind.flags(request),
+        flags=flags_for(request),
         kind=choice.kind,
         situations=[(choice.action, each) for each in choice.situations],
         habit=habit_of(choice),

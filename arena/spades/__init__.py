@@ -1,9 +1,7 @@
 """The rules of Spades. It does no I/O, and imports only the standard library, so that any Python
 bot can use it.
 
-    Rules + Deal --> State (one hand) --> Game (hands, until it ends)
-                       |
-                     view: what the seat to move may know
+    Rules + Deal --> Hand, and its subclass State --> Game (hands, until it ends)
 
 `decisions` describes each kind of choice that a seat is given.
 """

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.spades.dealing import Deal
 from arena.spades.deck import CARDS, CODES
 from arena.spades.errors import InputError, WrongValue
+from arena.spades.hand import Hand
 from arena.spades.rules import MAX_HANDS, MAX_POINTS, Rules
-from arena.spades.state import State
 
+AnyHand = TypeVar("AnyHand", bound=Hand)
 Numbers = Iterable[int] | None
 
 
@@ -36,9 +37,15 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     return int(value)
 
 
-def new_state(
-    rules: Rules, cards: Iterable[int], dealer: int, scores: Numbers, bags: Numbers, number: int
-) -> State:
+def new_hand(
+    cls: type[AnyHand],
+    rules: Rules,
+    cards: Iterable[int],
+    dealer: int,
+    scores: Numbers,
+    bags: Numbers,
+    number: int,
+) -> AnyHand:
     def by_team(name: str, values: Any, low: int) -> list[int]:
         teams = rules.layout.teams
         if values is None:
@@ -49,7 +56,7 @@ def new_state(
 
     deal = Deal(whole("dealer", dealer, 0, rules.players - 1), bytes(cards))
     before = by_team("scores", scores, -MAX_POINTS * MAX_HANDS), by_team("bags", bags, 0)
-    return State(rules, deal, whole("hand_number", number, 1, rules.max_hands), *before)
+    return cls(rules, deal, whole("hand_number", number, 1, rules.max_hands), *before)
 
 
 def codes_of(name: str, cards: Any) -> list[int]:
@@ -83,8 +90,14 @@ def stock_for(
 
 
 def with_hands(
-    rules: Rules, hands: Any, dealer: int, scores: Numbers, bags: Numbers, number: int
-) -> State:
+    cls: type[AnyHand],
+    rules: Rules,
+    hands: Any,
+    dealer: int,
+    scores: Numbers,
+    bags: Numbers,
+    number: int,
+) -> AnyHand:
     layout = rules.layout
     if not isinstance(hands, Sequence) or len(hands) != layout.players:
         raise WrongValue("hands", hands, f"a list of {layout.players} hands, by seat")
@@ -97,8 +110,8 @@ def with_hands(
     cards = [code for hand in held for code in hand]
     rest = rest_of_deck(rules, cards)
     if not layout.drawn:
-        return new_state(rules, cards, dealer, scores, bags, number)
+        return new_hand(cls, rules, cards, dealer, scores, bags, number)
     stock = stock_for(1 - whole("dealer", dealer, 0, 1), held, [rest[::2], rest[1::2]])
-    state = new_state(rules, stock, dealer, scores, bags, number)
+    state = new_hand(cls, rules, stock, dealer, scores, bags, number)
     state.keep_every_card()
     return state

@@ -10,24 +10,23 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress
 from math import comb, prod
-from typing import Any
+from typing import Any, Generic
 
 from arena.spades.decisions import KINDS, PASS, Request
 from arena.spades.deck import CARDS, SPADES, SUIT_NUMBERS
 from arena.spades.errors import InputError, NoDealFits, WrongValue
 from arena.spades.kit import plain_request
 from arena.spades.positions import (
+    AnyHand,
     codes_of,
-    new_state,
+    new_hand,
     rest_of_deck,
     shuffled,
     stock_for,
-    uniform_from,
     whole,
 )
 from arena.spades.rules import Rules
-from arena.spades.state import State
-from arena.spades.view import detached, played_in, view_of, voids_in
+from arena.spades.view import detached, played_in, voids_in
 
 Counts = tuple[int, ...]
 
@@ -105,14 +104,14 @@ def _sharings(total: int, bounds: Sequence[tuple[int, int]]) -> Iterator[Counts]
         yield from ((first, *others) for others in _sharings(total - first, rest))
 
 
-class Sampler:
+class Sampler(Generic[AnyHand]):
     """For one request. `example` is one state that fits it, and `split` deals the hidden cards
     by seat. With two players, it deals the cards that are in no hand to one seat more. A seat
     whose spades are counted gets those as ~seat. `played` has each seat's cards so far, and
     `with_partner` those that the partner is known to hold."""
 
-    def __init__(self, request: Request, rules: Rules) -> None:
-        self._request, self._rules = request, rules
+    def __init__(self, cls: type[AnyHand], request: Request, rules: Rules) -> None:
+        self._cls, self._request, self._rules = cls, request, rules
         if request.get("type") not in KINDS:
             raise WrongValue("type", request.get("type"), f"one of {', '.join(KINDS)}")
         try:
@@ -123,7 +122,7 @@ class Sampler:
             raise InputError(
                 f"That is not a request of a {rules.players}-player game: {what}."
             ) from None
-        for key, value in view_of(self.example).items():
+        for key, value in self.example.view().items():
             if not _agrees(request.get(key, value), value):
                 raise InputError(
                     f"The request has `{key}` {request[key]!r:.200}, but under these rules the "
@@ -191,7 +190,7 @@ class Sampler:
         more, fewer = (sum(CARDS[code][1] == "S" for code in each) for each in (gained, gone))
         return int(bid) + more - fewer
 
-    def _replayed(self, dealt: Mapping[int, list[int]]) -> State:
+    def _replayed(self, dealt: Mapping[int, list[int]]) -> AnyHand:
         """From the deal, so that the engine sees to it that every move was legal."""
         request, rules, seat = self._request, self._rules, self._request["seat"]
         hands = [[*dealt.get(n, ()), *played] for n, played in enumerate(self.played)]
@@ -214,13 +213,13 @@ class Sampler:
                 *spare[theirs:],
             ]
         where = request["dealer"], request.get("scores"), request.get("bags")
-        state = new_state(rules, cards, *where, request.get("hand_number", 1))
+        state = new_hand(self._cls, rules, cards, *where, request.get("hand_number", 1))
 
         made = {"blind": request.get("blind", ()), "bids": request.get("bids", [None] * len(hands))}
         made |= {"plays": self._plays, "draws": ["keep"] * len(cards)}
         kind = KINDS[request["type"]]
         wanted = (kind, seat, kind.number(request))
-        while (state.kind, state.seat, state.kind.number(view := view_of(state))) != wanted:
+        while (state.kind, state.seat, state.kind.number(view := state.view())) != wanted:
             move = self._card_passed(view) if state.kind is PASS else state.kind.made_in(made, view)
             if move is None or state.is_over:
                 raise InputError(f"By the request's own moves, it is not seat {seat}'s turn.")
@@ -244,7 +243,7 @@ class Sampler:
                 dealt[other] += dealt.pop(~other)
         return dealt
 
-    def sample(self, uniform: Callable[[], float]) -> State:
+    def sample(self, uniform: Callable[[], float]) -> AnyHand:
         dealt = self._deal(uniform)
         if self._rules.layout.drawn or self.example.passers:
             return self._replayed(dealt)
@@ -269,18 +268,18 @@ def _agrees(given: Any, expected: Any) -> bool:
 
 
 # A search asks many times about one request.
-_last: list[tuple[Any, Any, Sampler]] = []
+_last: list[tuple[Any, Any, Sampler[Any]]] = []
 
 
-def sampler_for(request: Any, rules: Any) -> Sampler:
+def sampler_for(cls: type[AnyHand], request: Any, rules: Any) -> Sampler[AnyHand]:
     request = plain_request(request)
     for known_request, known_rules, sampler in _last:
-        if request == known_request and rules == known_rules:
+        if request == known_request and rules == known_rules and type(sampler.example) is cls:
             return sampler
     if not isinstance(request, dict):
         raise WrongValue("request", request, "the dict that a bot is sent")
     own = detached(request)
-    sampler = Sampler(own, Rules.of(rules))
+    sampler = Sampler(cls, own, Rules.of(rules))
     _last[:] = [(own, detached(rules), sampler)]
     return sampler
 
@@ -297,7 +296,3 @@ def with_start(request: Any, dealer: Any, scores: Any, bags: Any) -> Any:
         if values is not None:
             request[key] = list(values) if isinstance(values, Iterable) else values
     return request
-
-
-def sample(request: Any, rules: Any, rng: Any) -> State:
-    return sampler_for(request, rules).sample(uniform_from(rng))

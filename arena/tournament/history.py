@@ -18,7 +18,7 @@ class History:
 
     def note(self, is_last: bool = False) -> None:
         setup, now = self._store.setup, datetime.now(UTC)
-        if setup.format != "ladder":
+        if not setup.traits.keeps_old_revisions:
             return
         totals = Totals(outcomes := self._store.so_far().outcomes)
         due = {}

@@ -84,7 +84,8 @@ def play_tournament(
             enter(store, setup, make_format(setup, tournament.layout))
             format = make_format(store.setup, tournament.layout)
             # A ladder has no rounds, and a comparison has only one pairing.
-            if deadline < math.inf and tournament.format not in ("ladder", "compare"):
+            traits = tournament.traits
+            if deadline < math.inf and not (traits.keeps_old_revisions or traits.is_experiment):
                 format, deadline = Timed(format, deadline), math.inf
             runner = Runner(store, format, tournament.limits.faults_allowed, progress, deadline)
             runner.run(open_executor)
@@ -139,7 +140,7 @@ def _executor_for(
 def start_results(tournament: Tournament, out: Path) -> None:
     """An empty results file, with the tournament's seed or else a new secret one."""
     seed = tournament.seed or secrets.token_hex(32)
-    is_panel = tournament.format == "panel"
+    is_panel = tournament.traits.has_house_bots
     terms = Terms(
         tournament.rules, tournament.clock, seed, tournament.deals, is_panel, tournament.starts
     )
@@ -170,7 +171,7 @@ def _ready(
         could_skip = len(able) >= tournament.layout.teams
         advice = Message("Add ", Option("skip_broken"), " to play without them.")
         refuse_broken(entries, field, advice if could_skip else "")
-    if tournament.format == "gauntlet" and able[0] != next(iter(lineups)):
+    if tournament.traits.has_challenger and able[0] != next(iter(lineups)):
         refuse_broken(entries, field, "A gauntlet can't go on without its first entrant.")
     if left_out.intersection(tournament.house):
         refuse_broken(entries, field, "A panel can't go on without all of its house bots.")
@@ -185,7 +186,7 @@ def unranked_for(entrant: str, bot: str, error: InputError) -> Unranked:
 
 def enter(store: Store, setup: Setup, format: Format, struck_out: Container[str] = ()) -> None:
     """A ladder's old versions retire, but for those of entrants who are `struck_out`."""
-    if setup.format == "ladder":
+    if setup.traits.keeps_old_revisions:
         before, present = store.setup, set(setup.entrants)
         known = dict.fromkeys([*before.retired, *before.entrants])
         gone = [each for each in known if each not in present and each.name not in struck_out]
@@ -220,7 +221,8 @@ def refuse_other_terms(
         differences.append("it holds a person's games")
     if tournament.starts != stored.starts:
         differences.append("it holds single hands")
-    if setup.format != tournament.format and {setup.format, tournament.format} & {"mixed", "panel"}:
+    is_apart = setup.traits.has_own_pairings or tournament.traits.has_own_pairings
+    if setup.format != tournament.format and is_apart:
         differences.append(f"the format was {setup.format} and is now {tournament.format}")
     if differences:
         raise InputError(

@@ -83,7 +83,7 @@ def _of_functions(
     fingerprint = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
     if not all(versions):
         fingerprint = secrets.token_hex()
-        if tournament.format != "ladder" and any(store.of_entrant(name).listings()):
+        if not tournament.traits.keeps_old_revisions and any(store.of_entrant(name).listings()):
             raise InputError(
                 f"{store.path} has games of {name}, and nothing shows whether that function has "
                 "changed since. Give another `out`, or `fresh=True` to set that file aside. Or "

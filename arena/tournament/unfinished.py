@@ -21,7 +21,7 @@ def why_unfinished(path: Path) -> str | None:
         if not setup.entrants:
             return f"play has not begun in {path}"
         # A comparison stops when it knows its answer, and a person when they like.
-        if setup.format == "compare" or terms.is_casual:
+        if setup.traits.is_experiment or terms.is_casual:
             return None
         format = format_of(setup, terms.layout)
         if played < (planned := format.games()):

@@ -8,7 +8,6 @@ from arena.check.house_rules import rules_met_in
 from arena.check.steps import CheckReport
 from arena.errors import InputError
 from arena.records.fault import Fault
-from arena.spades.decisions import KINDS
 from arena.spades.rules import Rules, spelt
 from arena.views.faults import advice_on, cause_of, error_text, log_text
 from arena.views.privacy import Reader
@@ -21,14 +20,24 @@ _FIXES = {
         f"`{steps.NEW_NOTICE}` notices. Skip unknown fields, and any unknown message with no "
         "`legal`."
     ),
-    **{step: fix for kind in KINDS.values() for step, fix in kind.steps.items()},
+    steps.DRAWS: 'Two players draw their hands. Answer each `draw` with "keep" or "discard".',
+    steps.GOES_BLIND: (
+        'These rules have blind nil. A `blind` request has no `hand`; "look" declines it.'
+    ),
+    steps.BIDS: "Bid a number from `legal`. In `bids`, a seat that has not bid yet is null.",
+    steps.PASSES: "Answer each `pass` with one card of `legal`, which goes to your partner.",
+    steps.FOLLOWS: (
+        "Choose from `legal`, not from `hand`: it holds just the cards that may be played."
+    ),
+    steps.LEADS: "Choose from `legal`. On a lead, `trick.cards` is empty.",
+    steps.LEADS_SPADES: "Choose from `legal`. With only spades in hand, one is led, broken or not.",
 }
 _ON_THE_WIRE = {
     "jokers": " They are spelt BS and LS. Take ranks from `deck`, in `game_start`.",
     "deuces": " A promoted 2D is spelt DS. Take ranks from `deck`, in `game_start`.",
 }
 # A bot that is silent at these may not know the request.
-_UNFAMILIAR = {steps.HELLO, *(s for kind in KINDS.values() if kind.is_rare for s in kind.steps)}
+_UNFAMILIAR = {steps.HELLO, steps.DRAWS, steps.GOES_BLIND, steps.PASSES}
 
 
 def worded(report: CheckReport, reader: Reader) -> CheckReport:

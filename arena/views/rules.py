@@ -1,6 +1,6 @@
 """The rules in force, as plain sentences. No other preset's alternatives are mentioned."""
 
-from arena.results.store.setup import FormatName
+from arena.results.store.traits import FormatName
 from arena.spades.bidding import SUICIDE_BID
 from arena.spades.deck import SUIT_NAMES
 from arena.spades.rules import HOUSE_RULES, STANDARD, Rules

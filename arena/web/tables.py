@@ -42,7 +42,7 @@ class Visiting:
     cores: Sequence[int] = ()
 
 
-class Table:
+class BrowserTable:
     """`version` rises with each change. `problem` says why it is closed, or why a review failed."""
 
     def __init__(self, job: TableJob, folder: Path, room: "Room") -> None:
@@ -161,7 +161,7 @@ class Room:
     def __init__(
         self, pages: Pages, warn: Callable[[str], None], visiting: Visiting | None = None
     ) -> None:
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, BrowserTable] = {}
         self.warn = warn
         self.visiting = visiting
         self._pages = pages
@@ -171,7 +171,7 @@ class Room:
         self.refuse_if_full()
         folder, name = Path(tempfile.mkdtemp(prefix="arena-table-")), secrets.token_urlsafe(24)
         job = TableJob(invitation, out or folder / "games.db", self._pages, not self.visiting)
-        self.tables[name] = Table(job, folder, self)
+        self.tables[name] = BrowserTable(job, folder, self)
         self.tables[name].start()
         return name
 

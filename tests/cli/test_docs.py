@@ -110,7 +110,8 @@ def test_each_command_has_an_example_and_every_flag_is_explained_and_documented(
     assert all(each.help for each in parameters(command) if isinstance(each, click.Option))
     for action in getattr(command, "commands", ()):
         assert f"`{action}" in PAGES["contests.md"]
-    assert {flag for flag in flags(command) if flag not in "".join(PAGES.values())} == set()
+    documented = set(re.findall(r"--[a-z0-9-]+", "".join(PAGES.values())))
+    assert flags(command) <= documented
 
 
 def test_the_documented_defaults_are_the_codes(tmp_path):

@@ -9,11 +9,11 @@ import pytest
 from arena.errors import InputError
 from arena.play.seats import seat_bots
 from arena.spades.dealing import Deals
-from arena.spades.decisions import PLAY
 from arena.spades.errors import IllegalMove
 from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
 from arena.spades.rules import CLASSIC
+from arena.userfiles.moves import read_move
 from tests.support import BOTS, PATIENCE_S, cards
 
 PROMPT = re.compile(r"(?m)^(Your bid|Your card|Keep it|Look at).*(\? |\) )\Z")
@@ -210,7 +210,7 @@ def lead_from(hand, legal):
     ("typed", "card"), [("10h", "TH"), ("th", "TH"), ("h10", "TH"), ("q ♦", "QD"), ("10", "TH")]
 )
 def test_typing_a_card_is_forgiving(typed, card):
-    assert PLAY.read(lead_from("QC QD TH QS", "QC QD TH"), typed) == card
+    assert read_move(lead_from("QC QD TH QS", "QC QD TH"), typed) == card
 
 
 @pytest.mark.parametrize(
@@ -219,8 +219,8 @@ def test_typing_a_card_is_forgiving(typed, card):
 )
 def test_card_that_is_wrong_or_unclear_is_never_guessed(typed, reason):
     with pytest.raises(IllegalMove, match=reason):
-        PLAY.read(lead_from("QC QD TH QS", "QC QD TH"), typed)
+        read_move(lead_from("QC QD TH QS", "QC QD TH"), typed)
 
 
 def test_enter_plays_a_forced_card():
-    assert PLAY.read(lead_from("TH QS", "TH"), "") == "TH"
+    assert read_move(lead_from("TH QS", "TH"), "") == "TH"

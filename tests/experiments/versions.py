@@ -8,7 +8,6 @@ from functools import cache
 from arena.experiments.hands import FIRST_GAMES, HandScorer
 from arena.spades.dealing import Deals
 from arena.spades.game import Game
-from arena.spades.view import view_of
 from tests.support import ROOT
 
 
@@ -62,7 +61,7 @@ def play(rules, deals, teams):
     while not game.ending:
         hands.append(state := game.state)
         while not state.is_over:
-            state.apply(teams[state.seat % 2](view_of(state), told))
+            state.apply(teams[state.seat % 2](state.view(), told))
         game.finish_hand()
     return game, hands
 

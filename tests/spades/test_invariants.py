@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.check.casual import casual_move
 from arena.records.messages import HandMessages, game_start, plain
 from arena.spades.dealing import Deal, Deals
 from arena.spades.decisions import KINDS, MOVE_CODES, MOVES
@@ -50,7 +51,7 @@ def test_cards_are_conserved_legal_is_never_empty_and_every_game_ends(rules, see
     for state, request in random_play(game, seed):
         hands[state.hand_number], legal = state, request["legal"]
         assert legal and len(set(legal)) == len(legal) and state.kind.default(request) in legal
-        assert state.kind.casual(request) in legal and 0 <= request["seed"] <= MAX_SEED
+        assert casual_move(request) in legal and 0 <= request["seed"] <= MAX_SEED
         undrawn = state.stock[2 * len(state.draws) :]
         piles = [*state.hands, *state.discards, state.plays, undrawn]
         assert Counter(card for pile in piles for card in pile) == deck

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from arena.check.steps import Step
 from arena.course.people import Person
-from arena.results.store.setup import FormatName
+from arena.results.store.traits import TRAITS, FormatName
 
 
 class Upload(Struct, frozen=True):
@@ -80,7 +80,7 @@ class Final(Struct, frozen=True):
     @property
     def takes_late_work(self) -> bool:
         """In a panel entrants never meet, so one can be marked after the others."""
-        return self.format == "panel"
+        return TRAITS[self.format].has_house_bots
 
     def finalist(self, name: str) -> Finalist | None:
         return next((each for each in self.finalists if each.name == name), None)

@@ -59,7 +59,7 @@ class Organiser:
 
     def publish(self, is_published: bool) -> str:
         """Show a panel's entrants to everyone, or hide them. Raises `InputError` for no panel."""
-        if self.tournament.format != "panel":
+        if not self.tournament.traits.has_house_bots:
             raise InputError(
                 f"Only a panel's results are private. In a {self.tournament.format} entrants meet "
                 "each other, so anyone who can reach the site sees the standings."
@@ -151,7 +151,7 @@ class Organiser:
             change.set_deadline(name, moment)
             if moment <= closes:
                 return change.log(self.who, f"{name}'s deadline is everyone's, {dated(closes)}.")
-            is_panel = self.tournament.format == "panel"
+            is_panel = self.tournament.traits.has_house_bots
             then = "Their bot is marked after that." if is_panel else "The final waits for that."
             return change.log(self.who, f"{name} may upload until {dated(moment)}. {then}")
 

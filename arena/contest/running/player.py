@@ -241,7 +241,7 @@ class _Director(Director):
             # A field that is still small has room for fewer.
             rounds=tournament.rounds and min(tournament.rounds, max(1, most_rounds(len(entrants)))),
             unranked=tuple(unranked),
-            is_endless=tournament.format == "ladder" and not job.final,
+            is_endless=tournament.traits.keeps_old_revisions and not job.final,
             # A house bot may be the teacher's own solution, so it is as private as an upload.
             named=tuple(each.name for each in tournament.entries if each.is_sample),
         )

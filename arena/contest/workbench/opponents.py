@@ -19,7 +19,7 @@ class Opponent(NamedTuple):
 def opponents_of(contest: Contest, name: str) -> dict[str, Opponent]:
     """Return them by the names that ask for them. No entry has the contestant's own name."""
     field, contents = contest.field, contest.contents
-    reader = practice_reader([name], (), field.house if field.format == "panel" else None)
+    reader = practice_reader([name], (), field.house if field.traits.has_house_bots else None)
     house = field.house or contest.tournament.usual_house
     found = {
         each.name: Opponent("house" if each.name in house else "entrant", each)

@@ -89,7 +89,7 @@ def get_ready(encoded: bytes) -> bytes:
     return msgspec.msgpack.encode(ready)
 
 
-class _Table:
+class _RemoteTable:
     """A worker process and its cores, kept warm from one task to the next."""
 
     def __init__(self, cores: int) -> None:
@@ -116,7 +116,7 @@ class _Table:
         self.claims.close()
 
 
-_tables: list[_Table] = []
+_tables: list[_RemoteTable] = []
 _lock = threading.Lock()
 
 
@@ -126,7 +126,7 @@ def play(run: str, cores: int, encoded: bytes) -> bytes:
     with _lock:
         table = next((each for each in _tables if not each.run and each.cores == cores), None)
         if table is None:
-            _tables.append(table := _Table(cores))
+            _tables.append(table := _RemoteTable(cores))
         table.run = run
     records: list[GameRecord] = []
     try:

@@ -17,7 +17,6 @@ from arena.spades.game import Game
 from arena.spades.layout import Layout
 from arena.spades.rules import Rules
 from arena.spades.state import State
-from arena.spades.view import view_of
 from protocol.messages import Card
 
 
@@ -124,7 +123,7 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
 def _play_out(game: Game, shown: ExportedHand) -> None:
     hand, fields = game.state, asdict(shown)
     while not hand.is_over:
-        view = view_of(hand)
+        view = hand.view()
         move = hand.kind.made_in(fields, view)
         if move is None:
             return

@@ -71,7 +71,7 @@ class Results:
 
     @property
     def is_ladder(self) -> bool:
-        return self.setup.format == "ladder"
+        return self.setup.traits.keeps_old_revisions
 
     @cached_property
     def retired(self) -> frozenset[Entrant]:

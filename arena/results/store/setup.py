@@ -1,16 +1,12 @@
 """How the tournament was last run. Unlike the terms, this may change from run to run."""
 
 from datetime import datetime
-from typing import Literal
 
 from msgspec import Struct
 
 from arena.ratings.marking import Scheme
 from arena.records.key import Entrant
-
-FormatName = Literal[
-    "round-robin", "gauntlet", "swiss", "knockout", "mixed", "ladder", "panel", "compare"
-]
+from arena.results.store.traits import TRAITS, FormatName, Traits
 
 
 class Unranked(Struct, frozen=True, omit_defaults=True):
@@ -46,6 +42,10 @@ class Setup(Struct, frozen=True):
     is_endless: bool = False
     left_out: dict[str, tuple[str, ...]] = {}
     named: tuple[str, ...] | None = None
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.format]
 
     @property
     def names(self) -> list[str]:

@@ -134,7 +134,7 @@ class Store(Results):
         if setup == (before := self.setup):
             return
         self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
-        self._is_dated = setup.format == "ladder"
+        self._is_dated = setup.traits.keeps_old_revisions
         if replan:
             self._change(f"UPDATE pairings SET counted = 0, {_TOUCH} WHERE counted", ())
             return

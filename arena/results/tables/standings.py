@@ -74,7 +74,7 @@ def standings_from(
         hint = suggest(anchor, totals.current)
         raise InputError(f"The anchor, {anchor}, has played no game. {hint}")
     anchor = anchor or next((setup.anchor for setup in setups if setup.anchor in played), None)
-    is_ladder = outcomes.is_ladder or any(setup.format == "ladder" for setup in setups)
+    is_ladder = outcomes.is_ladder or any(setup.traits.keeps_old_revisions for setup in setups)
     rows = _rows(outcomes, totals, rate(totals, anchor, is_ladder), setups) if played else []
     entered = dict.fromkeys(entrant.name for setup in setups for entrant in setup.entrants)
     return Standings(

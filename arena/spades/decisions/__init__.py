@@ -1,17 +1,18 @@
-"""Each kind of decision, described once. A new kind is a file with a `Kind` in it, a line here,
-its rule in `state.py` and `view.py`, and its message in `protocol`."""
+"""The kinds of decision that a seat is given, with what the rules need to know of each.
 
-from arena.spades.decisions.bid import Bid
-from arena.spades.decisions.blind import Blind
-from arena.spades.decisions.draw import Draw
+How a decision is worded for people is in `arena/views/decisions.py`.
+"""
+
+from arena.spades.decisions.bid import BID
+from arena.spades.decisions.blind import BLIND
+from arena.spades.decisions.draw import DRAW
 from arena.spades.decisions.kind import Kind, Move, Request
-from arena.spades.decisions.passing import Pass
-from arena.spades.decisions.play import Play
+from arena.spades.decisions.passing import PASS
+from arena.spades.decisions.play import PLAY
 
 __all__ = ["BID", "BLIND", "DRAW", "KINDS", "MOVES", "MOVE_CODES", "PASS", "PLAY", "Kind", "Move",
            "Request", "kind_of", "moment"]  # fmt: skip
 
-BLIND, BID, PLAY, DRAW, PASS = Blind(), Bid(), Play(), Draw(), Pass()
 # The bots' seeds are dealt in this order, so a new kind goes last.
 KINDS: dict[str, Kind] = {kind.tag: kind for kind in (BLIND, BID, PLAY, DRAW, PASS)}
 
@@ -20,10 +21,10 @@ MOVES = {code: move for move, code in MOVE_CODES.items()}
 
 
 def kind_of(request: Request) -> Kind:
-    """A request that is no part of a hand, as `hello` is, gets the plain `Kind`."""
+    """Return a request's kind. One that is no part of a hand, such as `hello`, gets a plain one."""
     return KINDS.get(request["type"]) or Kind()
 
 
 def moment(request: Request) -> str:
-    """When a decision is made, such as "in hand 3, trick 5"."""
+    """Say when a decision is made, such as "in hand 3, trick 5"."""
     return kind_of(request).moment(request)

@@ -15,7 +15,7 @@ from arena.bots.sandbox.limits import Limits, SandboxMode
 from arena.bots.source.entry import Entry, clean_name, resolve
 from arena.errors import InputError
 from arena.records.terms import Clock
-from arena.results.store.setup import FormatName
+from arena.results.store.traits import TRAITS, FormatName
 from arena.text import names_meant, suggest
 from arena.tournament.config import marks_table, rules_table
 from arena.tournament.config.deals_file import read_deals
@@ -151,7 +151,7 @@ def tournament_from(
     notes: list[str] = []
     entries = read_entries(file, base, notes.append, is_loose=path is None)
     format = file.choice("format", "round-robin", FORMATS)
-    usual_games = DEFAULT_LADDER_GAMES if format == "ladder" else DEFAULT_GAMES
+    usual_games = DEFAULT_LADDER_GAMES if TRAITS[format].keeps_old_revisions else DEFAULT_GAMES
     tournament = Tournament(
         name=_name(file, path.stem if path else _name_for(entries)[:60]),
         source=where,
@@ -169,14 +169,14 @@ def tournament_from(
         limits=_limits(limit_keys, base),
         secrets=tuple(each.absolute() for each in (path, deals) if each),
     )
-    if tournament.rounds and tournament.format != "swiss":
+    if tournament.rounds and not tournament.traits.takes_round_count:
         file.refuse('`rounds` is only for format = "swiss".')
     tournament = replace(
         tournament,
         teams=read_teams(file, tournament.entries, tournament.layout),
         deals=read_deals(deals, tournament.layout) if deals else (),
     )
-    if format == "panel":
+    if tournament.traits.has_house_bots:
         tournament = replace(tournament, house=_house(file, tournament))
     elif "house" in file:
         file.refuse('`house` is only for format = "panel".')
@@ -184,7 +184,7 @@ def tournament_from(
         scheme = marks_table.read_scheme(file.section("marks", marks_table.KEYS), tournament)
         tournament = replace(tournament, scheme=scheme)
     if file.flag("same_deals"):
-        if format != "gauntlet" or tournament.layout.teams > 2:
+        if not tournament.traits.has_challenger or tournament.layout.teams > 2:
             file.refuse('`same_deals` is for format = "gauntlet", with 2 or 4 players.')
         tournament = _with_same_deals(tournament)
     if anchor := tournament.anchor:

@@ -12,7 +12,7 @@ _MOST_POINTS = 1_000_000
 
 
 def read_scheme(marks: Section, tournament: Tournament) -> Scheme:
-    if tournament.format != "panel":
+    if not tournament.traits.has_house_bots:
         marks.refuse('marks need format = "panel", in which no result depends on a classmate.')
     full_at, none_at = _share(marks, "full_at", 0.5), _share(marks, "none_at", 0.2)
     if none_at >= full_at:

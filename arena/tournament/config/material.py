@@ -51,7 +51,7 @@ def is_hand_in(entry: Entry, tournament: Tournament) -> bool:
     a pattern has found, that a course site sent, or that lies in `entries`."""
     if entry.path is None or entry.is_sample:
         return False
-    if tournament.format == "panel":
+    if tournament.traits.has_house_bots:
         return not any(entry.name in tournament.lineups[name] for name in tournament.house)
     is_sent = entry.receipt is not None and entry.is_a_strangers
     return entry.is_found or is_sent or entry.path.parent.name == "entries"

@@ -11,7 +11,7 @@ from arena.bots.sandbox.limits import Limits
 from arena.bots.source.entry import Entry
 from arena.ratings.marking import Scheme
 from arena.records.terms import Clock
-from arena.results.store.setup import FormatName
+from arena.results.store.traits import TRAITS, FormatName, Traits
 from arena.spades.dealing import Deal, Start
 from arena.spades.layout import Layout
 from arena.spades.rules import CLASSIC, Rules
@@ -70,6 +70,10 @@ class Tournament(Struct, frozen=True):
         return replace(entry, added_files=self.added_files)
 
     @property
+    def traits(self) -> Traits:
+        return TRAITS[self.format]
+
+    @property
     def layout(self) -> Layout:
         return self.rules.layout
 
@@ -80,9 +84,9 @@ class Tournament(Struct, frozen=True):
 
     def open_ended(self) -> "Tournament":
         """To play for as long as there is time, if its format has no rounds to get through."""
-        if self.deals or self.format in ("swiss", "knockout"):
+        if self.deals or self.traits.has_rounds:
             return self
-        seats = self.layout.players if self.format == "mixed" else self.layout.teams
+        seats = self.layout.players if self.traits.mixes_partners else self.layout.teams
         games = MAX_GAMES // max(2, len(self.lineups)) ** seats
         return replace(self, games=max(games, self.games), is_open_ended=True)
 

@@ -56,35 +56,36 @@ def setup_of(tournament: Tournament, entrants: tuple[Entrant, ...]) -> Setup:
 
 def fewest_entrants(tournament: Tournament) -> int:
     layout = tournament.layout
-    if tournament.format == "panel":
+    if tournament.traits.has_house_bots:
         return max(layout.teams, len(tournament.house) + 1)
-    return layout.players if tournament.format == "mixed" else layout.teams
+    return layout.players if tournament.traits.mixes_partners else layout.teams
 
 
 def can_play(setup: Setup, layout: Layout) -> bool:
     """Whether it has entrants enough."""
-    if setup.format == "panel":
+    if setup.traits.has_house_bots:
         return Panel(setup, layout).meetings() > 0
-    return len(setup.entrants) >= (layout.players if setup.format == "mixed" else layout.teams)
+    return len(setup.entrants) >= (layout.players if setup.traits.mixes_partners else layout.teams)
 
 
 def check_table(tournament: Tournament) -> None:
     """Refuse a format that could never work at this table, whoever enters."""
     layout, name, where = tournament.layout, tournament.format, tournament.source
-    if name in ("swiss", "knockout", "compare") and layout.teams != 2:
-        what = "a comparison" if name == "compare" else f"`{name}`"  # `tune` makes one too
+    traits = tournament.traits
+    if traits.needs_two_teams and layout.teams != 2:
+        what = "a comparison" if traits.is_experiment else f"`{name}`"  # `tune` makes one too
         raise InputError(
             f"{where}: {what} sets two teams against each other, but {layout.players} players "
             f"make {layout.teams}. Use 2 or 4 players, or a round-robin."
         )
-    if name == "mixed" and layout.team_size == 1:
+    if traits.mixes_partners and layout.team_size == 1:
         raise InputError(
             f"{where}: `mixed` changes partners, but with {layout.players} players each plays "
             "alone. Use 4, 6 or 8 players."
         )
-    if name == "mixed" and tournament.teams:
+    if traits.mixes_partners and tournament.teams:
         raise InputError(f"{where}: `mixed` chooses the partners itself. Remove [teams].")
-    if name == "panel" and len(tournament.house) < layout.teams - 1:
+    if traits.has_house_bots and len(tournament.house) < layout.teams - 1:
         raise InputError(
             f"{where}: a panel with {layout.players} players needs at least "
             f"{count(layout.teams - 1, 'house bot')}. List them in `bots` and in `house`."
@@ -95,7 +96,7 @@ def check_field(tournament: Tournament, names: Sequence[str]) -> None:
     """Refuse a tournament that these entrants can't play."""
     check_table(tournament)
     where, size = tournament.source, len(names)
-    if tournament.format == "panel" and len(tournament.house) == len(tournament.lineups):
+    if tournament.traits.has_house_bots and len(tournament.house) == len(tournament.lineups):
         raise InputError(
             f"{where}: every bot is a house bot, so the panel has nobody to play. Add entrants by "
             'a pattern such as "entries/*", or name only the house bots in `house`.'

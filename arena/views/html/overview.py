@@ -41,7 +41,7 @@ class Overview:
 
     @property
     def is_knockout(self) -> bool:
-        return self.setup.format == "knockout"
+        return self.setup.traits.eliminates
 
     @cached_property
     def placings(self) -> list[Placed]:
@@ -66,7 +66,7 @@ def overview_of(
     follower.catch_up(results)
     setup, terms, totals = reader.setup(results.setup), results.terms, Totals(follower.outcomes)
     # A comparison stops when it knows its answer, so it has no plan to fall short of.
-    has_plan = setup.entrants and setup.format != "compare" and not terms.is_casual
+    has_plan = setup.entrants and not setup.traits.is_experiment and not terms.is_casual
     return Overview(
         setup=setup,
         terms=terms,

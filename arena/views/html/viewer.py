@@ -15,6 +15,7 @@ from arena.review.judgement import Judgement
 from arena.spades.rules import Rules
 from arena.spades.state import State
 from arena.text import printable
+from arena.views.decisions import deed_text, heading_for
 from arena.views.faults import fault_text
 from arena.views.html.names import short_names
 from arena.views.privacy import Reader
@@ -86,12 +87,12 @@ def _step(decision: Decision, reader: Reader, judged: Judgement | None) -> list[
 
 def before_play(decision: Decision) -> dict[str, Any]:
     state, request, move, *_ = decision
-    seat, kind = state.seat, state.kind
-    told: dict[str, Any] = {"heading": kind.heading(request), "unlooked": "hand" not in request}
+    seat = state.seat
+    told: dict[str, Any] = {"heading": heading_for(request), "unlooked": "hand" not in request}
     if move is not None:
         (after := state.copy()).apply(move)
         gained = list(Counter(after.hand_of(seat)) - Counter(state.hand_of(seat)))
-        deed, unseen = kind.deed(request, move, gained), kind.deed(request, move, None)
+        deed, unseen = deed_text(request, move, gained), deed_text(request, move, None)
         told |= {"deed": deed, "unseen": unseen * (unseen != deed), "gains": gained}
         if after.passed != state.passed and move in state.hand_of(seat):
             told["gives"] = {"card": move, "to": state.rules.layout.partner_of(seat)}

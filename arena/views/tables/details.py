@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import astuple
 
+from arena.records.replay_flags import flags_for
 from arena.results.sources import FaultReport
 from arena.results.store.setup import Rating
 from arena.results.tables.crosstable import Crosstable
@@ -102,9 +103,9 @@ def fault_story(report: FaultReport, reader: Reader) -> str:
     if report.game is None or fault.hand is None or not (request and report.replayable):
         return text
     words = ["arena", "replay", str(report.game), str(report.source)]
-    if not (kind := KINDS.get(request["type"])):
+    if request["type"] not in KINDS:
         return f"{text}\nSee its log: {shlex.join(words)} --log"
-    words += [*kind.flags(request).split(), "--ask", report.bot_path or "BOT"]
+    words += [*flags_for(request).split(), "--ask", report.bot_path or "BOT"]
     return f"{text}\nSee it again: {shlex.join(words)}"
 
 

@@ -31,7 +31,7 @@ def summary(
     names = [row.name for row in standings.standings]
     data: dict[str, Any] = msgspec.to_builtins(standings)
     rounds = [] if plain else rounds_of(sources)
-    is_knockout = bool(rounds) and sources.setups[0].format == "knockout"
+    is_knockout = bool(rounds) and sources.setups[0].traits.eliminates
     bracket = rounds if is_knockout else []
     teams = outcomes.most_teams
     tables = [standings_data(standings) if plain else standings_table(standings, bracket, teams)]

@@ -8,12 +8,14 @@ from arena.records.messages import plain
 from arena.records.record import Timing, Trail
 from arena.referee.faults import Resignation
 from arena.referee.keyboard import read_line
-from arena.spades.decisions import Move, Request, kind_of
+from arena.spades.decisions import Move, Request
 from arena.spades.errors import IllegalMove
 from arena.spades.game import Ending
+from arena.spades.hand import Trick
 from arena.spades.rules import Rules
-from arena.spades.state import Trick
 from arena.text import listing
+from arena.userfiles.moves import read_move
+from arena.views.decisions import prompt_for
 from arena.views.rules import goal_text, house_rule_text, rules_in_force
 from arena.views.scoring import reasons_text
 from arena.views.terminal.position import (
@@ -65,7 +67,7 @@ class Person:
         self._catch_up(request := plain(message))
         show("\n".join(position_lines(request, self._seats)))
         while True:
-            show(with_cards_drawn(kind_of(request).prompt(request)) + " ", newline=False)
+            show(with_cards_drawn(prompt_for(request)) + " ", newline=False)
             typed = await read_line()
             if typed is None or not sys.stdin.isatty():
                 show("")  # no Enter was echoed
@@ -76,7 +78,7 @@ class Person:
                 show(with_cards_drawn(await self._hint(request)))
             elif not self._obey(typed.strip().lower(), request):
                 try:
-                    return kind_of(request).read(request, " ".join(typed.lower().split()))
+                    return read_move(request, " ".join(typed.lower().split()))
                 except IllegalMove as reason:
                     show(with_cards_drawn(str(reason)))
 

@@ -14,6 +14,7 @@ from arena.review.judgement import Judgement
 from arena.spades.game import Ending
 from arena.spades.state import State
 from arena.text import count, listing, one_line
+from arena.views.decisions import row_for
 from arena.views.faults import AUTHOR, fault_text
 from arena.views.scoring import reasons_in
 from arena.views.terminal.position import bid_text, ending_text, score_text, seat_labels
@@ -90,7 +91,7 @@ class Transcript:
             if only not in (None, hand.hand_number):
                 continue
             remarks: dict[str, list[str]] = defaultdict(list)
-            said = [(hand.kind.round(each.request), hand.seat, each) for each in decisions]
+            said = [(row_for(each.request), hand.seat, each) for each in decisions]
             # In the order of the columns, but for a forfeit, which nothing follows.
             said.sort(key=lambda each: (each[2].move is None, each[1]))
             for row, seat, decision in said:

@@ -90,7 +90,7 @@ class OrganiserRoutes:
                 "contest": self._contest.status,
                 "troubles": await self._health.troubles(),
                 "join_code": self._contest.contents.facts.join_code,
-                "is_panel": self._contest.field.format == "panel",
+                "is_panel": self._contest.field.traits.has_house_bots,
                 "has_scheme": bool(self._contest.tournament.scheme),
                 "is_published": self._contest.contents.facts.is_published,
                 "allows_practice": self._contest.contents.facts.allows_practice,

@@ -13,7 +13,7 @@ from arena.spades.rules import Rules
 from arena.views.html.pages import Pages
 from arena.web.bodies import FORM_BYTES, body_of
 from arena.web.responses import json_answer
-from arena.web.tables import Room, Table
+from arena.web.tables import BrowserTable, Room
 
 
 class PlayRoutes:
@@ -32,7 +32,7 @@ class PlayRoutes:
             self._pages.render("play.html", rules=rules, visiting=self._room.visiting)
         )
 
-    def _table(self, request: Request) -> Table:
+    def _table(self, request: Request) -> BrowserTable:
         if table := self._room.tables.get(self._whose(request)):
             return table
         raise HTTPException(404, "You have no table here, or it has been cleared away.")

@@ -13,7 +13,7 @@ from arena.views.html.pages import Pages
 from arena.web.bodies import fields_of
 from arena.web.routes.play import PlayRoutes
 from arena.web.sign_in import Cookie, SignIn
-from arena.web.tables import ALL_TAKEN, Room, Table
+from arena.web.tables import ALL_TAKEN, BrowserTable, Room
 
 # These bots come last on a core that they share, so they may well be late.
 _PATIENCE_MS = 60_000
@@ -41,7 +41,7 @@ class VisitorRoutes:
             return self._play.page(self._contest.tournament.rules)
         return self._lobby(request, against or "")
 
-    def _table(self, request: Request) -> Table | None:
+    def _table(self, request: Request) -> BrowserTable | None:
         return self._room.tables.get(self._cookie.of(request))
 
     def _names(self, request: Request) -> list[str]:

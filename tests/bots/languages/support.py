@@ -8,6 +8,7 @@ import re
 import textwrap
 import zipfile
 
+import msgspec
 import pytest
 
 from arena.bots.bot import admit
@@ -17,9 +18,20 @@ from arena.bots.sandbox.log import Log
 from arena.bots.sandbox.running import run_to_end
 from arena.bots.source.entry import Entry
 from arena.errors import HostError, InputError
+from arena.records.messages import game_start
+from arena.spades.rules import CLASSIC
+from arena.spades.state import State
 from tests.support import PATIENCE_S, missing, needs, needs_sandbox
 
 HELLO = b'{"type":"hello","id":0,"protocol":1,"legal":["ready"]}\n'
+FIRST_BID = b"".join(
+    msgspec.json.encode(message) + b"\n"
+    for message in (
+        game_start(CLASSIC, 1),
+        {"type": "bid", "id": 77, "seed": 1, "time_ms": 1000, "bank_ms": 0}
+        | State.deal(CLASSIC, 1).request(),
+    )
+)
 
 
 def python(name='"the bot"', head="", tail='if __name__ == "__main__":\n    main()\n'):
@@ -188,16 +200,17 @@ def refusal(path):
 
 
 def who_plays(path, sandbox="required"):
-    """The name given by the program that answers `hello`."""
+    """The name given by the program that answers `hello`, and then makes a bid."""
     ready = _readied(path, sandbox)
     assert not ready.broken, ready.broken["x"]
     prepared, log = ready.prepared["x"], Log()
 
     def answer():
-        found = '"ready"' in log.text() and re.search(r"I am (.+)\n", log.text())
+        has_bid = re.search(r'"id": ?77, ?"move": ?\d|"move": ?\d+, ?"id": ?77', log.text())
+        found = has_bid and '"ready"' in log.text() and re.search(r"I am (.+)\n", log.text())
         return found[1] if found else None
 
-    run_to_end(prepared.launch, PATIENCE_S, answer, log, HELLO)
+    run_to_end(prepared.launch, PATIENCE_S, answer, log, HELLO + FIRST_BID)
     assert answer(), log.text()
     return answer()
 
