@@ -3,10 +3,10 @@
 # A reply is about 30 bytes, so this leaves room for any honest debugging line.
 MAX_LINE_BYTES = 64 * 1024
 
-# Endless short lines would never pass the limit on one line.
+# A bot could write short lines for ever, and never reach the limit on one line.
 MAX_OUTPUT_BYTES = 1024 * 1024
 
-# Notes are stored with every game.
+# Notes are stored with every game, so they are kept short.
 MAX_NOTE_CHARACTERS = 200
 
 # Seeds fit a signed 32-bit integer, so every language can hold one.

@@ -9,7 +9,10 @@ from protocol.messages import Message, Reply
 
 
 def json_schema() -> dict[str, Any]:
-    """A schema for any one line. `$defs` has `Message` and `Reply` for either direction."""
+    """Return a schema that fits any one line of the protocol.
+
+    In `$defs`, `Message` covers what a bot is sent, and `Reply` what it answers.
+    """
     (message, reply), definitions = msgspec.json.schema_components([Message, Reply])
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

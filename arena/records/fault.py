@@ -1,4 +1,4 @@
-"""A fault, as data: what happened, and nothing of what to do about it. `views.faults` words it."""
+"""A fault as data: what happened. `views.faults` puts it into words, and adds the advice."""
 
 from typing import Literal
 
@@ -19,14 +19,17 @@ Cause = Literal[
     "resigned",
 ]  # fmt: skip
 
-# Losing this way costs the host a whole clock each time.
+# Each of these faults makes the host wait until a time limit has run out.
 SLOW_FAULTS = ("timeout", "startup")
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):
-    """`status` is the process's, negative for a signal. `move` is the illegal one, as JSON.
-    `missing` is a module that it could not import, and `manifest` the file that would list it.
-    A bot that ran out of time had computed for `cpu_ms`, and was not billed for `wait_ms`."""
+    """The details of a fault. Only the fields that apply to its cause are set.
+
+    `status` is the process's exit status, negative for a signal. `move` is the illegal move, as
+    JSON. `missing` is a module that the bot could not import, and `manifest` is the file that would
+    list it. A bot that ran out of time had computed for `cpu_ms`, and was not billed for `wait_ms`.
+    """
 
     status: int | None = None
     error: str = ""
@@ -46,8 +49,11 @@ class Facts(Struct, frozen=True, omit_defaults=True):
 
 
 class Fault(Struct, frozen=True, kw_only=True):
-    """`request` and `reply` are the exchange, where there was one. `log` has the last lines that
-    the bot logged. `after_moves` counts the game's moves before it."""
+    """Something that a bot did wrong, and where in the game it happened.
+
+    `request` and `reply` are the exchange, if there was one. `log` has the last lines that the bot
+    logged. `after_moves` counts the game's moves before the fault.
+    """
 
     seat: int
     bot: str

@@ -1,4 +1,4 @@
-"""Which game is which. A key says who sits where and which deals they get."""
+"""The key that identifies a game. It says who sits where, and which deals they get."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -13,10 +13,10 @@ _ESCAPES = str.maketrans({character: f"%{ord(character):02X}" for character in "
 
 
 class Entrant(Struct, frozen=True, order=True, array_like=True):
-    """What gets a rating: one revision of a bot, or of a team of bots.
+    """A revision of a bot, or of a team of bots. This is what gets a rating.
 
-    One that was renamed after it had played keeps its `first_name`, from which its deals come.
-    In a panel, those of one `series` get the same deals.
+    An entrant that was renamed after it had played keeps its `first_name`, from which its deals
+    come. In a panel, entrants with the same `series` get the same deals.
     """
 
     name: str
@@ -30,12 +30,12 @@ class Entrant(Struct, frozen=True, order=True, array_like=True):
         return self.first_name or self.name, self.revision
 
 
-# Those who play as one team: a single entrant, or in `mixed` two.
+# The entrants that play as one team: usually one, but two in the `mixed` format.
 Side = tuple[Entrant, ...]
 
 
 def in_order(entrants: Iterable[Entrant]) -> list[Entrant]:
-    return sorted(entrants, key=lambda each: each.dealt_as)
+    return sorted(entrants, key=lambda entrant: entrant.dealt_as)
 
 
 def side_name(side: Side) -> str:
@@ -50,12 +50,15 @@ class Pairing(Struct, frozen=True, array_like=True):
     @classmethod
     def of(cls, *sides: Side) -> "Pairing":
         ordered = (tuple(in_order(side)) for side in sides)
-        return cls(tuple(sorted(ordered, key=lambda side: [each.dealt_as for each in side])))
+        return cls(tuple(sorted(ordered, key=lambda side: [entrant.dealt_as for entrant in side])))
 
     @classmethod
     def against(cls, entrant: Entrant, house: Iterable[Entrant]) -> "Pairing":
-        """For a panel. The entrant comes first, so that its name does not choose its seats."""
-        return cls(((entrant,), *((each,) for each in in_order(house))))
+        """Return a panel's pairing of an entrant with some house bots.
+
+        The entrant comes first, so that its name does not choose its seats.
+        """
+        return cls(((entrant,), *((house_bot,) for house_bot in in_order(house))))
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -63,7 +66,7 @@ class Pairing(Struct, frozen=True, array_like=True):
 
     @property
     def name(self) -> str:
-        """Such as `greedy/mine@2`. It keys the deals, so its spelling may never change."""
+        """The pairing's name, such as `greedy/mine@2`. Deals depend on it, so it may not change."""
         return "/".join("+".join(map(_spell, side)) for side in self.sides)
 
 
@@ -73,7 +76,7 @@ def _spell(entrant: Entrant) -> str:
 
 
 class GameKey(Struct, frozen=True, array_like=True):
-    """Sets and rotations count from 0."""
+    """A game's identity: its pairing, set and rotation. Sets and rotations count from 0."""
 
     pairing: Pairing
     set_number: int
@@ -85,10 +88,10 @@ class GameKey(Struct, frozen=True, array_like=True):
 
     @property
     def panel_set_name(self) -> str:
-        """It keys a panel's deals, which depend on the entrant only through its series."""
+        """The name from which a panel's deals come. Of the entrant, it has only the series."""
         entrant, *opponents = self.pairing.entrants
-        house = (each.dealt_as[0].translate(_ESCAPES) for each in opponents)
-        return f"%panel{entrant.series}/{'/'.join(house)}/{self.set_number}"
+        house_bots = (opponent.dealt_as[0].translate(_ESCAPES) for opponent in opponents)
+        return f"%panel{entrant.series}/{'/'.join(house_bots)}/{self.set_number}"
 
     @property
     def order(self) -> tuple[int, ...]:
@@ -99,8 +102,10 @@ class GameKey(Struct, frozen=True, array_like=True):
         return [self.pairing.sides[side] for side in self.order]
 
     def seating(self, layout: Layout) -> list[tuple[Entrant, str]]:
-        """Each seat's entrant and bot. A bot without a partner is joined by itself."""
-        teams = [[(each, bot) for each in side for bot in each.bots] for side in self.teams]
+        """Return each seat's entrant and bot. A bot without a partner is partnered by itself."""
+        teams = [
+            [(entrant, bot) for entrant in side for bot in entrant.bots] for side in self.teams
+        ]
         return [team[row % len(team)] for row in range(layout.team_size) for team in teams]
 
     def seats(self, layout: Layout) -> list[str]:
@@ -112,9 +117,9 @@ def casual_set_name(number: int) -> str:
 
 
 def side_order(sides: int, set_number: int, rotation: int) -> tuple[int, ...]:
-    """Which side plays as each team.
+    """Return the index of the side that plays as each team.
 
-    Rotating keeps who sits on whose left, which matters with three sides or more. So
+    Rotating does not change who sits on whose left, which matters with three sides or more. So
     successive sets go through every way of sitting round the table.
     """
     circles = _circles(sides)

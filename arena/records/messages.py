@@ -1,4 +1,4 @@
-"""A game as the protocol's messages. Playing and replaying both get theirs here."""
+"""A game as the protocol's messages. Both playing and replaying build their messages here."""
 
 import struct
 from functools import lru_cache
@@ -18,10 +18,11 @@ _WITHOUT_TOP_BIT = bytes(range(128)) * 2
 
 
 class HandMessages:
-    """Those of the hand that `game` is in. A request's `id` and clock are 0 until it is sent.
+    """The messages of the hand that `game` is playing.
 
-    For speed, a request shares the state's lists, and a seat's request for one card is used again
-    for its next. So encode one, or make it `plain`, before the next move.
+    A request's `id` and clock are 0 until it is sent. For speed, a request shares the state's
+    lists, and a seat's request for one card is used again for its next card. So encode a request,
+    or copy it with `plain`, before the next move.
     """
 
     def __init__(self, game: Game) -> None:
@@ -29,7 +30,7 @@ class HandMessages:
         self._players = players = game.rules.players
         self._first_seeds, each = _seed_plan(game.rules)
         self._for_cards: list[Play | None] = [None] * players
-        self._tricks: list[Any] = []  # each as JSON, since it is sent up to fifty times
+        self._tricks: list[Any] = []  # already encoded, since a trick is sent up to fifty times
         self._trick = OpenTrick(state.leader, [])
         self._first_card_seed, self._trick_seeds = self._first_seeds[PLAY.tag], 0
         # A decision has the same seed however the hand has gone. Each fits a signed 32-bit integer.
@@ -38,7 +39,7 @@ class HandMessages:
         self._seeds = struct.unpack(f"<{players * each}I", stream)
 
     def request(self) -> messages.Request:
-        """The one that is due."""
+        """Return the request for the seat that is to move."""
         state = self._state
         if self._trick.cards is not state.trick:
             self._catch_up()
@@ -78,7 +79,7 @@ class HandMessages:
 
 @lru_cache(maxsize=32)
 def _seed_plan(rules: Rules) -> tuple[dict[str, int], int]:
-    """Where each kind of decision starts among a seat's seeds for a hand, and their number."""
+    """Return where each kind of decision starts among a seat's seeds for a hand, and the total."""
     firsts, total = {}, 0
     for tag, kind in KINDS.items():
         firsts[tag] = total
@@ -107,6 +108,6 @@ def game_end(game: Game) -> GameEnd:
 
 
 def plain(message: messages.Message) -> dict[str, Any]:
-    """A copy, as a bot's JSON reader would give it."""
+    """Return a copy of the message, as a bot's JSON reader would give it."""
     fields: dict[str, Any] = msgspec.json.decode(_encode(message))
     return fields

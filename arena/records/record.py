@@ -9,7 +9,11 @@ from arena.spades.scoring import End
 
 
 class Timing(Struct, array_like=True):
-    """CPU time is read once a sitting, so it covers `cpu_decisions` of this and earlier games."""
+    """The time that one seat took in a game.
+
+    CPU time is read only once a sitting. So `cpu_us` covers `cpu_decisions` decisions, from this
+    game and earlier ones.
+    """
 
     decisions: int = 0
     total_us: int = 0
@@ -19,7 +23,10 @@ class Timing(Struct, array_like=True):
 
 
 class Trail(Struct, omit_defaults=True):
-    """What one seat left beside its moves. Keys number the seat's decisions in the game from 1."""
+    """A seat's notes, time bank, log and values in one game.
+
+    The keys number the seat's decisions in the game, from 1.
+    """
 
     notes: dict[int, str] = {}
     banks: dict[int, int] = {}  # `bank_ms` from that decision on
@@ -31,10 +38,14 @@ class Trail(Struct, omit_defaults=True):
 
 
 class GameRecord(Struct, array_like=True):
-    """Only a ladder's games have a `date`, a Unix time. Others repeat exactly from their seed.
+    """A finished game.
 
-    The last two fields tell the run of its host, and are not stored: how long the bots' moves
-    were held up, and whether the game had to be played again after a timeout in doubt.
+    Only a ladder's games have a `date`, which is a Unix time. Other games repeat exactly from their
+    seed.
+
+    The last two fields tell the run how its host is doing, and are not stored. `held_s` is how long
+    the bots' moves were held up. `was_in_doubt` is whether the game had to be played again, after a
+    timeout that may not have been the bot's fault.
     """
 
     id: int

@@ -24,8 +24,12 @@ class BrokenRecord(InputError):
 
 
 class Decision(NamedTuple):
-    """`state` is good until the next is taken. `move` is None where the game was
-    forfeited. A move with a `fault` was made by the referee. `number` counts the game's moves."""
+    """A decision in a replayed game.
+
+    `state` is valid only until the next decision is taken from the replay. `move` is None if the
+    game was forfeited here. A move with a `fault` was made by the referee. `number` counts the
+    game's moves before this one.
+    """
 
     state: State
     request: Request
@@ -37,7 +41,11 @@ class Decision(NamedTuple):
 
 
 class Replay:
-    """Go through `decisions` or `hands` once; `game` is then as it ended."""
+    """A stored game, played again from its moves.
+
+    Go through `decisions` or `hands` once, and `game` is then as it ended. Both raise BrokenRecord
+    if the rules could not have produced the record.
+    """
 
     def __init__(self, terms: Terms, record: GameRecord) -> None:
         self._terms = terms
@@ -50,7 +58,10 @@ class Replay:
         return math.inf if ran_out else 0
 
     def decisions(self) -> Iterator[Decision]:
-        """Each request as it was sent, but that `id` counts the seat's decisions in this game."""
+        """Yield each decision, with its request as it was sent.
+
+        Only the request's `id` differs: here it counts the seat's decisions in this game.
+        """
         record, clock = self._record, self._terms.clock
         seats = range(self.game.rules.players)
         trails = [record.trails.get(seat) or Trail() for seat in seats]
@@ -73,7 +84,7 @@ class Replay:
                 yield Decision(state, plain(request), move, note, faults.get(index), values, index)
 
     def hands(self) -> Iterator[State]:
-        """Each hand as it ended. One that a forfeit cut short is not over."""
+        """Yield each hand as it ended. A hand that a forfeit cut short has `is_over` false."""
         hand = None
         for state, _ in self._moves():
             if hand and hand is not state:
@@ -104,14 +115,17 @@ class Replay:
         return self.game.state
 
     def find(self, hand: int, seat: int, kind: Kind, number: int = 1) -> Decision:
-        """`seat` must be at the table. The replay is left at that decision."""
+        """Replay up to one decision, and return it. Raise InputError if there is no such decision.
+
+        `seat` must be at the table.
+        """
         last = "before any decision"
-        for each in self.decisions():
-            state = each.state
+        for decision in self.decisions():
+            state = decision.state
             is_its_turn = (state.hand_number, state.seat, state.kind) == (hand, seat, kind)
-            if is_its_turn and kind.number(each.request) == number:
-                return each
-            last = moment(each.request)
+            if is_its_turn and kind.number(decision.request) == number:
+                return decision
+            last = moment(decision.request)
         rules = self.game.rules
         is_cut_off = hand > self.game.finished_hands and number <= kind.most(rules)
         why = f"the game ended {last}" if is_cut_off else why_not_asked(kind, rules, seat, hand)

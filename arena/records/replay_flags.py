@@ -1,4 +1,4 @@
-"""How `arena replay` names one decision of a stored game."""
+"""The flags by which `arena replay` names one decision of a stored game."""
 
 from arena.spades.decisions import BID, BLIND, DRAW, PASS, Kind, Request, kind_of
 from arena.spades.rules import Rules

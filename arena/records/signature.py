@@ -1,3 +1,3 @@
-"""How a results file is known by its header, so that it never goes into a bot's snapshot."""
+"""The mark in a results file's header, by which it is kept out of bots' snapshots."""
 
 APPLICATION_ID = int.from_bytes(b"Spad")

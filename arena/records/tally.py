@@ -6,7 +6,7 @@ from arena.spades.state import State
 
 
 class Tally(Struct, array_like=True):
-    """Bids and nils are the seat's own. The rest is its team's."""
+    """A seat's totals. Bids and nils are the seat's own, and the other figures are its team's."""
 
     hands: int = 0
     points: int = 0

@@ -18,9 +18,12 @@ class Clock(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True):
-    """In a panel, every entrant gets the same deals. With `starts`, each set is a single hand,
-    from one of them. In `is_casual` games a person has a seat, and the deals don't depend on
-    who has the others."""
+    """The rules, clock and deals under which games are played.
+
+    In a panel, every entrant gets the same deals. If there are `starts`, each set is a single hand
+    that begins from one of them. In casual games a person has a seat, and the deals don't depend on
+    who has the other seats.
+    """
 
     rules: Rules
     clock: Clock

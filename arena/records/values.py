@@ -1,10 +1,10 @@
-"""What a bot says that its moves are worth, as it is stored: five bytes a move."""
+"""The values that a bot gives its moves, and their stored form of five bytes a move."""
 
 import struct
 
 from arena.spades.decisions import MOVE_CODES, MOVES
 
-# By the move as text, since a JSON key can be nothing else.
+# The key is the move as text, since JSON has no other kind of key.
 Values = dict[str, float]
 # What a judge expects after each move, such as the chance that a nil is made. It is not stored.
 Outcomes = dict[str, dict[str, float]]

@@ -1,5 +1,5 @@
-"""The rules of Spades. It does no I/O, and imports only the standard library, so that any Python
-bot can use it.
+"""The rules of Spades. This package does no I/O, and imports only the standard library, so that
+any Python bot can use it.
 
     Rules + Deal --> Hand, and its subclass State --> Game (hands, until it ends)
 

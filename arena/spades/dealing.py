@@ -16,14 +16,18 @@ from arena.spades.layout import Layout
 
 
 class Deal(NamedTuple):
-    """Card codes in dealt order: seat 0's hand, then seat 1's; or the stock, top card first."""
+    """A dealer and the cards' codes, in the order in which they are dealt.
+
+    Seat 0's hand comes first, then seat 1's, and so on. With two players, `cards` is the stock, top
+    card first.
+    """
 
     dealer: int
     cards: bytes
 
 
 class Start(NamedTuple):
-    """How a game stands before one of its hands."""
+    """The state of a game before one of its hands."""
 
     hand_number: int
     scores: tuple[int, ...]
@@ -32,8 +36,11 @@ class Start(NamedTuple):
 
 @dataclass(frozen=True)
 class Deals:
-    """The deals of one duplicate set. `first` stands in for the first shuffle. With a `start`,
-    only that one hand is played."""
+    """The deals of one set.
+
+    `first`, if given, replaces the first hand's shuffle. If there is a `start`, only that one hand
+    is played.
+    """
 
     seed: str
     set_name: str
@@ -53,7 +60,7 @@ class Deals:
         )
 
     def stream(self, purpose: str, hand_number: int, size: int) -> bytes:
-        """Random bytes. Each purpose has a key of its own, so none betrays another."""
+        """Return `size` random bytes. Each purpose has its own key, so none reveals another's."""
         message = f"{purpose}/{self.set_name}/{hand_number}"
         keyed = _keyed_by(self.seed).copy()
         keyed.update(message.encode())
@@ -62,5 +69,5 @@ class Deals:
 
 @lru_cache(maxsize=4)
 def _keyed_by(seed: str) -> hmac.HMAC:
-    """Copying one is quicker than keying another."""
+    """Return an HMAC keyed by the seed. Callers copy it, which is quicker than keying another."""
     return hmac.new(seed.encode(), digestmod="sha256")

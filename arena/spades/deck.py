@@ -1,5 +1,8 @@
-"""Cards. A card is its two-letter name, whose second letter is the suit that it follows as. Its
-code is on disk: 0 to 51 for the plain cards in sorted order, and then those of house rules."""
+"""The cards, their codes and their ranking.
+
+A card is its two-letter name, and the second letter is the suit that it counts as. Codes are stored
+on disk: 0 to 51 are the plain cards in sorted order, and the cards that house rules add come after.
+"""
 
 import re
 from collections.abc import Container
@@ -22,7 +25,7 @@ _JOKERS = {BIG_JOKER: "BJ|(BIG|HIGH)(JOKER)?", LITTLE_JOKER: "LJ|(LITTLE|SMALL|L
 
 
 def ranked_cards(jokers: bool = False, deuces: str | None = None) -> tuple[str, ...]:
-    """Always 52, by suit and then by rising strength."""
+    """Return the deck's 52 cards, by suit and then by rising strength."""
     above_ace = {None: [], "spades": ["2S"], "both": ["2S", PROMOTED_2D]}[deuces]
     moved = {"2S"} if deuces == "spades" else {"2S", "2D"} if deuces else set()
     if jokers:
@@ -32,7 +35,7 @@ def ranked_cards(jokers: bool = False, deuces: str | None = None) -> tuple[str, 
 
 
 def beating_among(cards: tuple[str, ...]) -> dict[str, frozenset[str]]:
-    """The cards that would take a trick from each. Of two identical cards, the later wins."""
+    """Map each card to the cards that would beat it. Of two identical cards, the later wins."""
     spades = {card for card in cards if card[1] == "S"}
     return {
         best: frozenset(card for card in cards[place:] if card[1] == best[1])
@@ -42,13 +45,13 @@ def beating_among(cards: tuple[str, ...]) -> dict[str, frozenset[str]]:
 
 
 def read_card(text: str) -> str | None:
-    """The card that a person means by `qs`, `10h`, `♠Q`, `big joker` and the like."""
+    """Return the card that a person means by `qs`, `10h`, `♠Q`, `big joker` and so on, or None."""
     spelling = text.strip().upper().translate(_FROM_SYMBOLS).replace("10", "T")
     jokers = (card for card, names in _JOKERS.items() if re.fullmatch(names, spelling))
     return next((card for card in (spelling, spelling[::-1], *jokers) if card in CODES), None)
 
 
 def among(card: str, cards: Container[str]) -> str:
-    """People call a promoted 2D by its own name."""
+    """Return the name that a card has among `cards`, since people call a promoted 2D just 2D."""
     is_promoted = card == "2D" and PROMOTED_2D in cards
     return PROMOTED_2D if is_promoted else card

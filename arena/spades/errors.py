@@ -1,15 +1,16 @@
-"""What the arena refuses. These are here so that the rules can raise them, and import nothing."""
+"""The errors for bad input. They are here so that the rules need no import to raise them."""
 
 
 class ArenaError(Exception):
-    """Every error that the arena raises on purpose is one of these."""
+    """The base class of every error that the arena raises on purpose."""
 
 
 class InputError(ArenaError):
-    """The user gave us something wrong. The message says what to change. Exit status 2.
+    """An error in what the user gave us. The message says what to change. Exit status 2.
 
     `for_host` is advice that only someone at this machine can follow. Either text may be an
-    `options.Message`, and `str(error)` is always plain text."""
+    `options.Message`, and `str(error)` is always plain text.
+    """
 
     def __init__(self, cause: str, for_host: str = "") -> None:
         super().__init__(cause)
@@ -20,11 +21,11 @@ class InputError(ArenaError):
 
 
 class IllegalMove(InputError, ValueError):
-    """Says why. Nothing has changed."""
+    """A move that the rules don't allow. The message says why, and the state is unchanged."""
 
 
 class NoDealFits(InputError):
-    """The cards that a seat can't see can't be dealt as its request says."""
+    """A request that no deal of the hidden cards agrees with."""
 
 
 class Clash(InputError, ValueError):
@@ -32,7 +33,7 @@ class Clash(InputError, ValueError):
 
 
 class WrongValue(InputError, ValueError):
-    """`wanted` follows "it must be"."""
+    """A value that its option or argument can't take. `wanted` completes "`key` must be ..."."""
 
     def __init__(self, key: str, value: object, wanted: str) -> None:
         super().__init__(f"`{key}` must be {wanted}, not {value!r:.80}.")

@@ -17,7 +17,7 @@ class Ending(NamedTuple):
 
 
 class Game:
-    """`state` is the hand in play, or the last one."""
+    """A game of Spades. `state` is the hand in play, or the last hand once the game has ended."""
 
     def __init__(
         self, rules: Rules, deals: Deals, seconds_played: Callable[[], float] = float
@@ -37,7 +37,7 @@ class Game:
             self.finish_hand()
 
     def finish_hand(self) -> None:
-        """Go on from a `state` that is over."""
+        """End the game or deal the next hand. Call this when `state` is over."""
         self.finished_hands += 1
         scores, end, limit = self.state.scores, self.state.end, self.rules.time_limit_s
         if not end and limit is not None and self._seconds_played() >= limit:

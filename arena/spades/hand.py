@@ -1,4 +1,4 @@
-"""One hand of Spades, from the deal to the score. It is the only engine: the referee, replays
+"""A hand of Spades, from the deal to the score. This is the only engine: the referee, replays
 and searching bots all make their moves here, through its subclass `State`.
 
 Nearly every move is a card, so `apply` deals with those itself, and calls as little as it can.
@@ -21,12 +21,12 @@ from arena.spades.view import detached, played_in
 
 Turn = tuple[Kind, int]
 
-# By the number of cards in a hand.
+# Every bid from 0 up, indexed by the number of cards in a hand.
 _BIDS = [[*range(most + 1)] for most in range(len(BID.codes))]
 
 
 class Trick(TypedDict):
-    """A finished one. Its cards start with the leader's."""
+    """A finished trick. Its cards start with the leader's."""
 
     leader: int
     cards: list[str]
@@ -34,10 +34,13 @@ class Trick(TypedDict):
 
 
 class Hand:
-    """`seat` is to make a decision of this `kind`, from `moves`. `trick` has the cards on the
-    table. `points`, `scores` and `bags` change when the hand is over. `passers` are the seats that
-    pass, in turn, with how many cards. Lists go by seat, or by team, and are not to be changed from
-    outside."""
+    """A hand in play: the cards, the bids, the tricks and whose turn it is.
+
+    `seat` is to make a decision of this `kind`, choosing from `moves`. `trick` has the cards on the
+    table. `points`, `scores` and `bags` change when the hand is over. `passers` lists the seats
+    that pass, in turn, each with its number of cards. Lists are indexed by seat or by team, and
+    callers must not change them.
+    """
 
     __slots__ = (
         "_beaten_by",
@@ -114,15 +117,17 @@ class Hand:
         if layout.drawn:
             self.stock, self.discards = [CARDS[code] for code in deal.cards], [[], []]
         else:
-            each = layout.cards_each
-            self.replace_hands({n: deal.cards[n * each : (n + 1) * each] for n in range(players)})
+            size = layout.cards_each
+            self.replace_hands(
+                {seat: deal.cards[seat * size : (seat + 1) * size] for seat in range(players)}
+            )
         self._two_decks = len(layout.deck) > len(layout.order)
         self._next = _next_seats(players)
         self.agenda = _agenda(players, self.leader, _may_go_blind(rules, scores))
         self._take_next_turn()
 
     def copy(self) -> Self:
-        """An independent state. What never changes in place is shared."""
+        """Return an independent copy. It shares only what never changes in place."""
         other = object.__new__(type(self))
         other.rules = self.rules
         other.dealer = self.dealer
@@ -163,7 +168,7 @@ class Hand:
         return f"<State: {due}, bids {self.bids}, taken {self.taken}, trick {self.trick}: {hands}>"
 
     def legal(self) -> list[Any]:
-        """The moves that `seat` may make, in the protocol's order. Empty once the hand is over."""
+        """Return the moves that `seat` may make, in the protocol's order, or [] after the hand."""
         return self.moves.copy()
 
     def view(self) -> Request:
@@ -190,7 +195,7 @@ class Hand:
         else:
             view["bids"] = self.bids
         if self.passers:
-            view["passers"] = [each for each, _ in self.passers]
+            view["passers"] = [passer for passer, _ in self.passers]
             view["passed"] = self.passed[seat]
             view["received"] = self.passed[self.rules.layout.partner_of(seat)]
         if kind is PASS:
@@ -203,7 +208,10 @@ class Hand:
         return view
 
     def request(self) -> Request:
-        """What `seat` would be sent, less the id, the seed and the clock."""
+        """Return the request that `seat` would be sent, without the id, the seed and the clock.
+
+        Raise InputError if the hand is over.
+        """
         if self.is_over:
             raise InputError("The hand is over, so nothing more is asked.")
         request: Request = detached(self.view())
@@ -289,7 +297,9 @@ class Hand:
     def _pass(self, seat: int, card: str) -> None:
         self._suits[seat][SUIT_NUMBERS[card]].remove(card)
         self._give(self.rules.layout.partner_of(seat), card)
-        self.passed = [[*cards, *[card] * (n == seat)] for n, cards in enumerate(self.passed)]
+        # Copies of the hand share `passed`, so it must not change in place.
+        self.passed = [cards.copy() for cards in self.passed]
+        self.passed[seat].append(card)
 
     def _give(self, seat: int, card: str) -> None:
         suit = self._suits[seat][SUIT_NUMBERS[card]]
@@ -299,7 +309,7 @@ class Hand:
         agenda, rules = self.agenda, self.rules
         if not (agenda or self.passers) and (rules.nil_pass or rules.blind_nil_pass):
             self.passers = list(passes(rules, self.leader, self.bids, self.blind))
-            self.passed = [[] for _ in self.bids if self.passers]
+            self.passed = [[] for _ in self.bids] if self.passers else []
             agenda = tuple((PASS, seat) for seat, size in self.passers for _ in range(size))
         if not agenda:
             self.kind, self.seat = PLAY, self.leader
@@ -372,7 +382,7 @@ class Hand:
         return self._winner if self.trick else None
 
     def beats(self, cards: Iterable[str]) -> list[str]:
-        """Those of `cards` that would be winning the trick, if played now."""
+        """Return the cards among `cards` that would be winning the trick if played now."""
         if isinstance(cards, str):
             cards = cards.split()
         return list(filter(self._beating.__contains__, cards) if self.trick else cards)
@@ -384,12 +394,12 @@ class Hand:
 
     @property
     def plays(self) -> list[str]:
-        """Every card so far, in order."""
+        """Every card played so far, in order."""
         return [*(card for trick in self.tricks for card in trick["cards"]), *self.trick]
 
     @property
     def dealt(self) -> list[list[str]]:
-        """What each seat was dealt, or has drawn."""
+        """The cards that each seat was dealt, or has drawn."""
         tricks: list[Any] = [*self.tricks, {"leader": self.leader, "cards": self.trick}]
         both = zip(self.hands, played_in(tricks, self.rules.players), strict=True)
         hands, layout = [held + played for held, played in both], self.rules.layout
@@ -402,17 +412,17 @@ class Hand:
 
     @property
     def end(self) -> End | None:
-        """How the game ends with this hand, if it does."""
+        """The way in which the game ends with this hand, or None if it does not end."""
         return end_of_game(self.rules, self.scores, self.hand_number) if self.is_over else None
 
     @property
     def places(self) -> list[int] | None:
-        """Each team's, from 1. None while the game goes on."""
+        """The place of each team, counted from 1. None while the game goes on."""
         return places_by_score(self.scores) if self.end else None
 
 
 def _may_go_blind(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
-    """The seats that are offered it."""
+    """Return the seats that are offered a blind nil."""
     if rules.blind_nil is None:
         return ()
     behind = [max(scores) - score >= rules.blind_nil_behind for score in scores]
@@ -421,7 +431,7 @@ def _may_go_blind(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
 
 @cache
 def _agenda(players: int, leader: int, may_go_blind: tuple[int, ...]) -> tuple[Turn, ...]:
-    """The turns before the first lead."""
+    """Return the blind choices, draws and bids that come before the first lead, in order."""
     seats = [*range(leader, players), *range(leader)]
     blinds: list[Turn] = [(BLIND, seat) for seat in seats if seat in may_go_blind]
     bids: list[Turn] = [(BID, seat) for seat in seats]

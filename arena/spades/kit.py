@@ -1,5 +1,7 @@
-"""The Python kit's request, as the dict that the protocol sends. A bot that began as the kit can
-then give the library what it has."""
+"""Conversion of the Python kit's request to the dict that the protocol sends.
+
+A bot that began as the kit can then pass its requests straight to the library.
+"""
 
 from dataclasses import asdict, is_dataclass
 from typing import Any
@@ -21,7 +23,8 @@ def plain_request(request: Any) -> Any:
     plain |= {"card": given.card} if kind is DRAW else {"bids": given.bids}
     if kind is not BLIND:
         plain["hand"] = given.hand
-        plain |= {"discards": given.discards} if rules.layout.drawn else {}
+        if rules.layout.drawn:
+            plain["discards"] = given.discards
     if kind in (PASS, PLAY):
         leader = (given.dealer + 1) % rules.players
         if sizes := dict(passes(rules, leader, given.bids, given.blind)):

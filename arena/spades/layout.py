@@ -6,7 +6,7 @@ from functools import cache
 
 from arena.spades.deck import CARDS, CODES, PLAIN_CARDS, beating_among, ranked_cards
 
-# By the number of players: the teams, the decks and the cards each.
+# For each number of players: how many teams, how many decks, and how many cards in a hand.
 _TABLES = {2: (2, 1, 13), 3: (3, 1, 17), 4: (2, 1, 13), 6: (3, 2, 17), 8: (4, 2, 13)}
 # Hands of 17 leave one card of each deck out. It is the first of these that the deck has.
 _LOW_CARDS = ("2C", "2H", "3C")
@@ -14,8 +14,12 @@ _LOW_CARDS = ("2C", "2H", "3C")
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """`partners` are each team's seats. `deck` has the cards' codes. `order` gives 52 cards their
-    places in a sorted hand, and `code_order` sorts codes so, unless they sort by themselves."""
+    """The teams and the deck of one size of table.
+
+    `partners` has each team's seats, and `deck` has the cards' codes. `order` gives each of the 52
+    cards its place in a sorted hand. `code_order` is the same sort key for codes, or None if the
+    codes already sort in that order.
+    """
 
     players: int
     teams: int
@@ -33,11 +37,11 @@ class Layout:
         return self.players // self.teams
 
     def partner_of(self, seat: int) -> int:
-        """Itself, for a player alone."""
+        """Return a seat's partner, or the seat itself if it plays alone."""
         return (seat + self.teams) % self.players
 
     def winning_turn(self, trick: Sequence[str]) -> int:
-        """Counted from the leader's card."""
+        """Return the index of the card that is winning a trick. The leader's card is 0."""
         best = 0
         for turn, card in enumerate(trick):
             if card in self.beating[trick[best]]:

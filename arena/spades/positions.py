@@ -1,4 +1,4 @@
-"""Starting a hand from what a caller gives, which is checked first."""
+"""Ways to start a hand from a caller's arguments, which are checked first."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,11 @@ Numbers = Iterable[int] | None
 
 
 def uniform_from(rng: Any) -> Callable[[], float]:
-    """`rng` is a `random.Random`, a numpy generator or a seed. None is seeded by the system."""
+    """Return a function that draws a number between 0 and 1 from `rng`.
+
+    `rng` is a `random.Random`, a numpy generator, a seed, or None for a seed from the system. Raise
+    WrongValue for anything else.
+    """
     if rng is None or isinstance(rng, Integral | str):
         import random  # only now, since a bot may have a random.py of its own
 
@@ -50,9 +54,11 @@ def new_hand(
         teams = rules.layout.teams
         if values is None:
             return [0] * teams
-        if not isinstance(values, Iterable) or len(values := list(values)) != teams:
+        if isinstance(values, Iterable):
+            values = list(values)
+        if not isinstance(values, list) or len(values) != teams:
             raise WrongValue(name, values, f"a number for each of the {teams} teams")
-        return [whole(name, each, low, MAX_POINTS * MAX_HANDS) for each in values]
+        return [whole(name, value, low, MAX_POINTS * MAX_HANDS) for value in values]
 
     deal = Deal(whole("dealer", dealer, 0, rules.players - 1), bytes(cards))
     before = by_team("scores", scores, -MAX_POINTS * MAX_HANDS), by_team("bags", bags, 0)
@@ -60,7 +66,10 @@ def new_hand(
 
 
 def codes_of(name: str, cards: Any) -> list[int]:
-    """A list of cards, or one text with spaces between them."""
+    """Return the codes of some cards, given as a list or as one text with spaces between.
+
+    Raise WrongValue, naming the argument as `name`, if they are not cards.
+    """
     cards = cards.split() if isinstance(cards, str) else cards
     if not isinstance(cards, Iterable):
         raise WrongValue(name, cards, 'a list of cards, such as ["AS", "TH"]')
@@ -83,7 +92,7 @@ def rest_of_deck(rules: Rules, codes: Iterable[int]) -> list[int]:
 def stock_for(
     first: int, kept: Sequence[Sequence[int]], discarded: Sequence[Sequence[int]]
 ) -> list[int]:
-    """The top of a stock from which two players, by always keeping, have drawn these."""
+    """Return the top of a stock that gives two players these cards, if they always keep."""
     turns = sum(map(len, kept))
     drawn = (((first + turn) % 2, turn // 2) for turn in range(turns))
     return [pile[seat][number] for seat, number in drawn for pile in (kept, discarded)]

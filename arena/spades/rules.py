@@ -18,19 +18,22 @@ _NEVER_OFF = object()
 
 
 def spelt(value: object) -> str:
-    """As in a tournament file."""
+    """Return a value as a tournament file spells it."""
     return (
         f'"{value}"' if isinstance(value, str) else str(False if value is None else value).lower()
     )
 
 
 def native(value: Any) -> Any:
-    """One of numpy's scalars, as Python's own. Anything else is left as it is."""
+    """Return a numpy scalar as Python's own type. Anything else is returned as it is."""
     return value.item() if getattr(value, "shape", None) == () else value
 
 
 class Option(NamedTuple):
-    """One of `choices`, or else a number in a range. `off` is what `false` stands for."""
+    """The values that an option allows: one of `choices`, or else a number in a range.
+
+    `off` is the value that `false` stands for.
+    """
 
     low: int = 0
     high: int = MAX_POINTS
@@ -42,7 +45,7 @@ class Option(NamedTuple):
         if value is None:
             return self.off is None
         if self.choices:
-            return any(type(value) is type(each) and value == each for each in self.choices)
+            return any(type(value) is type(choice) and value == choice for choice in self.choices)
         if self.is_whole:
             return type(value) is int and self.low <= value <= self.high
         return (type(value) is int or type(value) is float) and self.low < value <= self.high
@@ -80,13 +83,17 @@ OPTIONS = {
     "break_spades": Option(choices=(True, False), off=False),
     "allow_nil": Option(choices=(True, False), off=False),
 }
-# Those that a bot written for the first release has never met.
+# The options that a bot written for the first release has never met.
 HOUSE_RULES = tuple(OPTIONS)[tuple(OPTIONS).index("jokers") :]
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """None is off. Results files hold these by name, so a new one's default must change no game."""
+    """The options of a game. None means that an option is off.
+
+    Results files store the options by name, so a new option's default must change no game. Raise
+    WrongValue for a value out of range, and Clash for two options that don't go together.
+    """
 
     players: int = 4
     target: int | None = 500
@@ -148,14 +155,17 @@ class Rules:
 
     @staticmethod
     def preset(name: str = "classic", /, **options: Any) -> "Rules":
-        """A named set of rules, with any options changed."""
+        """Return a named set of rules, with any options changed."""
         if not (isinstance(name, str) and name in PRESETS):
             raise WrongValue("preset", name, Option(choices=tuple(PRESETS)).wanted)
         return PRESETS[name].replace(**options)
 
     @staticmethod
     def of(rules: "RulesLike", /, **options: Any) -> "Rules":
-        """From any of the forms in which rules are taken, with any options changed."""
+        """Return the rules that `rules` stands for, with any options changed.
+
+        `rules` is a `Rules`, a preset's name, a mapping of options or the Python kit's rules.
+        """
         if dataclasses.is_dataclass(rules) and not isinstance(rules, Rules | type):  # the kit's
             rules = {key: getattr(rules, key) for key in OPTIONS if hasattr(rules, key)}
         if isinstance(rules, Mapping):
@@ -168,8 +178,8 @@ class Rules:
         return rules.replace(**options) if options else rules
 
     def replace(self, **options: Any) -> "Rules":
-        """The same rules but for these options. False or None switches one off."""
-        if "nil" in options:  # switched off, it can't be bid at all
+        """Return a copy with these options changed. False or None switches an option off."""
+        if "nil" in options:  # switching `nil` off also forbids the bid
             nil = native(options["nil"])
             options.setdefault("allow_nil", nil is not False and nil is not None)
         for key, value in options.items():
@@ -188,15 +198,15 @@ class Rules:
 
     @property
     def deck(self) -> list[str]:
-        """Each distinct card, by suit and then by rising strength."""
+        """The deck's distinct cards, by suit and then by rising strength."""
         return [CARDS[code] for code in dict.fromkeys(self.layout.deck)]
 
     @property
     def house_rules(self) -> list[str]:
-        """Those that are on."""
+        """The names of the house rules that are on."""
         return [key for key in HOUSE_RULES if self[key] != CLASSIC[key]]
 
-    # So that a function written for the dict in `game_start` can be given these.
+    # Rules act as a mapping, so a function written for the dict in `game_start` accepts them.
     def __getitem__(self, key: str) -> Any:
         if key not in OPTIONS:
             raise KeyError(key)

@@ -1,4 +1,4 @@
-"""Dealing the cards that a seat can't see, so that every deal that fits its request is as likely.
+"""Random deals of the cards that a seat can't see. All that fit its request are equally likely.
 
 Whoever has shown a void can't hold that suit. Dealing and trying again could take for ever in a
 tight position, so the deals are counted instead. One draw then says how many cards of each suit
@@ -40,7 +40,7 @@ class Split:
 
     def __init__(self, cards: Sequence[int], holders: Mapping[int, tuple[int, set[int]]]) -> None:
         groups: dict[frozenset[int], dict[int, int]] = {}
-        for holder, (size, voids) in sorted(holders.items(), key=lambda each: -len(each[1][1])):
+        for holder, (size, voids) in sorted(holders.items(), key=lambda item: -len(item[1][1])):
             groups.setdefault(frozenset(voids), {})[holder] = size
         piles: dict[tuple[bool, ...], list[int]] = {}
         for code in cards:
@@ -55,15 +55,18 @@ class Split:
             raise NoDealFits("No deal fits this request: its cards and voids don't add up.")
 
     def choices(self, group: int, left: Counts) -> tuple[int, list[Counts], list[float]]:
-        """How many ways there are to deal what is `left` to this group and the later ones. Then
-        what this one may take from each pile, and the running total of the chances."""
+        """Count the ways to deal the cards that are `left` to this group and the later ones.
+
+        Return that count, the options for how many cards this group takes from each pile, and the
+        running total of those options' chances.
+        """
         if group == len(self.groups):
             return 1, [], []
         if (group, left) not in self._known:
             bounds = []
             for number, takers in zip(left, self._takers, strict=True):
                 later = sum(compress(self._sizes[group + 1 :], takers[group + 1 :]))
-                bounds.append((max(0, number - later), number * takers[group]))
+                bounds.append((max(0, number - later), number if takers[group] else 0))
             options = list(_sharings(self._sizes[group], bounds))
             ways = [
                 prod(map(comb, left, taken)) * self.choices(group + 1, less(left, taken))[0]
@@ -96,19 +99,25 @@ def less(left: Counts, taken: Counts) -> Counts:
 
 def _sharings(total: int, bounds: Sequence[tuple[int, int]]) -> Iterator[Counts]:
     if not bounds:
-        yield from [()] * (total == 0)
+        if total == 0:
+            yield ()
         return
     (low, high), *rest = bounds
-    least, most = sum(each[0] for each in rest), sum(each[1] for each in rest)
+    least, most = sum(bound[0] for bound in rest), sum(bound[1] for bound in rest)
     for first in range(max(low, total - most), min(high, total - least) + 1):
         yield from ((first, *others) for others in _sharings(total - first, rest))
 
 
 class Sampler(Generic[AnyHand]):
-    """For one request. `example` is one state that fits it, and `split` deals the hidden cards
-    by seat. With two players, it deals the cards that are in no hand to one seat more. A seat
-    whose spades are counted gets those as ~seat. `played` has each seat's cards so far, and
-    `with_partner` those that the partner is known to hold."""
+    """A source of random states that fit one request.
+
+    `example` is one such state. `played` has each seat's cards so far, and `with_partner` has the
+    cards that the partner is known to hold.
+
+    `split` deals the hidden cards to holders, which are mostly seats. With two players, an extra
+    holder, numbered 2, gets the cards that are in no hand. If a seat's number of spades is known,
+    the holder `~seat` gets those spades.
+    """
 
     def __init__(self, cls: type[AnyHand], request: Request, rules: Rules) -> None:
         self._cls, self._request, self._rules = cls, request, rules
@@ -142,7 +151,8 @@ class Sampler(Generic[AnyHand]):
         self._hand = codes_of("hand", request.get("hand", ()))
         self._discards = codes_of("discards", request.get("discards", ()))
         self._top = codes_of("card", request.get("card", ""))
-        self._read_passes(partner := layout.partner_of(seat))
+        partner = layout.partner_of(seat)
+        self._read_passes(partner)
         seen = [*self._hand, *self._discards, *self._top, *codes_of("tricks", self._plays)]
         hidden = rest_of_deck(self._rules, seen + self.with_partner)
 
@@ -171,13 +181,16 @@ class Sampler(Generic[AnyHand]):
         self._passed = codes_of("passed", request.get("passed", ()))
         self._received = codes_of("received", request.get("received", ()))
         # Whoever passes first may get the same cards back.
-        order = [each for each in request.get("passers", ()) if each in (request["seat"], partner)]
+        order = [seat for seat in request.get("passers", ()) if seat in (request["seat"], partner)]
         returned = self._received if order[:1] == [request["seat"]] else []
         known = Counter(self._passed) - Counter(returned) - Counter(self.played[partner])
         self.with_partner = list(known.elements())
 
     def _hidden_spades(self, other: int) -> int | None:
-        """Under Mirror and Whiz a bid says how many, unless cards have since been passed unseen."""
+        """Return how many unseen spades another seat holds, or None if that is not known.
+
+        Under Mirror and Whiz its bid gives the number, unless cards have since been passed unseen.
+        """
         request, rules = self._request, self._rules
         bid = request["bids"][other] if "bids" in request else None
         if bid is None or not (rules.bidding == "mirror" or (rules.bidding == "whiz" and bid)):
@@ -187,26 +200,32 @@ class Sampler(Generic[AnyHand]):
             gained, gone = self._passed, gone + self._received + self.with_partner
         elif other in request.get("passers", ()):
             return None
-        more, fewer = (sum(CARDS[code][1] == "S" for code in each) for each in (gained, gone))
+        more, fewer = (sum(CARDS[code][1] == "S" for code in codes) for codes in (gained, gone))
         return int(bid) + more - fewer
 
     def _replayed(self, dealt: Mapping[int, list[int]]) -> AnyHand:
-        """From the deal, so that the engine sees to it that every move was legal."""
+        """Return the request's position, with the hidden cards placed as in `dealt`.
+
+        The hand is played again from the deal, so the engine checks that every move was legal.
+        """
         request, rules, seat = self._request, self._rules, self._request["seat"]
-        hands = [[*dealt.get(n, ()), *played] for n, played in enumerate(self.played)]
+        hands = [[*dealt.get(holder, ()), *played] for holder, played in enumerate(self.played)]
         hands[seat] += self._hand
         if "passers" in request:
-            hands[partner := rules.layout.partner_of(seat)] += self.with_partner
+            partner = rules.layout.partner_of(seat)
+            hands[partner] += self.with_partner
             hands[seat] = _before(hands[seat], self._passed, self._received)
             hands[partner] = _before(hands[partner], self._received, self._passed)
-            # The other teams' hands are not those that they bid on.
+            # Other teams may have passed unseen, so their sampled hands need not fit their bids.
             rules = rules.replace(bidding="free") if rules.bidding in ("mirror", "whiz") else rules
         if self._hand and not self._top and len(hands[seat]) != rules.layout.cards_each:
             raise InputError(f"The request's seat has had {len(hands[seat])} cards in all.")
         cards = [code for hand in hands for code in hand]
         if rules.layout.drawn:
             spare, theirs = dealt[2], len(hands[1 - seat])
-            discards = [self._discards, spare[:theirs]][:: -1 if seat else 1]
+            discards = [self._discards, spare[:theirs]]
+            if seat:
+                discards.reverse()
             cards = [
                 *stock_for(1 - request["dealer"], hands, discards),
                 *self._top,
@@ -219,16 +238,22 @@ class Sampler(Generic[AnyHand]):
         made |= {"plays": self._plays, "draws": ["keep"] * len(cards)}
         kind = KINDS[request["type"]]
         wanted = (kind, seat, kind.number(request))
-        while (state.kind, state.seat, state.kind.number(view := state.view())) != wanted:
+        view = state.view()
+        while (state.kind, state.seat, state.kind.number(view)) != wanted:
             move = self._card_passed(view) if state.kind is PASS else state.kind.made_in(made, view)
             if move is None or state.is_over:
                 raise InputError(f"By the request's own moves, it is not seat {seat}'s turn.")
             state.apply(move)
+            view = state.view()
         state.rules = self._rules
         return state
 
     def _card_passed(self, view: Request) -> str | None:
-        """Another team is taken to have passed the same cards back, since any deal is as likely."""
+        """Return the card that the seat to move passes, or None if the request stops before that.
+
+        Another team's passes are hidden, so its partners are taken to have passed the same cards
+        there and back. That leaves every deal equally likely.
+        """
         seat = self._request["seat"]
         known = {seat: "passed", self._rules.layout.partner_of(seat): "received"}.get(view["seat"])
         cards = self._request.get(known, ()) if known else view["received"]
@@ -257,9 +282,9 @@ def _before(hand: list[int], passed: list[int], received: list[int]) -> list[int
 
 
 def _agrees(given: Any, expected: Any) -> bool:
-    """Say whether a value is as expected, but for any fields that a later referee has added."""
+    """Return whether a value is as expected, ignoring fields that a later referee has added."""
     if isinstance(given, dict) and isinstance(expected, dict):
-        return all(key in given and _agrees(given[key], each) for key, each in expected.items())
+        return all(key in given and _agrees(given[key], value) for key, value in expected.items())
     if isinstance(given, list) and isinstance(expected, list):
         return given == expected or (
             len(given) == len(expected) and all(map(_agrees, given, expected))
@@ -267,7 +292,7 @@ def _agrees(given: Any, expected: Any) -> bool:
     return bool(given == expected)
 
 
-# A search asks many times about one request.
+# The last sampler is kept, since a search asks many times about one request.
 _last: list[tuple[Any, Any, Sampler[Any]]] = []
 
 
@@ -285,7 +310,8 @@ def sampler_for(cls: type[AnyHand], request: Any, rules: Any) -> Sampler[AnyHand
 
 
 def with_start(request: Any, dealer: Any, scores: Any, bags: Any) -> Any:
-    if not isinstance(request := plain_request(request), dict):
+    request = plain_request(request)
+    if not isinstance(request, dict):
         return request
     request = {"dealer": dealer} | request
     if dealer is not None and whole("dealer", dealer, 0, 7) != request["dealer"]:

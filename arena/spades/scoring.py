@@ -1,4 +1,4 @@
-"""What a hand is worth to one team, and when the scores end the game."""
+"""Scoring: what a hand is worth to one team, and when the scores end the game."""
 
 from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
@@ -53,7 +53,7 @@ def score_team(
 
 
 def nil_points(rules: Rules, nils: list[int], taken: Sequence[int], blind: Container[int]) -> int:
-    if rules.double_nil is not None and len(nils) == 2 and not any(s in blind for s in nils):
+    if rules.double_nil is not None and len(nils) == 2 and not any(seat in blind for seat in nils):
         return 0 if any(taken[seat] for seat in nils) else rules.double_nil
     points = 0
     for seat in nils:

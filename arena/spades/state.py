@@ -10,7 +10,7 @@ from arena.spades.rules import Rules, RulesLike
 
 
 class State(Hand):
-    """One hand of Spades, with the scores and bags that it began from."""
+    """A hand of Spades, with the scores and bags that it began from."""
 
     __slots__ = ()
 

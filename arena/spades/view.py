@@ -1,4 +1,4 @@
-"""What can be worked out from a seat's view of a hand."""
+"""Facts that can be worked out from a seat's view of a hand."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from arena.spades.deck import SPADES, SUIT_NUMBERS
 
 
 def played_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[list[str]]:
-    """The cards that each seat has played."""
+    """Return the cards that each seat has played in these tricks."""
     played: list[list[str]] = [[] for _ in range(players)]
     for trick in tricks:
         for seat, card in enumerate(trick["cards"], trick["leader"]):
@@ -18,7 +18,7 @@ def played_in(tricks: Iterable[Mapping[str, Any]], players: int) -> list[list[st
 def voids_in(
     tricks: Iterable[Mapping[str, Any]], players: int, is_broken: bool = False
 ) -> list[set[int]]:
-    """The suits that each seat has shown that it lacks, by their numbers."""
+    """Return, for each seat, the numbers of the suits that it has shown that it lacks."""
     voids: list[set[int]] = [set() for _ in range(players)]
     for trick in tricks:
         for turn, card in enumerate(trick["cards"]):
@@ -29,7 +29,10 @@ def voids_in(
 
 
 def voids_shown(trick: Sequence[str], turn: int, is_broken: bool) -> Iterable[int]:
-    """By one card of a trick. Whoever leads a spade unbroken holds nothing else."""
+    """Return the suits that a player shows that it lacks by the card at `turn` of a trick.
+
+    Whoever leads a spade before spades are broken holds nothing else.
+    """
     led = SUIT_NUMBERS[trick[0]]
     if turn:
         return () if SUIT_NUMBERS[trick[turn]] == led else (led,)
@@ -37,9 +40,9 @@ def voids_shown(trick: Sequence[str], turn: int, is_broken: bool) -> Iterable[in
 
 
 def detached(value: Any) -> Any:
-    """A copy of a view, which later moves don't change."""
+    """Return a copy of a view, which later moves don't change."""
     if type(value) is dict:
-        return {key: detached(each) for key, each in value.items()}
+        return {key: detached(item) for key, item in value.items()}
     if type(value) is list:
         return list(map(detached, value)) if value and type(value[0]) is dict else value.copy()
     return value

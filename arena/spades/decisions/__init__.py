@@ -21,7 +21,7 @@ MOVES = {code: move for move, code in MOVE_CODES.items()}
 
 
 def kind_of(request: Request) -> Kind:
-    """Return a request's kind. One that is no part of a hand, such as `hello`, gets a plain one."""
+    """Return a request's kind. A request outside a hand, such as `hello`, gets a bare `Kind`."""
     return KINDS.get(request["type"]) or Kind()
 
 

@@ -1,4 +1,4 @@
-"""How many tricks to bid. 0 is nil."""
+"""The decision of how many tricks to bid. 0 is nil."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -36,10 +36,10 @@ def is_limited(request: Request) -> bool:
 
 
 def spans(legal: Sequence[int], nil: str) -> str:
-    """Write the legal bids as in "nil, or 4 to 13". Those above nil are always one run."""
+    """Write the legal bids as in "nil, or 4 to 13". The bids above nil never have a gap."""
     tricks = [bid for bid in legal if bid]
     run = " to ".join(map(str, dict.fromkeys(tricks[:1] + tricks[-1:])))
-    return ", or ".join(filter(None, [nil * (0 in legal), run]))
+    return ", or ".join(filter(None, [nil if 0 in legal else "", run]))
 
 
 BID = Bid()

@@ -1,4 +1,4 @@
-"""Whether to bid nil without seeing the hand."""
+"""The decision of whether to bid nil without seeing the hand."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""With two players: keep the top card of the stock, or discard it and keep the next."""
+"""The two-player draw: keep the top card of the stock, or discard it and keep the next."""
 
 from collections.abc import Mapping
 from typing import Any

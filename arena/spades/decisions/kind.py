@@ -1,4 +1,4 @@
-"""What every kind of decision has."""
+"""The base class of every kind of decision."""
 
 import json
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ class Kind:
     codes: ClassVar[Mapping[Any, int]] = {}
     """A byte for each move. These are on disk, so they may never change."""
     unit = ""
-    """What one such decision is called, if a seat makes several in a hand."""
+    """The word for one such decision, if a seat makes several in a hand."""
     is_rare = False
     """Whether the usual game never asks for it."""
 

@@ -1,4 +1,4 @@
-"""Which card to pass to a partner, after a nil."""
+"""The decision of which card to pass to a partner, after a nil."""
 
 from collections.abc import Mapping
 from typing import Any

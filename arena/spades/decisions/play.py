@@ -1,4 +1,4 @@
-"""Which card to play."""
+"""The decision of which card to play."""
 
 from collections.abc import Mapping
 from typing import Any
