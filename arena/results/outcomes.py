@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 FORFEIT = "F"
 OUTCOMES = ("wins", "draws", "losses")
-# Names lose the spaces round them.
+# Starts a retired revision's name. Entrants' names are stripped, so none starts with a space.
 _RETIRED = " "
-# Of a point. A mean over as many as seven other teams is then a whole number of them.
+# Leads are kept in 420ths of a point, so that a mean over up to seven other teams is whole.
 _PARTS = 420
 
 # The entrants' names, for each side of a table.
@@ -36,7 +36,11 @@ def places_of(result: Result) -> list[int]:
 
 
 def contests_in(result: Result) -> Iterator[tuple[int, int, float]]:
-    """Each two sides, and the first one's score. A forfeit says nothing of how the rest compare."""
+    """Yield each pair of sides, with the first side's score against the second.
+
+    After a forfeit, only pairs with the side that forfeited are yielded, since the result says
+    nothing of how the rest compare.
+    """
     for one, other in combinations(range(len(result)), 2):
         mine, theirs = result[one], result[other]
         if FORFEIT not in result or FORFEIT in (mine, theirs):
@@ -52,7 +56,10 @@ class SetScore(NamedTuple):
 
 
 def retired_name(name: str, revision: int) -> str:
-    """For a ladder's old version, which is rated apart and not shown. No entrant is so named."""
+    """Return the name under which a ladder's old revision is rated apart, and not shown.
+
+    No entrant can have such a name.
+    """
     return f"{_RETIRED}{name}@{revision}"
 
 
@@ -61,21 +68,24 @@ def is_retired(name: str) -> bool:
 
 
 class Outcomes:
-    """Sets that went the same way are one *kind*, and are kept once. The rows are flat, so that
-    numpy can add them up. Whatever was added can be taken away again, with a negative number."""
+    """The results of sets, gathered for rating.
+
+    Sets that went the same way are one *kind*, and are kept once. The rows are flat, so that numpy
+    can add them up. Whatever was added can be taken away again, with a negative number.
+    """
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.kinds: dict[tuple[tuple[Sides, Result], ...], int] = {}
         self.repeats = array("q")
-        """By kind."""
+        """The number of sets of each kind."""
         self.contests = array("q")
         """Rows of a kind, two members of one side, two of the other, and the first's score × 2."""
         self.places = array("q")
         """Rows of a kind, an entrant, its place in `OUTCOMES`, and whether it forfeited."""
         self.games = 0
         self.is_ladder = False
-        """As an export says. A results file says so in its setup."""
+        """Whether an export says that it is a ladder's. A results file says so in its setup."""
         self.sandboxed: Counter[bool] = Counter()
         self._leads: Counter[str] = Counter()
         self._played_out: Counter[str] = Counter()
@@ -106,7 +116,7 @@ class Outcomes:
                 self.places.extend((kind, entrant, *place))
 
     def add_scores(self, sides: Sides, totals: Sequence[int], games: int) -> None:
-        """Each side's total over some games that were played out."""
+        """Add each side's total score over `games` games that were played out."""
         for side, total in zip(sides, totals, strict=True):
             lead = total * _PARTS - (sum(totals) - total) * _PARTS // (len(sides) - 1)
             for name in side:
@@ -114,7 +124,7 @@ class Outcomes:
                 self._played_out[name] += games
 
     def margin(self, name: str) -> float | None:
-        """The mean lead over the other teams."""
+        """Return an entrant's mean lead over the other teams, or None if it played no game out."""
         games = self._played_out[name]
         return round(self._leads[name] / _PARTS / games, 1) if games else None
 
@@ -128,8 +138,11 @@ def _meaning(result: Result) -> tuple[list[tuple[int, int, int]], list[tuple[int
 
 
 class PairingOutcomes(NamedTuple):
-    """`sets` are how often each run of results made up one. `totals` are the sides' scores in the
-    games that were `played_out`. `sets_begun` is one more than the number of the last."""
+    """The summed outcomes of one pairing's games.
+
+    `sets` counts the sets that had each combination of results. `totals` are the sides' scores in
+    the games that were `played_out`. `sets_begun` is one more than the number of the last set.
+    """
 
     sides: Sides
     sets: dict[tuple[Result, ...], int]

@@ -26,7 +26,7 @@ def site_folder_of(results: Path) -> Path:
 
 
 def has_been_served(results: Path) -> bool:
-    """Whether its site holds more than invitations."""
+    """Return whether this results file's site holds more than invitations."""
     folder = site_folder_of(results)
     return any(os.path.exists(folder / name) for name in ("uploads", "incoming", "final.db"))
 
@@ -36,7 +36,7 @@ def reviews_of(results: Path) -> Path:
 
 
 def unused(path: Path) -> Path:
-    """`path`, or else the first of `NAME.2.db`, `NAME.3.db`... that no file or run has."""
+    """Return the first of `path`, `NAME.2.db`, `NAME.3.db`... that no file or run has taken."""
 
     def candidates() -> Iterator[Path]:
         yield path

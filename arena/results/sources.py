@@ -28,7 +28,7 @@ class FaultReport(NamedTuple):
 
 
 def is_database(path: Path) -> bool:
-    """Whether to read it as a results file. Anything else is taken for an export."""
+    """Return whether to read `path` as a results file. Anything else is taken for an export."""
     if not os.path.isfile(path):  # a pipe can be read only once
         return not os.path.exists(path) or os.path.isdir(path)
     return path.suffix == ".db" or not os.access(path, os.R_OK) or may_be_database(path)
@@ -91,7 +91,10 @@ class Sources:
                         yield FaultReport(path, number, entrant, fault)
 
     def seats(self) -> Iterator[tuple[str, Tally, Timing]]:
-        """Each seat of each game, with its entrant. An export has no thinking times."""
+        """Yield the entrant, tally and timing of each seat of each game.
+
+        An export has no thinking times.
+        """
         for path in self.databases:
             with open_results(path) as results:
                 yield from seats_in(results)

@@ -17,13 +17,16 @@ from arena.results.store.reader import open_results
 
 
 def seed_digest(seed: str) -> str:
-    """What a contest publishes at its start, to be held to its seed at the end."""
+    """Return the digest that a contest publishes at its start, which commits it to its seed."""
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
 @dataclass
 class Verification:
-    """Go through `problems`. The counts are then complete."""
+    """A check of every game in a results file or an export.
+
+    The counts are complete only once `problems` has been iterated to its end.
+    """
 
     path: Path
     seed: str | None = None

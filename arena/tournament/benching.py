@@ -20,14 +20,22 @@ LOSSES_TO_BENCH = 6
 
 
 class _Verdict(NamedTuple):
-    """`benched` is the entrant and the bot that forfeit, for each rotation."""
+    """The outcome of a pairing's trial.
+
+    `is_in` is whether the verdict has been reached. `benched` is the entrant and the bot that
+    forfeit, for each rotation.
+    """
 
     is_in: bool
     benched: Sequence[tuple[str, str]] = ()
 
 
 class Bench:
-    """Worked out from the stored games, so a resumed run agrees with one that was not stopped."""
+    """The keeper of the pairings' trials, which stores games once it knows that they count.
+
+    Verdicts are worked out from the stored games, so a resumed run agrees with one that was not
+    stopped.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store, self._terms = store, store.terms
@@ -35,7 +43,7 @@ class Bench:
         """Games that other tables finished before their pairing's trial was over, by id."""
 
     def with_trials(self, plan: Iterable[Match]) -> Iterator[Match]:
-        """Yield the plan, and ahead of each match any part of its trial that it starts after."""
+        """Yield the plan's matches, each after any sets of an undecided trial that it skips."""
         for match in plan:
             trial_sets = -(-LOSSES_TO_BENCH // len(match.pairing.sides))
             if match.sets.start and not self._verdict(match.pairing).is_in:
@@ -43,12 +51,15 @@ class Bench:
             yield match
 
     def store(self, pairing: Pairing, records: list[GameRecord]) -> list[GameRecord]:
-        """Store what is now known to count, and return it. A game that comes after the trial
-        waits for the verdict, and is then a forfeit if it should not have been played."""
-        if trial := [each for each in records if _is_in_trial(each.key)]:
+        """Store the games that are now known to count, and return them.
+
+        A game that comes after the trial waits for the verdict, and is then a forfeit if it should
+        not have been played.
+        """
+        if trial := [record for record in records if _is_in_trial(record.key)]:
             self._store.add(pairing, trial)
         later = self._early.pop(pairing, {})
-        later |= {each.id: each for each in records if not _is_in_trial(each.key)}
+        later |= {record.id: record for record in records if not _is_in_trial(record.key)}
         if not later:
             return trial
         verdict = self._verdict(pairing)
@@ -57,7 +68,7 @@ class Bench:
             return trial
         settled = list(later.values())
         if verdict.benched:
-            settled = [self._unplayed(each.id, each.key, verdict.benched) for each in settled]
+            settled = [self._unplayed(record.id, record.key, verdict.benched) for record in settled]
         self._store.add(pairing, settled)
         return trial + settled
 

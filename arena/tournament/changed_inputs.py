@@ -12,7 +12,7 @@ from arena.tournament.config.settings import Tournament
 
 
 class InputWatch:
-    """Remembers how the files stood when it was made."""
+    """A record of how the bots' input files stood when the watch was made."""
 
     def __init__(self, tournament: Tournament, out: Path) -> None:
         self._entries = [entry for entry in tournament.entries if not entry.function]
@@ -22,7 +22,7 @@ class InputWatch:
     def _stamps(self) -> dict[Path, object]:
         stamps: dict[Path, object] = {}
         for entry in self._entries:
-            with suppress(OSError):  # admitting the bot reports that
+            with suppress(OSError):  # the error is reported when the bot is admitted
                 stamps |= stamps_of_inputs(entry, self._holders)
         return stamps
 

@@ -28,7 +28,7 @@ _MAX_NAME_BYTES = 255
 
 
 class Place:
-    """`entries/NAME` for one tournament file."""
+    """An entry's folder, `entries/NAME`, beside one tournament file."""
 
     def __init__(self, file: Path, name: str) -> None:
         if file.resolve().is_relative_to(shipped.TOURNAMENTS):
@@ -41,9 +41,12 @@ class Place:
         self.path = Path(os.path.abspath(file.parent / FOLDER / self.name))
 
     def entrants(self) -> list[Entry]:
-        """Those that the file takes from here. Refuses if another bot has the name."""
+        """Return the entries that the tournament file takes from this folder.
+
+        Raises InputError if a bot from elsewhere has the same name.
+        """
         entries = self._entries()
-        ours = [each for each in entries if each.path == self.path or self._is_dropped_in(each)]
+        ours = [entry for entry in entries if entry.path == self.path or self._is_dropped_in(entry)]
         for entry in entries:
             if entry.name.casefold() == self.name.casefold() and entry not in ours:
                 raise InputError(
@@ -56,28 +59,35 @@ class Place:
         return Section(read_toml(self.file), str(self.file))
 
     def _entries(self) -> tuple[Entry, ...]:
-        # Not the whole tournament, whose [teams] may name the very bot that is yet to come.
+        # Only `bots` is read, since [teams] may name the very bot that is yet to be entered.
         return read_entries(self._keys(), self.path.parent.parent, lambda _: None)
 
     def _is_dropped_in(self, entry: Entry) -> bool:
-        """Whether it is this entry as one file, such as entries/NAME.zip."""
+        """Return whether `entry` is this entry as a single file, such as entries/NAME.zip."""
         path = entry.path
         if not (path and path.parent == self.path.parent and path.is_file()) or entry.parts:
             return False
         return entry.name == self.name == entry_at(path).name
 
     def lacks_a_team(self) -> bool:
-        """Where there are [teams], only their members play."""
+        """Return whether the file has [teams] and this entry is in none, so that it won't play."""
         teams = self._keys().table("teams")
         lineups = (Section({"bots": team}, str(self.file)).texts("bots") for team in teams.values())
         members = {bot.casefold() for lineup in lineups for bot in lineup}
-        return bool(teams) and not any(each.name.casefold() in members for each in self.entrants())
+        return bool(teams) and not any(
+            entry.name.casefold() in members for entry in self.entrants()
+        )
 
     def fill(self, folder: Path | None) -> bool:
-        """Put a copy of `folder` here, or with None keep what is here, and see that the file
-        lists it. Returns whether the file had to be edited."""
+        """Put a copy of `folder` here, and see that the tournament file lists it.
+
+        If `folder` is None, what is here already is kept. Returns whether the file had to be
+        edited.
+        """
         with _locked(self.path.parent), ExitStack() as scratch, ExitStack() as undo:
-            old = {each.path for each in self.entrants() if each.path and each.path != self.path}
+            old = {
+                entry.path for entry in self.entrants() if entry.path and entry.path != self.path
+            }
             before, listed = self.file.read_bytes(), f"{FOLDER}/{self.name}"
             if folder:
                 self._replace(folder, old, scratch, undo)
@@ -137,7 +147,7 @@ def _folder_name(spelling: str) -> str:
 
 @contextmanager
 def _locked(entries: Path) -> Iterator[None]:
-    """Two submissions at once must not lose each other's line of the file."""
+    """Lock the `entries` folder, so that two submissions at once can't undo each other's edits."""
     is_new = not entries.exists()
     try:
         with holding(entries / ".lock"):

@@ -14,13 +14,14 @@ _DAY = timedelta(days=1)
 class History:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._latest = {each.name: each for each in store.history()}
+        self._latest = {rating.name: rating for rating in store.history()}
 
     def note(self, is_last: bool = False) -> None:
         setup, now = self._store.setup, datetime.now(UTC)
         if not setup.traits.keeps_old_revisions:
             return
-        totals = Totals(outcomes := self._store.so_far().outcomes)
+        outcomes = self._store.so_far().outcomes
+        totals = Totals(outcomes)
         due = {}
         for entrant in setup.entrants:
             games, last = totals.games_of(entrant.name), self._latest.get(entrant.name)

@@ -7,9 +7,9 @@ from arena.records.record import GameRecord
 from arena.records.terms import Clock
 from arena.text import count
 
-# Less than this many moves' time in all, or than a second, is not worth a word.
+# Hold-ups get no warning if they add up to less than this many moves' time, or than a second.
 _MOVES_TO_TELL = 10
-# A site's run never ends, so it is told as it goes.
+# A site's run never ends, so its warnings come at intervals.
 _TELL_EVERY_S = 600
 
 
@@ -26,8 +26,10 @@ class HoldUps:
     def note(self, records: Iterable[GameRecord]) -> None:
         for record in records:
             self._held_s += record.held_s
-            self._held_games += record.held_s > 0
-            self._replays += record.was_in_doubt
+            if record.held_s > 0:
+                self._held_games += 1
+            if record.was_in_doubt:
+                self._replays += 1
         if monotonic() > self._tell_at:
             self.tell()
 

@@ -1,4 +1,4 @@
-"""One run of a tournament, from its settings to a results file that lacks nothing."""
+"""A run of a tournament, from its settings to a results file that lacks nothing."""
 
 import math
 import secrets
@@ -38,7 +38,11 @@ _USE_FRESH = Message("Use ", Option("fresh"))
 
 
 class Run(NamedTuple):
-    """`finished` is false if it was interrupted. `kept` games are from earlier runs, and count."""
+    """The outcome of a run.
+
+    `finished` is false if the run was interrupted. `kept` is the number of games from earlier runs
+    that still count.
+    """
 
     finished: bool
     played: int
@@ -56,9 +60,10 @@ def play_tournament(
     deadline: float = math.inf,
     follows: Sequence[Path] = (),
 ) -> Run:
-    """Play what `out` lacks. At the `deadline`, by the monotonic clock, finish the round begun.
+    """Play the games that the results file `out` lacks.
 
-    Bots get the packages that they have played with in `out`, or else in a file that it `follows`.
+    Once the monotonic clock passes `deadline`, only the round that has begun is finished. Bots get
+    the packages that they have played with in `out`, or else in one of the files in `follows`.
     """
     check_field(tournament, list(tournament.lineups))
     with database.locked(out):
@@ -100,8 +105,9 @@ def play_tournament(
 def _tell_of_new_deals(
     entrants: Sequence[Entrant], before: Setup, warn: Callable[[str], None]
 ) -> None:
-    known = {each.series for each in before.entrants}
-    if names := [each.name for each in entrants if each.series and each.series not in known]:
+    known = {entrant.series for entrant in before.entrants}
+    names = [entrant.name for entrant in entrants if entrant.series and entrant.series not in known]
+    if names:
         warn(
             "The earlier deals have been shown, so these play new ones: "
             f"{shorten(listing(names), 1000)}."
@@ -138,7 +144,7 @@ def _executor_for(
 
 
 def start_results(tournament: Tournament, out: Path) -> None:
-    """An empty results file, with the tournament's seed or else a new secret one."""
+    """Create an empty results file, with the tournament's seed or else a new secret one."""
     seed = tournament.seed or secrets.token_hex(32)
     is_panel = tournament.traits.has_house_bots
     terms = Terms(
@@ -165,7 +171,7 @@ def _ready(
         for name, bots in lineups.items()
         for bot in [bot for bot in bots if bot in field.broken][:1]
     )
-    left_out = {each.name for each in unranked}
+    left_out = {entrant.name for entrant in unranked}
     able = [name for name in lineups if name not in left_out]
     if not skip_broken or len(able) < tournament.layout.teams:
         could_skip = len(able) >= tournament.layout.teams
@@ -185,13 +191,21 @@ def unranked_for(entrant: str, bot: str, error: InputError) -> Unranked:
 
 
 def enter(store: Store, setup: Setup, format: Format, struck_out: Container[str] = ()) -> None:
-    """A ladder's old versions retire, but for those of entrants who are `struck_out`."""
+    """Store a setup, with the packages that each of its entrants plays without.
+
+    A ladder's old revisions retire, except for those of the entrants who are `struck_out`.
+    """
     if setup.traits.keeps_old_revisions:
         before, present = store.setup, set(setup.entrants)
         known = dict.fromkeys([*before.retired, *before.entrants])
-        gone = [each for each in known if each not in present and each.name not in struck_out]
+        gone = [
+            entrant
+            for entrant in known
+            if entrant not in present and entrant.name not in struck_out
+        ]
         setup = replace(setup, retired=tuple(gone[-MAX_RETIRED:]))
-    left_out = {each.name: names for each in setup.entrants if (names := store.left_out(each))}
+    lacking = ((entrant.name, store.left_out(entrant)) for entrant in setup.entrants)
+    left_out = {name: packages for name, packages in lacking if packages}
     store.enter(replace(setup, left_out=left_out), replan=not format.fixed_pairings)
     store.try_commit()
 

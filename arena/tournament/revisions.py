@@ -1,7 +1,7 @@
 """Which of an entrant's stored revisions is the one that plays now.
 
 A revision covers all that plays: its bots' files, their tables, every file that those name, and
-the versions of their packages. One that comes back has its old number, and its games.
+the versions of their packages. A revision that is entered again has its old number and its games.
 """
 
 import hashlib
@@ -27,7 +27,7 @@ from arena.tournament.take_over import TakeOver
 
 
 def stored_versions(paths: Iterable[Path]) -> dict[str, list[Installed]]:
-    """Return the packages that bots have played with in these files. A later file's come first."""
+    """Return the packages that bots have played with in these files. A later file overrides."""
     versions: dict[str, list[Installed]] = {}
     for path in filter(has_results, paths):
         with open_results(path) as results:
@@ -43,14 +43,14 @@ def entrants_of(
     take_over = TakeOver(tournament, field, store, warn)
     entrants, changed = [], set[str]()
     for name, names in tournament.lineups.items():
-        if not all(each in field.bots or each in field.functions for each in names):
+        if not all(bot in field.bots or bot in field.functions for bot in names):
             continue
-        if any(each in field.functions for each in names):
+        if any(bot in field.functions for bot in names):
             revision = _of_functions(
-                name, [entries[each] for each in names], field, tournament, store
+                name, [entries[bot] for bot in names], field, tournament, store
             )
         else:
-            lineup, bots = [entries[each] for each in names], [_played(field, n) for n in names]
+            lineup, bots = [entries[bot] for bot in names], [_played(field, bot) for bot in names]
             fingerprint = _fingerprint(lineup, bots)
             if not (known := store.revision_of(name, fingerprint)):
                 stored, inputs = _but_for_inputs(store.revisions(name), lineup, bots)
@@ -105,7 +105,7 @@ def _fingerprint(lineup: Sequence[Entry], bots: Sequence[Played]) -> str:
         (
             entry.name if len(lineup) > 1 else "",  # so that a lone bot can be renamed
             of_bot(bot.program, entry, list(bot.inputs.values())),
-            [sorted(each.versions.items()) for each in bot.packages],
+            [sorted(installed.versions.items()) for installed in bot.packages],
         )
         for entry, bot in zip(lineup, bots, strict=True)
     ]
@@ -117,8 +117,8 @@ def _but_for_inputs(
 ) -> tuple[Revision | None, set[str]]:
     """Find the latest revision that differs only in the files that the tables name.
 
-    Return it if those have since been declared as outputs, so that declaring one loses no game.
-    Otherwise return the files that have changed.
+    Return that revision if the files have since been declared as outputs, so that declaring one
+    loses no game. Otherwise return None, with the files that have changed.
     """
     for revision in revisions:
         if not revision.bots or len(revision.bots) != len(bots):

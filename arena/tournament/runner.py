@@ -1,4 +1,4 @@
-"""Playing what the store lacks: it keeps every table busy, and commits as records come in."""
+"""The runner, which plays what the store lacks, keeps every table busy and commits the games."""
 
 import math
 import sys
@@ -23,7 +23,7 @@ from arena.tournament.history import History
 from arena.tournament.hold_ups import HoldUps
 from arena.tournament.schedule import Lane, Schedule
 
-# A kill loses no more than this. A commit for every game would cost more than the game.
+# A kill loses only this much play. A commit for every game would cost more than the game.
 COMMIT_S = 0.25
 # Workers that die this often, with no game between, will not do better the next time.
 _LOSSES_IN_A_ROW = 5
@@ -39,24 +39,27 @@ class Progress(Protocol):
 
 
 class Director:
-    """What steers a run from outside. This one leaves it to play its format through."""
+    """The object that steers a run from outside. This base class lets the format play through."""
 
     tables = sys.maxsize
-    """The most to use now."""
+    """The most tables that the runner may use now."""
     is_idle = False
     """The runner sets this while there is no game to play until the format changes."""
 
     def new_format(self) -> Format | None:
-        """Asked several times a second. It is for the field as it has been entered in the store."""
+        """Return a format for the field that is now in the store, or None if nothing has changed.
+
+        The runner asks several times a second.
+        """
         return None
 
     def may_end(self) -> bool:
-        """Asked while there is nothing to play."""
+        """Return whether the run may end. The runner asks while there is nothing to play."""
         return True
 
 
 class Runner:
-    """`played` counts the games that this run has stored."""
+    """A run of a format's games. `played` counts the games that this run has stored."""
 
     def __init__(
         self,
@@ -79,7 +82,7 @@ class Runner:
         self._bench = Bench(store)
         self._hold_ups = HoldUps(store.terms.clock, progress.warn)
         self._finishers: set[Entrant] = set()
-        """Those who have seen some game through to its end. Only a director's run asks."""
+        """The entrants who have played some game to its end. Only a director's run needs them."""
         self._schedule = Schedule(
             self._bench.with_trials(format.plan(store) if format else ()), store
         )
@@ -146,11 +149,16 @@ class Runner:
                 await self._table_free.wait()
 
     def _change_to(self, format: Format) -> None:
-        """Those with no game go first, so that a latecomer soon has a rating."""
+        """Switch to a new format.
+
+        Entrants with no game go first, so that they soon have a rating.
+        """
         self._format, self._total = format, format.games()
         self._done = self._store.count(below_set=format.sets)
-        newcomers = (each for each in format.entrants if each not in self._finishers)
-        openings = [Match(p, range(1)) for each in newcomers for p in format.opening(each)]
+        newcomers = (entrant for entrant in format.entrants if entrant not in self._finishers)
+        openings = [
+            Match(pairing, range(1)) for entrant in newcomers for pairing in format.opening(entrant)
+        ]
         # Sittings in play may leave games that this plan has passed, so another follows it.
         self._plan_at = 0.0 if format.is_adaptive or self._busy else math.inf
         self._has_rested = False
@@ -184,11 +192,14 @@ class Runner:
         return lane
 
     def _lane_of_a_begun_set(self, table: int) -> Lane | None:
-        """Which sets those are is known only once the tables have stopped."""
+        """Return games that complete a begun set, or None if there are none to play now.
+
+        Which sets are begun and not whole is known only once the tables have stopped.
+        """
         self._plan_at = math.inf
         if not (self._is_finishing or self._busy):
             self._is_finishing = True
-            self._schedule.replan(iter([Match(*each) for each in self._store.begun_sets()]))
+            self._schedule.replan(iter([Match(*begun) for begun in self._store.begun_sets()]))
         return self._schedule.take(sys.maxsize, table) if self._is_finishing else None
 
     async def _seat(self, lane: Lane, table: int, executor: Executor, tables: trio.Nursery) -> None:
@@ -211,7 +222,7 @@ class Runner:
             awaited=self._schedule.awaited(lane),
         )
         self._busy.add(table)
-        # It must have its bots' launches before a director can change them.
+        # The sitting must have its bots' launches before a director can change them.
         await tables.start(self._play, executor, sitting, lane)
 
     async def _play(

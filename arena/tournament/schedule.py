@@ -14,11 +14,11 @@ from arena.records.key import GameKey, Pairing, side_order
 from arena.results.store.writer import Store
 from arena.tournament.formats.base import Match
 
-# Before a pairing's pace is known. If they are slow games, the sitting ends early anyway.
+# A sitting's games until its pairing's pace is known. If they are slow, it ends early anyway.
 _FIRST_SITTING_GAMES = 64
 _REMEMBERED_PACES = 2000
 _LONG_MATCH_GAMES, _RUN_GAMES = 128, 600
-# More than a table keeps warm.
+# More bots than a table keeps warm, so there is no use in listing more.
 _MOST_AWAITED = 24
 
 Seating = tuple[Pairing, tuple[int, ...]]
@@ -26,8 +26,10 @@ Seating = tuple[Pairing, tuple[int, ...]]
 
 @dataclass(eq=False)
 class Lane:
-    """Unplayed games that share a seating, in the order of their ids. With no `table`, it is for
-    any."""
+    """Unplayed games that share a seating, in the order of their ids.
+
+    If `table` is None, any table may play them.
+    """
 
     pairing: Pairing
     rotation: int
@@ -50,28 +52,35 @@ class Schedule:
         """The ids of the games that wait in a lane, or are in play."""
 
     def replan(self, plan: Iterator[Match]) -> None:
-        """Sittings in play go on. What they leave is played only if a plan asks for it after."""
+        """Replace the plan. Sittings in play go on.
+
+        The games that they leave unplayed are played only if a later plan asks for them.
+        """
         self._plan = plan
         self._lanes.clear()
         self._outdated |= self._in_play
         self._held = {fixture.id for lane in self._in_play for fixture in lane.fixtures}
 
     def take(self, most: int, table: int = 0) -> Lane | None:
-        """The next sitting's games. The lowest ids go first, so sets are completed in order."""
+        """Return the next sitting's games, or None if there are none.
+
+        The lowest ids go first, so sets are completed in order.
+        """
         lanes = self._open_to(table) or self._draw(table) or self._share_out(table)
         if not lanes:
             return None
-        seating = min(lanes, key=lambda each: each[1].fixtures[0].id)[0]
+        seating, _ = min(lanes, key=lambda seated: seated[1].fixtures[0].id)
         lane = self._lanes[seating]
         size = max(1, min(most, self._paces.get(lane.pairing, _FIRST_SITTING_GAMES)))
         taken, lane.fixtures = lane.fixtures[:size], lane.fixtures[size:]
         if not lane.fixtures:
             del self._lanes[seating]
-        self._in_play.add(sitting := Lane(lane.pairing, lane.rotation, taken, lane.table))
+        sitting = Lane(lane.pairing, lane.rotation, taken, lane.table)
+        self._in_play.add(sitting)
         return sitting
 
     def awaited(self, taken: Lane) -> tuple[str, ...]:
-        """The bots that its table will need for other pairings, the soonest first."""
+        """Return the bots that this lane's table will need for other pairings, soonest first."""
         bots: dict[str, None] = {}
         last = taken.pairing
         for lane in self._lanes.values() if taken.table is not None else ():
@@ -86,7 +95,9 @@ class Schedule:
         return tuple(bots)
 
     def _open_to(self, table: int) -> list[tuple[Seating, Lane]]:
-        return [each for each in self._lanes.items() if each[1].table in (table, None)]
+        return [
+            (seating, lane) for seating, lane in self._lanes.items() if lane.table in (table, None)
+        ]
 
     def _draw(self, table: int) -> list[tuple[Seating, Lane]]:
         drawn = 0
@@ -99,12 +110,16 @@ class Schedule:
                     Fixture(game_id, set_number, self._store.terms.first_deal(set_number))
                 )
                 self._held.add(game_id)
-            if is_long or (drawn := drawn + len(due)) >= _RUN_GAMES:
+            drawn += len(due)
+            if is_long or drawn >= _RUN_GAMES:
                 break
         return self._open_to(table)
 
     def _share_out(self, table: int) -> list[tuple[Seating, Lane]]:
-        """The plan is through, so it takes the later half of what the busiest table has left."""
+        """Give `table` the later half of the busiest table's lanes, and return its lanes.
+
+        This is for when the plan has no more games to draw.
+        """
         for busiest, _ in Counter(lane.table for lane in self._lanes.values()).most_common(1):
             theirs = [lane for lane in self._lanes.values() if lane.table == busiest]
             for lane in theirs[len(theirs) // 2 :]:
@@ -112,7 +127,10 @@ class Schedule:
         return self._open_to(table)
 
     def give_back(self, taken: Lane, played: int, time_used: float) -> None:
-        """A sitting is over, having played its first games in this share of its time."""
+        """Take back the unplayed games of a sitting that is over, and note the pairing's pace.
+
+        The sitting played its first `played` games, in the share `time_used` of its time.
+        """
         left = [] if taken in self._outdated else taken.fixtures[played:]
         self._held.difference_update(
             f.id for f in taken.fixtures[: len(taken.fixtures) - len(left)]

@@ -1,7 +1,8 @@
-"""Nobody is marked on deals that someone could have seen.
+"""The rule that nobody is marked on deals that someone could have seen.
 
-Whatever hands out a panel's deals says so here first. Bots that are entered or changed after that
-get a new series of deals. One that was entered before can't have learnt them, and keeps its own.
+Code that hands out a panel's deals calls `note_deals_shown` first. Bots that are entered or changed
+after that get a new series of deals. A bot that was entered before can't have learnt its deals, and
+keeps them.
 """
 
 import os
@@ -15,7 +16,10 @@ from arena.userfiles.databases import header_of
 
 
 def note_deals_shown(path: Path) -> None:
-    """Raises `InputError` if a run is writing to the file."""
+    """Begin a new series of deals, if the results file is a panel's and needs one.
+
+    Raises InputError if a run is writing to the file.
+    """
     with open_results(path) as results:
         # A site begins a series for each late entry by itself.
         if not results.terms.is_panel or results.site:

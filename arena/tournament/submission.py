@@ -34,9 +34,15 @@ def check_under(settings: Tournament, entry: Entry, warn: Warn, trace: bool = Fa
 
 
 def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bool) -> CheckReport:
-    """A virtual environment stays behind, so a bot that has one must pass without it too."""
+    """Check a bot where it lies, and then as a submitted copy if it has a virtual environment.
+
+    The environment stays behind, so the bot must pass without it too.
+    """
     report = check_under(settings, entry, warn, trace)
-    if not (report.passed and entry.path and (bot := admit(entry)).venv):
+    if not (report.passed and entry.path):
+        return report
+    bot = admit(entry)
+    if not bot.venv:
         return report
     try:
         with _frozen(bot, settings, warn) as copy:
@@ -51,13 +57,15 @@ def check_as_submitted(settings: Tournament, entry: Entry, warn: Warn, trace: bo
 
 
 def submit(given: Entry, place: Place, settings: Tournament, warn: Warn) -> Submission:
-    # With the `args` and `env` that the file gives it, if it is there already.
+    # An entry that is there already keeps the `args` and `env` that the file gives it.
     entry = next(iter(place.entrants()), Entry(place.name, place.path))
     entry = settings.as_hand_in(replace(entry, is_a_strangers=given.is_a_strangers))
     assert entry.path and given.path and given.address
     if given.address.resolve() == entry.path.resolve():
         report = check_under(settings, entry, warn)
-        return Submission(report, file_edited=report.passed and place.fill(None))
+        if not report.passed:
+            return Submission(report)
+        return Submission(report, file_edited=place.fill(None))
 
     _refuse_overlap(given.address.resolve(), place)
     with ExitStack() as held:
@@ -82,8 +90,10 @@ def _frozen(bot: Bot, settings: Tournament, warn: Warn) -> AbstractContextManage
 
 
 def _can_fetch_for(bot: Bot, settings: Tournament, warn: Warn) -> bool:
-    """Whether the packages in its virtual environment can be had again. If they are forbidden,
-    that is for the check to say."""
+    """Return whether the packages in the bot's virtual environment can be fetched again.
+
+    Forbidden packages count as fetchable, since it is for the check to refuse them.
+    """
     with handed_in(bot, "bot") as copy:
         try:
             for needs in admit(Entry(bot.name, copy)).recipe.needs:

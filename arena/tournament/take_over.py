@@ -40,7 +40,7 @@ def by_stored_name(entries: Iterable[Entry], stored: Collection[str]) -> dict[st
     unclaimed = set(stored) - named.keys()
     keyed = {}
     for name, entry in named.items():
-        old = [each for each in _first_names(entry) if each in unclaimed and name not in stored]
+        old = [first for first in _first_names(entry) if first in unclaimed and name not in stored]
         keyed[old[0] if old else name] = entry
     return keyed
 
@@ -68,10 +68,10 @@ class TakeOver:
 
     def revision_for(self, name: str, bots: Sequence[str]) -> Revision | None:
         """Find the earlier revision that these bots played as, and say what it did not record."""
-        if any(each.left_out for bot in bots for each in self._field.installed_for(bot)):
+        if any(installed.left_out for bot in bots for installed in self._field.installed_for(bot)):
             return None  # those formats played such a bot without any of its packages
         if self._store.revisions(name):
-            return self._found(name, name, bots, [self._field.bots[each] for each in bots])
+            return self._found(name, name, bots, [self._field.bots[member] for member in bots])
         if tuple(bots) != (name,):
             return None
         for old, path in _first_names(self._entries[name]).items():
@@ -97,10 +97,10 @@ class TakeOver:
         self, name: str, stored_as: str, bots_stored_as: Sequence[str], bots: Sequence[Bot]
     ) -> Revision | None:
         stored = self._store.revisions(stored_as)
-        earlier = {each.fingerprint: each for each in stored if each.bots is None}
+        earlier = {revision.fingerprint: revision for revision in stored if revision.bots is None}
         for fingerprint, missed in self._fingerprints(bots_stored_as, bots) if earlier else ():
             found = earlier.get(fingerprint)
-            # One that never ran may only have lacked its packages, or a folder to write in.
+            # A revision that never ran may only have lacked its packages, or a folder to write in.
             if found and not self._store.never_ran(stored_as, found.number):
                 self._tell(name, bots, missed)
                 return found
@@ -109,9 +109,9 @@ class TakeOver:
     def _fingerprints(
         self, names: Sequence[str], bots: Sequence[Bot]
     ) -> Iterator[tuple[str, Sequence[str]]]:
-        """Yield each that these bots may have had, with the files that it missed."""
+        """Yield each fingerprint that these bots may have had, with the files that it missed."""
         named = [(n, path) for n, bot in enumerate(bots) for path in map(printable, bot.uncounted)]
-        choices = (each for size in range(len(named) + 1) for each in combinations(named, size))
+        choices = (choice for size in range(len(named) + 1) for choice in combinations(named, size))
         for missed in islice(choices, _MOST_CHOICES):
             digests = [
                 of_bot(
@@ -129,7 +129,9 @@ class TakeOver:
 
     def _tell(self, name: str, bots: Sequence[Bot], missed: Sequence[str]) -> None:
         unknown = [f"what {listing(dict.fromkeys(missed))} held"] if missed else []
-        if any(each.versions for bot in bots for each in self._field.installed_for(bot.name)):
+        if any(
+            installed.versions for bot in bots for installed in self._field.installed_for(bot.name)
+        ):
             unknown.append("the versions of its packages")
         if unknown:
             self._warn(

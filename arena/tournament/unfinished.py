@@ -26,7 +26,7 @@ def why_unfinished(path: Path) -> str | None:
         format = format_of(setup, terms.layout)
         if played < (planned := format.games()):
             return f"{path} has only {played:,} of its {planned:,} games"
-        # A play-off, or a ladder's new version, may be due although the count is full.
+        # A play-off, or a ladder's new revision, may be due although the count is full.
         if format.is_adaptive and _Stored(results).lacks_games(format):
             return f"{path} has games still to play"
     return None
@@ -42,7 +42,8 @@ class _Stored:
         return self._results.set_scores(pairing, start)
 
     def so_far(self) -> Follower:
-        (follower := Follower()).catch_up(self._results)
+        follower = Follower()
+        follower.catch_up(self._results)
         return follower
 
     def lacks_games(self, format: Format) -> bool:

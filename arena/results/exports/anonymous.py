@@ -24,20 +24,21 @@ from arena.spades.layout import Layout
 
 @contextmanager
 def anonymous(results: Results) -> Iterator[Results]:
-    """Yield a copy of the games that count, in a file that has no name and so can't be left behind.
+    """Yield an anonymous copy of the games that count.
 
-    Games are numbered afresh, since their ids follow the order of entry, which is the roster's.
+    The copy's file has no name, so it can't be left behind. Games are numbered afresh, since their
+    ids follow the order of entry, which is the roster's.
     """
     setup, layout = results.setup, results.terms.layout
     pairings: dict[str, list[tuple[int, Pairing]]] = defaultdict(list)
-    house = set(setup.house)
+    house_bots = set(setup.house)
     for number, pairing, _ in results.by_pairing():
         entrant, *opponents = pairing.entrants
         pairings[entrant.name].append((number, pairing))
-        house.update(each.name for each in opponents)
-    students = list(set(setup.names) - house)
+        house_bots.update(opponent.name for opponent in opponents)
+    students = list(set(setup.names) - house_bots)
     random.SystemRandom().shuffle(students)
-    unused = (name for n in count(1) if (name := f"entrant-{n}") not in house)
+    unused = (name for n in count(1) if (name := f"entrant-{n}") not in house_bots)
     aliases = dict(zip(students, unused, strict=False))
 
     with closing(sqlite3.connect("")) as connection:
@@ -45,12 +46,12 @@ def anonymous(results: Results) -> Iterator[Results]:
         meta = {"terms": as_json(results.terms), "setup": as_json(_setup(setup, aliases))}
         connection.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
         copy, ids = Store(connection, results.path), count(1)
-        for name in [*students, *sorted(house)]:
+        for name in [*students, *sorted(house_bots)]:
             for number, old in pairings[name]:
                 new = Pairing(((_entrant(old.entrants[0], aliases),), *old.sides[1:]))
                 copy.reserve(new, range(0))
                 records = results.only([number]).records()
-                copy.add(new, (_record(each, next(ids), new, layout) for each in records))
+                copy.add(new, (_record(record, next(ids), new, layout) for record in records))
                 copy.commit()
         yield copy
 
@@ -61,13 +62,15 @@ def _entrant(entrant: Entrant, aliases: dict[str, str]) -> Entrant:
 
 
 def _setup(setup: Setup, aliases: dict[str, str]) -> Setup:
-    unranked = (Unranked(aliases.get(each.name, each.name), "") for each in setup.unranked)
+    unranked = (Unranked(aliases.get(entrant.name, entrant.name), "") for entrant in setup.unranked)
     return replace(
         setup,
         anchor=setup.anchor and aliases.get(setup.anchor, setup.anchor),
-        entrants=tuple(sorted(_entrant(each, aliases) for each in setup.entrants)),
-        left_out={aliases.get(name, name): each for name, each in sorted(setup.left_out.items())},
-        unranked=tuple(sorted(unranked, key=lambda each: each.name)),
+        entrants=tuple(sorted(_entrant(entrant, aliases) for entrant in setup.entrants)),
+        left_out={
+            aliases.get(name, name): packages for name, packages in sorted(setup.left_out.items())
+        },
+        unranked=tuple(sorted(unranked, key=lambda entrant: entrant.name)),
     )
 
 

@@ -54,10 +54,9 @@ class ExportedGame:
 
     @property
     def rated_sides(self) -> Sides:
-        """A ladder's old versions are told from the present ones."""
-        if not (
-            retired := self.typed("retired", list[int] | None) if "retired" in self.line else ()
-        ):
+        """The sides under their rated names, which tell a ladder's old revisions from its new."""
+        retired = self.typed("retired", list[int] | None) if "retired" in self.line else ()
+        if not retired:
             return self.sides
         revisions = self.numbers("revisions", "a revision for each team")
         return tuple(
@@ -66,7 +65,7 @@ class ExportedGame:
         )
 
     def numbers(self, key: str, wanted: str) -> list[int]:
-        """A whole number for each team."""
+        """Return the whole number for each team under `key`, or raise InputError."""
         values = self.line.values.get(key)
         found = [as_number(value) for value in values] if isinstance(values, list) else []
         numbers = [number for number in found if isinstance(number, int) and abs(number) < 2**53]
@@ -93,7 +92,10 @@ class ExportedGame:
 
     @property
     def faults(self) -> list[Fault]:
-        """As they are described there, since another referee's export may have no more."""
+        """The game's faults, each known only by its description.
+
+        Another referee's export may hold no more than that.
+        """
         found = self.typed("faults", list[dict[str, Any]] | None) or []
         self.line.values["faults"] = [
             fault | {"cause": "described", "facts": {"detail": fault.get("detail")}}

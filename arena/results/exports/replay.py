@@ -51,11 +51,14 @@ class _ShownDeals(Deals):
 
 
 class Mismatch(Exception):
-    """The line is not what the rules would have produced."""
+    """A difference between an exported game and what the rules would have produced."""
 
 
 def replay_export(line: ExportedGame, seed: str | None) -> Iterator[State]:
-    """Each finished hand. Raises `Mismatch` at the first thing that is not as the line says."""
+    """Referee an exported game again, and yield each finished hand.
+
+    Raises Mismatch at the first thing that is not as the line says.
+    """
     rules: Rules = line.typed("rules", Rules)
     layout = rules.layout
     if layout.teams != len(line.sides):
@@ -108,14 +111,14 @@ def _deals(line: ExportedGame, hands: list[ExportedHand], seed: str | None) -> D
     name = line.typed("set", str)
     pairing, _, number = name.rpartition("/")
     met = Pairing.of(*sides)
-    if house := line.typed("house", list[str] | None):
-        entrant, *opponents = sorted(met.entrants, key=lambda each: each.name in house)
+    if house_bots := line.typed("house", list[str] | None):
+        entrant, *opponents = sorted(met.entrants, key=lambda member: member.name in house_bots)
         met = Pairing.against(entrant, opponents)
     is_casual = line.typed("casual", bool, False)
     if (pairing != met.name and not is_casual) or not (number.isdecimal() and len(number) < 18):
         raise Mismatch("its set is not one of its teams'")
     given = hands and line.typed("given_first_deal", bool, False)
-    name = GameKey(met, int(number), 0).panel_set_name if house else name
+    name = GameKey(met, int(number), 0).panel_set_name if house_bots else name
     name = casual_set_name(int(number)) if is_casual else name
     return Deals(seed, name, int(number), hands[0].dealt() if given else None)
 

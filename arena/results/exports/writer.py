@@ -26,7 +26,7 @@ def exported_game(
     reveal: bool = False,
     retired: Container[Entrant] = (),
 ) -> dict[str, Any]:
-    """`describe` words a fault."""
+    """Return a game's line of an export. `describe` puts a fault into words."""
     key, teams = record.key, record.key.teams
     hands = [(exported_hand(hand), hand.is_over) for hand in Replay(terms, record).hands()]
     line: dict[str, Any] = {
@@ -48,7 +48,8 @@ def exported_game(
     if any(len(side) > 1 for side in teams):
         line["members"] = [[entrant.name for entrant in side] for side in teams]
         line["member_revisions"] = [[entrant.revision for entrant in side] for side in teams]
-    if renamed := {each.name: each.first_name for each in key.pairing.entrants if each.first_name}:
+    entrants = key.pairing.entrants
+    if renamed := {entrant.name: entrant.first_name for entrant in entrants if entrant.first_name}:
         line["first_names"] = renamed
     if hands and not hands[-1][1]:
         line["unfinished"] = hands[-1][0]
@@ -90,24 +91,28 @@ def exported_hand(hand: State) -> dict[str, Any]:
 def exported_decisions(
     terms: Terms, record: GameRecord, hidden: bool = False, bot: str | None = None
 ) -> Iterator[dict[str, Any]]:
-    """The bots' own moves. One that the referee made for a bot teaches nothing."""
+    """Yield a row for each move that a bot made itself.
+
+    Moves that the referee made for a bot are left out, since they teach nothing.
+    """
     if not (seats := _seats_of(bot, terms, record)):
         return
     bots, rules = record.key.seats(terms.layout), rules_message(terms.rules)
     outcome = {"scores": record.scores, "places": record.places, "end": record.end}
-    for state, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state):
+    by_hand = groupby(Replay(terms, record).decisions(), lambda decision: decision.state)
+    for state, decisions in by_hand:
         rows = [
             {
                 "version": EXPORT_VERSION,
                 "game": record.id,
                 "bot": bots[state.seat],
                 "seat": state.seat,
-                "team": (team := state.team_of(state.seat)),
+                "team": state.team_of(state.seat),
                 "rules": rules,
                 "request": request,
                 "move": move,
                 "note": note,
-                "place": record.places[team],
+                "place": record.places[state.team_of(state.seat)],
                 **outcome,
                 **({"values": values} if values else {}),
                 **(_hidden_cards(state) if hidden else {}),
@@ -159,8 +164,10 @@ def _hidden_cards(state: State) -> dict[str, Any]:
 
 @dataclass
 class Repeats:
-    """Games that have the same deals and moves as an earlier one. A bot against itself plays each
-    rotation of a set alike."""
+    """A count of the games that repeat an earlier game's deals and moves. It can leave them out.
+
+    A bot that meets itself plays each rotation of a set alike.
+    """
 
     leave_out: bool
     count: int = 0
@@ -172,6 +179,8 @@ class Repeats:
             for record in same_deals:
                 is_repeat = bool(record.moves) and record.moves in seen
                 seen.add(record.moves)
-                self.count, self.games = self.count + is_repeat, self.games + 1
+                self.games += 1
+                if is_repeat:
+                    self.count += 1
                 if not (is_repeat and self.leave_out):
                     yield record

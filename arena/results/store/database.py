@@ -1,6 +1,6 @@
-"""Opening a results file. One that isn't ours, or is newer than we are, is left untouched.
+"""Opening a results file. A file that isn't ours, or is from a newer release, is left untouched.
 
-It holds a seed, so only its owner may read one that we write.
+A results file holds a seed, so we write it such that only its owner may read it.
 """
 
 import os
@@ -35,21 +35,25 @@ from arena.userfiles.writing import (
     writing_to,
 )
 
-# A commit holds readers up for a moment. This is for a disk that is having a bad day.
+# A commit holds readers up for a moment. The wait is this long in case the disk is very slow.
 _BUSY_S = 30
 _EXPORT = b'{"version"'
 
 
 @contextmanager
 def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
-    """In today's format. An older file is upgraded only `to_write`: a reader gets a copy."""
+    """Yield a connection to a results file, in the current format.
+
+    An older file is upgraded only if `to_write` is set. A reader gets an upgraded copy. Raises
+    InputError if the file is damaged or can't be opened, and HostError if the host is at fault.
+    """
     if held := _held.get(path):
         yield held
         return
-    with suppress(sqlite3.Error):  # which opening it will explain
+    with suppress(sqlite3.Error):  # opening the file, below, will explain the error
         _check_header(path)
     try:
-        # Even a reader needs leave to write, to undo a commit that a kill cut short.
+        # Even a reader needs permission to write, to undo a commit that a kill cut short.
         mode = "rw" if os.access(path, os.W_OK) else "ro"
         if to_write and mode == "ro":
             raise InputError(f"Can't write {path}: Permission denied.")
@@ -74,7 +78,10 @@ def connect(path: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
 
 
 def refuse_if_cut_short(connection: sqlite3.Connection, path: Path) -> None:
-    """SQLite notices a missing page, but reads the missing part of one as zeros."""
+    """Raise sqlite3.DatabaseError if the file ends in the middle of a page.
+
+    SQLite notices a missing page, but reads the missing part of a page as zeros.
+    """
     ((page_bytes,),) = connection.execute("PRAGMA page_size")
     if path.stat().st_size % page_bytes:
         raise sqlite3.DatabaseError("its end is missing, as after a copy that was cut short")
@@ -93,7 +100,7 @@ _held: WeakValueDictionary[Path, _Copy] = WeakValueDictionary()
 
 
 def _copy_of(original: sqlite3.Connection, path: Path) -> _Copy:
-    """Return a copy in today's format."""
+    """Return a temporary copy, in the current format."""
     copy = sqlite3.connect("", factory=_Copy, check_same_thread=False)
     copy.execute("PRAGMA trusted_schema = OFF")
     with _copying(path, "the temporary folder, which TMPDIR chooses"):
@@ -104,7 +111,10 @@ def _copy_of(original: sqlite3.Connection, path: Path) -> _Copy:
 
 @contextmanager
 def _copying(path: Path, place: Path | str) -> Iterator[None]:
-    """Raise HostError if there is no room at `place`, or `connect` would blame the original."""
+    """Raise HostError if there is no room at `place`.
+
+    Otherwise `connect` would blame the original file.
+    """
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -114,7 +124,7 @@ def _copying(path: Path, place: Path | str) -> Iterator[None]:
 
 
 def hold(path: Path) -> object:
-    """While the result is kept, `path` can still be read after the file is removed."""
+    """Return a copy that keeps `path` readable after its file is removed, until it is dropped."""
     with connect(path) as original:
         _held[path] = copy = _copy_of(original, path)
     return copy
@@ -194,13 +204,15 @@ def keep_private(path: Path) -> None:
 
 
 def has_results(path: Path) -> bool:
-    """An empty file, as mktemp leaves, is free for use."""
+    """Return whether `path` is taken. An empty file, such as mktemp leaves, is free for use."""
     return path.exists() and not (path.is_file() and path.stat().st_size == 0)
 
 
 def create(path: Path, terms: Terms, setup: Setup) -> None:
-    """The file appears whole or not at all. It uses the rollback journal, not WAL, so that a
-    copy of the one file has every game."""
+    """Create a results file, which appears whole or not at all.
+
+    The file uses the rollback journal, not WAL, so that a copy of the one file has every game.
+    """
     path = path.resolve()
     draft = path.with_name(f".{path.name}.new")
     try:
@@ -224,12 +236,15 @@ def create(path: Path, terms: Terms, setup: Setup) -> None:
 
 
 class Busy(InputError):
-    """Another run is writing to the file."""
+    """The error when another run is writing to the results file."""
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Be the one run that writes to `path`. The lock goes when the process does."""
+    """Hold the lock that lets one run write to `path`. Raises Busy if another run has it.
+
+    The lock is released when the process ends.
+    """
     with ExitStack() as lock:
         try:
             lock.enter_context(holding(lock_of(path), wait=False))
@@ -243,5 +258,8 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def is_locked(path: Path) -> bool:
-    """A killed run leaves the lock's file behind, but not the lock."""
+    """Return whether a run holds the lock.
+
+    A killed run leaves the lock's file, but not the lock.
+    """
     return is_held(lock_of(path))

@@ -6,19 +6,22 @@ from arena.records.key import Pairing
 from arena.results.outcomes import Outcomes, PairingOutcomes
 from arena.results.store.reader import Results
 
-# So that a statement stays short.
+# Pairings are read in batches, so that the SQL that lists them stays short.
 _PAIRINGS_AT_ONCE = 500
 
 
 class Follower:
-    """`unfinished` are the pairings with a game missing before their last."""
+    """A summary of a results file's games, which `catch_up` brings up to date.
+
+    `unfinished` are the pairings with a game missing before their last.
+    """
 
     def __init__(self) -> None:
         self.outcomes = Outcomes()
         self.pairings: dict[Pairing, PairingOutcomes] = {}
         self.unfinished: set[Pairing] = set()
         self.ids_of: dict[str, set[int]] = defaultdict(set)
-        """Of the pairings that each entrant has played in."""
+        """The ids of the pairings that each entrant has played in."""
         self._by_id: dict[int, Pairing] = {}
         self._change: int | None = None
 
@@ -53,7 +56,8 @@ class Follower:
 
     def _forget(self, number: int) -> None:
         if pairing := self._by_id.pop(number, None):
-            (found := self.pairings.pop(pairing)).add_to(self.outcomes, -1)
+            found = self.pairings.pop(pairing)
+            found.add_to(self.outcomes, -1)
             self.unfinished.discard(pairing)
             for side in found.sides:
                 for name in side:

@@ -1,5 +1,8 @@
-"""From each released format to the next. A step is written against the tables and the JSON of its
-own day, so it uses none of today's types, and never changes once it is released."""
+"""The steps that take a results file from each released format to the next.
+
+A step is written against the tables and the JSON of its own day, so it uses none of today's types,
+and never changes once it is released.
+"""
 
 import json
 import sqlite3
@@ -12,7 +15,10 @@ from arena.results.store.schema import FORMAT_VERSION
 
 
 def _rewrite_faults(db: sqlite3.Connection, where: str, change: Callable[[str], str]) -> None:
-    """Change the JSON of every fault in the games that have one `where`, and their checksums."""
+    """Apply `change` to the JSON of every fault in some games, and mend the games' checksums.
+
+    The games are those with a fault that matches the SQL condition `where`.
+    """
 
     def checksum(row: list[object], faults: list[str]) -> int:
         return zlib.crc32(msgspec.msgpack.encode([*row, *faults]))
@@ -31,7 +37,7 @@ def _rewrite_faults(db: sqlite3.Connection, where: str, change: Callable[[str], 
 
 
 def _faults_become_data(db: sqlite3.Connection) -> None:
-    """Format 1 kept only a sentence, which stays as it is."""
+    """Give each fault a cause and facts. Format 1 kept only a sentence, which stays as it is."""
 
     def described(text: str) -> str:
         fault = msgspec.json.decode(text, type=dict)
@@ -55,7 +61,10 @@ def _ladders_get_dates(db: sqlite3.Connection) -> None:
 
 
 def _revisions_record_what_played(db: sqlite3.Connection) -> None:
-    """Also take the host's flags out of format 1's sentences, which contestants read."""
+    """Add the columns that say what each revision played with, and the table of rejudged results.
+
+    This step also takes the host's flags out of format 1's sentences, which contestants read.
+    """
     db.execute("ALTER TABLE revisions ADD COLUMN bots TEXT")
     db.execute("ALTER TABLE revisions ADD COLUMN first_name TEXT NOT NULL DEFAULT ''")
     db.execute("ALTER TABLE revisions ADD COLUMN series TEXT NOT NULL DEFAULT ''")
@@ -74,7 +83,7 @@ def _revisions_record_what_played(db: sqlite3.Connection) -> None:
     _rewrite_faults(db, f"instr(fault, '{advice}')", lambda text: text.replace(advice, ""))
 
 
-# By the format that each starts from.
+# Each step is listed under the format that it starts from.
 STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {
     1: _faults_become_data,
     2: _ladders_get_dates,
@@ -87,7 +96,7 @@ def version_of(db: sqlite3.Connection) -> int:
 
 
 def upgrade(db: sqlite3.Connection) -> None:
-    """All the way or not at all."""
+    """Bring a database to the current format, in one transaction."""
     with db:
         db.execute("BEGIN EXCLUSIVE")
         for version in range(version_of(db), FORMAT_VERSION):

@@ -26,7 +26,7 @@ from arena.results.store.rows import GameRow, PlayRow
 from arena.results.store.setup import Rating, Setup
 
 _PAGE = 4000
-# A fault quotes its request and a log.
+# Faults come in smaller pages, since each quotes its request and a log.
 _FAULT_PAGE = 500
 
 _COUNTED = "(SELECT counted FROM pairings WHERE pairings.id = pairing)"
@@ -53,7 +53,10 @@ class Rejudged(NamedTuple):
 
 
 class Results:
-    """Unless a method says otherwise, it covers only the games that count in the standings."""
+    """A reader of one results file.
+
+    Unless a method says otherwise, it covers only the games that count in the standings.
+    """
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self.path = path
@@ -75,7 +78,7 @@ class Results:
 
     @cached_property
     def retired(self) -> frozenset[Entrant]:
-        """As they were when this was first asked."""
+        """The retired revisions, as they stood when this property was first read."""
         return frozenset(self.setup.retired)
 
     def _meta(self, key: str) -> str:
@@ -92,7 +95,11 @@ class Results:
     def _pages(
         self, query: str, start: tuple[int, ...], size: int = _PAGE, more: tuple[str, ...] = ()
     ) -> Iterator[Any]:
-        """The rows of a query that is sorted by its first columns, and resumes after them."""
+        """Yield a query's rows, fetching a page at a time.
+
+        The query must be sorted by its first columns, and select the rows that come after the
+        values in `start`. `more` are its other parameters.
+        """
         while page := self._db.execute(f"{query} LIMIT {size}", start + more).fetchall():
             yield from page
             start = page[-1][: len(start)]
@@ -105,7 +112,7 @@ class Results:
         return int(self._value(query, below_set, below_set))
 
     def by_pairing(self) -> Iterator[tuple[int, Pairing, PairingOutcomes]]:
-        """Each one that has a game, with its id."""
+        """Yield each pairing that has a game, as its id, the pairing and its outcomes."""
         self.refuse_single_hands()
         played_out = "FILTER (WHERE ending != 'forfeit')"
         query = (
@@ -120,35 +127,35 @@ class Results:
             yield pairing_id, pairing, _summed(sides, sets)
 
     def last_change(self, name: str | None = None) -> int:
-        """Return a number that rises with each change, or with each to this entrant's games."""
+        """Return a number that rises with each change, or with each change to `name`'s games."""
         if name is None:
             return int(self._value("SELECT max(changed) FROM pairings") or 0)
         query = "SELECT max(changed) FROM pairings WHERE instr(sides, ?)"
         return int(self._value(query, rows.as_json(name)) or 0)
 
     def changed_since(self, change: int) -> list[int]:
-        """The ids of pairings, counted or not."""
+        """Return the ids of the pairings, counted or not, that have changed since `change`."""
         query = "SELECT id FROM pairings WHERE changed > ?"
         return [number for (number,) in self._db.execute(query, (change,)).fetchall()]
 
     def only(self, pairing_ids: Iterable[int]) -> "Results":
-        """The same file, as if no other pairing counted."""
+        """Return a reader of the same file in which only these pairings count."""
         part = Results(self._db, self.path)
         part._counts = f"pairing IN ({','.join(map(str, pairing_ids))}) AND {_COUNTED}"
         return part
 
     def of_entrant(self, name: str) -> "Results":
-        """Return the same file, as if only this entrant's games counted."""
+        """Return a reader of the same file in which only this entrant's games count."""
         query = "SELECT id FROM pairings WHERE counted AND instr(sides, ?)"
         found = self._db.execute(query, (rows.as_json(name),)).fetchall()
         return self.only(
             number
             for (number,) in found
-            if any(each.name == name for each in self._pairing(number).entrants)
+            if any(entrant.name == name for entrant in self._pairing(number).entrants)
         )
 
     def history(self, name: str | None = None) -> list[Rating]:
-        """Oldest first."""
+        """Return a ladder's past ratings, of one entrant or of all, the oldest first."""
         whose = "" if name is None else "AND name = ?2"
         query = f"SELECT rowid, * FROM history WHERE rowid > ?1 {whose} ORDER BY rowid"
         found = self._pages(query, (0,), more=() if name is None else (name,))
@@ -159,7 +166,7 @@ class Results:
 
     @property
     def site(self) -> str | None:
-        """The id of the contest site that it belongs to."""
+        """The id of the contest site that the file belongs to, if any."""
         found: str | None = self._value("SELECT value FROM meta WHERE key = 'site'")
         return found
 
@@ -174,7 +181,7 @@ class Results:
         return [Rejudged(name, datetime.fromtimestamp(at, UTC), text) for name, at, text in found]
 
     def set_scores(self, pairing: Pairing, start: int = 0) -> Iterator[SetScore]:
-        """The whole sets of a two-sided pairing, in order, up to the first that is not."""
+        """Yield the score of each set of a two-sided pairing, until a set is not whole."""
         query = (
             "SELECT result, scores, hands FROM games JOIN pairings ON pairing = pairings.id "
             "WHERE name = ? AND set_number = ?"
@@ -187,7 +194,7 @@ class Results:
             start += 1
 
     def whole_sets(self, pairing: Pairing, start: int = 0) -> Iterator[list[GameRecord]]:
-        """In order, up to the first that is not whole."""
+        """Yield the games of each of a pairing's sets in order, until a set is not whole."""
         while len(ids := self.same_deals(GameKey(pairing, start, 0))) == len(pairing.sides):
             yield list(map(self.record, ids))
             start += 1
@@ -223,13 +230,13 @@ class Results:
             yield GameKey(self._pairing(pairing), set_number, rotation), *rows.decode_seats(seats)
 
     def faults(self) -> Iterator[tuple[int, str, Fault]]:
-        """Each fault with its game and its entrant."""
+        """Yield each fault, as its game's id, its entrant's name and the fault."""
         query = (
             "SELECT game, number, entrant, revision, fault, bot FROM faults "
             "JOIN games ON game = id "
             f"WHERE (game, number) > (?, ?) AND {self._counts} ORDER BY 1, 2"
         )
-        retired = {(each.name, each.revision) for each in self.retired}
+        retired = {(old.name, old.revision) for old in self.retired}
         for game, _, entrant, revision, text, bot in self._pages(query, (0, 0), _FAULT_PAGE):
             if (entrant, revision) not in retired:
                 yield game, entrant, rows.fault_of(text, bot)
@@ -244,7 +251,10 @@ class Results:
         return map(self.record, self.ids())
 
     def record(self, game_id: int) -> GameRecord:
-        """Any stored game, counted or not."""
+        """Return a stored game, counted or not.
+
+        Raises InputError if there is no such game, and BrokenRecord if it is damaged.
+        """
         query = "SELECT * FROM games LEFT JOIN plays ON game = id WHERE id = ?"
         found = self._db.execute(query, (game_id,)).fetchall() if 0 < game_id < 2**63 else []
         if not found:
@@ -261,7 +271,7 @@ class Results:
         return (bots for _, bots in self._pages(query, (0,), _FAULT_PAGE))
 
     def has_had(self, name: str) -> bool:
-        """Say whether an entrant of this name has ever been entered."""
+        """Return whether an entrant of this name has ever been entered."""
         return bool(self._value("SELECT 1 FROM revisions WHERE name = ?", name))
 
     @property
@@ -275,7 +285,7 @@ class Results:
         return bots
 
     def finishers(self) -> set[Entrant]:
-        """The entrants who have seen some game through to its end."""
+        """Return the entrants who have played some game to its end, with no forfeit."""
         query = (
             "SELECT id FROM pairings WHERE id > ? AND EXISTS "
             "(SELECT 1 FROM games WHERE pairing = pairings.id AND ending != 'forfeit') ORDER BY id"
@@ -287,12 +297,14 @@ class Results:
         }
 
     def same_deals(self, key: GameKey) -> list[int]:
-        """The ids of the games in this one's set, by rotation."""
+        """Return the ids of the games in the same set as `key`, in order of rotation."""
         query = (
             "SELECT games.id FROM games JOIN pairings ON pairing = pairings.id "
             "WHERE name = ? AND set_number = ? ORDER BY rotation"
         )
-        return [each for (each,) in self._db.execute(query, (key.pairing.name, key.set_number))]
+        return [
+            game_id for (game_id,) in self._db.execute(query, (key.pairing.name, key.set_number))
+        ]
 
 
 def rated_as(entrant: Entrant, retired: Container[Entrant]) -> str:
@@ -310,8 +322,8 @@ def _summed(sides: Sides, sets: Iterator[Any]) -> PairingOutcomes:
                 raise sqlite3.DatabaseError("a result does not fit its table")
             found[results] = found.get(results, 0) + times
         games = _decode_games(f"[{','.join(filter(None, scores))}]")
-        for side, *each in zip(range(len(sides)), *games, strict=False):
-            totals[side] += sum(each)
+        for side, *side_scores in zip(range(len(sides)), *games, strict=False):
+            totals[side] += sum(side_scores)
         played_out, sandboxed = played_out + len(games), sandboxed + int(sum(confined))
         begun = numbers[-1] + 1
     return PairingOutcomes(sides, found, totals, played_out, sandboxed, begun)

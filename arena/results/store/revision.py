@@ -1,4 +1,4 @@
-"""What a results file keeps of one version of an entrant."""
+"""What a results file keeps of one revision of an entrant."""
 
 from typing import NamedTuple
 
@@ -11,8 +11,11 @@ from arena.results.store.reader import Results
 
 
 class Played(Struct, frozen=True):
-    """One of a revision's bots: its `program` and `inputs`, as a `Bot` has them, and the
-    `packages` that were installed for each of its needs. The fields are stored as JSON."""
+    """A record of what one of a revision's bots played with. The fields are stored as JSON.
+
+    `program` and `inputs` are as a `Bot` has them. `packages` are what was installed for each of
+    the bot's needs.
+    """
 
     program: str
     inputs: dict[str, str]
@@ -20,7 +23,7 @@ class Played(Struct, frozen=True):
 
 
 class Revision(NamedTuple):
-    """`bots` is None for one that an earlier format stored, until it is taken over."""
+    """A stored revision. `bots` is None if an earlier format stored it, until it is taken over."""
 
     number: int
     fingerprint: str

@@ -47,7 +47,10 @@ def as_json(value: object) -> str:
 
 
 def checksum(game: GameRow, moves: bytes, seats: bytes, faults: Sequence[str]) -> int:
-    """Catches a change that leaves a legal game, such as two discards swapped."""
+    """Return a stored game's checksum.
+
+    It catches a change that leaves the game legal, such as two discards swapped.
+    """
     return zlib.crc32(msgspec.msgpack.encode([*game, moves, seats, *faults]))
 
 
@@ -78,14 +81,17 @@ def to_rows(
 
 
 def fault_of(text: str, bot: str) -> Fault:
-    """Decode a fault under its bot's present name. The text has the one that it played under."""
+    """Decode a fault, under its bot's present name. The JSON has the name that it played under."""
     return replace(_decode_fault(text), bot=bot)
 
 
 def from_rows(
     game: GameRow, play: PlayRow, faults: Sequence[tuple[str, str]], pairing: Pairing
 ) -> GameRecord:
-    """`faults` are each one's JSON and its bot."""
+    """Return the game that these rows hold. Raises BrokenRecord if they are damaged.
+
+    `faults` holds each fault's JSON and the name of its bot.
+    """
     if play.checksum != checksum(game, play.moves, play.seats, [text for text, _ in faults]):
         raise BrokenRecord(game.id, "it was changed after it was stored")
     try:
@@ -105,7 +111,7 @@ def from_rows(
             tallies=tallies,
             timings=timings,
             trails=_decode_trails(play.trails) if play.trails else {},
-            faults=[fault_of(*each) for each in faults],
+            faults=[fault_of(text, bot) for text, bot in faults],
             date=play.date,
         )
     except (ValueError, TypeError, IndexError, msgspec.DecodeError) as error:

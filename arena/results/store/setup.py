@@ -10,7 +10,10 @@ from arena.results.store.traits import TRAITS, FormatName, Traits
 
 
 class Unranked(Struct, frozen=True, omit_defaults=True):
-    """`for_host` is advice that only whoever runs the tournament can follow."""
+    """An entrant that can't play, and the reason.
+
+    `for_host` is advice that only whoever runs the tournament can follow.
+    """
 
     name: str
     reason: str
@@ -18,14 +21,18 @@ class Unranked(Struct, frozen=True, omit_defaults=True):
 
 
 class Setup(Struct, frozen=True):
-    """`entrants` are in the order of entry. `sets` is per pairing. `paths` says, for each bot
-    that has one, the BOT argument that names it from where the run was started.
+    """The entrants and the format of a tournament's latest run.
 
-    `house` are a panel's opponents, and `scheme` says who plays more sets. In a ladder, `sets` is
-    per entrant, and the games of those who have `retired`, the latest last, still inform the
-    ratings. `left_out` are the packages that an entrant's revision lists and plays without. `named`
-    are the bots that are no stranger's, since whoever ran it listed them one by one. Earlier
-    formats did not record them.
+    `entrants` are in the order of entry. `sets` is per pairing. `paths` says, for each bot that has
+    one, the BOT argument that names it from where the run was started.
+
+    `house` are a panel's house bots, and `scheme` says who plays more sets. In a ladder, `sets` is
+    per entrant, and the games of the `retired` revisions, listed with the latest last, still inform
+    the ratings.
+
+    `left_out` are the packages that an entrant's revision lists and plays without. `named` are the
+    bots that are no stranger's, since whoever ran the tournament listed them one by one. Earlier
+    formats did not record `named`.
     """
 
     name: str
@@ -49,8 +56,10 @@ class Setup(Struct, frozen=True):
 
     @property
     def names(self) -> list[str]:
-        """Those of all who were entered, whether they could play or not."""
-        return [each.name for each in self.entrants] + [each.name for each in self.unranked]
+        """The names of all who were entered, whether they could play or not."""
+        return [entrant.name for entrant in self.entrants] + [
+            entrant.name for entrant in self.unranked
+        ]
 
 
 class Rating(Struct, frozen=True):

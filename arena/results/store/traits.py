@@ -15,13 +15,13 @@ class Traits(NamedTuple):
     keeps_old_revisions: bool = False
     """Games are dated, and a replaced revision's games still inform the ratings."""
     has_rounds: bool = False
-    """Each round's pairings follow from the last, so it has a fixed end."""
+    """A round's pairings follow from the round before, so the tournament has a fixed end."""
     takes_round_count: bool = False
     eliminates: bool = False
     """Entrants are placed by the round in which they went out."""
     mixes_partners: bool = False
     is_experiment: bool = False
-    """It stops at a verdict, so no set number of games is due."""
+    """The run stops at a verdict, so no fixed number of games is due."""
 
     @property
     def needs_two_teams(self) -> bool:
@@ -29,7 +29,7 @@ class Traits(NamedTuple):
 
     @property
     def has_own_pairings(self) -> bool:
-        """Whether its games can't be counted with those of another format."""
+        """Whether the format's games can't be counted with those of another format."""
         return self.mixes_partners or self.has_house_bots
 
 

@@ -28,7 +28,7 @@ _TOUCH = "changed = (SELECT max(changed) + 1 FROM pairings)"
 
 
 class Store(Results):
-    """Changes last once they are committed."""
+    """A results file that is open for writing. Changes last only once they are committed."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         super().__init__(connection, path)
@@ -42,7 +42,7 @@ class Store(Results):
         connection.execute("PRAGMA cache_spill = OFF")
 
     def revisions(self, name: str) -> list[Revision]:
-        """Return an entrant's versions, the latest first."""
+        """Return an entrant's revisions, the latest first."""
         return self._revisions("name = ?", name)
 
     def revision_of(self, name: str, fingerprint: str) -> Revision | None:
@@ -61,7 +61,8 @@ class Store(Results):
     def left_out(self, entrant: Entrant) -> tuple[str, ...]:
         """Return the packages that this revision lists and plays without."""
         bots = bots_of(entrant, self)
-        return tuple(sorted({n for bot in bots for each in bot.packages for n in each.left_out}))
+        installs = [installed for bot in bots for installed in bot.packages]
+        return tuple(sorted({name for installed in installs for name in installed.left_out}))
 
     def next_revision(self, name: str) -> int:
         """Return a number that no revision has had under this name, since it keys the deals."""
@@ -76,7 +77,7 @@ class Store(Results):
     def rejudge(self, name: str, result: str) -> None:
         """Have an entrant play its deals again, as a new revision. The old one keeps its games."""
         self._change("INSERT INTO rejudged VALUES (?,?,?)", (name, int(time()), result))
-        playing = [each.revision for each in self.setup.entrants if each.name == name]
+        playing = [entrant.revision for entrant in self.setup.entrants if entrant.name == name]
         for old in self.revisions(name):
             if old.number in playing:
                 self.set_revision(name, old._replace(fingerprint=""))
@@ -85,25 +86,25 @@ class Store(Results):
                 )
 
     def begin_series(self) -> None:
-        """Give a panel's later entrants deals that can't be told from the earlier ones."""
+        """Give a panel's later entrants new deals, which can't be worked out from earlier ones."""
         self._change("INSERT OR REPLACE INTO meta VALUES ('series', ?)", (secrets.token_hex(16),))
 
     def follow_renames(self, renames: Sequence[tuple[str, str]]) -> None:
-        """Make those of a site's renames that have yet to be made in this file."""
+        """Apply the renames in a site's list that have yet to be made in this file."""
         made = self.renames_made
         for number, (old, new) in enumerate(renames[made:], made + 1):
             self.rename(old, new)
             self._change("INSERT OR REPLACE INTO meta VALUES ('renames', ?)", (number,))
 
     def rename(self, old: str, new: str) -> None:
-        """Give a lone bot's revisions and games to a name that has none. Their deals stay."""
+        """Move a lone bot's revisions and games to an unused name. Their deals stay the same."""
 
         def renamed(entrants: Iterable[Entrant]) -> tuple[Entrant, ...]:
             return tuple(
-                replace(each, name=new, bots=(new,), first_name=each.first_name or old)
-                if each.name == old
-                else each
-                for each in entrants
+                replace(entrant, name=new, bots=(new,), first_name=entrant.first_name or old)
+                if entrant.name == old
+                else entrant
+                for entrant in entrants
             )
 
         self._change(
@@ -124,13 +125,18 @@ class Store(Results):
             setup,
             entrants=renamed(setup.entrants),
             retired=renamed(setup.retired),
-            left_out={new if name == old else name: each for name, each in setup.left_out.items()},
+            left_out={
+                new if name == old else name: packages for name, packages in setup.left_out.items()
+            },
         )
         self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
 
     def enter(self, setup: Setup, replan: bool) -> None:
-        """Count the pairings among these entrants. With `replan`, count none until it is
-        reserved again, for formats in which a changed field changes who meets."""
+        """Store a new setup, and count only the pairings among its entrants.
+
+        With `replan`, no pairing counts until it is reserved again. That is for formats in which a
+        changed field changes who meets.
+        """
         if setup == (before := self.setup):
             return
         self._change("UPDATE meta SET value = ? WHERE key = 'setup'", (rows.as_json(setup),))
@@ -141,7 +147,9 @@ class Store(Results):
         moved = {*setup.entrants} ^ {*before.entrants} | {*setup.retired} ^ {*before.retired}
         # A long-lived run changes a few at a time, and must not pay for every pairing.
         is_few = setup.format == before.format and len(moved) <= _FEW_ENTRANTS
-        starts = (rows.as_json([each.name, each.revision]).removesuffix("]") for each in moved)
+        starts = (
+            rows.as_json([entrant.name, entrant.revision]).removesuffix("]") for entrant in moved
+        )
         among = tuple(f"{start}," for start in starts) if is_few else ("",)
         has_one = " OR ".join(["0", *["instr(sides, ?)"] * len(among)])
         query = f"SELECT id, sides FROM pairings WHERE id > ? AND ({has_one}) ORDER BY id"
@@ -165,7 +173,10 @@ class Store(Results):
         self._change("INSERT INTO history VALUES (?,?,?,?,?,?,?)", row)
 
     def reserve(self, pairing: Pairing, sets: range) -> list[tuple[int, int, int]]:
-        """Give these sets' games their ids. Returns the id, set and rotation of each unplayed."""
+        """Reserve ids for these sets' games.
+
+        Return the id, set and rotation of each unplayed game.
+        """
         sides, name = len(pairing.sides), pairing.name
         stored = "FROM games WHERE pairing = ? AND set_number >= ? AND set_number < ?"
         query = "SELECT id FROM pairings WHERE name = ? AND counted"
@@ -199,15 +210,15 @@ class Store(Results):
             within,
         )
         return [
-            (first_id + (each - first_set) * sides + rotation, each, rotation)
+            (first_id + (set_number - first_set) * sides + rotation, set_number, rotation)
             for first_set, end_set, first_id in blocks
-            for each in range(max(first_set, sets.start), min(end_set, sets.stop))
+            for set_number in range(max(first_set, sets.start), min(end_set, sets.stop))
             for rotation in range(sides)
-            if (each, rotation) not in played
+            if (set_number, rotation) not in played
         ]
 
     def add(self, pairing: Pairing, records: Iterable[GameRecord]) -> None:
-        """Storing a game again changes nothing."""
+        """Store a pairing's games. Storing a game again changes nothing."""
         number = self._value("SELECT id FROM pairings WHERE name = ?", pairing.name)
         layout, execute = self.terms.layout, self._change
         execute(f"UPDATE pairings SET {_TOUCH} WHERE id = ?", (number,))
@@ -221,12 +232,15 @@ class Store(Results):
                     execute("INSERT INTO faults VALUES (?,?,?,?,?,?,?,?)", fault)
 
     def _change(self, statement: str, parameters: Sequence[object]) -> int:
-        """Returns how many rows it changed."""
+        """Run a statement, keep it in case it must be redone, and return the rows it changed."""
         self._uncommitted.append((statement, parameters))
         return self._db.execute(statement, parameters).rowcount
 
     def try_commit(self) -> bool:
-        """Commit, unless another program is in the middle of reading. A later one catches up."""
+        """Commit, unless another program is reading the file. Return whether it committed.
+
+        If it did not, the changes are kept for a later commit.
+        """
         if (began := monotonic()) < self._retry_at:
             return False
         patience = self._value("PRAGMA busy_timeout")
@@ -251,7 +265,7 @@ class Store(Results):
         return True
 
     def commit(self, warn: Callable[[str], None] = lambda _: None) -> None:
-        """It waits for as long as it must, since giving up would lose games."""
+        """Commit, waiting for readers as long as it takes, since giving up would lose games."""
         for attempt in count():
             self._retry_at = 0
             if self.try_commit():
@@ -264,27 +278,36 @@ class Store(Results):
             sleep(max(0, self._retry_at - monotonic()))
 
     def begun_sets(self) -> list[tuple[Pairing, range]]:
-        """Those that have some of their games, in runs."""
+        """Return the sets that have only some of their games, as ranges of consecutive sets."""
         query = (
             f"SELECT pairing, set_number FROM games WHERE {self._counts} GROUP BY 1, 2 "
             "HAVING count(*) < length(min(result)) ORDER BY 1, 2"
         )
         runs: list[tuple[Pairing, range]] = []
-        for number, each in self._db.execute(query).fetchall():
+        for number, set_number in self._db.execute(query).fetchall():
             pairing = self._pairing(number)
-            goes_on = bool(runs) and (runs[-1][0], runs[-1][1].stop) == (pairing, each)
-            runs.append((pairing, range(runs.pop()[1].start if goes_on else each, each + 1)))
+            first = set_number
+            if runs and (runs[-1][0], runs[-1][1].stop) == (pairing, set_number):
+                _, earlier = runs.pop()
+                first = earlier.start
+            runs.append((pairing, range(first, set_number + 1)))
         return runs
 
     def end_plan_here(self) -> None:
-        """For a run that was to play for as long as it could, so that no game seems missing."""
+        """Cut the planned sets to the number played, so that no game seems to be missing.
+
+        This is for a run that was to play for as long as it could.
+        """
         query = f"SELECT count(*) FROM games WHERE {self._counts} GROUP BY pairing ORDER BY 1"
         fewest = int(self._value(query) or 0) // self.terms.layout.teams
         self.enter(replace(self.setup, sets=max(1, fewest)), replan=False)
 
     def first_games(self, pairing: Pairing, games: int) -> list[tuple[str, str, str]]:
-        """Return those of a pairing's first games that are stored, in order. Each is the kind,
-        entrant and bot of the fault that ended it, which are empty if none did."""
+        """Return how each of a pairing's first `games` games ended, in order, if it is stored.
+
+        A row holds the kind, entrant and bot of the fault that ended the game. All three are empty
+        if no fault did.
+        """
         query = (
             "SELECT ifnull(kind, ''), ifnull(entrant, ''), ifnull(bot, '') FROM pairings "
             "JOIN games ON pairing = pairings.id LEFT JOIN faults ON game = games.id AND forfeited "
@@ -294,18 +317,18 @@ class Store(Results):
         return self._db.execute(query, (pairing.name, games, len(pairing.sides))).fetchall()
 
     def never_ran(self, name: str, revision: int) -> bool:
-        """Whether this revision has failed to start or crashed, and has finished no game."""
+        """Return whether this revision has failed to start or crashed, and has finished no game."""
         query = (
             "SELECT 1 FROM faults WHERE entrant = ? AND revision = ? "
             "AND kind IN ('startup', 'crash') LIMIT 1"
         )
         return bool(self._value(query, name, revision)) and not any(
-            (each.name, each.revision) == (name, revision) for each in self.finishers()
+            (entrant.name, entrant.revision) == (name, revision) for entrant in self.finishers()
         )
 
 
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
-    """What is not committed by the end is dropped."""
+    """Open a results file for writing. Changes that are not committed by the end are dropped."""
     with connect(path, to_write=True) as connection:
         yield Store(connection, path)

@@ -30,11 +30,15 @@ Crosstable = dict[str, dict[str, HeadToHead]]
 def crosstable_of(
     totals: Totals, rows: Iterable[str] | None = None, columns: Iterable[str] | None = None
 ) -> Crosstable:
-    """By entrant, then opponent, for all of them unless they are named. Those who never met have
-    no cell."""
+    """Return the head-to-head results, by entrant and then by opponent.
+
+    `rows` and `columns` name the entrants to include, and default to all. Entrants who never met
+    have no cell.
+    """
     names, size, contests = totals.names, len(totals.names), totals.contests
     is_row, is_column = (
-        np.isin(names, totals.current if each is None else list(each)) for each in (rows, columns)
+        np.isin(names, totals.current if chosen is None else list(chosen))
+        for chosen in (rows, columns)
     )
     members, width = contests.members, contests.members.shape[1] // 2
     is_first = np.ones(members.shape, dtype=bool)  # a lone entrant among pairs is listed twice

@@ -21,8 +21,12 @@ MAX_RATED = 2000
 
 @dataclass
 class Standing:
-    """`margin` is the mean lead over the other teams, in games that were played out. `left_out`
-    are packages that it plays without. It is a dataclass so that pandas can take a list of them."""
+    """An entrant's row of the standings.
+
+    `margin` is the mean lead over the other teams, in games that were played out. `left_out` are
+    packages that the entrant plays without. This is a dataclass so that pandas can take a list of
+    them.
+    """
 
     rank: int
     name: str
@@ -42,7 +46,11 @@ class Standing:
 
 
 class Standings(Struct):
-    """`waiting` are the entrants with no game yet. Groups count from 1 and have never met."""
+    """A tournament's standings.
+
+    `waiting` are the entrants with no game yet. Groups count from 1, and entrants of different
+    groups have never met.
+    """
 
     tournament: str
     games: int
@@ -66,7 +74,10 @@ def standings_from(
     tournament: str,
     anchor: str | None = None,
 ) -> Standings:
-    """`anchor` overrides the tournament's own."""
+    """Rate the entrants, and return the standings. `anchor` overrides the tournament's own.
+
+    Raises InputError if there are too many entrants, or if `anchor` has played no game.
+    """
     played = set(totals.current)
     if len(totals.names) > MAX_RATED:
         raise InputError(f"There are over {MAX_RATED:,} entrants, which is the limit.")
@@ -84,7 +95,9 @@ def standings_from(
         groups=len({row.group for row in rows}),
         anchor=anchor,
         sandbox=_sandbox(set(+outcomes.sandboxed)),
-        unranked=[each for setup in setups for each in setup.unranked if each.name not in played],
+        unranked=[
+            entrant for setup in setups for entrant in setup.unranked if entrant.name not in played
+        ],
         waiting=[name for name in entered if name not in played],
     )
 
@@ -115,7 +128,9 @@ def _rows(
             separated = gap > spread
         elo, error = float(ratings.elo[number]), float(ratings.error[number])
         wins, draws, losses, forfeits = totals.counts[number].tolist()
-        left_out = {each for s in setups for each in s.left_out.get(totals.names[number], ())}
+        left_out = {
+            package for setup in setups for package in setup.left_out.get(totals.names[number], ())
+        }
         rows.append(
             Standing(
                 rank=rows[-1].rank if tied and not first_in_group else place,
@@ -139,10 +154,14 @@ def _rows(
 
 
 def _record(ratings: Ratings, number: int) -> Literal["unbeaten", "winless"] | None:
-    return (
-        "unbeaten" if ratings.unbeaten[number] else "winless" if ratings.winless[number] else None
-    )
+    if ratings.unbeaten[number]:
+        return "unbeaten"
+    return "winless" if ratings.winless[number] else None
 
 
 def _sandbox(modes: set[bool]) -> Literal["on", "off", "partly"] | None:
-    return None if not modes else "partly" if len(modes) > 1 else "on" if True in modes else "off"
+    if not modes:
+        return None
+    if len(modes) > 1:
+        return "partly"
+    return "on" if True in modes else "off"

@@ -1,4 +1,4 @@
-"""How each entrant plays. The fields are the public JSON; null means that there was no case."""
+"""How each entrant plays. The fields are the public JSON, where null means nothing to measure."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,7 +12,10 @@ from arena.records.tally import Tally
 
 
 class Statistics(Struct):
-    """Points, margin, contracts and bags are the team's. Bids, nils and times are a seat's."""
+    """An entrant's statistics.
+
+    Points, margin, contracts and bags are the team's. Bids, nils and times are a seat's.
+    """
 
     name: str
     points_per_hand: float | None

@@ -7,7 +7,11 @@ from arena.results.outcomes import OUTCOMES, Outcomes, is_retired
 
 
 class Totals:
-    """`names` have played a game. `counts` has a row for each: wins, draws, losses and forfeits."""
+    """The outcomes as numpy arrays, ready for the fit.
+
+    `names` are the entrants who have played a game. `counts` has a row for each of them: wins,
+    draws, losses and forfeits.
+    """
 
     def __init__(self, outcomes: Outcomes) -> None:
         repeats = np.array(outcomes.repeats, dtype=np.int64)

@@ -14,7 +14,7 @@ from arena.userfiles.documents import MAX_JSON_LINE_CHARACTERS, read_json_lines
 from arena.userfiles.encoding import read_lines
 from arena.userfiles.section import Section
 
-# They are all held in memory, and kept with the results.
+# The deals are all held in memory, and kept with the results.
 MAX_DEALS = 50_000
 
 

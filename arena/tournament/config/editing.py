@@ -19,12 +19,15 @@ _MARK = "\ufeff"
 
 
 def with_bot(content: bytes, path: str) -> bytes:
-    """`content` is a file that `read_entries` has accepted."""
+    """Return a tournament file's bytes with `path` added to its `bots`.
+
+    The file must be one that `read_entries` has accepted.
+    """
     return _edited(content, path, _append)
 
 
 def with_bot_moved(content: bytes, is_old: Callable[[str], bool], path: str) -> bytes:
-    """`path` in place of each one that `is_old`."""
+    """Return a tournament file's bytes with `path` in place of each bot's path that `is_old`."""
     return _edited(content, path, partial(_move, is_old))
 
 
@@ -33,7 +36,7 @@ def _edited(content: bytes, path: str, edit: Callable[[str, Item], str]) -> byte
     text = content.decode(encoding, "surrogateescape")
     quoted = tomlkit.string(path).as_string()
     if encoding not in UNICODE:  # it may lack the path's letters, or be the wrong code page
-        quoted = "".join(each if each.isascii() else f"\\U{ord(each):08X}" for each in quoted)
+        quoted = "".join(char if char.isascii() else f"\\U{ord(char):08X}" for char in quoted)
     mark, text = (_MARK, text[1:]) if text.startswith(_MARK) else ("", text)
     edited = edit(_LINE_END.sub("\n", text), tomlkit.value(quoted))
     return (mark + _with_line_ends_of(text, edited)).encode(encoding, "surrogateescape")
@@ -74,7 +77,10 @@ def _move(is_old: Callable[[str], bool], text: str, path: Item) -> str:
 
 
 def _with_line_ends_of(original: str, edited: str) -> str:
-    """Lines that did not change keep their own ends. The rest take the first line's."""
+    """Return the edited text with the original's line ends.
+
+    Lines that did not change keep their own ends. The rest take the first line's.
+    """
     lines, new = _LINE.findall(original), _LINE.findall(edited)
     old = [_LINE_END.sub("\n", line) for line in lines]
     head = _alike(old, new)
@@ -85,5 +91,5 @@ def _with_line_ends_of(original: str, edited: str) -> str:
 
 
 def _alike(one: list[str], other: list[str]) -> int:
-    """How many lines the two start with in common."""
+    """Return how many lines two lists have in common at their start."""
     return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -1,4 +1,4 @@
-"""`bots` and [teams] of a tournament file, and bots named on the command line."""
+"""Reading a tournament file's `bots` and [teams], and the bots named on the command line."""
 
 import glob
 import inspect
@@ -39,14 +39,17 @@ _TOO_MANY = f"there are over {MAX_ENTRANTS:,} entrants, which is the limit."
 
 
 def loose_entries(arguments: Sequence[str], warn: Note, as_class: bool) -> tuple[Entry, ...]:
-    """Bots from the command line, where two with one name are told apart. `as_class` reads them as
-    a pattern's matches, which may be more bots or fewer."""
+    """Return the entries for bots named on the command line, renaming any that share a name.
+
+    With `as_class`, the arguments are read as a pattern's matches are, so there may be more or
+    fewer bots than arguments.
+    """
     if len(arguments) > MAX_ENTRANTS:
         raise InputError(_TOO_MANY.capitalize())
     paths = [locate(argument) for argument in arguments]
     variants = list(map(variant_in, arguments))
     if not as_class or any(variants):
-        given = [each or entry_at(path) for each, path in zip(variants, paths, strict=True)]
+        given = [variant or entry_at(path) for variant, path in zip(variants, paths, strict=True)]
     else:
         given = entries_in(paths[0], warn) if len(paths) == 1 else entries_among(paths, warn)
         note_copies(given, warn)
@@ -72,7 +75,11 @@ def _told_apart(given: Sequence[Entry], warn: Note, typed: dict[Path, str]) -> t
 def read_entries(
     file: Section, base: Path, note: Note, is_loose: bool = False
 ) -> tuple[Entry, ...]:
-    """Bots that are `loose`, and not in a file, are told apart if two have one name."""
+    """Return the entries that a tournament's `bots` lists, or raise InputError.
+
+    Two bots with one name are refused, unless `is_loose` says that they come from no file. Then one
+    is renamed.
+    """
     items = file.values.get("bots")
     items = [items] if isinstance(items, str) else items
     if not isinstance(items, list):
@@ -80,9 +87,9 @@ def read_entries(
     if len(items) > MAX_ENTRANTS:
         file.refuse(_TOO_MANY)
     listed = [
-        each
+        entry
         for number, item in enumerate(items, 1)
-        for each in _entries(item, base, f"{file.where}, bot {number}", note)
+        for entry in _entries(item, base, f"{file.where}, bot {number}", note)
     ]
     # A pattern passes over what is also listed by itself, perhaps under another name.
     claimed = {entry.address for entry in listed if not entry.is_found}
@@ -157,13 +164,15 @@ def _outputs(bot: Section, folder: Path) -> tuple[Path, ...]:
 
 
 def _function_entry(function: Callable[..., Any], bot: Section) -> Entry:
-    own = getattr(function, "func", function)  # a partial's
+    own = getattr(
+        function, "func", function
+    )  # a partial has no name, but the function that it wraps does
     name = bot.text("name") or str(getattr(own, "__name__", type(own).__name__)).strip("<>")
     try:
         inspect.signature(function).bind("request", "rules")
     except TypeError:
         bot.refuse(f"{name} must take two arguments: (request, rules).")
-    except ValueError:  # one that is built in may not say what it takes
+    except ValueError:  # a built-in function may have no signature
         pass
     return Entry(clean_name(name), function=function, version=str(bot.values.get("version") or ""))
 
@@ -181,7 +190,7 @@ def _matches(pattern: str, folder: Path) -> list[Path]:
 
 
 def _name_of_command(command: Sequence[str]) -> str:
-    """`node mine.js` is mine, and `./mine --fast` is too."""
+    """Return a bot's name from its command: `mine` for `node mine.js` or `./mine --fast`."""
     scripts = (word for word in command[1:2] if Path(word).suffix[1:].isalpha() and " " not in word)
     return Path(next(scripts, command[0])).stem
 
@@ -218,7 +227,10 @@ def read_teams(
 
 
 def match_name(section: Section, spelling: str, names: Sequence[str], what: str) -> str:
-    """The name meant: the exact one, or else the only one that differs just in case."""
+    """Return the name that `spelling` means, or raise InputError.
+
+    That is the exact name, or else the only one that differs just in case.
+    """
     name = clean_name(spelling)
     found = names_meant(name, names)
     if len(found) != 1:

@@ -51,14 +51,17 @@ KEYS = (*_PLAIN_KEYS, "teams", "marks", *TABLES)
 
 
 class SiteTerms(NamedTuple):
-    """What a site says of its contest. `values` are as a tournament file would have them."""
+    """The settings that a site gives for its contest. `values` are as in a tournament file."""
 
     url: str
     values: dict[str, Any]
 
 
 def find_tournament(text: str) -> Path:
-    """A TOURNAMENT argument: a file, with or without its .toml, or one that ships."""
+    """Return the file that a TOURNAMENT argument names, or raise InputError.
+
+    The argument is a file, with or without its .toml, or a tournament that ships with the arena.
+    """
     ready = {path.stem: path for path in sorted(shipped.TOURNAMENTS.glob("*.toml"))}
     stem = text.removesuffix(".toml")
     if os.path.isfile(text) and (stem != text or stem not in ready):
@@ -72,8 +75,11 @@ def find_tournament(text: str) -> Path:
 
 
 def read_tournament(path: Path, overrides: Overrides | None = None) -> Tournament:
-    """Whether its entrants suit its format is left to `formats.check_field`: a contest may
-    start with none."""
+    """Read a tournament file. Raises InputError at the first thing wrong.
+
+    Whether the entrants suit the format is left to `formats.check_field`, since a contest may start
+    with none.
+    """
     return tournament_from(read_toml(path), path, overrides or Overrides())
 
 
@@ -115,13 +121,16 @@ def loose_tournament(
 
 
 def _with_same_deals(gauntlet: Tournament) -> Tournament:
-    """Write `same_deals` out: it stands for a panel whose `house` names the first entrant."""
+    """Return the panel that `same_deals` stands for, with the first entrant as its house bot."""
     return replace(gauntlet, format="panel", house=tuple(gauntlet.lineups)[:1], keeps_deals=True)
 
 
 def _marked(entries: tuple[Entry, ...], flags: Overrides) -> tuple[Entry, ...]:
-    """The samples are only opponents, unless there is nobody else."""
-    own = [each for each in entries if not each.is_sample] or entries
+    """Return the entries, with those that `--debug` applies to marked as debugged.
+
+    Samples are only opponents, so they are not debugged unless there is no other bot.
+    """
+    own = [entry for entry in entries if not entry.is_sample] or entries
     return tuple(replace(e, is_debugged=True) if flags.debug and e in own else e for e in entries)
 
 
@@ -133,7 +142,11 @@ def _name_for(entries: Sequence[Entry]) -> str:
 def tournament_from(
     values: dict[str, Any], path: Path | None, flags: Overrides, source: str = "The command line"
 ) -> Tournament:
-    """`values` are those of the file at `path`, or else come from `source`."""
+    """Return the tournament that `values` describe, with `flags` overriding them.
+
+    The values are those of the file at `path`, or else come from `source`. Raises InputError at the
+    first thing wrong.
+    """
     where = str(path) if path else source
     base = path.absolute().parent if path else Path.cwd()
     _refuse_misplaced(Section(values, where))
@@ -147,7 +160,8 @@ def tournament_from(
     if flags.debug and flags.sandbox not in (None, "off"):
         raise InputError("--debug runs bots with no sandbox, so leave out --sandbox.")
 
-    deals = resolve(text, base) if (text := file.text("deals")) else None
+    deals_text = file.text("deals")
+    deals = resolve(deals_text, base) if deals_text else None
     notes: list[str] = []
     entries = read_entries(file, base, notes.append, is_loose=path is None)
     format = file.choice("format", "round-robin", FORMATS)
@@ -167,7 +181,7 @@ def tournament_from(
         rules=rules_table.read_rules(rules_keys),
         clock=_clock(clock_keys, enforced=not (flags.no_clock or flags.debug)),
         limits=_limits(limit_keys, base),
-        secrets=tuple(each.absolute() for each in (path, deals) if each),
+        secrets=tuple(secret.absolute() for secret in (path, deals) if secret),
     )
     if tournament.rounds and not tournament.traits.takes_round_count:
         file.refuse('`rounds` is only for format = "swiss".')
@@ -200,7 +214,10 @@ def tournament_from(
 
 
 def _refuse_misplaced(file: Section) -> None:
-    """TOML gives a key to the last [table] above it, which is easy to get wrong."""
+    """Raise InputError if a key is in the wrong table.
+
+    TOML gives a key to the last [table] above it, which is easy to get wrong.
+    """
     tables = TABLES | {"marks": marks_table.KEYS}
     homes = {key: f"under [{table}]" for table, keys in tables.items() for key in keys}
     homes |= dict.fromkeys(_PLAIN_KEYS, "at the top, above the first [table]")
@@ -217,7 +234,7 @@ def _override(section: Section, **flags: object) -> None:
 
 
 def _encodable(text: str | None) -> str | None:
-    """An argument may hold bytes that are not UTF-8."""
+    """Return the text with any bytes that are not UTF-8 escaped. An argument may hold those."""
     return text and text.encode(errors="backslashreplace").decode()
 
 
@@ -225,7 +242,8 @@ def _house(file: Section, tournament: Tournament) -> tuple[str, ...]:
     names = list(tournament.lineups)
     if "house" not in file:
         return tournament.usual_house
-    for name in (given := [name.strip() for name in file.texts("house")]):
+    given = [name.strip() for name in file.texts("house")]
+    for name in given:
         if len(names_meant(name, names)) != 1:
             file.refuse(f"`house` names {name}, which is not in `bots`. {suggest(name, names)}")
     return tuple(dict.fromkeys(names_meant(name, names)[0] for name in given))
@@ -238,7 +256,10 @@ def _description(file: Section) -> str:
 
 
 def as_moment(value: object) -> datetime | None:
-    """A time with no offset is this machine's local time."""
+    """Return a value as a date and time, or None if it isn't one.
+
+    A time with no offset is this machine's local time.
+    """
     with suppress(ValueError, OverflowError):
         if isinstance(value, str) and ":" in value:
             value = datetime.fromisoformat(value.strip().upper().replace(" UTC", "Z"))

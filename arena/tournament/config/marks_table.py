@@ -33,24 +33,27 @@ def _share(marks: Section, key: str, default: float) -> float:
     value = marks.values[key]
     is_percent = isinstance(value, str) and value.rstrip().endswith("%")
     number = as_number(value.rstrip(" %") if is_percent else value)
-    if number is None or not 0 <= (share := number / 100 if is_percent else number) <= 1:
+    if number is not None and is_percent:
+        number /= 100
+    if number is None or not 0 <= number <= 1:
         marks.wrong(key, "a share from 0 to 1, such as 0.25")
-    return share
+    return number
 
 
 def _points(marks: Section, tournament: Tournament) -> dict[str, float]:
-    house = tournament.house
-    if not house:
+    house_bots = tournament.house
+    if not house_bots:
         marks.refuse("there is no house bot to be marked against. List one in `bots`.")
-    given = marks.values.get("points", dict.fromkeys(house, _USUAL_TOTAL / len(house)))
+    given = marks.values.get("points", dict.fromkeys(house_bots, _USUAL_TOTAL / len(house_bots)))
     if not isinstance(given, dict):
-        marks.wrong("points", f"a number for each house bot, such as {{ {house[0]} = 100 }}")
+        marks.wrong("points", f"a number for each house bot, such as {{ {house_bots[0]} = 100 }}")
     points: dict[str, float] = {}
     for spelling, value in given.items():
-        if len(meant := names_meant(spelling.strip(), house)) != 1:
+        meant = names_meant(spelling.strip(), house_bots)
+        if len(meant) != 1:
             marks.refuse(
                 f"`points` names {spelling}, which is not a house bot in `bots`. "
-                + suggest(spelling, house)
+                + suggest(spelling, house_bots)
             )
         if meant[0] in points:
             marks.refuse(f"`points` names {meant[0]} twice. Keep one.")

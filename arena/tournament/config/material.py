@@ -25,7 +25,8 @@ def with_material(tournament: Tournament, file: Section, base: Path) -> Tourname
         if kits.setdefault(path.name, path) != path:
             file.refuse(f"`kit` names two kits called {path.name}. Rename one.")
     added: dict[str, Path] = {}
-    for path in (sources := [resolve(text.strip(), base) for text in file.texts("add_files")]):
+    sources = [resolve(text.strip(), base) for text in file.texts("add_files")]
+    for path in sources:
         for name, source in _files_at(file, "add_files", path, tournament).items():
             if added.setdefault(name, source) != source:
                 file.refuse(f"`add_files` has two files called {name}. Leave one out.")
@@ -47,8 +48,11 @@ def with_material(tournament: Tournament, file: Section, base: Path) -> Tourname
 
 
 def is_hand_in(entry: Entry, tournament: Tournament) -> bool:
-    """Tell whether a bot is a student's: in a panel any but the house bots, and otherwise one that
-    a pattern has found, that a course site sent, or that lies in `entries`."""
+    """Return whether a bot is a student's hand-in.
+
+    In a panel, every bot but the house bots is. In other formats, a bot is a hand-in if a pattern
+    found it, a course site sent it, or it lies in `entries`. A sample never is.
+    """
     if entry.path is None or entry.is_sample:
         return False
     if tournament.traits.has_house_bots:
@@ -59,10 +63,13 @@ def is_hand_in(entry: Entry, tournament: Tournament) -> bool:
 
 def as_hand_ins(entries: Sequence[Entry], course: Tournament) -> tuple[Entry, ...]:
     """Add the course's files to bots from the command line, other than its own house bots."""
-    house = {None, *(each.address for each in course.entries if not is_hand_in(each, course))}
+    not_hand_ins = {
+        None,
+        *(entry.address for entry in course.entries if not is_hand_in(entry, course)),
+    }
     return tuple(
-        each if each.is_sample or each.address in house else course.as_hand_in(each)
-        for each in entries
+        entry if entry.is_sample or entry.address in not_hand_ins else course.as_hand_in(entry)
+        for entry in entries
     )
 
 
@@ -81,7 +88,7 @@ def _files_at(file: Section, key: str, path: Path, tournament: Tournament) -> di
     """Return a folder's files, or one file, by name. Refuse any that students must not see."""
     if not os.path.exists(path):
         file.refuse(f"`{key}` names {path}, which does not exist.")
-    found = [path for each in tournament.entries if each.is_found for path in each.own_paths]
+    found = [path for entry in tournament.entries if entry.is_found for path in entry.own_paths]
     for secret in (*tournament.secrets, *found):
         if secret.resolve().is_relative_to(path.resolve()):
             file.refuse(

@@ -30,12 +30,12 @@ def read_rules(section: Section, usual: Rules = CLASSIC) -> Rules:
 
 
 def _value(section: Section, key: str) -> Any:
-    """As the rules spell it."""
+    """Return an option's value from the table, in the form that `Rules` takes."""
     if section.is_off(key):
         return False
     if OPTIONS[key].choices == (True, False):
         return section.flag(key)
-    if words := [each for each in OPTIONS[key].choices if isinstance(each, str)]:
+    if words := [choice for choice in OPTIONS[key].choices if isinstance(choice, str)]:
         return section.choice(key, words[0], words)
     number = as_number(section.values[key])
     return section.values[key] if number is None else number

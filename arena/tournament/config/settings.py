@@ -17,7 +17,7 @@ from arena.spades.layout import Layout
 from arena.spades.rules import CLASSIC, Rules
 
 DEFAULT_GAMES = 40
-# For each version. They place it to about 50 Elo either way.
+# A ladder's games for each revision. They place it to about 50 Elo either way.
 DEFAULT_LADDER_GAMES = 200
 
 # The fit is cubic in the entrants, and the pairings at least quadratic.
@@ -32,9 +32,12 @@ def _shipped_kits() -> dict[str, Path]:
 
 
 class Tournament(Struct, frozen=True):
-    """`source` names it in messages. `secrets` are its files, which no bot may see.
-    `notes` say what was passed over in finding its bots. `house` are a panel's opponents.
-    With `starts` it plays single hands. If it `is_open_ended`, only time bounds its `games`."""
+    """A tournament's settings.
+
+    `source` names the tournament in messages. `secrets` are its files, which no bot may see.
+    `notes` say what was passed over in finding its bots. `house` are a panel's house bots. With
+    `starts` it plays single hands. If it `is_open_ended`, only time bounds its `games`.
+    """
 
     name: str
     source: str
@@ -63,7 +66,7 @@ class Tournament(Struct, frozen=True):
     """The starter kits that its site offers, by name."""
     added_files: dict[str, Path] = {}
     material: tuple[Path, ...] = ()
-    """The course's own files and folders, from which those two come."""
+    """The course's own files and folders, from which `kits` and `added_files` come."""
 
     def as_hand_in(self, entry: Entry) -> Entry:
         """Return the entry with the files that this course adds to every hand-in."""
@@ -79,11 +82,14 @@ class Tournament(Struct, frozen=True):
 
     @property
     def sets(self) -> int:
-        """Per pairing: `games`, rounded up to whole duplicate sets."""
+        """The number of sets for each pairing: `games`, rounded up to whole sets."""
         return -(-self.games // self.layout.teams)
 
     def open_ended(self) -> "Tournament":
-        """To play for as long as there is time, if its format has no rounds to get through."""
+        """Return the tournament with enough games to play for as long as there is time.
+
+        A tournament with rounds or with given deals has a fixed end, and is returned unchanged.
+        """
         if self.deals or self.traits.has_rounds:
             return self
         seats = self.layout.players if self.traits.mixes_partners else self.layout.teams
@@ -92,13 +98,13 @@ class Tournament(Struct, frozen=True):
 
     @property
     def usual_house(self) -> tuple[str, ...]:
-        """Return the house bots where `house` names none: those that are listed one by one."""
+        """The house bots to use if `house` names none: the bots that are listed one by one."""
         names = self.lineups
         return tuple(e.name for e in self.entries if not e.is_found and e.name in names)
 
     @property
     def lineups(self) -> dict[str, tuple[str, ...]]:
-        """Each entrant's bots, in the order of entry."""
+        """The names of each entrant's bots, with the entrants in the order of entry."""
         return self.teams or {entry.name: (entry.name,) for entry in self.entries}
 
 
@@ -120,6 +126,6 @@ class Overrides(Struct, frozen=True):
 
     @property
     def rules(self) -> dict[str, object]:
-        """Those of the [rules] table."""
+        """The overrides that stand in for keys of the [rules] table."""
         given = {"preset": self.preset, "players": self.players, "target": self.target}
         return {key: value for key, value in given.items() if value is not None} | dict(self.rule)

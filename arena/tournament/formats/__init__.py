@@ -46,10 +46,12 @@ def setup_of(tournament: Tournament, entrants: tuple[Entrant, ...]) -> Setup:
         anchor=tournament.anchor,
         entrants=entrants,
         paths={
-            e.name: e.origin for e in entries if e.path and not (e.args or e.env or e.variant_env)
+            entry.name: entry.origin
+            for entry in entries
+            if entry.path and not (entry.args or entry.env or entry.variant_env)
         },
         house=tournament.house,
-        named=tuple(each.name for each in entries if each.is_sample or not each.is_a_strangers),
+        named=tuple(entry.name for entry in entries if entry.is_sample or not entry.is_a_strangers),
         scheme=tournament.scheme,
     )
 
@@ -62,7 +64,7 @@ def fewest_entrants(tournament: Tournament) -> int:
 
 
 def can_play(setup: Setup, layout: Layout) -> bool:
-    """Whether it has entrants enough."""
+    """Return whether the setup has enough entrants for a game."""
     if setup.traits.has_house_bots:
         return Panel(setup, layout).meetings() > 0
     return len(setup.entrants) >= (layout.players if setup.traits.mixes_partners else layout.teams)

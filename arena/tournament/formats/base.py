@@ -19,7 +19,7 @@ class Scoreboard(Protocol):
 
 
 class Planner(Scoreboard, Protocol):
-    """What the one who writes the results knows of them."""
+    """The results so far, as a format needs them to plan its next games."""
 
     def so_far(self) -> Follower: ...
 
@@ -30,7 +30,10 @@ class Match(NamedTuple):
 
 
 class Tie(NamedTuple):
-    """A meeting in a round. No `second` means a bye. No `points`, that it is not over."""
+    """A meeting of two entrants in a round.
+
+    `second` is None for a bye. `points` is None until the tie is over.
+    """
 
     first: Entrant
     second: Entrant | None
@@ -41,7 +44,7 @@ class Tie(NamedTuple):
 
 
 class Format(ABC):
-    """Formats keep no state, so a run resumes by asking again."""
+    """A way of choosing who plays whom. Formats keep no state, so a run resumes by asking again."""
 
     fixed_pairings = True
     """Whether who meets whom stays the same when others join, leave or change."""
@@ -55,26 +58,26 @@ class Format(ABC):
 
     @abstractmethod
     def meetings(self) -> int:
-        """How many pairings there will be."""
+        """Return how many pairings there will be."""
 
     @abstractmethod
     def plan(self, scores: Planner) -> Iterator[Match]:
-        """Every set that is due so far, played or not, always in the same order."""
+        """Yield every set that is due so far, played or not, always in the same order."""
 
     def opening(self, entrant: Entrant) -> Iterator[Pairing]:
-        """What a latecomer may play ahead of the plan, to get a first rating."""
+        """Yield the pairings that a latecomer may play ahead of the plan, for a first rating."""
         return iter(())
 
     def rest_s(self, scores: Planner) -> float:
-        """How long to wait before the next plan."""
+        """Return how many seconds to wait before the next plan."""
         return 0
 
     def is_settled(self, scores: Scoreboard) -> bool:
-        """Whether play may stop before the plan is through."""
+        """Return whether play may stop before the plan is through."""
         return False
 
     def rounds(self, scores: Scoreboard) -> Iterator[list[Tie]]:
-        """The rounds so far, in a format that has them."""
+        """Yield the rounds so far, in a format that has them."""
         return iter(())
 
     def games(self) -> int:
@@ -114,7 +117,7 @@ def blocks(sets: int, start: int = 0) -> Iterator[range]:
 def scores_of(
     scores: Scoreboard, first: Entrant, second: Entrant, start: int = 0
 ) -> Iterator[SetScore]:
-    """The whole sets between two entrants, from `first`'s side."""
+    """Yield the score of each whole set between two entrants, from `first`'s side."""
     pairing = Pairing.of((first,), (second,))
     for score in scores.set_scores(pairing, start):
         turned = SetScore(2 - score.points, -score.margin, score.hands)
@@ -122,7 +125,10 @@ def scores_of(
 
 
 def circle(size: int) -> Iterator[list[tuple[int, int]]]:
-    """Rounds in which each two of `size` meet once. With an odd size, one sits each round out."""
+    """Yield rounds of pairs, in which every two of `size` entrants meet once.
+
+    With an odd size, one entrant sits each round out.
+    """
     turning = size - 1 + size % 2
     for turn in range(turning):
         pairs = [((turn + n) % turning, (turn - n) % turning) for n in range(1, turning // 2 + 1)]

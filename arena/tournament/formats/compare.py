@@ -1,4 +1,4 @@
-"""Two entrants, until the sequential test can say whether the first is stronger."""
+"""A comparison: two entrants play until the sequential test can say which is stronger."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -10,7 +10,7 @@ from arena.tournament.formats.base import Format, Match, Scoreboard, blocks, sco
 
 
 class UntilSettled(Format):
-    """The two entrants' sets, for as long as `is_settled` wants more."""
+    """A format in which two entrants play sets until `is_settled` says that there are enough."""
 
     def meetings(self) -> int:
         return 1
@@ -22,8 +22,11 @@ class UntilSettled(Format):
 
 
 class Compare(UntilSettled):
-    """Sets count in their scheduled order: taken as they finish, short games would come first,
-    and those are not a fair sample. `test` only remembers how far it has read."""
+    """A format that stops when the sequential test reaches a verdict.
+
+    Sets count in their scheduled order. If they were taken as they finish, short games would come
+    first, and those are not a fair sample. `test` only remembers how far it has read.
+    """
 
     def __init__(
         self, entrants: Sequence[Entrant], layout: Layout, sets: int, test: SequentialTest

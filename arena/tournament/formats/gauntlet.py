@@ -1,4 +1,4 @@
-"""The first entrant against each other, or at a larger table each combination of others."""
+"""A gauntlet: the first entrant meets every other, or at a larger table every group of others."""
 
 from collections.abc import Iterator
 from itertools import combinations, islice
@@ -21,4 +21,4 @@ class Gauntlet(FixedFormat):
         table = islice(
             dict.fromkeys([self.entrants[0], entrant, *self.entrants]), self.layout.teams
         )
-        yield Pairing.of(*((each,) for each in table))
+        yield Pairing.of(*((member,) for member in table))

@@ -17,7 +17,7 @@ class Knockout(RoundsFormat):
     def rounds(self, scores: Scoreboard) -> Iterator[list[Tie]]:
         seeds = [0]
         while len(seeds) < len(self.entrants):  # so that the best two can meet only in the final
-            seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) - 1 - seed)]
+            seeds = [rank for seed in seeds for rank in (seed, 2 * len(seeds) - 1 - seed)]
         while len(seeds) > 1:
             pairs = map(sorted, zip(seeds[::2], seeds[1::2], strict=True))
             ties = [self._tie(scores, higher, lower) for higher, lower in pairs]
@@ -53,14 +53,17 @@ class Knockout(RoundsFormat):
 
 
 class Finish(NamedTuple):
-    """`lost_in` counts the rounds from 1. The champion has none."""
+    """An entrant's final place. `lost_in` counts rounds from 1, and is None for the champion."""
 
     place: int
     lost_in: int | None = None
 
 
 def finishes(rounds: Sequence[Sequence[Tie]]) -> dict[str, Finish]:
-    """Best first, of all who are not still in it. Those who lost in one round share a place."""
+    """Return the finish of each entrant who is out or has won, the best first.
+
+    Entrants who lost in the same round share a place.
+    """
     found = {}
     for number, ties in reversed(list(enumerate(rounds, 1))):
         for tie in ties:

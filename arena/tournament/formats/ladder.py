@@ -1,8 +1,8 @@
-"""Batch after batch of the games that teach the most.
+"""A ladder: batch after batch of the games that tell the most about the ratings.
 
-Each version gets its `sets` as fast as they can be played. A site's ladder then goes on slowly with
-those whose ratings are not yet settled. Once all are, it plans nothing until the field changes, so
-its file grows with the uploads and not with time.
+Each revision gets its `sets` as fast as they can be played. A site's ladder then goes on slowly
+with the entrants whose ratings are not yet settled. Once all are, it plans nothing until the field
+changes, so its file grows with the uploads and not with time.
 """
 
 from collections import Counter
@@ -17,19 +17,21 @@ from arena.results.tables.totals import Totals
 from arena.spades.layout import Layout
 from arena.tournament.formats.base import Format, Match, Planner
 
-# The fit is cubic in the versions, so only the latest of the old ones stay in it.
+# The fit is cubic in the revisions, so only the latest of the retired ones stay in it.
 MAX_RETIRED = 500
-# In one batch. More would choose better, but each match starts processes.
+# The matches in a batch, for each entrant and in all. More matches would allow better choices of
+# opponent, but each match starts processes.
 _MATCHES_EACH, _MOST_MATCHES = 4, 400
-# Once every version has had its sets.
+# The matches in a batch, and the sets in a match, once every revision has had its `sets`.
 _IDLE_MATCHES, _IDLE_SETS = 8, 2
-# The pause for each set is then a second for this many stored games. A version that is soon
-# replaced so gets few games beyond its `sets`.
+# The ladder then rests before each batch: for each set, one second per this many stored games.
+# So a revision that is soon replaced gets few games beyond its `sets`.
 _GAMES_PER_SECOND_OF_REST = 5000
 # A rating this close is settled. One bot may suit another by nearly as much, so a closer one would
 # tell more about the opponents that were chosen than about the bot.
 SETTLED_ELO = 40
-# So is one with this many games. A bot far from all the others would never get that close.
+# A rating is also settled after this many games, since a bot that is far from all the others
+# would never get within SETTLED_ELO.
 SETTLED_GAMES = 1000
 
 
@@ -53,19 +55,22 @@ class Ladder(Format):
     def plan(self, scores: Planner) -> Iterator[Match]:
         so_far, present = scores.so_far(), set(self.entrants)
         # A batch that was cut short is finished first, or its replays would stay hidden.
-        unfinished = [each for each in so_far.unfinished if present.issuperset(each.entrants)]
-        due = Counter(dict.fromkeys(sorted(unfinished, key=lambda each: each.name), 0))
-        return iter([_match(so_far, *each) for each in (due or self._batch(so_far)).items()])
+        unfinished = [
+            pairing for pairing in so_far.unfinished if present.issuperset(pairing.entrants)
+        ]
+        due = Counter(dict.fromkeys(sorted(unfinished, key=lambda pairing: pairing.name), 0))
+        batch = due or self._batch(so_far)
+        return iter([_match(so_far, pairing, more) for pairing, more in batch.items()])
 
     def _sets_played(self, totals: Totals) -> list[int]:
-        return [totals.games_of(each.name) // self.layout.teams for each in self.entrants]
+        return [totals.games_of(entrant.name) // self.layout.teams for entrant in self.entrants]
 
     def _idle_matches(self) -> int:
         return min(_IDLE_MATCHES, len(self.entrants) // self.layout.teams)
 
     def _batch(self, so_far: Follower) -> Counter[Pairing]:
         totals = Totals(so_far.outcomes)
-        # Half as many again each time, so that opponents are chosen anew as an entrant is placed.
+        # A batch adds half to an entrant's sets, so opponents are chosen anew as its rating firms.
         wanted = [min(self.sets - sets, max(1, sets // 2)) for sets in self._sets_played(totals)]
         batch: Counter[Pairing] = Counter()
         if max(wanted) <= 0 and not self._is_endless:
@@ -75,9 +80,9 @@ class Ladder(Format):
 
         def seat(entrant: int, sets: int, alone: bool = False) -> None:
             table = [entrant, *matchmaker.choose(entrant, teams - 1, sets * teams, alone)]
-            batch[Pairing.of(*((self.entrants[each],) for each in table))] += sets
-            for each in table:
-                wanted[each] -= sets
+            batch[Pairing.of(*((self.entrants[member],) for member in table))] += sets
+            for member in table:
+                wanted[member] -= sets
 
         if max(wanted) <= 0:
             unsettled = self._unsettled(totals, matchmaker)
@@ -93,13 +98,13 @@ class Ladder(Format):
         margins = matchmaker.margins()
         return [
             number
-            for number, each in enumerate(self.entrants)
-            if margins[number] > SETTLED_ELO and totals.games_of(each.name) < SETTLED_GAMES
+            for number, entrant in enumerate(self.entrants)
+            if margins[number] > SETTLED_ELO and totals.games_of(entrant.name) < SETTLED_GAMES
         ]
 
     def _matchmaker(self, totals: Totals) -> Matchmaker:
         numbers = dict(totals.numbers)
-        playing = [numbers.setdefault(each.name, len(numbers)) for each in self.entrants]
+        playing = [numbers.setdefault(entrant.name, len(numbers)) for entrant in self.entrants]
         versions = [
             (numbers[name], numbers[last])
             for name, last in self._last_versions.items()

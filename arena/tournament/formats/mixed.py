@@ -1,4 +1,4 @@
-"""Every bot partners every other equally often, and is rated by itself.
+"""The mixed format: every bot partners every other equally often, and is rated by itself.
 
 The circle method splits all partnerships into rounds in which no bot appears twice. Within a
 round, each run of neighbouring partnerships makes a table. So the tables grow with the square

@@ -1,4 +1,4 @@
-"""Every entrant against the same house bots, on the same deals, and against no one else.
+"""A panel: every entrant plays the same house bots, on the same deals, and no one else.
 
 Under a marking scheme, an entrant whose mark is still in doubt plays as many sets again, and so on.
 """
@@ -19,13 +19,13 @@ from arena.tournament.formats.base import FixedFormat, Match, Planner, blocks
 class Panel(FixedFormat):
     def __init__(self, setup: Setup, layout: Layout) -> None:
         super().__init__(setup.entrants, layout, setup.sets)
-        self._house = [each for each in setup.entrants if each.name in setup.house]
+        self._house_bots = [entrant for entrant in setup.entrants if entrant.name in setup.house]
         self._scheme = setup.scheme
         self.is_adaptive = bool(setup.scheme)
 
     def meetings(self) -> int:
-        tables = comb(len(self._house), self.layout.teams - 1)
-        return (len(self.entrants) - len(self._house)) * tables
+        tables = comb(len(self._house_bots), self.layout.teams - 1)
+        return (len(self.entrants) - len(self._house_bots)) * tables
 
     def pairings(self) -> Iterator[Pairing]:
         for entrant in self.entrants:
@@ -38,7 +38,7 @@ class Panel(FixedFormat):
         further = []
         if self._scheme:
             so_far = scores.so_far()
-            further = [(each, self._sets_due(each, so_far)) for each in self.entrants]
+            further = [(entrant, self._sets_due(entrant, so_far)) for entrant in self.entrants]
         yield from super().plan(scores)
         for entrant, due in further:
             for sets in blocks(due, start=self.sets):
@@ -48,7 +48,7 @@ class Panel(FixedFormat):
         """Return how many of the entrant's games are due and not played."""
         due = self._sets_due(entrant, so_far) * self.layout.teams
         played = (so_far.pairings.get(pairing) for pairing in self._pairings_of(entrant))
-        return sum(max(0, due - (each.games if each else 0)) for each in played)
+        return sum(max(0, due - (outcomes.games if outcomes else 0)) for outcomes in played)
 
     def _sets_due(self, entrant: Entrant, so_far: Follower) -> int:
         """Return how many sets the entrant should have with each table, going by those played.
@@ -56,21 +56,21 @@ class Panel(FixedFormat):
         The mark is looked at only when a stage is whole, so the order of play changes nothing.
         """
         pairings = list(self._pairings_of(entrant))
-        played = [so_far.pairings[each] for each in pairings if each in so_far.pairings]
+        played = [so_far.pairings[pairing] for pairing in pairings if pairing in so_far.pairings]
         if not self._scheme or len(played) < len(pairings) or not played:
             return self.sets
         most = max(self.sets, self._scheme.max_sets)
-        stages = -(-max(each.sets_begun for each in played) // self.sets)
+        stages = -(-max(outcomes.sets_begun for outcomes in played) // self.sets)
         due = min(most, stages * self.sets)
-        is_whole = all(each.games >= due * self.layout.teams for each in played)
+        is_whole = all(outcomes.games >= due * self.layout.teams for outcomes in played)
         if is_whole and not self._scheme.is_settled(won_against(played)):
             return min(most, due + self.sets)
         return due
 
     def _pairings_of(self, entrant: Entrant) -> Iterator[Pairing]:
-        if entrant not in self._house:
-            for house in combinations(self._house, self.layout.teams - 1):
-                yield Pairing.against(entrant, house)
+        if entrant not in self._house_bots:
+            for house_bots in combinations(self._house_bots, self.layout.teams - 1):
+                yield Pairing.against(entrant, house_bots)
 
 
 def won_against(pairings: Iterable[PairingOutcomes]) -> dict[str, Won]:
@@ -81,6 +81,7 @@ def won_against(pairings: Iterable[PairingOutcomes]) -> dict[str, Won]:
             for result in results:
                 for side, other, score in contests_in(result):
                     if side == 0:
-                        wins, games = totals.get(house_bot := pairing.sides[other][0], (0, 0))
+                        house_bot = pairing.sides[other][0]
+                        wins, games = totals.get(house_bot, (0, 0))
                         totals[house_bot] = Won(wins + score * times, games + times)
     return totals

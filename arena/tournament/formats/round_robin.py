@@ -1,4 +1,4 @@
-"""Every combination of entrants shares a table."""
+"""A round-robin: every combination of entrants shares a table."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, combinations, islice
@@ -7,9 +7,10 @@ from math import comb
 from arena.records.key import Entrant, Pairing
 from arena.tournament.formats.base import FixedFormat, circle
 
-# Their processes, four each, must fit among those that a table keeps warm.
+# How many entrants `_by_hosts` takes at a time. Their processes, four each, must fit among those
+# that a table keeps warm.
 _HOSTS = 12
-# With more, starting the bots is a small part of a pairing.
+# With more sets than this, starting the bots is a small part of a pairing.
 _FEW_SETS = 20
 
 
@@ -28,12 +29,17 @@ class RoundRobin(FixedFormat):
             yield Pairing.of(*((self.entrants[number],) for number in table))
 
     def opening(self, entrant: Entrant) -> Iterator[Pairing]:
-        others = islice((each for each in self.entrants if each != entrant), self.layout.teams - 1)
-        yield Pairing.of((entrant,), *((each,) for each in others))
+        others = islice(
+            (other for other in self.entrants if other != entrant), self.layout.teams - 1
+        )
+        yield Pairing.of((entrant,), *((other,) for other in others))
 
 
 def _by_hosts(size: int) -> Iterator[tuple[int, int]]:
-    """A few at a time meet everyone who is left, so that most processes are already warm."""
+    """Yield every pair of entrants, in an order that keeps most processes warm.
+
+    A few entrants at a time meet everyone whom they have not yet met.
+    """
     for first in range(0, size, _HOSTS):
         for guest in range(first + 1, size):
             yield from ((host, guest) for host in range(first, min(guest, first + _HOSTS)))

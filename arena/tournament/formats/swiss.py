@@ -1,4 +1,4 @@
-"""A few rounds, in each of which entrants meet others with like results. No rematches."""
+"""The Swiss format: a few rounds, in which entrants with like results meet. No rematches."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,8 +16,11 @@ def most_rounds(size: int) -> int:
 
 
 class Swiss(RoundsFormat):
-    """Entrants are numbered by their order of entry. With an odd field, one number more stands
-    for the bye, so that "no rematches" also means that nobody has two."""
+    """A Swiss tournament, whose entrants are numbered by their order of entry.
+
+    With an odd field, one more number stands for the bye, so that "no rematches" also means that
+    nobody has two byes.
+    """
 
     def __init__(
         self, entrants: Sequence[Entrant], layout: Layout, sets: int, rounds: int | None
@@ -51,7 +54,10 @@ class Swiss(RoundsFormat):
                 ours, theirs = tie.points or (self.sets, 0)
                 for number, own, against in ((one, ours, theirs), (other, theirs, ours)):
                     if number in ties_won:
-                        ties_won[number] += 0.5 if own == against else own > against
+                        if own > against:
+                            ties_won[number] += 1
+                        elif own == against:
+                            ties_won[number] += 0.5
                         games_won[number] += own
 
     def _tie(self, scores: Scoreboard, one: int, other: int) -> Tie:
@@ -89,10 +95,12 @@ class Swiss(RoundsFormat):
 
 
 def _swap_in(one: int, other: int, pairs: list[Pair], met: dict[int, set[int]]) -> None:
-    """Two who have met all that were left take an opponent each from the lowest pair that suits.
+    """Find opponents for two entrants who have met all that were left, by splitting a pair.
 
-    Each has met fewer than half of the field, so between them they can play at least twice as
-    many as there are pairs, and some pair must suit."""
+    The lowest pair that suits is split. Each of the two has met fewer than half of the field, so
+    between them they can play at least twice as many entrants as there are pairs, and some pair
+    must suit.
+    """
     for pair in reversed(pairs):
         for first, second in (pair, pair[::-1]):
             if first not in met[one] and second not in met[other]:

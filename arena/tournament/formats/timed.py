@@ -1,4 +1,4 @@
-"""Another format, played in whole rounds until the time is up. So all have then played alike."""
+"""Playing a format in whole rounds until the time is up, so that all entrants play as much."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,7 +12,10 @@ _SHARE_OF_TIME, _MOST_GROWTH = 0.6, 4
 
 
 class Timed(Format):
-    """Each plan is a round. The first is played however long it takes."""
+    """A format that plans another one a round at a time.
+
+    The first round is played however long it takes.
+    """
 
     is_adaptive = True
 
@@ -36,8 +39,8 @@ class Timed(Format):
         if not isinstance(format, FixedFormat):
             return format.plan(scores) if began is None or now < self._deadline else iter(())
         if began is None:  # an earlier run's games are levelled up first
-            played = (scores.so_far().pairings.get(each) for each in format.pairings())
-            end = max((each.sets_begun for each in played if each), default=0) + 1
+            played = (scores.so_far().pairings.get(pairing) for pairing in format.pairings())
+            end = max((outcomes.sets_begun for outcomes in played if outcomes), default=0) + 1
         else:
             end = self._ends[-1] + self._sets_that_fit(now - began, self._deadline - now)
         if end == self._ends[-1]:
