@@ -1,7 +1,7 @@
-"""Spades Arena. These names, and those of `arena.learn`, are the whole public Python surface:
-see docs/library.md.
+"""Spades Arena. The names here and in `arena.learn` are the whole public Python API: see
+docs/library.md.
 
-Each is loaded when it is first used. So a bot that imports `State` loads only the rules, and the
+A name is loaded when it is first used. So a bot that imports `State` loads only the rules, and the
 command line starts quickly.
 """
 
@@ -34,7 +34,7 @@ _HOMES = {
     "run_bot": "library.program",
 }
 
-if not TYPE_CHECKING:  # or a checker would take any misspelt name for one of ours
+if not TYPE_CHECKING:  # hidden, or a type checker would accept any misspelt name
 
     def __getattr__(name: str) -> object:
         if name == "learn":

@@ -1,11 +1,11 @@
-"""The two ways a command fails. A bot's fault is neither: it is a result."""
+"""The two errors that make a command fail. A bot's fault is neither: it is a result."""
 
 from arena.spades.errors import ArenaError as ArenaError
 from arena.spades.errors import InputError as InputError
 
 
 class HostError(ArenaError):
-    """The machine let us down. It is never scored against a bot. Exit status 1."""
+    """A failure of the machine. It is never scored against a bot. The exit status is 1."""
 
 
 def cannot_start(what: str, error: OSError) -> HostError:

@@ -12,7 +12,10 @@ from arena.spades.errors import InputError
 
 
 class Option(NamedTuple):
-    """`name` is the library's keyword. A `value` of None is one for the user to choose."""
+    """An option that a message advises.
+
+    `name` is the library's keyword. A `value` of None means that the user must choose one.
+    """
 
     name: str
     value: str | bool | None = True
@@ -31,10 +34,12 @@ Parts = tuple[str | Option, ...]
 
 
 class Message(str):
-    """The text as the command line says it, which remembers the parts that it was made of.
+    """A message as the command line words it, which remembers the parts that it was made of.
 
-    An f-string or `str()` gives that text alone, as results files and the site keep it. To keep the
-    options, make it a part of another `Message`, pickle it, or give msgspec its `parts`."""
+    An f-string or `str()` gives the text alone, which is what results files and the site keep. To
+    keep the options, make the message a part of another `Message`, pickle it, or give msgspec its
+    `parts`.
+    """
 
     parts: Parts
 
@@ -42,7 +47,7 @@ class Message(str):
         text = "".join(part.as_flag() if isinstance(part, Option) else part for part in parts)
         message = super().__new__(cls, text)
         nested = (part.parts if isinstance(part, Message) else [part] for part in parts)
-        message.parts = tuple(each for group in nested for each in group)
+        message.parts = tuple(piece for group in nested for piece in group)
         return message
 
 

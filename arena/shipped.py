@@ -1,4 +1,4 @@
-"""What ships beside the code. The folders lie the same way in a checkout and in a wheel."""
+"""The paths of what ships beside the code. They are laid out alike in a checkout and a wheel."""
 
 from pathlib import Path
 

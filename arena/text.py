@@ -1,4 +1,5 @@
-"""Small pieces of wording. Text from a user or a bot passes `printable` before a terminal."""
+"""Small pieces of wording. Text from a user or a bot goes through `printable` before it reaches a
+terminal."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -9,7 +10,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 
 
 def printable(text: str) -> str:
-    """Spell out whatever a terminal would obey, keeping newlines and tabs."""
+    """Return the text with escapes for whatever a terminal would obey, except newlines and tabs."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
@@ -22,7 +23,7 @@ def shorten(text: str, limit: int = 200) -> str:
 
 
 def set_in(lines: str) -> str:
-    """Each on an indented line of its own, to follow a message."""
+    """Return the lines indented, each after a newline, so that they can follow a message."""
     return "".join(f"\n    {line}" for line in lines.splitlines())
 
 
@@ -31,7 +32,7 @@ def count(number: int, noun: str) -> str:
 
 
 def dated(moment: datetime) -> str:
-    """To the minute, with its zone."""
+    """Return the date and time to the minute, with the time zone."""
     return f"{moment:%Y-%m-%d %H:%M %Z}"
 
 
@@ -41,14 +42,17 @@ def listing(words: Iterable[object], last: str = "and") -> str:
 
 
 def names_meant(spelling: str, names: Collection[str]) -> list[str]:
-    """The exact name, or else all that differ from it only in case."""
+    """Return the name that is spelt exactly so, or else all that differ only in letter case."""
     if spelling in names:
         return [spelling]
     return [name for name in names if name.casefold() == spelling.casefold()]
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
-    """Offer the nearest of the choices. If none is near, say `otherwise`, or offer them all."""
+    """Return a sentence that offers the choice nearest to `word`.
+
+    If none is near, return `otherwise`, or without that a sentence that offers them all.
+    """
     from difflib import get_close_matches
 
     choices = list(choices)

@@ -1,4 +1,4 @@
-"""All that differs between Linux, macOS and Windows. No other code asks which it is on.
+"""The code that differs between Linux, macOS and Windows. No other code asks which it is on.
 
 `interface.py` and `group.py` say what a system must do. The other files are named for the system
 that they serve, and `posix` is what Linux and macOS share.

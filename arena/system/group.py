@@ -7,13 +7,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
 from typing import NamedTuple
 
-# How stale a CPU time may be when a request is sent, if it is dear to read.
+# How stale a CPU time may be when a request is sent, where reading it is slow.
 _CPU_TIME_KEEPS_S = 0.05
 
 
 class Command(NamedTuple):
-    """One that `is_attended` shares our terminal, and finds our keyboard by `ARENA_KEYBOARD`.
-    `memory_mb` is the most that it may ask for, where the system `can_cap_memory`."""
+    """A program to start, with its environment and working folder.
+
+    If it `is_attended`, it shares our terminal and finds our keyboard by `ARENA_KEYBOARD`.
+    `memory_mb` is the most that it may ask for, where the system `can_cap_memory`.
+    """
 
     argv: list[str]
     env: dict[str, str]
@@ -24,8 +27,11 @@ class Command(NamedTuple):
 
 
 class Process(NamedTuple):
-    """A child's counts pass to `reaped_s` and `reaped_faults` when its parent waits for it. The
-    time is in whole ticks, so only the page faults show that a brief child has been counted."""
+    """The CPU time and page faults that a process has used.
+
+    A child's counts pass to `reaped_s` and `reaped_faults` when its parent waits for it. That time
+    is in whole ticks, so only the page faults show that a brief child has been counted.
+    """
 
     cpu_s: float
     reaped_s: float = 0
@@ -34,43 +40,52 @@ class Process(NamedTuple):
 
 
 class Thread(NamedTuple):
-    """`waited_s` is the time that it was ready and had no core, throttling included. A wait is
-    added only once it is over, so one that `is_ready` may be in the middle of another."""
+    """The time that a thread has spent running, and waiting to run.
+
+    `waited_s` is the time that it was ready and had no core, throttling included. A wait is added
+    only once it is over, so a thread that `is_ready` may be in the middle of another wait.
+    """
 
     ran_s: float = 0
     waited_s: float = 0
     is_ready: bool = False
 
 
-# By their ids. There are no threads where the system does not count waits.
+# Processes and threads by their ids. The threads are None where the system does not count waits.
 Counts = tuple[dict[int, Process], dict[int, Thread] | None]
 
 
 class Group(ABC):
-    """No read or write here ever blocks. The first three are attributes, so that they can be the
-    system's own calls: a quick move costs nothing else."""
+    """A running program, with every process that it starts. No read or write here ever blocks.
+
+    `write`, `read` and `poll` are attributes so that they can be the system's own calls, with no
+    wrapper to slow a quick move.
+    """
 
     write: Callable[[bytes], int | None]
-    """Write to its input. Return how much was taken, or raise `BrokenPipeError`."""
+    """Write to the program's input. Return how many bytes it took, or raise `BrokenPipeError`."""
     read: Callable[[int], bytes | None]
-    """Read up to so much of its output. Return None if there is none yet, and b"" at its end."""
+    """Read up to this many bytes of output. Return None if there is none yet, or b"" at its end."""
     poll: Callable[[int], object]
-    """Wait up to so many milliseconds for its output or its log. True if either has news."""
+    """Wait up to this many milliseconds for the output or the log. True if either can be read."""
 
     pid: int
     ids: tuple[int, ...]
-    """Of the processes that we started for it."""
+    """The ids of the processes that we started for this group."""
     their_ends: tuple[int, int, int]
     """The descriptors that the program gets as its input, output and log."""
 
     @abstractmethod
     def start(self, command: Command) -> None:
-        """Start the program. Raise `OSError`."""
+        """Start the program. Raises `OSError`."""
 
     @abstractmethod
     def receive(self, timeout_ms: int, size: int) -> list[tuple[bool, bytes]]:
-        """Read once from each pipe that has news. Return whether it is the output, and its bytes.
-        A pipe's end comes once, as b""."""
+        """Read once from each pipe that is ready.
+
+        Returns a pair for each: whether that pipe is the output, and the bytes read. A pipe's end
+        is reported once, as b"".
+        """
 
     @abstractmethod
     def read_log(self, size: int) -> bytes: ...
@@ -80,14 +95,15 @@ class Group(ABC):
 
     @abstractmethod
     def waits(self, to_write: bool) -> list[Callable[[], Awaitable[None]]]:
-        """Return trio's waits for news in each open pipe, and perhaps for room to write."""
+        """Return trio functions that wait until an open pipe can be read. With `to_write`, one more
+        waits until the input has room."""
 
     @abstractmethod
     def close_input(self) -> None: ...
 
     @abstractmethod
     def exit_status(self) -> int | None:
-        """Return None while the program runs. A signal is negative."""
+        """Return the exit status, or None while the program runs. A signal is negative."""
 
     @abstractmethod
     def stop(self) -> None: ...
@@ -107,17 +123,17 @@ class Group(ABC):
 
     @abstractmethod
     def counts(self, known: Iterable[int] = ()) -> Counts:
-        """Read what it has used. `known` are the processes of the last reading."""
+        """Return each process's and thread's counts. `known` are the last reading's processes."""
 
     def refresh(self, processes: dict[int, Process]) -> float:
-        """Bring a reading's CPU times up to date. Return for how many seconds they will do."""
+        """Bring a reading's CPU times up to date. Return for how many seconds they stay usable."""
         processes.update(self.counts(processes)[0])
         return _CPU_TIME_KEEPS_S
 
     def cpu_seconds(self) -> float | None:
-        """Return the CPU time of it all, or None if it has gone."""
+        """Return the CPU time of the whole group, or None if it has gone."""
         processes = self.counts()[0].values()
-        return sum(each.cpu_s + each.reaped_s for each in processes) if processes else None
+        return sum(process.cpu_s + process.reaped_s for process in processes) if processes else None
 
     @abstractmethod
     def resident_mb(self) -> float: ...

@@ -1,6 +1,6 @@
-"""What the arena asks of a system. A method with a body does what suits most of them.
+"""The interface that each system implements. A method's body here is what suits most systems.
 
-Every command loads this, so whatever is slow to import is imported where it is used.
+Every command loads this file, so whatever is slow to import is imported where it is used.
 """
 
 import os
@@ -21,7 +21,8 @@ Lock = Literal["shared", "sole", "none"]
 
 
 class CoreTimes(NamedTuple):
-    """Since the machine started. `stolen_s` is time that a hypervisor gave to another guest."""
+    """The time that a core has spent idle, and lost to other guests of a hypervisor, since the
+    machine started."""
 
     idle_s: float
     stolen_s: float
@@ -35,21 +36,21 @@ class System(ABC):
     can_pin = False
     """Whether a table can be kept to cores of its own."""
     holds_old_ports = True
-    """Whether a port that was lately in use needs SO_REUSEADDR. Elsewhere, that shares the port."""
+    """Whether reusing a recent port needs SO_REUSEADDR. On other systems that option shares it."""
     runs_scripts = True
-    """Whether it starts a script by the script's #! line."""
+    """Whether the system starts a script by its #! line."""
     script_endings: Container[str] = ()
-    """Those of the scripts that it starts with no such line."""
+    """The file endings of the scripts that the system starts without a #! line."""
     program_marks: tuple[bytes, ...]
-    """The ways in which a compiled program for this system may begin."""
+    """The first bytes that a compiled program for this system may have."""
     installing: Mapping[str, str] = {}
     """How to get a tool, where that is not by apt-get or brew."""
     extra_build_s = 0
-    """What a build may need beyond the usual limit, for work that is not the bot's."""
+    """The seconds that a build may need beyond the usual limit, for work that is not the bot's."""
     venv_packages = "lib/*/site-packages"
     """A pattern for where a virtual environment keeps its packages."""
     bot_variables: Mapping[str, str] = {}
-    """What makes a bot behave here as it does on the others."""
+    """The environment variables that make a bot behave here as it does on the other systems."""
     closed_pipe_errors: Container[int | None] = ()
     """The numbers of the errors, besides `BrokenPipeError`, from a pipe that has no reader."""
 
@@ -61,7 +62,8 @@ class System(ABC):
     def core_times(self) -> dict[int, CoreTimes]:
         import psutil
 
-        return {n: CoreTimes(each.idle, 0) for n, each in enumerate(psutil.cpu_times(percpu=True))}
+        cores = enumerate(psutil.cpu_times(percpu=True))
+        return {core: CoreTimes(times.idle, 0) for core, times in cores}
 
     def quotas(self) -> dict[Path, float]:
         """Return the cores allowed by each quota that we are under."""
@@ -101,7 +103,7 @@ class System(ABC):
     def signal_name(self, number: int) -> str | None: ...
 
     def claim_core(self, core: int, place: int, claims: ExitStack) -> bool:
-        """Take a place on a core until `claims` ends, unless another run has it."""
+        """Claim numbered `place` on a core until `claims` closes. Return whether it was free."""
         return False
 
     def pin(self, cores: Collection[int], pid: int = 0) -> None:
@@ -109,11 +111,11 @@ class System(ABC):
         return
 
     def give_way(self, niceness: int, pid: int = 0) -> None:
-        """Let other processes run before this one. What it starts inherits that."""
+        """Lower a process's priority, or this one's. What it starts inherits that."""
         return
 
     def session_gives_way(self, niceness: int, pid: int) -> None:
-        """Do the same for a process's session. Raise `BlockingIOError` if that must wait."""
+        """Lower the priority of a process's session. Raises `BlockingIOError` if it is too soon."""
         return
 
     def become_worker(self) -> None:
@@ -128,7 +130,7 @@ class System(ABC):
         return 0, 0
 
     def own_input(self) -> int:
-        """Return a descriptor of our standard input, on which a thread may wait for good."""
+        """Return a descriptor of our standard input, on which a thread may block indefinitely."""
         return 0
 
     @abstractmethod
@@ -140,7 +142,7 @@ class System(ABC):
         return
 
     def has_strays(self, known: Container[int]) -> bool:
-        """Say whether a child that is not `known` still runs."""
+        """Return whether a child that is not `known` still runs."""
         return False
 
     def end_strays(self) -> None:
@@ -161,7 +163,7 @@ class System(ABC):
         return False
 
     def has_venv_python(self, folder: Path) -> bool:
-        """Say whether a folder has the Python that `python -m venv` puts there."""
+        """Return whether a folder has the Python that `python -m venv` puts there."""
         return (folder / "bin/python").is_symlink()
 
     def spelt(self, command: tuple[str, ...]) -> tuple[str, ...]:
@@ -169,7 +171,7 @@ class System(ABC):
         return command
 
     def split(self, line: str) -> list[str]:
-        """Split a command line that a user has typed. Raise `ValueError`."""
+        """Split a command line that a user has typed. Raises `ValueError`."""
         return shlex.split(line)
 
     @abstractmethod
@@ -188,7 +190,8 @@ class System(ABC):
         return platformdirs.user_cache_path(name)
 
     def file_name(self, name: str) -> str:
-        """Return `name`, with `_` for whatever a file's name can't have here, slashes apart."""
+        """Return `name` with `_` for each character that a file's name can't have here. Slashes are
+        left as they are."""
         return name
 
     @abstractmethod
@@ -200,7 +203,8 @@ class System(ABC):
         from the link's folder."""
 
     def symlink(self, link: Path, target: str) -> None:
-        """Make a link that a bot has brought. Raise `InputError` if the user may not."""
+        """Make a link that a bot has brought. Raises `InputError` if the user may not make
+        links."""
         link.symlink_to(target)
 
     def rename(self, old: Path, new: Path) -> None:
@@ -209,14 +213,14 @@ class System(ABC):
 
     @abstractmethod
     def remove_tree(self, path: Path) -> None:
-        """Remove as much as can be removed, however deep or closed."""
+        """Remove as much of a folder as can be removed, whatever its depth and permissions."""
 
     def open_to_readers(self, folder: Path) -> None:
         """Let every user read all that is in a folder, and only its owner write."""
         return
 
     def make_private(self, file: Path | int) -> None:
-        """Shut everyone but the owner out of a file or folder. Raise `OSError`."""
+        """Shut everyone but the owner out of a file or folder. Raises `OSError`."""
         return
 
     def open_unnamed(self, folder: Path, mode: int) -> int | None:
@@ -231,7 +235,7 @@ class System(ABC):
         os.fsync(descriptor)
 
     def sync_path(self, path: Path) -> None:
-        """Do the same for a file or a folder that is not open."""
+        """Sync a file or a folder that is not open."""
         descriptor = os.open(path, os.O_RDONLY)
         try:
             self.sync(descriptor)
@@ -240,12 +244,15 @@ class System(ABC):
 
     @abstractmethod
     def lock_byte(self, descriptor: int, offset: int, lock: Lock) -> bool:
-        """Change this process's lock on one byte, and say whether that was done. It waits for a
-        `shared` lock, and not for a `sole` one. `filelock` has no shared lock on a descriptor."""
+        """Change this process's lock on one byte, and return whether that was done.
+
+        It waits for a `shared` lock, but not for a `sole` one. `filelock` can't do this job, since
+        it has no shared lock on a descriptor.
+        """
 
     @abstractmethod
     def bytes_on_disk(self, status: os.stat_result) -> int: ...
 
     @abstractmethod
     def free_bytes(self, path: Path) -> int:
-        """Return the room on a disk, which is none if it can take no more files."""
+        """Return the free bytes on a disk, or 0 if it can take no more files."""

@@ -39,7 +39,8 @@ class Linux(Posix):
         return super().now_and_our_wait_s()
 
     def memory_mb(self) -> float:
-        """Every worker asks, and importing psutil would add a tenth to its start."""
+        """Return the machine's memory without psutil, which would add a tenth to the start-up time
+        of every worker."""
         return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**20
 
     def has_desktop(self) -> bool:
@@ -51,8 +52,11 @@ class Linux(Posix):
         return LinuxGroup(ours, theirs)
 
     def claim_core(self, core: int, place: int, claims: ExitStack) -> bool:
-        """An abstract socket's name is a lock that every user shares, and that goes with its
-        process. Nothing listens on it."""
+        """Claim the place by binding an abstract socket, on which nothing listens.
+
+        The socket's name is a lock that every user shares, and that is released when its process
+        ends.
+        """
         import socket
 
         claim = claims.enter_context(socket.socket(socket.AF_UNIX))
@@ -69,7 +73,8 @@ class Linux(Posix):
                 os.sched_setaffinity(pid, cores)
 
     def session_gives_way(self, niceness: int, pid: int) -> None:
-        """Linux may share a core out by sessions first. It takes ten such changes a second."""
+        """Set the session's niceness, since Linux may share a core out among sessions first. Linux
+        allows ten such changes a second."""
         Path(f"/proc/{pid}/autogroup").write_bytes(b"%d" % niceness)
 
     def become_worker(self) -> None:

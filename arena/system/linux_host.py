@@ -1,4 +1,4 @@
-"""What Linux tells of the machine: its cgroups' quotas, and how its cores spend their time."""
+"""Linux's figures for the machine: its cgroups' quotas, and how its cores spend their time."""
 
 import os
 import re
@@ -14,7 +14,7 @@ def quotas(root: Path = Path("/")) -> dict[Path, float]:
     found = {}
     for folder in _cgroups(root):
         for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
-            with suppress(OSError, ValueError):  # no quota is `max` in version 2, and -1 in 1
+            with suppress(OSError, ValueError):  # "no quota" is `max` in cgroups v2, and -1 in v1
                 quota, period = map(int, b" ".join(read(f"{folder}/{n}") for n in names).split())
                 if quota > 0:
                     found[folder] = quota / period
@@ -22,13 +22,13 @@ def quotas(root: Path = Path("/")) -> dict[Path, float]:
 
 
 def _cgroups(root: Path) -> Iterator[Path]:
-    """Yield our cgroups and all above them. In a container, its own is the top of the mount."""
+    """Yield our cgroups and all above them. A container's own cgroup is the top of the mount."""
     with suppress(OSError):
         for line in os.fsdecode(read(f"{root}/proc/self/cgroup")).splitlines():
             _, controllers, name = line.split(":", 2)
             if not controllers or "cpu" in controllers.split(","):
                 mount, path = root / "sys/fs/cgroup" / controllers, Path(name.lstrip("/"))
-                yield from (mount / each for each in (path, *path.parents))
+                yield from (mount / cgroup for cgroup in (path, *path.parents))
 
 
 def throttlings(cgroups: Collection[Path]) -> int:
@@ -49,7 +49,7 @@ def idle_and_stolen_s(root: str = "") -> Iterator[tuple[int, float, float]]:
 
 
 def read(path: str) -> bytes:
-    """Read one of the kernel's files, at a third of the cost of `open`. Raise `OSError`."""
+    """Read one of the kernel's files, at a third of the cost of `open`. Raises `OSError`."""
     fd, data = os.open(path, os.O_RDONLY), b""
     try:
         while more := os.read(fd, 2**14):

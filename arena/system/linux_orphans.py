@@ -34,13 +34,14 @@ def end_strays() -> None:
 
 
 def has_strays(known: Container[int]) -> bool:
-    """Whether a child that is not `known` still runs. Those that have exited are reaped."""
+    """Return whether a child that is not `known` still runs, and reap any that have exited."""
     try:
         listed = our_children()
     except OSError:  # the kernel keeps no such list
         return False
     others = [pid for pid in listed if pid not in known]
-    return sum(bool(os.waitpid(pid, os.WNOHANG)[0]) for pid in others) < len(others)
+    reaped = [pid for pid in others if os.waitpid(pid, os.WNOHANG)[0]]
+    return len(reaped) < len(others)
 
 
 def _children() -> list[int]:

@@ -1,4 +1,4 @@
-"""What Linux has counted of a process and all that it has started: computing, and waiting to."""
+"""Linux's counts of how long a process and its descendants have run, and waited for a core."""
 
 import os
 import time
@@ -24,8 +24,8 @@ class Tree:
         if pid in self.processes:
             return
         with suppress(*GONE):
-            # A child may be reaped while we read. Its time must not then count twice, and its
-            # faults must not be missed, so the one is read before the children and the other after.
+            # A child may be reaped while we read. Its time must not count twice, so reaped time is
+            # read before the children. Its faults must not be missed, so they are read after.
             before = _stat(f"/proc/{pid}")
             for thread in os.listdir(f"/proc/{pid}/task"):
                 with suppress(*GONE):
@@ -49,7 +49,7 @@ def _stat(folder: str) -> list[bytes]:
 
 
 def own_seconds(pid: int) -> float:
-    """Return the CPU time of all the threads that it has had. Raise `ProcessLookupError`."""
+    """Return the CPU time of every thread that a process has had. Raises `ProcessLookupError`."""
     try:
         # What clock_getcpuclockid(3) gives. It counts nanoseconds, where `stat` counts ticks.
         return time.clock_gettime(~pid << 3 | 2)
@@ -59,13 +59,14 @@ def own_seconds(pid: int) -> float:
 
 def cpu_seconds(pid: int) -> float | None:
     """Return the CPU time of a process and all that it has started, if the system tells."""
-    (tree := Tree()).add(pid)
+    tree = Tree()
+    tree.add(pid)
     return sum(p.cpu_s + p.reaped_s for p in tree.processes.values()) if tree.processes else None
 
 
 @cache
 def counts_waits() -> bool:
-    """Say whether this system lists a process's children, and counts each thread's waits."""
+    """Return whether this system lists a process's children, and counts each thread's waits."""
     try:
         read("/proc/thread-self/children")
         return int(read("/proc/thread-self/schedstat").split()[2]) > 0  # 0 if it is switched off

@@ -24,8 +24,8 @@ class MacOS(Posix):
         return f"macosx.*_({os.uname().machine}|universal2)"
 
     def sync(self, descriptor: int) -> None:
-        """Here fsync(2) leaves the data in the drive's own cache."""
+        """Flush the drive's own cache too, which fsync(2) does not do on macOS."""
         try:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
-        except OSError:  # fcntl(2) has it for only some kinds of disk
+        except OSError:  # only some kinds of disk support F_FULLFSYNC
             os.fsync(descriptor)

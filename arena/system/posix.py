@@ -1,4 +1,4 @@
-"""What Linux and macOS share."""
+"""The code that Linux and macOS share."""
 
 import fcntl
 import os
@@ -79,7 +79,8 @@ class Posix(System):
 
     def free_bytes(self, path: Path) -> int:
         space = os.statvfs(path)
-        return 0 if space.f_files > 0 == space.f_favail else space.f_bavail * space.f_frsize
+        has_no_inodes_left = space.f_files > 0 and space.f_favail == 0
+        return 0 if has_no_inodes_left else space.f_bavail * space.f_frsize
 
 
 def _run_own(*command: str | Path) -> None:

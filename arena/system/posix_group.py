@@ -1,8 +1,8 @@
 """A process group, whose leader is a tiny shell that waits on a pipe from us.
 
-However we end, `kill -9` included, the pipe closes and the shell kills the group. It is there
-before the program is, so there is no moment at which the program would be missed, and the group's
-id can't be reused. If the group was stopped, the system continues it once we have gone.
+However we end, `kill -9` included, the pipe closes and the shell kills the group. The shell starts
+before the program does, so the program is never unwatched, and the group's id can't be reused. If
+the group was stopped, the system continues it once we have gone.
 """
 
 import os
@@ -33,7 +33,8 @@ def _start_for_good(*arguments: Any, **options: Any) -> "subprocess.Popen[bytes]
 
 @cache
 def _lasting_thread(pid: int) -> ThreadPoolExecutor:
-    """It is kept by process id, since a fork has no threads but the one that forked."""
+    """Return this process's thread for starting programs. The cache is by process id, since a fork
+    keeps only the thread that forked."""
     return ThreadPoolExecutor(1, "arena-starter")
 
 
@@ -65,7 +66,8 @@ class PosixGroup(Group):
         their_in, their_out, their_log = self.their_ends
         with ExitStack() as theirs:
             if is_attended:  # only our own group may read the terminal
-                theirs.callback(os.close, keyboard := os.dup(0))
+                keyboard = os.dup(0)
+                theirs.callback(os.close, keyboard)
                 env, passed = env | {"ARENA_KEYBOARD": str(keyboard)}, (keyboard,)
             self._process = _start_for_good(
                 argv, stdin=their_in, stdout=their_out, stderr=None if is_attended else their_log,

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from arena.system.group import Group
 
 
-# Linux's, since a result that names a signal was played elsewhere.
+# These are Linux's numbers, since a result that names a signal was not played on Windows.
 _SIGNALS = {
     1: "HUP", 2: "INT", 3: "QUIT", 4: "ILL", 5: "TRAP", 6: "ABRT", 7: "BUS", 8: "FPE", 9: "KILL",
     11: "SEGV", 13: "PIPE", 14: "ALRM", 15: "TERM", 24: "XCPU", 25: "XFSZ", 31: "SYS",
@@ -110,7 +110,7 @@ class Windows(System):
                 screen.SetConsoleMode(screen.GetConsoleMode() | _OBEY_COLOUR_CODES)
 
     def cache_folder(self, name: str) -> Path:
-        """It is short, since most programs take no path of over 260 characters."""
+        """Return a short path, since most programs take no path of over 260 characters."""
         import platformdirs
 
         chosen = os.environ.get("XDG_CACHE_HOME", "").strip()
@@ -120,19 +120,20 @@ class Windows(System):
         return _DEVICE.sub("_", _NOT_IN_A_NAME.sub("_", name))
 
     def is_executable(self, path: Path) -> bool:
-        """There is no run bit. These are the files that would have it on Linux, so that a bot has
-        the same fingerprint on both."""
+        """Return whether the file would have the run bit on Linux. Windows has no such bit, and a
+        bot must have the same fingerprint on both."""
         with path.open("rb") as file:
             is_marked = file.read(4).startswith((b"#!/", b"#! /", b"\x7fELF"))
         return is_marked or self.is_named_as_a_program(path)
 
     def link_or_copy(self, link: Path, target: Path) -> None:
-        """It is a copy, since links take a privilege that few users have."""
+        """Make a copy, since links need a privilege that few users have."""
 
         def holding_the_copy(folder: str, names: list[str]) -> list[str]:
             return [name for name in names if link.is_relative_to(Path(folder, name))]
 
-        if (target := Path(os.path.normpath(link.parent / target))).is_dir():
+        target = Path(os.path.normpath(link.parent / target))
+        if target.is_dir():
             shutil.copytree(target, link, ignore=holding_the_copy)
         else:
             shutil.copyfile(target, link)
@@ -159,27 +160,30 @@ class Windows(System):
 
     def remove_tree(self, path: Path) -> None:
         name = os.path.abspath(path)
-        # Spelt so, a path may be of any length.
+        # This prefix lifts the limit on a path's length.
         name = f"\\\\?\\UNC{name[1:]}" if name.startswith("\\\\") else f"\\\\?\\{name}"
         for folder, _, files in os.walk(name):
             for file in files:
-                with suppress(OSError):  # one that is read-only can't be removed
+                with suppress(OSError):  # a read-only file can't be removed
                     os.chmod(os.path.join(folder, file), stat.S_IWRITE)
         with suppress(OSError):
             os.unlink(name)
         shutil.rmtree(name, ignore_errors=True)
 
     def sync_path(self, path: Path) -> None:
-        """A folder can't be flushed, and a file only if it is open for writing."""
+        """Sync a file. Windows can't flush a folder, and flushes a file only if it is open for
+        writing."""
         if path.is_file():
             with path.open("r+b") as file:
                 self.sync(file.fileno())
 
     def lock_byte(self, descriptor: int, offset: int, lock: Lock) -> bool:
-        """Windows stacks a process's locks, where POSIX changes the one that it has."""
+        """Change the lock by releasing the old one first, since Windows stacks a process's locks
+        where POSIX replaces them."""
         handle, place = msvcrt.get_osfhandle(descriptor), pywintypes.OVERLAPPED()
         place.Offset = offset % 2**31
-        if self._locks.get(key := (descriptor, offset), "none") == lock:
+        key = (descriptor, offset)
+        if self._locks.get(key, "none") == lock:
             return True
         if self._locks.pop(key, None):
             win32file.UnlockFileEx(handle, 1, 0, place)
@@ -204,8 +208,11 @@ class Windows(System):
 
 @cache
 def _own_input() -> int:
-    """Move our input to a descriptor of its own. While a thread waits on a pipe, all else that
-    touches the pipe waits too, and a DLL that is loading may touch the standard input."""
+    """Move our standard input to a descriptor of its own, and return that.
+
+    While a thread waits on a pipe, all else that touches the pipe waits too, and a DLL that is
+    loading may touch the standard input.
+    """
     own = os.dup(0)
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)

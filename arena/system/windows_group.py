@@ -23,7 +23,7 @@ from arena.system.group import Command, Counts, Group, Process
 from arena.system.windows_pipes import Reader, Writer, as_os_error
 from arena.system.windows_programs import command_line
 
-# The second keeps a crash from opening a dialog, and waiting for a click.
+# The second rule keeps a crash from opening a dialog that waits for a click.
 _RULES = (
     win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
     | win32job.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
@@ -31,7 +31,7 @@ _RULES = (
 _TICKS_A_SECOND = 10**7
 # A killed process keeps its files open for a moment, and they can't be removed meanwhile.
 _DYING_S = 0.5
-# What may come of asking about a process just as it ends.
+# The errors that come of asking about a process just as it ends.
 _GONE = (psutil.Error, OSError)
 
 _new_job: Callable[[None, str], Any] = win32job.CreateJobObject  # whose stub says it returns None
@@ -50,7 +50,7 @@ class JobGroup(Group):
         self._stopped: list[psutil.Process] = []
 
     def start(self, command: Command) -> None:
-        """It starts suspended, so that it is in the job before it can start another."""
+        """Start the program suspended, so that it is in the job before it can start another."""
         program, line = command_line(command.argv)
         their_in, their_out, their_log = self.their_ends
         options, env = apart(), command.env
@@ -79,7 +79,7 @@ class JobGroup(Group):
             undo.pop_all()
 
     def _poll(self, timeout_ms: int) -> bool:
-        if not (events := [each.event for each in self._open]):
+        if not (events := [pipe.event for pipe in self._open]):
             time.sleep(timeout_ms / 1000)
             return False
         woken_by = win32event.WaitForMultipleObjects(events, False, timeout_ms)
@@ -87,11 +87,13 @@ class JobGroup(Group):
 
     def receive(self, timeout_ms: int, size: int) -> list[tuple[bool, bytes]]:
         ready = list(self._open) if self._poll(timeout_ms) else []
-        news = [(each is self._output, self._read(each, size)) for each in ready]
+        news = [(pipe is self._output, self._read(pipe, size)) for pipe in ready]
         return [(is_output, data) for is_output, data in news if data is not None]
 
     def read_log(self, size: int) -> bytes:
-        return (self._log in self._open and self._read(self._log, size)) or b""
+        if self._log not in self._open:
+            return b""
+        return self._read(self._log, size) or b""
 
     def _read(self, pipe: Reader, size: int) -> bytes | None:
         if (data := pipe.read(size)) == b"":
@@ -104,8 +106,10 @@ class JobGroup(Group):
     def waits(self, to_write: bool) -> list[Callable[[], Awaitable[None]]]:
         from trio.lowlevel import WaitForSingleObject
 
-        pipes = [*self._open, *[self._input] * to_write]
-        return [partial(WaitForSingleObject, int(each.event)) for each in pipes]
+        pipes: list[Reader | Writer] = [*self._open]
+        if to_write:
+            pipes.append(self._input)
+        return [partial(WaitForSingleObject, int(pipe.event)) for pipe in pipes]
 
     def close_input(self) -> None:
         self._input.close()
@@ -114,7 +118,7 @@ class JobGroup(Group):
         return self._process.poll()
 
     def stop(self) -> None:
-        """Windows counts suspensions, so each process gets only one."""
+        """Suspend each process that is not yet suspended, since Windows counts suspensions."""
         for process in self._members():
             if process not in self._stopped:
                 with suppress(*_GONE):
@@ -127,7 +131,7 @@ class JobGroup(Group):
                 self._stopped.pop().resume()
 
     def ask_to_end(self) -> None:
-        """Windows has no SIGTERM."""
+        """Kill the group, since Windows has no SIGTERM."""
         self.kill()
 
     def kill(self) -> None:
@@ -139,14 +143,18 @@ class JobGroup(Group):
             psutil.wait_procs(list(self._members()), _DYING_S)
 
     def counts(self, known: Iterable[int] = ()) -> Counts:
-        """The job counts as one process, with the time of all that have been in it."""
+        """Return the job's counts as if it were one process, with the time of all its members, past
+        and present."""
         used = _ask(self._job, win32job.JobObjectBasicAccountingInformation)
         cpu_s = (used["TotalUserTime"] + used["TotalKernelTime"]) / _TICKS_A_SECOND
         return {self.pid: Process(cpu_s)}, None
 
     def resident_mb(self) -> float:
-        """A process's working set has the libraries that it shares, and what it has asked for has
-        pages that it has never touched. So each overstates, and the less is taken."""
+        """Return the sum of each process's working set or requested memory, whichever is less.
+
+        Both overstate: the working set includes shared libraries, and the requested memory includes
+        pages that were never touched.
+        """
         total = 0
         for process in self._members():
             with suppress(*_GONE):
@@ -161,7 +169,8 @@ class JobGroup(Group):
 
 
 def apart() -> dict[str, Any]:
-    """A new process group gets no Ctrl-C. If we have no console, the one that it gets is hidden."""
+    """Return `Popen`'s options for a new process group, which gets no Ctrl-C. If we have no
+    console, the one that it gets is hidden."""
     hidden = subprocess.STARTUPINFO(
         dwFlags=subprocess.STARTF_USESHOWWINDOW, wShowWindow=subprocess.SW_HIDE
     )
@@ -169,9 +178,11 @@ def apart() -> dict[str, Any]:
 
 
 def join_own_job() -> None:
-    """Take with us even a program that has been started, and is not yet in its own job."""
+    """Put this process in a job, so that its end also kills any program that it has started and not
+    yet moved to a job of its own."""
     with _as_os_errors():
-        _set_rules(job := _new_job(None, ""), None)
+        job = _new_job(None, "")
+        _set_rules(job, None)
         win32job.AssignProcessToJobObject(job.Detach(), win32api.GetCurrentProcess())
 
 

@@ -15,13 +15,14 @@ import win32event
 import win32file
 import winerror
 
-# As on Linux.
+# The same as a pipe holds on Linux.
 _CAPACITY = 2**16
 _CLOSED = (winerror.ERROR_BROKEN_PIPE, winerror.ERROR_NO_DATA, winerror.ERROR_PIPE_NOT_CONNECTED)
 
 
 class _End:
-    """It has at most one read or write under way. `event` is set whenever it has none."""
+    """Our end of a pipe, with at most one read or write under way. `event` is set whenever there is
+    none."""
 
     def __init__(self, our_end: int, their_end: int, ours: ExitStack, theirs: ExitStack) -> None:
         self.their_end = msvcrt.open_osfhandle(their_end, 0)
@@ -38,7 +39,8 @@ class _End:
         if self.is_open:
             self.is_open = False
             win32api.CloseHandle(self._handle)
-            # That cancels what is under way, whose memory must stay until Windows is done with it.
+            # Closing cancels any read or write, whose buffer must live until Windows is done with
+            # it.
             win32event.WaitForSingleObject(self.event, win32event.INFINITE)
 
 
@@ -61,7 +63,8 @@ class Writer(_End):
 
 
 class Reader(_End):
-    """A read is always under way, unless it has bytes that are yet to be taken, or has ended."""
+    """The end that we read. A read is always under way, unless bytes wait to be taken or the pipe
+    has ended."""
 
     def __init__(self, ours: ExitStack, theirs: ExitStack) -> None:
         our_end, their_end = pipe(overlapped=(True, False), bufsize=_CAPACITY)
@@ -71,9 +74,10 @@ class Reader(_End):
         self._begin()
 
     def read(self, size: int) -> bytes | None:
-        """Return None if there is nothing yet, and b"" at the end."""
+        """Return up to `size` bytes, None if there are none yet, or b"" at the end."""
         data = b""
-        # The read under way ends with the first write, and the next has all that came since.
+        # The read under way ends at the program's first write. The next read gets all that came
+        # since.
         while len(data) < size and not self._has_ended and self.is_ready():
             self._unread = self._unread or self._finish()
             room = size - len(data)

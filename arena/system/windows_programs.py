@@ -41,8 +41,10 @@ def find(name: str, folders: Sequence[str]) -> Path | None:
 
 
 def at(path: Path) -> Path | None:
-    """Find the file that a path stands for. Told to make `bot`, some compilers make bot.exe, and
-    a `bot` beside that is from another system."""
+    """Return the file that a path stands for.
+
+    Told to make `bot`, some compilers make bot.exe. A `bot` beside that is from another system.
+    """
     if not os.path.isfile(path):
         return _with_ending(path)
     with path.open("rb") as file:
@@ -72,7 +74,7 @@ def _class_path(text: str) -> str:
 
 
 def split(line: str) -> list[str]:
-    """Split a line as a shell would, but that a backslash is part of a path."""
+    """Split a line as a shell would, except that a backslash is part of a path."""
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.commenters, words.escape = True, "", ""
     return list(words)
@@ -91,5 +93,5 @@ def command_line(argv: Sequence[str]) -> tuple[str, str]:
 def _for_cmd(word: str) -> str:
     if re.fullmatch(r"[\w./:\\+-]+", word):
         return word
-    # The program that the file starts would take a last backslash to be the quote's.
+    # Double any final backslashes, or the program would read them as escaping the quote.
     return '"' + re.sub(r"(\\+)$", r"\1\1", word).replace('"', '""') + '"'

@@ -15,7 +15,10 @@ _DOTTED = re.compile(r"\.".join([f"({_RANK}*)-?"] * len(SUITS)))
 
 
 def read_cards(text: str) -> list[str]:
-    """From `10h A♠`, `♠ A K ♥ 10 4`, `AKs T4h` or `AK.T4..`."""
+    """Return the cards in a text such as `10h A♠`, `♠ A K ♥ 10 4`, `AKs T4h` or `AK.T4..`.
+
+    Raises InputError at a word that is not a card.
+    """
     cards: list[str] = []
     suit = None
     text = re.sub(r"(?i)[\ufe0e\ufe0f]|[ _-](?=joker)", "", text)
@@ -27,7 +30,8 @@ def read_cards(text: str) -> list[str]:
             for ranks, letter in zip(found.groups(), reversed(SUITS), strict=True):
                 cards += _of_suit(ranks, letter)
         elif re.fullmatch(f"(?:{_RANK}+{_SUIT})+", spelling):
-            cards += [card for each in _SUIT_LAST.findall(spelling) for card in _of_suit(*each)]
+            for ranks, letter in _SUIT_LAST.findall(spelling):
+                cards += _of_suit(ranks, letter)
             suit = None
         elif (found := _SUIT_FIRST.fullmatch(spelling)) and (suit := found[1] or suit):
             cards += _of_suit(found[2], suit)

@@ -29,7 +29,7 @@ class Header(NamedTuple):
 
 
 def uri_of(path: Path) -> str:
-    """Return SQLite's name for a file. It takes no host, so a network share's goes in the path."""
+    """Return a file's URI for SQLite, which accepts no host, so a share's host goes in the path."""
     return re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())
 
 
@@ -45,7 +45,8 @@ def header_of(path: Path) -> Header | None:
     uri = f"{uri_of(path)}?mode=ro&immutable=1"
     try:
         with closing(sqlite3.connect(uri, uri=True)) as db:
-            # Or it refuses a file that is shorter than its header says, as one is in mid-commit.
+            # Otherwise SQLite refuses a file that is shorter than its header says, as one is in
+            # mid-commit.
             db.execute("PRAGMA writable_schema = ON")
             return Header(*(db.execute(f"PRAGMA {key}").fetchone()[0] for key in Header._fields))
     except sqlite3.DatabaseError as error:
@@ -55,7 +56,10 @@ def header_of(path: Path) -> Header | None:
 
 
 def may_be_database(path: Path) -> bool:
-    """Tell whether a file must not be opened here. Raises OSError if it can't be read."""
+    """Return whether a file may be a database, which only SQLite may open in this process.
+
+    Raises OSError if it can't be read.
+    """
     with suppress(sqlite3.Error):
         return header_of(path) is not None
     return True
@@ -67,6 +71,7 @@ def sha256_of(path: Path) -> bytes:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").digest()
     command = [sys.executable, "-I", "-S", "-c", _PRINT_DIGEST, str(path)]
-    if (done := subprocess.run(command, capture_output=True)).returncode:
+    done = subprocess.run(command, capture_output=True)
+    if done.returncode:
         raise OSError(errno.EIO, os.strerror(errno.EIO), str(path))
     return bytes.fromhex(done.stdout.decode())

@@ -19,7 +19,7 @@ MAX_JSON_LINE_CHARACTERS = 32_000_000
 
 # tomllib takes quadratic time and memory over a key of very many parts.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
-# Python refuses to print one, so it could not be quoted in a message.
+# Python refuses to print such a number, so no message could quote it.
 _HUGE_NUMBER = re.compile(r"\b0[xob][0-9a-fA-F_]{1000}")
 
 
@@ -42,7 +42,8 @@ def read_toml(
         # Before Python 3.14, tomllib gives the line only in its message.
         found = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1] if found else ""
-        raise InputError(f"{called} is not valid TOML: {error}.{line and _advice(line)}") from None
+        advice = _advice(line) if line else ""
+        raise InputError(f"{called} is not valid TOML: {error}.{advice}") from None
 
 
 def _advice(line: str) -> str:
@@ -61,7 +62,7 @@ def _advice(line: str) -> str:
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's object, with the words that say where it is."""
+    """Yield each line's place, worded for a message, and its object. Raises InputError."""
     for number, line in read_lines(path, MAX_JSON_LINE_CHARACTERS):
         where = f"{path}, line {number}"
         try:

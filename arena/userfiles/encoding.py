@@ -10,8 +10,8 @@ from arena.errors import InputError
 UNICODE = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
 )  # fmt: skip
-# Windows-1252 is the only code page of one byte a letter. A few names are too little to tell those
-# apart: with all of them to choose from, chardet misread a quarter of short Western rosters.
+# Windows-1252 is the only single-byte code page here. A few names are too little text to tell such
+# code pages apart: given all of them, chardet misread a quarter of short Western rosters.
 _ENCODINGS = (*UNICODE, "ascii", "cp1252", "cp932", "cp949", "gb18030", "big5hkscs")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 

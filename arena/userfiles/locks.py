@@ -1,6 +1,6 @@
-"""A lock between processes, which goes when its holder does.
+"""A lock between processes, which is released when its holder ends.
 
-Its file is there only while it is held, or after a kill. The file alone means nothing.
+The lock's file exists only while the lock is held, or after a kill. The file alone means nothing.
 """
 
 import os
@@ -12,13 +12,15 @@ from arena.userfiles.writing import try_to_remove
 
 
 class Held(Exception):
-    """Another has the lock."""
+    """The error raised when someone else holds the lock."""
 
 
 @contextmanager
 def holding(path: Path, wait: bool = True) -> Iterator[None]:
-    """Hold the lock at `path`, and make its folder if need be. Raise `OSError`, or without `wait`,
-    `Held`."""
+    """Hold the lock at `path`, making its folder if need be.
+
+    Raises `OSError`. Without `wait`, raises `Held` if someone else holds the lock.
+    """
     from filelock import lock_descriptor  # slow to import, and most commands only read
 
     while True:
@@ -27,7 +29,7 @@ def holding(path: Path, wait: bool = True) -> Iterator[None]:
         try:
             if not lock_descriptor(descriptor, blocking=wait):
                 raise Held
-            if os.fstat(descriptor).st_nlink:  # or its last holder has just removed it
+            if os.fstat(descriptor).st_nlink:  # otherwise its last holder has just removed it
                 try:
                     yield
                 finally:
@@ -53,6 +55,9 @@ def is_held(path: Path) -> bool:
 
 
 def _open(path: Path, flags: int = 0) -> int:
-    """NFS locks only a file that is open for writing. Another user's may not allow that."""
+    """Open the lock's file, for writing if that is allowed.
+
+    NFS locks only a file that is open for writing, but another user's file may not allow that.
+    """
     is_anothers = os.path.exists(path) and not os.access(path, os.W_OK)
     return os.open(path, flags | (os.O_RDONLY if is_anothers else os.O_RDWR), 0o666)

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,18})?")
 
 
 def plain(word: str) -> str:
-    """The spelling under which keys and choices are compared."""
+    """Return the spelling under which keys and choices are compared."""
     return re.sub(r"[\s_-]+", "_", word.strip().lower())
 
 
@@ -35,7 +35,7 @@ class Section:
     def __init__(
         self, values: Mapping[str, Any], where: str, keys: Collection[str] | None = None
     ) -> None:
-        """With `keys`, any other key is refused."""
+        """Raise InputError if a key is given twice or, when there are `keys`, is not among them."""
         self.where = where
         self.values: dict[str, Any] = {}
         for spelling, value in values.items():
@@ -97,7 +97,7 @@ class Section:
         self.refuse(f"`{key}` can't be `{shorten(word, 60)}`. {suggest(word, choices)}")
 
     def texts(self, key: str) -> list[str]:
-        """A list of texts. One text stands for a list of one."""
+        """Return a list of texts. A single text stands for a list of one."""
         value = self.values.get(key, [])
         items = [value] if isinstance(value, str) else value
         if not isinstance(items, list) or not all(_is_word(item) for item in items):
@@ -105,7 +105,7 @@ class Section:
         return [str(item) for item in items]
 
     def words(self, key: str) -> list[str]:
-        """A command line: a list, or one text that is split as a shell would."""
+        """Return a command line's words, from a list or from one text split as a shell would."""
         words = self.texts(key)
         if not isinstance(self.values.get(key), str):
             return words

@@ -22,14 +22,14 @@ _SAVE_AGAIN = "In your spreadsheet, save it as .xlsx or CSV."
 
 
 class Row(NamedTuple):
-    """`saved` are its cells as the file has them."""
+    """A row of a spreadsheet. `saved` holds its cells exactly as the file has them."""
 
     line: int
     saved: list[str]
 
     @property
     def cells(self) -> list[str]:
-        """Its cells without stray spaces, and without the empty ones at its end."""
+        """The cells without stray spaces, and without the empty ones at the end of the row."""
         cells = [cell.replace("\xa0", " ").strip(" \t\n\ufeff\u200b") for cell in self.saved]
         while cells and not cells[-1]:
             cells.pop()
@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """`rows` are those that are not blank. A workbook has no `delimiter`."""
+    """A spreadsheet's rows, without the blank ones. A workbook has no `delimiter`."""
 
     rows: list[Row]
     delimiter: str | None
@@ -64,7 +64,8 @@ def read_sheet(content: bytes, where: str, limit: int) -> Sheet:
 
 
 def _csv_rows(text: str, delimiter: str, where: str) -> Iterator[Row]:
-    # People type a space before a quoted cell. Any other is kept, since Canvas's rows have some.
+    # People type a space before a quoted cell. Otherwise leading spaces are kept, since Canvas's
+    # rows have some.
     has_spaces = f'{delimiter} "' in text
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=has_spaces)
     line = 1
@@ -82,12 +83,14 @@ def _workbook_rows(content: bytes, where: str) -> list[Row]:
     from openpyxl import load_workbook  # slow to load, and seldom needed
 
     try:
-        unpacked = sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        unpacked = sum(
+            member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()
+        )
         if unpacked > _MAX_UNPACKED_BYTES:
             raise InputError(f"{where} unpacks to over {_MAX_UNPACKED_BYTES // 10**6} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles, which we don't read
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheet = next(each for each in book.worksheets if each.sheet_state == "visible")
+            sheet = next(tab for tab in book.worksheets if tab.sheet_state == "visible")
             sheet.reset_dimensions()  # some writers misstate them
             found = list(islice(sheet.iter_rows(values_only=True), _MAX_WORKBOOK_ROWS + 1))
     except InputError:
@@ -103,14 +106,16 @@ def _workbook_rows(content: bytes, where: str) -> list[Row]:
 
 
 def _delimiter_of(text: str) -> str:
-    """The one that most of the first lines have, and then most often."""
+    """Return the delimiter that most of the first lines have. A tie goes to the one that the first
+    line has most often."""
     lines = [line for line in re.sub('"[^"]*"', "", text[:50_000]).split("\n") if line.strip()][:20]
 
     def evidence(mark: str) -> tuple[int, int]:
         return sum(mark in line for line in lines), lines[0].count(mark) if lines else 0
 
     best = max(_DELIMITERS, key=evidence)
-    # Under a heading of one word, "Ruiz, Ana" is one cell. Under titles, a row has no such space.
+    # Under a one-word heading, "Ruiz, Ana" is one cell. A row of several columns has no space after
+    # its delimiter.
     first_row = next((line for line in lines if best in line), "")
     is_one_column = first_row not in lines[:1] and not re.search(f"{best}\\S", first_row)
     return "\t" if is_one_column else best

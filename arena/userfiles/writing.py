@@ -19,7 +19,8 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def writing_to(place: Path | str) -> Iterator[None]:
-    """Put `place` in an OSError for want of room, which would name a draft, a source or nothing."""
+    """Make an OSError from a full disk name `place`. It would otherwise name a temporary file, the
+    source of a copy, or nothing."""
     try:
         yield
     except OSError as error:
@@ -29,19 +30,20 @@ def writing_to(place: Path | str) -> Iterator[None]:
 
 
 def file_name_for(name: str, taken: set[str]) -> str:
-    """Return a name that any system allows and that is not `taken`, in any case. It then is."""
+    """Return a file name that any system allows and that is not `taken`, ignoring letter case. The
+    name is added to `taken`."""
     safe = (
         re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.|[. ]$', "_", name).encode()[:200].decode(errors="ignore")
     )
     safe = system.file_name(safe)
     spellings = chain([safe], (f"{safe} ({number})" for number in count(2)))
-    free = next(each for each in spellings if each.casefold() not in taken)
+    free = next(spelling for spelling in spellings if spelling.casefold() not in taken)
     taken.add(free.casefold())
     return free
 
 
 def starts_with(path: Path, mark: bytes) -> bool:
-    """Tell whether there is a file that begins with this mark, as one that we wrote does."""
+    """Return whether `path` is a file that begins with `mark`, as one that we wrote does."""
     if not path.is_file() or may_be_database(path):
         return False
     with path.open("rb") as file:
@@ -55,16 +57,20 @@ def refuse_to_replace(path: Path, mark: bytes) -> None:
 
 
 def create_private(path: Path) -> None:
-    """Make an empty file that only its owner can read. Raises FileExistsError, and so never opens
-    a file that SQLite has locked. SQLite gives a journal the mode of its database."""
+    """Make an empty file that only its owner can read.
+
+    Raises FileExistsError if there is one already, and so never opens a file that SQLite has
+    locked. SQLite gives a journal the same mode as its database.
+    """
     os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE))
 
 
 def make_private(*files: Path | int) -> None:
-    """Shut everyone but the owner out of these files or folders, by their paths or descriptors.
+    """Shut everyone but the owner out of these files or folders, given by path or descriptor.
 
-    One is passed over if it is missing, is a device or a pipe, or has a mode that is not ours to
-    change, as on Windows or on a disk that keeps none."""
+    A file is skipped if it is missing, is a device or a pipe, or has a mode that we can't change,
+    as on Windows or on a disk that keeps no modes.
+    """
     for file in files:
         with suppress(OSError):
             system.make_private(file)
@@ -95,7 +101,7 @@ def new_private_file(target: Path) -> Iterator[IO[bytes]]:
 
 
 def try_to_remove(path: Path) -> bool:
-    """Remove a file, and say whether it has gone. Windows removes none that is open."""
+    """Remove a file, and return whether it has gone. Windows can't remove one that is open."""
     with suppress(PermissionError):
         path.unlink(missing_ok=True)
         return True
