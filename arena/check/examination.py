@@ -45,12 +45,17 @@ def check_bot(
     warn: Callable[[str], None],
     trace: bool = False,
 ) -> CheckReport:
-    """No fault is allowed, whatever `limits` says. The clock bounds the time that it takes."""
+    """Build and check a bot, and return the report.
+
+    No fault is allowed, whatever `limits` says. The clock bounds the time that the check takes.
+    """
     field = ready_field([entry], limits, secrets, warn)
     if field.broken:
         return steps.unbuilt(entry.name, rules, field.broken[entry.name])
     bot, prepared = field.bots[entry.name], field.prepared[entry.name]
-    notes = field.notes_on(entry.name) + [_STAYS_HERE] * bool(bot.venv)
+    notes = field.notes_on(entry.name)
+    if bot.venv:
+        notes.append(_STAYS_HERE)
     examination = _Examination(bot, prepared.launch, rules, clock, trace)
     built = Step(
         steps.BUILDS, "passed", _recipe_text(bot, prepared), shorten(" ".join(notes), 2000)
@@ -61,11 +66,12 @@ def check_bot(
 
 
 def _recipe_text(bot: Bot, prepared: Prepared) -> str:
-    """The main file is often inferred, and its author may have meant another."""
+    """Describe how the bot is built and run. This names the main file, since that is often
+    inferred, and the author may have meant another."""
     recipe = prepared.recipe
     command = ["python" if word == ARENA_PYTHON else word for word in recipe.command + bot.args]
     command = [word for before, word in pairwise(["", *command]) if "-cp" not in (before, word)]
-    packages = [" ".join(each) for each in prepared.packages.items()]
+    packages = [" ".join(package) for package in prepared.packages.items()]
     built = shorten(" && ".join(map(shlex.join, recipe.build)), 60) or "nothing to build"
     parts = [f"with {shorten(listing(packages), 80)}"] if packages else []
     parts += [built, f"runs {shorten(shlex.join(command), 60)}"]
@@ -100,18 +106,21 @@ class _Examination:
                     exits_s.append(exit_s)
         if not exits_s:
             return self._fail(steps.EXITS, None)
-        slow = (
-            f"It took {min(exits_s):.1f} s to exit. A tournament stops it after {GRACE_S} s, which "
-            "loses it no game, but may cut its log short."
-        )
-        self.found[steps.EXITS] = Step(steps.EXITS, "passed", "", slow * (min(exits_s) > GRACE_S))
+        warning = ""
+        if min(exits_s) > GRACE_S:
+            warning = (
+                f"It took {min(exits_s):.1f} s to exit. A tournament stops it after {GRACE_S} s, "
+                "which loses it no game, but may cut its log short."
+            )
+        self.found[steps.EXITS] = Step(steps.EXITS, "passed", "", warning)
 
     async def _greet(self, seat: Seat) -> bool:
         try:
             await seat.start()
         except BotFault as fault:
             has_left = fault.kind in ("startup", "memory") and not fault.facts.limit_ms
-            if ran := fault.reply is not None or not has_left:
+            ran = fault.reply is not None or not has_left
+            if ran:
                 self._pass(steps.STARTS)
             self._fail(steps.HELLO if ran else steps.STARTS, fault.as_fault(seat.name))
             return False
@@ -136,7 +145,8 @@ class _Examination:
         return True
 
     def _trials(self, bot: Watched) -> Iterator[Trial]:
-        """Only a game that is not cut short can show whether a falling bank will last."""
+        """Yield the usual trials, and a full-length game too if the bot's bank is falling. Only a
+        game that is not cut short can show whether the bank will last."""
         yield from trials(self._rules)
         if self._clock.bank_ms - bot.least_bank_ms > self._clock.bank_ms / LONG_HANDS:
             yield long_trial(self._rules)

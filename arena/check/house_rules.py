@@ -1,4 +1,4 @@
-"""Which house rules show in a request that a bot has failed at."""
+"""Finding the house rules that show in a request at which a bot has failed."""
 
 import json
 

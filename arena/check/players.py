@@ -1,4 +1,4 @@
-"""Who sits at the check's table: the bot, watched, and stand-ins."""
+"""The players at the check's table: the bot, which is watched, and stand-ins."""
 
 from collections import Counter
 from collections.abc import Container
@@ -75,17 +75,18 @@ class Watched:
 
 
 def encode_with_unknowns(messages: list[Any]) -> bytes:
-    """As a later release might send them, with fields and notices that no bot knows."""
+    """Encode messages as a later release might send them, with fields and notices that no bot
+    knows."""
     text = "A notice has no list of moves, and gets no answer."
-    *notices, last = [widened(plain(each)) for each in messages] or [None]
+    *notices, last = [widened(plain(message)) for message in messages] or [None]
     extra = [{"type": NEW_NOTICE, "text": text}]
     return msgspec.json.Encoder().encode_lines([*notices, *extra, last] if last else [])
 
 
 def widened(value: Any) -> Any:
-    """A copy in which every object, however deep, has one more field."""
+    """Return a copy in which every object, however deep, has one more field."""
     if isinstance(value, list):
         return list(map(widened, value))
     if isinstance(value, dict):
-        return {key: widened(each) for key, each in value.items()} | {NEW_FIELD: _NEW_VALUE}
+        return {key: widened(inner) for key, inner in value.items()} | {NEW_FIELD: _NEW_VALUE}
     return value

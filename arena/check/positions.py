@@ -1,4 +1,4 @@
-"""One set of positions that any bot can be asked, to compare its moves with another's."""
+"""A fixed set of positions that any bot can be asked, to compare its moves with another's."""
 
 from arena.check.casual import casual_move
 from arena.records.messages import HandMessages, plain
@@ -11,7 +11,7 @@ _HANDS = 30
 
 
 def common_positions(rules: Rules) -> list[Request]:
-    """Those in which seat 0 has a choice, in first hands that are played casually."""
+    """Return the requests that give seat 0 a choice, from first hands played with casual moves."""
     positions = []
     for number in range(_HANDS):
         game = Game(rules, Deals("common positions", str(number), number))

@@ -41,7 +41,8 @@ EXIT_PATIENCE_S = 10
 
 
 class Step(Struct, frozen=True):
-    """The fields are public JSON. A `warning` fails nothing."""
+    """A step of the check, and how it went. The fields are public JSON. A `warning` fails
+    nothing."""
 
     name: str
     status: Literal["passed", "failed", "skipped"]
@@ -50,7 +51,11 @@ class Step(Struct, frozen=True):
 
 
 class CheckReport(Struct, frozen=True):
-    """A failed step has no `detail` until a view words its `failure`. One at EXITS has neither."""
+    """The result of checking a bot.
+
+    A failed step has no `detail` until a view words the `failure`. If that step is EXITS, there is
+    no `failure` either.
+    """
 
     bot: str
     steps: list[Step]
@@ -87,11 +92,16 @@ def unbuilt(bot: str, rules: Rules, error: InputError) -> CheckReport:
 
 
 def step_to_blame(fault: Fault, kind: Kind, due: str, answered: Container[str]) -> str:
-    """`due` is the step of the request at fault, and `answered` those it has got right before."""
+    """Return the step that a fault fails.
+
+    `due` is the step of the request at fault, and `answered` holds the steps that the bot has got
+    right before.
+    """
     if fault.kind in ("illegal", "malformed"):
         return due
     if fault.kind == "timeout":
-        # Not slow, but at a loss: it printed something else, or met a request that most never do.
+        # The bot is at a loss, and not slow, if it printed something else or met a rare kind of
+        # request.
         at_a_loss = due not in answered and (fault.reply or kind.is_rare)
         return due if at_a_loss else TIME
     return GAMES if due in answered or fault.kind in ("memory", "cpu") else due

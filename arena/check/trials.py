@@ -16,7 +16,7 @@ from arena.spades.rules import Rules
 
 # Public and fixed, so that a failure repeats and the check betrays no tournament's deals.
 _SEED = "arena check"
-# A game to 500 takes about as many hands. A quick bot meets nils, voids, bags and debts in them.
+# A game to 500 takes about LONG_HANDS hands. A quick bot meets nils, voids, bags and debts in them.
 _LONG_GAMES, LONG_HANDS = 2, 12
 # A long game ends with the hand in which the bot has thought for this long in all.
 _THINKING_S = 1
@@ -27,12 +27,15 @@ class Trial(NamedTuple):
     deals: Deals
     seat: int
     favourites: tuple[Move, ...] = ()
-    """What its partner does whenever it may."""
+    """The moves that the bot's partner makes whenever it may."""
 
 
 def opening_trial(rules: Rules) -> Trial:
-    """One ordinary hand, which the bot deals. Any blind choice is offered at once, and its partner
-    brings about any passing."""
+    """Return a trial of one ordinary hand, which the bot deals.
+
+    Any blind choice is offered at once. If the rules have passing, the bot's partner bids nil to
+    bring it about.
+    """
     nils: tuple[Move, ...] = (0, "blind_nil") if PASS.is_asked(rules) else ()
     return Trial(
         rules.replace(max_hands=1, blind_nil_behind=0), Deals(_SEED, "opening", 0), 0, nils
@@ -54,10 +57,13 @@ def long_trial(rules: Rules, number: int = 0) -> Trial:
 
 
 def _all_spades(layout: Layout) -> Deal:
-    """Seat 0 leads, holding the top spades and, if those are too few, the top hearts. Nobody can
-    take the lead from it, so it comes to hold only spades before any has been played."""
+    """Return a deal in which seat 0 must lead while it holds only spades.
+
+    Seat 0 leads, holding the top spades and, if those are too few, the top hearts. Nobody can take
+    the lead from it, so it comes to hold only spades before any has been played.
+    """
     cards = bytes(sorted(layout.deck, reverse=True))
-    if layout.drawn:  # it sees the first half, two cards a turn, whichever it keeps
+    if layout.drawn:  # seat 0 sees the top half of the deck, two cards a turn, whichever it keeps
         half = len(cards) // 2
         pairs = (cards[n : n + 2] + cards[half + n : half + n + 2] for n in range(0, half, 2))
         cards = b"".join(pairs)

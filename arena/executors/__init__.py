@@ -1,1 +1,1 @@
-"""Where sittings run: worker processes on this machine, or on a Dask cluster."""
+"""The executors, which play sittings: in worker processes on this machine, or on a Dask cluster."""

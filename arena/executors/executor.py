@@ -18,8 +18,10 @@ class Tls(Struct, frozen=True):
 
 
 class Hosting(Struct, frozen=True):
-    """Where a run's games are played, which changes no result. Without `cluster`, a scheduler's
-    address, that is on this machine."""
+    """The settings for where a run's games are played. They change no result.
+
+    `cluster` is a Dask scheduler's address. Without one, the games are played on this machine.
+    """
 
     jobs: int | None = None
     pin: bool = True
@@ -29,7 +31,7 @@ class Hosting(Struct, frozen=True):
 
 
 class Fixture(Struct, frozen=True, array_like=True):
-    """One game of a sitting. `deal` is its line of the tournament's `deals`."""
+    """A game of a sitting. `deal` is its line of the tournament's `deals`."""
 
     id: int
     set_number: int
@@ -39,9 +41,9 @@ class Fixture(Struct, frozen=True, array_like=True):
 class Sitting(Struct, frozen=True):
     """Games with one seating, each on different deals, for one group of warm processes.
 
-    A set's other rotations go to other sittings, so no process meets a deal twice.
-    `terms` has no `deals`: each fixture carries its own. `bots` are names, by seat.
-    `awaited` are those that this `table` will need again, the soonest first, and may keep warm.
+    A set's other rotations go to other sittings, so no process meets a deal twice. `terms` has no
+    `deals`: each fixture carries its own. `bots` are names, by seat. `awaited` names the bots that
+    this `table` will need again, soonest first, and so may keep warm.
     """
 
     pairing: Pairing
@@ -55,13 +57,16 @@ class Sitting(Struct, frozen=True):
     awaited: tuple[str, ...] = ()
 
 
-# Bots that load slowly get a longer sitting.
+# A sitting may last this many times its bots' loading time, so slow loaders get a longer one.
 LOADINGS_PER_SITTING = 10
 
 
 def sitting_seconds(tables: int) -> float:
-    """Short, so that a lost sitting costs little and no worker holds games that an idle one could
-    play. But on a large cluster, long enough that no more than 50 end each second."""
+    """Return how long a sitting should last.
+
+    It is short, so that a lost sitting costs little and no worker holds games that an idle one
+    could play. On a large cluster it is long enough that no more than 50 end each second.
+    """
     return max(2.0, tables / 50)
 
 
@@ -69,13 +74,13 @@ Deliver = Callable[[list[GameRecord]], None]
 
 
 class WorkerLost(Exception):
-    """A worker died. The games that it had not delivered can be played again."""
+    """The error raised when a worker dies. Games that it had not delivered can be played again."""
 
 
 class Executor(Protocol):
     @property
     def capacity(self) -> int:
-        """How many sittings may run at once. It can change."""
+        """The number of sittings that may run at once. It can change."""
 
     async def play(self, sitting: Sitting, deliver: Deliver) -> None:
         """Stream the records of the first fixtures, as many as fit the sitting's time."""

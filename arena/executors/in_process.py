@@ -1,5 +1,8 @@
-"""The executor for a field with Python functions in it, or a bot at the terminal: one table, in
-this process. A second would have its bots' clocks run on while a function thinks."""
+"""The executor that plays at one table, in this process.
+
+It is for a field with Python functions in it, or a bot at the terminal. At a second table, the
+bots' clocks would run on while a function thinks.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

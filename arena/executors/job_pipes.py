@@ -1,4 +1,4 @@
-"""How a site talks to a process of its own: a table, a check, the contest's play or practice.
+"""The pipes between a site and its processes: tables, checks, the contest's play and practice.
 
 A job goes pickled to the process's input, and news comes back as JSON lines. The process must stop
 when its input ends, which it does however the site ends, `kill -9` included.
@@ -27,14 +27,15 @@ _telling = threading.Lock()
 
 
 class Share(NamedTuple):
-    """What a process and its bots get of the machine: these cores, if any, at a lower priority."""
+    """The share of the machine that a process and its bots get: these cores, if any are given, at a
+    lower priority."""
 
     cores: Sequence[int]
     niceness: int
 
 
 class JobPipes:
-    """The site's end."""
+    """The site's end of the pipes to one of its processes."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
@@ -42,7 +43,7 @@ class JobPipes:
 
     @classmethod
     async def start(cls, module: str) -> Self:
-        # -P imports nothing from the working folder. Set apart, it gets no Ctrl-C.
+        # -P imports nothing from the working folder. `apart` keeps our Ctrl-C from the process.
         process = await asyncio.create_subprocess_exec(
             sys.executable, "-P", "-m", module,
             stdin=PIPE, stdout=PIPE, limit=_MAX_LINE_BYTES, **system.apart(),
@@ -65,9 +66,10 @@ class JobPipes:
         return self.write(pickle.dumps(job))
 
     def write(self, data: bytes) -> bool:
-        if is_open := not self._input.is_closing():
-            self._input.write(data)
-        return is_open
+        if self._input.is_closing():
+            return False
+        self._input.write(data)
+        return True
 
     async def hear(self, kind: type[News]) -> News | None:
         """Return the next news, or None if the process has ended."""

@@ -27,8 +27,11 @@ async def play_sitting(
     finish: Callable[[GameRecord], None],
     warm: WarmBots | None = None,
 ) -> None:
-    """Each of its bots is in `launches` or else in `functions`. With `warm`, they may come from
-    there, and be left there."""
+    """Play a sitting's games until its time is up, and pass each record to `finish`.
+
+    Each of its bots is in `launches` or else in `functions`. With `warm`, running bots may be taken
+    from there, and left there afterwards.
+    """
     terms, names = sitting.terms, sitting.bots
     awaited = sitting.awaited if warm and not trace else ()
     warm = warm or WarmBots()
@@ -50,7 +53,7 @@ async def play_sitting(
 
     started = monotonic()
     seated = {n: seat_for(n, name) for n, name in enumerate(names) if name in launches}
-    seats = [each.seat for each in seated.values()]
+    seats = [bot.seat for bot in seated.values()]
     warm.monitor.seated.clear()
     players: list[Player] = [
         seated[n].seat
@@ -59,10 +62,11 @@ async def play_sitting(
         for n, name in enumerate(names)
     ]
     try:
-        async with watching(warm.monitor, [each.launch for each in seated.values()]):
+        async with watching(warm.monitor, [bot.launch for bot in seated.values()]):
             for fixture, key, deals in games:
-                for each in seated.values() if awaited else ():
-                    each.deals_met.update(_marks_of(deals))
+                if awaited:
+                    for bot in seated.values():
+                        bot.deals_met.update(_marks_of(deals))
                 game = fixture.id, key, terms.rules, deals, players
                 record = await _play_beyond_doubt(
                     partial(play_game, *game, sitting.faults_allowed, sandboxed), seats
@@ -76,9 +80,9 @@ async def play_sitting(
                 ):
                     break
                 finish(record)
-            for number, each in seated.items():
+            for number, bot in seated.items():
                 timing = record.timings[number]
-                timing.cpu_us, timing.cpu_decisions = each.seat.take_cpu()
+                timing.cpu_us, timing.cpu_decisions = bot.seat.take_cpu()
     except BaseException:
         awaited = ()
         raise
@@ -86,8 +90,8 @@ async def play_sitting(
         await close_seats(warm.keep(seated.values(), awaited, each_bot=len(names)))
 
     # The last record waits for what the bots log as they leave.
-    for number, each in seated.items():
-        if parting := each.seat.log.take():
+    for number, bot in seated.items():
+        if parting := bot.seat.log.take():
             record.trails.setdefault(number, Trail()).log += parting
     finish(record)
 
@@ -114,5 +118,6 @@ async def _play_beyond_doubt(
 
 
 def _marks_of(deals: Deals) -> list[Hashable]:
-    """A chosen first deal is the same in every pairing."""
+    """Return the marks by which a process is known to have met these deals. A chosen first deal has
+    a mark of its own, since it is the same in every pairing."""
     return [(deals.seed, deals.set_name), *filter(None, [deals.first])]

@@ -22,7 +22,7 @@ from arena.referee.trace import tracer
 from arena.spades.decisions import Move, Request
 from protocol import messages
 
-# With no time for a move, a seat never waits outside trio, so several can think at once.
+# A seat with no time for a move never waits outside trio, so several seats can think at once.
 _NO_CLOCK = Clock(move_ms=0, bank_ms=0, enforced=False)
 _HUNG_S = 30
 
@@ -35,7 +35,7 @@ class Question(NamedTuple):
 
 @dataclass
 class Answer:
-    """A move or a fault; or neither, if it was interrupted. The log is there in any case."""
+    """A bot's move or its fault, with its log. An interrupted answer has only the log."""
 
     move: Move | None = None
     note: str | None = None
@@ -66,7 +66,8 @@ async def _answer(seat: Seat, request: Request) -> Answer:
 
 
 async def ask_once(name: str, get_ready: Callable[[], Launch], question: Question) -> Answer:
-    """From within a game. `get_ready` may build the bot, so a thread calls it."""
+    """Put one question to a new process, from within a game. `get_ready` may build the bot, so it
+    is called in a thread."""
     launch = await trio.to_thread.run_sync(get_ready, abandon_on_cancel=True)
     answer = Answer()
     async with open_seats([(name, launch)], _NO_CLOCK) as (seat,):
@@ -77,7 +78,10 @@ async def ask_once(name: str, get_ready: Callable[[], Launch], question: Questio
 
 
 def interview(name: str, launch: Launch, processes: int, interviews: Iterator[Interview]) -> None:
-    """Each is put to one of so many warm processes. There is no clock, but none may hang."""
+    """Conduct each interview with one of several warm processes of a bot.
+
+    There is no clock, but InputError is raised if the bot hangs.
+    """
 
     async def conduct(seat: Seat, questions: Interview) -> None:
         told = None
@@ -85,7 +89,8 @@ def interview(name: str, launch: Launch, processes: int, interviews: Iterator[In
             opening, request, review = next(questions)
             while True:
                 if opening != told:
-                    seat.tell(told := opening)
+                    seat.tell(opening)
+                    told = opening
                 if review:
                     seat.tell(review)
                 with trio.move_on_after(_HUNG_S) as patience:
@@ -97,8 +102,8 @@ def interview(name: str, launch: Launch, processes: int, interviews: Iterator[In
 
     async def work() -> None:
         async with open_seats([(name, launch)], _NO_CLOCK) as (seat,):
-            for each in interviews:
-                await conduct(seat, each)
+            for questions in interviews:
+                await conduct(seat, questions)
 
     async def sit() -> None:
         async with open_nursery() as nursery:
@@ -116,7 +121,8 @@ def ask_each(
     requests: Sequence[Request],
     seconds: float,
 ) -> list[Move]:
-    """Its moves, up to its first fault or until it has thought for so long."""
+    """Return a bot's moves for the requests, stopping at its first fault or once it has thought for
+    over `seconds`."""
     moves: list[Move] = []
 
     async def sit() -> None:
@@ -142,8 +148,11 @@ def ask_in_turn(
     warn: Callable[[str], None],
     trace: bool = False,
 ) -> list[Answer]:
-    """One process gets each request after its own `game_start`, and is restarted if it must be.
-    The answers stop early at Ctrl-C, or if it can't start."""
+    """Put the questions to one process, and return its answers.
+
+    Each request follows its own `game_start`, and the process is restarted if it must be. The
+    answers stop early at Ctrl-C, or if the bot can't start.
+    """
     answers: list[Answer] = []
 
     async def remark_on_silence(seat: Seat) -> None:
@@ -183,5 +192,7 @@ def ask_in_turn(
     try:
         run_interruptibly(sit)
     except KeyboardInterrupt:
-        answers[-1:] = [Answer(log="".join(each.log for each in answers[-1:]), interrupted=True)]
+        answers[-1:] = [
+            Answer(log="".join(answer.log for answer in answers[-1:]), interrupted=True)
+        ]
     return answers

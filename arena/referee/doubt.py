@@ -1,7 +1,7 @@
 """Playing again after a timeout in doubt: one that may be the host's doing, and not the bot's.
 
-Each try waits longer, so that an honest bot gets through on a machine that stays busy. If the
-last is in doubt too, the run stops. Such a timeout is never scored.
+Each try waits longer, so that an honest bot gets through on a machine that stays busy. If the last
+try is in doubt too, the run stops. Such a timeout is never scored.
 """
 
 from collections.abc import Awaitable, Callable
@@ -17,8 +17,11 @@ _EARLY_PATIENCES = (1, 4)
 
 
 async def beyond_doubt(attempt: Callable[[int], Awaitable[Result]]) -> Result:
-    """Return the result of the first try that is in no doubt, or raise the last one's `InDoubt`.
-    Each is given its patience, and must use processes that have not seen the cards."""
+    """Return the result of the first try that is not in doubt, or raise the last try's `InDoubt`.
+
+    `attempt` is given the patience for its try, and must use processes that have not seen the
+    cards.
+    """
     for patience in _EARLY_PATIENCES:
         with suppress(InDoubt):
             return await attempt(patience)

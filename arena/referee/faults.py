@@ -1,4 +1,4 @@
-"""What a bot did wrong, found out from its pipes, its exit and its log."""
+"""A bot's faults, found out from its pipes, its exit and its log."""
 
 import re
 from typing import Any
@@ -19,7 +19,7 @@ _OUT_OF_MEMORY = re.compile(
     r"|allocation failed|OutOfMemoryException",
     re.IGNORECASE,
 )
-# By the manifest that would list it.
+# The error for a missing package, by the manifest that would list the package.
 _MISSING_MODULE = {
     "requirements.txt": re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,100})'"),
     "package.json": re.compile(r"Cannot find (?:module|package) '([\w@][\w@./-]{0,100})'"),
@@ -46,7 +46,7 @@ class BotFault(Exception):
         self.log = ""
 
     def add_log(self, log: Log, launch: Launch) -> "BotFault":
-        """For a bot that has left or fallen silent, whose last words may say why."""
+        """Add the log of a bot that has left or fallen silent, and any cause that the log shows."""
         self.log, said = log.last_lines(), log.last_lines(40)
         found: dict[str, Any] = {"sandboxed": bool(launch.confinement)}
         found["single_file"] = launch.single_file
@@ -61,15 +61,19 @@ class BotFault(Exception):
         return self
 
     def renumber(self, number: int) -> None:
-        """Give the exchange the id that a replay does. A process's own count depends on how
-        the run was split up, which a stored game must not. A fault about the id is left be."""
+        """Give the request and its reply the id that they have in a replay.
+
+        A process's own ids depend on how the run was split up, and a stored game must not. A fault
+        about the id itself is left as it is.
+        """
         if self.cause != "unknown_id":
             sent = rf"""(["']id["']\s*:\s*){self.request["id"]}\b"""
             self.reply = self.reply and re.sub(sent, rf"\g<1>{number}", self.reply)
             self.request["id"] = number
 
     def as_fault(self, bot: str, due: Request | None = None, after_moves: int = 0) -> Fault:
-        """`due` is the decision that a game was waiting for, even if the fault was at `hello`."""
+        """Return this as a `Fault` to store. `due` is the decision that a game was waiting for,
+        even if the fault came at `hello`."""
         return Fault(
             seat=due["seat"] if due else 0,
             bot=bot,
@@ -86,7 +90,7 @@ class BotFault(Exception):
 
 
 class Resignation(BotFault):
-    """A person gives the game up. No allowance for faults covers that."""
+    """A person's giving up of the game. No allowance for faults covers it."""
 
     def __init__(self, request: messages.Request) -> None:
         super().__init__("resigned", "resigned", request)

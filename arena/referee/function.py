@@ -21,7 +21,7 @@ Function = Callable[[dict[str, Any], Rules], Any]
 
 
 class FunctionFailed(HostError):
-    """Carries a function's own exception past all that would take it for one of ours."""
+    """A wrapper that carries a function's own exception past the handlers for our errors."""
 
     def __init__(self, error: BaseException) -> None:
         super().__init__(repr(error))
@@ -51,14 +51,15 @@ class FunctionPlayer:
                 f"{self.name} raised this when it was asked: {json.dumps(plain(request))}"
             )
             raise FunctionFailed(error) from None
-        self.thinking_s += (spent := monotonic() - started)
+        spent = monotonic() - started
+        self.thinking_s += spent
         timing.total_us = round(self.thinking_s * 1e6)
         timing.worst_us = max(timing.worst_us, round(spent * 1e6))
-        move = move.item() if getattr(move, "shape", None) == () else move  # one of numpy's
+        move = move.item() if getattr(move, "shape", None) == () else move  # unwrap a numpy scalar
         if isinstance(move, str | int | float) and not isinstance(move, bool):
-            for each in legal:
-                if each == move:
-                    return each
+            for legal_move in legal:
+                if legal_move == move:
+                    return legal_move
         reply = f'{{"id":{request.id},"move":{spelt(move)}}}'
         raise BotFault("illegal", "illegal_move", request, reply, move=spelt(move))
 

@@ -17,7 +17,7 @@ _MOST_WAITING = 1000
 
 
 async def read_line() -> str | None:
-    """None at the end of input."""
+    """Return the next line of standard input, or None at its end."""
     if sys.stdin is None:  # it was closed, and descriptor 0 is now something of ours
         return None
     # A thread, since input may be a plain file, which can't be waited for.
@@ -26,7 +26,8 @@ async def read_line() -> str | None:
 
 
 def _read_line(fd: int = 0) -> bytes:
-    """Not through `sys.stdin`, whose lock an abandoned thread would hold as Python exits."""
+    """Read a line from the descriptor. This avoids `sys.stdin`, whose lock an abandoned thread
+    would still hold as Python exits."""
     line = b""
     while not line.endswith(b"\n") and len(line) < _MAX_LINE_BYTES and (byte := os.read(fd, 1)):
         line += byte
@@ -34,8 +35,8 @@ def _read_line(fd: int = 0) -> bytes:
 
 
 class PipedLines:
-    """Lines from the process that started us. They are read as they come, so that its going is
-    seen even while a bot is thinking."""
+    """Lines from the process that started us. They are read as they come, so that we see that
+    process end even while a bot is thinking."""
 
     def __init__(self) -> None:
         self._lines: Queue[bytes] = Queue(_MOST_WAITING)

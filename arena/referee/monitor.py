@@ -1,11 +1,11 @@
-"""Holds a table's sandboxed bots to their memory, and to their own turns.
+"""The monitor, which holds a table's sandboxed bots to their memory limits and their own turns.
 
-Stopping every bot after every move would cost more than an instant bot's move. So a bot is
-stopped whenever another thinks for long, and after each move once it has been seen to compute
-out of turn. That never faults anyone, so the compiler and collector threads of a JVM or of Node
-are safe. Only a bot that runs *while stopped*, which takes a deliberate trick, gets a `cpu` fault.
+Stopping every bot after every move would cost more than an instant bot's move. So a bot is stopped
+whenever another thinks for long, and after each move once it has been seen to compute out of turn.
+That never faults anyone, so the compiler and collector threads of a JVM or of Node are safe. Only a
+bot that runs *while stopped*, which takes a deliberate trick, gets a `cpu` fault.
 
-A bot that has a memory limit and no sandbox, as on Windows, is held only to that.
+A bot that has a memory limit and no sandbox, as on Windows, is held only to that limit.
 """
 
 import math
@@ -27,7 +27,8 @@ _FAULT_AFTER_S = 0.3
 
 @dataclass
 class Account:
-    """`turns_s` is the time that the bot has been billed for; its seat keeps that up."""
+    """The monitor's figures for one bot. `turns_s` is the time that the bot has been billed for,
+    which its seat keeps up to date."""
 
     turns_s: float = 0.0
     looked_at: float = field(default_factory=monotonic)
@@ -42,7 +43,8 @@ class Account:
 class Monitor:
     def __init__(self) -> None:
         self.seated: dict[int, Callable[[], float]] = {}
-        """By seat, how to read the CPU time of a bot that may run in its partner's turn."""
+        """A function for each seat that reads the CPU time of a bot which may be running in its
+        partner's turn."""
         self._accounts: dict[Pipes, Account] = {}
         self._resting: dict[Pipes, Account] = {}
         self._capped: set[Pipes] = set()
@@ -62,7 +64,7 @@ class Monitor:
         self._capped.discard(pipes)
 
     def let_rest(self, pipes: Pipes) -> float:
-        """Stop a bot that waits for another pairing. Returns its memory in MB."""
+        """Stop a bot that waits for another pairing, and return its memory in MB."""
         pipes.stop()
         self._capped.discard(pipes)
         if not (account := self._accounts.pop(pipes, None)):
@@ -88,7 +90,7 @@ class Monitor:
                 return
 
     def give_floor(self, pipes: Pipes | None) -> None:
-        """This bot is taking its time, so no other may run. None when it is done."""
+        """Stop every other bot, since this one is taking its time. Pass None when it is done."""
         self._thinking = pipes
         if pipes:
             for other in self._accounts:
@@ -135,7 +137,7 @@ class Monitor:
 
 
 def _is_over_memory(pipes: Pipes, used_mb: float) -> bool:
-    """Say whether a bot is over its limit, and fault it if so."""
+    """Return whether a bot is over its memory limit, and fault it if so."""
     if not (limit_mb := pipes.child.limit_mb) or used_mb <= limit_mb:
         return False
     _fault(pipes, "memory", "over_memory", used_mb=math.ceil(used_mb), limit_mb=limit_mb)
@@ -143,7 +145,7 @@ def _is_over_memory(pipes: Pipes, used_mb: float) -> bool:
 
 
 def _fault(pipes: Pipes, kind: FaultKind, cause: Cause, **facts: int) -> None:
-    """It is killed now, and its seat reports the fault when it is next asked."""
+    """Kill the bot now. Its seat reports the fault when the bot is next asked for a move."""
     pipes.breach = (kind, cause, facts)
     pipes.at_ease = False
     pipes.group.kill()

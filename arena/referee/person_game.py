@@ -1,4 +1,4 @@
-"""One game between a person, in seat 0, and bots.
+"""A game between a person, in seat 0, and bots.
 
 To take a move back, the game is played again from its start, with the moves before that one
 already known. So it is refereed like any other, and its record shows no trace of the detour.
@@ -28,19 +28,22 @@ PERSON_SEAT = 0
 
 
 class TakeBack(Exception):
-    """From the person, in place of a move: go back to just before their last one."""
+    """A person's request, raised in place of a move, to go back to just before their last move."""
 
 
 class Watcher(Protocol):
     def begin(self, game: Game) -> None:
-        """Again after each take-back."""
+        """Note that the game is starting. This is called again after each take-back."""
 
     def waiting(self) -> None:
-        """A bot is about to be asked."""
+        """Note that a bot is about to be asked for a move."""
 
     def moved(self, decision: Decision) -> None:
-        """Before the move is applied. After a fault there is no move, and it is not yet known
-        whether the referee will make one."""
+        """Note a decision, before its move is applied.
+
+        After a fault the decision has no move, and it is not yet known whether the referee will
+        make one.
+        """
 
 
 class _Answer(NamedTuple):
@@ -50,7 +53,7 @@ class _Answer(NamedTuple):
 
 
 class _Script:
-    """What each seat has answered so far, and how far the game has got through that."""
+    """The answers that the seats have given so far, and how far the game has got through them."""
 
     def __init__(self, watcher: Watcher | None) -> None:
         self.answers: list[_Answer] = []
@@ -63,7 +66,7 @@ class _Script:
             self.watcher.begin(game)
 
     def cut(self) -> None:
-        own = [number for number, each in enumerate(self.answers) if each.seat == PERSON_SEAT]
+        own = [number for number, answer in enumerate(self.answers) if answer.seat == PERSON_SEAT]
         del self.answers[own[-1] if own else len(self.answers) :]
 
 
@@ -100,25 +103,27 @@ class _Scripted:
         return answer
 
     def report(self) -> tuple[Timing, Trail]:
-        """The player counts its decisions from the last take-back."""
+        """Return the whole game's timing and trail. The player's own cover only the decisions since
+        the last take-back."""
         (timing, new), old, skipped = self._player.report(), self._kept, self._skipped
         return replace(timing, decisions=timing.decisions + skipped), Trail(
-            notes=old.notes | {skipped + n: each for n, each in new.notes.items()},
-            banks=old.banks | {skipped + n: each for n, each in new.banks.items()},
-            values=old.values | {skipped + n: each for n, each in new.values.items()},
+            notes=old.notes | {skipped + n: note for n, note in new.notes.items()},
+            banks=old.banks | {skipped + n: bank for n, bank in new.banks.items()},
+            values=old.values | {skipped + n: values for n, values in new.values.items()},
             log=old.log + new.log,
         )
 
     def rewind(self, bank_ms: int) -> None:
-        """Once the script is cut. The game starts again for the player, with a full bank."""
+        """Forget the decisions that were cut from the script. The player starts the game again,
+        with a full bank."""
         _, trail = self.report()
         self.thinking_s = 0
-        self._skipped = last = sum(each.seat == self._seat for each in self._script.answers)
-        banks = {n: each for n, each in trail.banks.items() if n <= last}
+        self._skipped = last = sum(answer.seat == self._seat for answer in self._script.answers)
+        banks = {n: bank for n, bank in trail.banks.items() if n <= last}
         self._kept = Trail(
-            notes={n: each for n, each in trail.notes.items() if n <= last},
+            notes={n: note for n, note in trail.notes.items() if n <= last},
             banks=banks | {last + 1: bank_ms} if banks else {},
-            values={n: each for n, each in trail.values.items() if n <= last},
+            values={n: values for n, values in trail.values.items() if n <= last},
             log=trail.log,
         )
 
@@ -131,8 +136,10 @@ def play_with_person(
     faults_allowed: int,
     watcher: Watcher | None = None,
 ) -> GameRecord | Fault:
-    """The game, or else why a bot won't start. A bot's clock runs only while it is asked, so the
-    person may think for ever."""
+    """Play the game and return its record, or return the fault of a bot that won't start.
+
+    A bot's clock runs only while it is asked, so the person may think for ever.
+    """
 
     async def play() -> GameRecord | Fault:
         async with open_seats(bots, terms.clock) as seats:
@@ -142,7 +149,7 @@ def play_with_person(
                 except BotFault as fault:
                     return fault.as_fault(seat.name)
             script = _Script(watcher)
-            players = [_Scripted(each, n, script) for n, each in enumerate([person, *seats])]
+            players = [_Scripted(player, n, script) for n, player in enumerate([person, *seats])]
             is_confined = all(launch.confinement for _, launch in bots)
             while True:
                 try:

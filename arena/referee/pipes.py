@@ -34,11 +34,11 @@ class Pipes:
         self.lines = Lines(log.add)
         self.unsent = b""
         self.closed: Cause | None = None
-        """Which pipe the bot has closed."""
+        """The cause for a fault, if the bot has closed a pipe. It says which pipe."""
         self.breach: tuple[FaultKind, Cause, dict[str, int]] | None = None
         """A fault and its facts, set by the monitor."""
         self.restrained = False
-        """Whether it is stopped after each of its turns."""
+        """Whether the bot is stopped after each of its turns."""
         self.at_ease = False
         """Whether nothing is pending, so that `exchange` may take its short cut."""
         self._log = log
@@ -76,14 +76,14 @@ class Pipes:
         self.resume()
 
     def settle(self) -> None:
-        """After a turn that took the general path."""
+        """End a turn that took the general path, and decide if the next may take the short cut."""
         if self.restrained:
             self.stop()
         pending = self.unsent or self.lines.replies or self.lines.partial or self.closed
         self.at_ease = not (pending or self._trace or self.breach or self._stopped_at)
 
     def collect(self, timeout_ms: int = 0) -> bool:
-        """Take in whatever is waiting. Returns whether anything was. May raise `Flood`."""
+        """Read whatever is waiting, and return whether there was anything. May raise `Flood`."""
         self._write()
         ready = self.group.receive(min(timeout_ms, self._brief_ms), MAX_LINE_BYTES)
         for is_output, data in ready:
@@ -98,7 +98,8 @@ class Pipes:
         return bool(ready)
 
     def collect_log(self) -> None:
-        """One read takes all that a pipe holds, so a bot that never stops can't keep us here."""
+        """Add what is waiting to the log. It makes one read, which takes all that a pipe holds, so
+        a bot that never stops writing can't keep us here."""
         self._log.add(self.group.read_log(MAX_LINE_BYTES))
 
     def _write(self) -> None:
@@ -110,7 +111,7 @@ class Pipes:
             self.closed = self.closed or "closed_input"
 
     async def wait(self, seconds: float) -> None:
-        """Until there is something to `collect`, or the time is up."""
+        """Wait until there is something to `collect`, or the time is up."""
 
         async def watch(ready: Callable[[], Awaitable[None]]) -> None:
             await ready()
@@ -123,7 +124,7 @@ class Pipes:
             nursery.cancel_scope.cancel()
 
     def stop(self) -> None:
-        """Sent again each time, since a bot can have itself continued."""
+        """Stop the bot. The signal is sent every time, since a bot can have itself continued."""
         self.group.stop()
         self._stopped_at = self._stopped_at or monotonic()
         self.at_ease = False
@@ -138,13 +139,14 @@ class Pipes:
         return self._stopped_s + (monotonic() - self._stopped_at if self._stopped_at else 0)
 
     async def allow_exit(self, seconds: float) -> int | None:
-        """Return its exit status, or None if it has not left in this much time of its own."""
+        """Return the bot's exit status, or None if it still runs after `seconds` of its own
+        time."""
         self.meter.refresh()
         watch = Stopwatch(self.meter, monotonic(), seconds)
         return await self._await_exit(watch)
 
     async def _await_exit(self, watch: Stopwatch, most_s: float = math.inf) -> int | None:
-        """Read its log until it exits, its time is up, or `most_s` has passed on the wall."""
+        """Read the log until the bot exits, its time is up, or `most_s` of real time passes."""
         deadline, pause = monotonic() + most_s, 0.0005
         while (status := self.child.exit_status()) is None:
             watch.tick()
@@ -157,8 +159,11 @@ class Pipes:
         return status
 
     async def close(self, patience_s: float = 0) -> float | None:
-        """Close its input, then TERM, then KILL. If the first was enough, return the time that
-        it took of its own."""
+        """End the bot by closing its input, then by SIGTERM, then by SIGKILL.
+
+        Returns the time that it was billed for exiting if closing its input was enough, and
+        otherwise None.
+        """
         try:
             self.meter.refresh()
             watch = Stopwatch(self.meter, monotonic(), patience_s or math.inf)

@@ -29,7 +29,7 @@ _PlainReply: Any = msgspec.defstruct(
     forbid_unknown_fields=True,
 )
 _decode_plain: Callable[[bytes], Reply] = msgspec.json.Decoder(_PlainReply).decode
-# All that follows the id in a reply with no note, as JSON writers spell it, and its move.
+# The move for each usual ending of a reply with no note. An ending is all that follows the id.
 _ENDINGS = {
     f'{gap}"move":{gap}{json.dumps(move)}}}\n'.encode(): move
     for move in MOVE_CODES
@@ -44,7 +44,7 @@ class Flood(Exception):
 
 
 class Lines:
-    """Sorts output into replies, which wait in order, and chatter, which goes to the log."""
+    """A bot's output, sorted into replies, which wait in order, and chatter, which is logged."""
 
     def __init__(self, log: Callable[[bytes], None]) -> None:
         self.replies: deque[bytes] = deque()
@@ -58,7 +58,10 @@ class Lines:
         self._received = 0
 
     def feed(self, data: bytes) -> None:
-        """`data` is no longer than a line may be, so only the first line can be too long."""
+        """Sort more output. Raises `Flood` if a line is too long, or there is too much output.
+
+        `data` is no longer than a line may be, so only the first line can be too long.
+        """
         self._received += len(data)
         data = self.partial + data
         cut = data.rfind(b"\n") + 1
@@ -76,12 +79,13 @@ class Lines:
             raise Flood("much_output")
 
     def last_words(self) -> str | None:
-        """What it printed last that was no reply."""
+        """Return the last thing that the bot printed which was not a reply, if there is any."""
         return _quote(self.partial.strip() or self.last_chatter) or None
 
 
 def bare_move(output: bytes, request: Asked) -> Move | None:
-    """The shortest cut, for a legal reply that is spelt in one of the two usual ways."""
+    """Return the move of a legal reply that is spelt in one of the two usual ways, or else None.
+    This is the fastest path."""
     start, _, ending = output.partition(b",")
     if start == b'{"id":%d' % request.id or start == b'{"id": %d' % request.id:
         move = _ENDINGS.get(ending)
@@ -91,19 +95,24 @@ def bare_move(output: bytes, request: Asked) -> Move | None:
 
 
 def plain_reply(output: bytes, request: Asked) -> Reply | None:
-    """The short cut, for one plain and legal reply on a line of its own. Whatever this takes,
-    `Lines` and `read_reply` would take too."""
+    """Return the reply if the output is one plain, legal reply on a line of its own, or else None.
+
+    This is a short cut: `Lines` and `read_reply` would accept whatever it accepts.
+    """
     try:
         reply = _decode_plain(output)
     except (ValueError, msgspec.DecodeError):
         return None
     is_right = reply.id == request.id and reply.move in request.legal
-    # One newline, at the end, and no backslash, with which `move` could be spelt otherwise.
+    # It must have one newline (10), at the end, and no backslash (92), which could disguise `move`.
     return reply if is_right and output.find(10) == len(output) - 1 and 92 not in output else None
 
 
 def read_reply(line: bytes, request: Asked) -> Reply | None:
-    """The legal reply that `line` holds, or None if it is stale."""
+    """Return the legal reply in `line`, or None if it answers an earlier request.
+
+    Raises `BotFault` if the reply is malformed or its move is illegal.
+    """
 
     def malformed(cause: Cause) -> BotFault:
         return BotFault("malformed", cause, request, _quote(line))
@@ -143,7 +152,9 @@ def _values(given: object, legal: Sequence[Move]) -> Values:
 
 def _outcomes(given: object, legal: Sequence[Move]) -> Outcomes:
     by_move = _by_move(given, legal)
-    return {move: _numbers(each) for move, each in by_move.items() if isinstance(each, dict)}
+    return {
+        move: _numbers(outcome) for move, outcome in by_move.items() if isinstance(outcome, dict)
+    }
 
 
 def _by_move(given: object, legal: Sequence[Move]) -> dict[str, Any]:
@@ -165,7 +176,7 @@ def _numbers(given: dict[str, Any]) -> dict[str, float]:
 
 
 def spelt(move: object) -> str:
-    """An illegal move, for its fault."""
+    """Return an illegal move as short JSON text, for its fault to quote."""
     is_json = move is None or isinstance(move, str | int | float)
     empty: object = [] if isinstance(move, list | tuple) else {}  # it may be too deep to print
     return _encodable(shorten(json.dumps(move if is_json else empty, ensure_ascii=False), 60))
@@ -180,5 +191,5 @@ def _whole(value: object) -> object:
 
 
 def _encodable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which UTF-8 can't."""
+    """Return the text with `?` for each lone surrogate, which JSON can spell and UTF-8 can't."""
     return text.encode(errors="replace").decode()

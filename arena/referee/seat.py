@@ -28,7 +28,7 @@ from arena.system import monotonic
 from protocol.limits import MAX_NOTE_CHARACTERS
 from protocol.messages import HELLO, GameEnd, GameStart, Notice, Reply, Request
 
-# Every decision of a hundred hands. It bounds a record, however long the game.
+# Enough for every decision of a hundred hands. It bounds a record's size, however long the game.
 MAX_NOTES = 3000
 # After an allowed timeout, how long the late reply may take before the bot counts as hung.
 _CATCH_UP_S = 2.0
@@ -49,9 +49,9 @@ class Seat:
         self.log = Log()
         self.loading_s = 0.0
         self.patience = MOST_PATIENCE
-        """How many times its limit it may spend in doubt, before `InDoubt` is raised."""
+        """How many times its limit the bot may spend in doubt, before `InDoubt` is raised."""
         self.outcomes: Outcomes = {}
-        """Those of the latest reply that had any."""
+        """The outcomes of the latest reply that had any."""
         self.encode: Callable[[list[object]], bytes] = _encode_lines
         self._launch = launch
         self._clock = clock
@@ -78,7 +78,7 @@ class Seat:
         self._trail = Trail()
 
     def tell(self, notice: Notice) -> None:
-        """Notices travel with the next request, which saves a write and a wake-up each."""
+        """Queue a notice to go with the next request, which saves a write and a wake-up."""
         if type(notice) is GameStart:
             self._opening = notice
             self._monitor.seated[notice.seat] = self._crowding_s
@@ -89,7 +89,10 @@ class Seat:
             self._outbox.append(notice)
 
     def ask(self, request: Request) -> Move | Awaitable[Move]:
-        """A bot that answers at once needs no coroutine, which would cost a twentieth more."""
+        """Return the bot's move if it answers at once, and otherwise something to await.
+
+        A coroutine for every move would make a quick one cost a twentieth more.
+        """
         self._decisions += 1
         pipes = self._pipes
         if pipes is None or not pipes.at_ease:
@@ -103,7 +106,8 @@ class Seat:
 
     def _put(self, pipes: Pipes, request: Request) -> Move | Awaitable[Move]:
         request.id = self._last_id = self._last_id + 1
-        if request.bank_ms != self._bank_ms or not request.time_ms:  # it may be in use again
+        # The request may be a reused one.
+        if request.bank_ms != self._bank_ms or not request.time_ms:
             request.time_ms, request.bank_ms = self._move_ms, self._bank_ms
         outbox, encode = self._outbox, self.encode
         outbox.append(request)
@@ -139,7 +143,7 @@ class Seat:
             reply = await self._reply(pipes, request, output, watch)
         except BotFault as fault:
             if self._decisions == 1 and request.id > 1 and await self._has_left(fault):
-                self._decisions = 0  # it left after the last game, as it may
+                self._decisions = 0  # it exited after the last game, which is allowed
                 return await settled(self.ask(request))
             if fault.kind == "timeout" and self._pipes:
                 self._overdue = msgspec.structs.replace(request)
@@ -157,7 +161,7 @@ class Seat:
         return reply.move
 
     async def _has_left(self, fault: BotFault) -> bool:
-        """Whether the process has exited, or was only slow to."""
+        """Return whether the fault came of the process exiting, even if it was slow to exit."""
         if fault.kind != "timeout" or not self._pipes:
             return fault.kind == "crash"
         self._pipes.resume()
@@ -179,7 +183,7 @@ class Seat:
         return sum(seated[seat]() for seat in team if seat != opening.seat and seat in seated)
 
     def _crowding_s(self) -> float:
-        """Return its CPU time, unless it is in a sandbox, and so is stopped while others think."""
+        """Return the bot's CPU time, or 0 in a sandbox, where it is stopped while others think."""
         pipes = self._pipes
         return (pipes.group.cpu_seconds() or 0) if pipes and not pipes.child.confinement else 0
 
@@ -199,7 +203,8 @@ class Seat:
             self._trail.notes[self._decisions] = note[:MAX_NOTE_CHARACTERS]
 
     async def _reply(self, pipes: Pipes, request: Asked, output: bytes, watch: Stopwatch) -> Reply:
-        """The general path. After a fault that leaves the process useless, it is gone."""
+        """Return the bot's reply, by the general path. Raises `BotFault`, and kills the process if
+        the fault leaves it useless."""
         try:
             pipes.lines.next_request()
             pipes.lines.feed(output)
@@ -234,9 +239,11 @@ class Seat:
             brief = not is_slow and not pipes.lines.replies
             heard = pipes.collect(self._brief_ms if brief and not gone else 0)
             while pipes.lines.replies and not pipes.unsent:
-                if reply := read_reply(line := pipes.lines.replies.popleft(), request):
+                line = pipes.lines.replies.popleft()
+                if reply := read_reply(line, request):
                     watch.stop()
-                    # A bot's threads can keep us from the core until it has had all that it wants.
+                    # Check the bill, since a bot's threads can keep us off the core until its reply
+                    # is ready.
                     if watch.billed <= watch.limit + FIRST_LAP_S:
                         return reply
                     pipes.lines.replies.appendleft(line)
@@ -269,8 +276,15 @@ class Seat:
         if watch.is_in_doubt:
             return InDoubt(self.name)
         said = pipes.lines.last_words()
-        cause: Cause = "no_newline" if pipes.lines.partial.strip() else "no_reply"
-        cause = "input_unread" if pipes.unsent else cause if said else "silent"
+        cause: Cause
+        if pipes.unsent:
+            cause = "input_unread"
+        elif not said:
+            cause = "silent"
+        elif pipes.lines.partial.strip():
+            cause = "no_newline"
+        else:
+            cause = "no_reply"
         return self._timeout(request, cause, said, watch)
 
     def _timeout(
@@ -283,7 +297,8 @@ class Seat:
         return BotFault(kind, cause, request, said, **times).add_log(self.log, self._launch)
 
     async def _catch_up(self, pipes: Pipes, overdue: Request) -> None:
-        """A bot that was only late goes on. One that has hung is replaced."""
+        """Wait for an overdue reply. A bot that was only late goes on, and one that has hung is
+        killed, to be started again."""
         self._overdue = None
         pipes.meter.read()
         watch = self._stopwatch(pipes, monotonic(), _CATCH_UP_S)
@@ -322,7 +337,8 @@ class Seat:
         return timing, self._trail
 
     def take_cpu(self) -> tuple[int, int]:
-        """The microseconds used since it loaded or this was last asked, and for how many moves."""
+        """Return the microseconds of CPU time used, and the moves asked for, since the bot loaded
+        or this was last called."""
         now = self._pipes.group.cpu_seconds() if self._pipes else None
         (before, asked), self._cpu_mark = self._cpu_mark, (now, self._last_id)
         if now is None or before is None or now < before:
@@ -330,7 +346,7 @@ class Seat:
         return round((now - before) * 1e6), self._last_id - asked
 
     def rest(self) -> float | None:
-        """Stop it until `wake`. Returns its memory in MB, or None if it is unfit to keep."""
+        """Stop the bot until `wake`. Return its memory in MB, or None if it is unfit to keep."""
         pipes = self._pipes
         if not pipes or pipes.closed or pipes.unsent or pipes.child.exit_status() is not None:
             return None
@@ -338,7 +354,7 @@ class Seat:
         return None if pipes.breach else memory_mb
 
     def wake(self) -> None:
-        """The next request continues it."""
+        """End the bot's rest. Its process stays stopped until the next request."""
         self.loading_s = 0.0
         if self._pipes:
             self._monitor.wake(self._pipes)

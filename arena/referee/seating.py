@@ -1,4 +1,4 @@
-"""The lifetime of a table's bots. However the table ends, they all do."""
+"""The lifetime of a table's bots. However the table ends, all of its bots are ended too."""
 
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
@@ -19,7 +19,7 @@ from arena.referee.tasks import open_nursery
 async def open_seats(
     bots: Sequence[tuple[str, Launch]], clock: Clock, traces: Sequence[Trace] | None = None
 ) -> AsyncIterator[list[Seat]]:
-    """A seat for each name and launch."""
+    """Yield a seat for each name and launch, and close them all afterwards."""
     monitor = Monitor()
     seats = [
         Seat(name, launch, clock, monitor, traces[index] if traces else None)

@@ -1,4 +1,4 @@
-"""One game between players. It knows no phase of Spades and no table size."""
+"""A game between players. It knows no phase of Spades and no table size."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from time import monotonic
@@ -26,23 +26,23 @@ UNSCHEDULED = GameKey(Pairing(()), 0, 0)
 
 
 class Player(Protocol):
-    """Whoever holds a seat: a process, or a person."""
+    """The holder of a seat: a process, or a person."""
 
     name: str
     thinking_s: float
-    """In the game so far."""
+    """The time that the player has thought for in this game so far."""
 
     def tell(self, notice: Notice, /) -> None: ...
 
     def ask(self, request: Request, /) -> Move | Awaitable[Move]:
-        """One of the request's legal moves, now or later, or else `BotFault`."""
+        """Return a legal move for the request, or something to await for one. Raises `BotFault`."""
 
     def report(self) -> tuple[Timing, Trail]:
-        """What the game that has just ended left behind."""
+        """Return the player's timing and trail for the game that has just ended."""
 
 
 async def settled(answer: Move | Awaitable[Move]) -> Move:
-    """The move that `Player.ask` gives."""
+    """Return the move from `Player.ask`, awaiting it if need be."""
     return answer if isinstance(answer, _MOVE_TYPES) else await answer
 
 
@@ -77,7 +77,7 @@ async def play_game(
             except BotFault as fault:
                 due = plain(request)
                 faults.append(fault.as_fault(players[state.seat].name, due, len(moves)))
-                its_faults = sum(each.seat == state.seat for each in faults)
+                its_faults = sum(earlier.seat == state.seat for earlier in faults)
                 if its_faults > faults_allowed or fault.kind == "resigned":
                     game.forfeit(state.seat)
                     break

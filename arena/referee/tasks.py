@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 @asynccontextmanager
 async def open_nursery() -> AsyncIterator[trio.Nursery]:
-    """It raises only the first failure, since a user is told one cause."""
+    """Open a nursery that raises only its first failure, since a user is told one cause."""
     try:
         async with trio.open_nursery() as nursery:
             yield nursery
@@ -28,7 +28,10 @@ async def open_nursery() -> AsyncIterator[trio.Nursery]:
 
 
 def run_interruptibly(work: Callable[[], Awaitable[Result]]) -> Result:
-    """Either signal raises `KeyboardInterrupt`, once `work` has been cancelled and cleaned up."""
+    """Run `work` in trio, and return its result.
+
+    SIGINT or SIGTERM raises `KeyboardInterrupt`, once `work` has been cancelled and cleaned up.
+    """
 
     async def interrupt(signals: AsyncIterator[int]) -> None:
         async for _ in signals:
@@ -49,8 +52,11 @@ def run_interruptibly(work: Callable[[], Awaitable[Result]]) -> Result:
 
 
 def run_briefly(work: Callable[[], Awaitable[Result]]) -> Result:
-    """`trio.run`, wherever a caller may be: a notebook's event loop has a claim on signals, and a
-    program that uses trio itself can't start it twice in a thread."""
+    """Call `trio.run` in a way that works for any caller.
+
+    A notebook's event loop has a claim on signals, and a program that uses trio itself can't start
+    it twice in one thread.
+    """
     if trio.lowlevel.in_trio_run():
         from concurrent.futures import ThreadPoolExecutor
 
@@ -65,14 +71,16 @@ def run_briefly(work: Callable[[], Awaitable[Result]]) -> Result:
 
 
 def call_interruptibly(function: Callable[..., Result], *arguments: object) -> Result:
-    """Ctrl-C stops a user's function at once, since it may never return. Our own code is only
-    ever stopped between two of its steps."""
+    """Call a user's function, and let Ctrl-C stop it at once, since it may never return.
+
+    Our own code is only ever stopped between two of its steps.
+    """
     return function(*arguments)
 
 
 def _interrupt(later: Any, number: int, frame: FrameType | None) -> None:
     stack = traceback.walk_stack(frame) if frame else ()
-    if any(each.f_code is call_interruptibly.__code__ for each, _ in stack):
+    if any(caller.f_code is call_interruptibly.__code__ for caller, _ in stack):
         raise KeyboardInterrupt
     later(number, frame)
 

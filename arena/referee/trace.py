@@ -13,7 +13,8 @@ def tracer(name: str, seat: int | None = None) -> Trace:
     partial = b""
 
     def trace(arrow: str, data: bytes) -> None:
-        """A reply may come in pieces. One that never ends is quoted by its fault."""
+        """Print each whole line. A reply may come in pieces, and one that never ends is quoted by
+        its fault instead."""
         nonlocal partial
         data, _, partial = (partial + data if arrow == "<<" else data).rpartition(b"\n")
         lines = data.decode(errors="backslashreplace").split("\n") if data else []

@@ -1,4 +1,4 @@
-"""Bots that a table keeps from one pairing to the next, since starting one costs many games.
+"""Bots that a table keeps from one pairing to the next, since a start takes as long as many games.
 
 They are stopped while they wait, and none is given a deal that its process has met.
 """
@@ -39,31 +39,35 @@ class WarmBots:
         self._most_mb = min(_MOST_MB, system.memory_mb() / 4 / (os.cpu_count() or 1))
 
     def take(self, name: str, launch: Launch, clock: Clock, deals: Set[Hashable]) -> Warm | None:
-        for each in self.waiting:
-            is_same = each.seat.name == name and (each.launch, each.clock) == (launch, clock)
-            if is_same and each.deals_met.isdisjoint(deals):
-                self.waiting.remove(each)
-                each.seat.wake()
-                return each
+        for bot in self.waiting:
+            is_same = bot.seat.name == name and (bot.launch, bot.clock) == (launch, clock)
+            if is_same and bot.deals_met.isdisjoint(deals):
+                self.waiting.remove(bot)
+                bot.seat.wake()
+                return bot
         return None
 
     def keep(self, seated: Iterable[Warm], awaited: Sequence[str], each_bot: int) -> list[Seat]:
-        """Keep those that are needed soonest, as far as there is room. Returns the rest."""
+        """Keep the bots that are needed soonest, as far as there is room. Return the other seats.
+
+        `awaited` names the bots that are needed, soonest first. At most `each_bot` processes of any
+        one bot are kept.
+        """
         leaving, turns = [], {name: turn for turn, name in enumerate(awaited)}
-        for each in seated:
-            if each.seat.name in turns and (memory_mb := each.seat.rest()) is not None:
-                each.memory_mb = memory_mb
-                self.waiting.insert(0, each)
+        for bot in seated:
+            if bot.seat.name in turns and (memory_mb := bot.seat.rest()) is not None:
+                bot.memory_mb = memory_mb
+                self.waiting.insert(0, bot)
             else:
-                leaving.append(each.seat)
-        candidates = sorted(self.waiting, key=lambda each: turns.get(each.seat.name, 0))
+                leaving.append(bot.seat)
+        candidates = sorted(self.waiting, key=lambda bot: turns.get(bot.seat.name, 0))
         self.waiting, used_mb = [], 0.0
         kept: Counter[str] = Counter()
-        for each in candidates:
-            has_room = len(self.waiting) < self._most and used_mb + each.memory_mb <= self._most_mb
-            if has_room and (name := each.seat.name) in turns and kept[name] < each_bot:
-                self.waiting.append(each)
-                kept[name], used_mb = kept[name] + 1, used_mb + each.memory_mb
+        for bot in candidates:
+            has_room = len(self.waiting) < self._most and used_mb + bot.memory_mb <= self._most_mb
+            if has_room and (name := bot.seat.name) in turns and kept[name] < each_bot:
+                self.waiting.append(bot)
+                kept[name], used_mb = kept[name] + 1, used_mb + bot.memory_mb
             else:
-                leaving.append(each.seat)
+                leaving.append(bot.seat)
         return leaving

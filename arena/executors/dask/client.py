@@ -28,7 +28,8 @@ async def _in_thread(function: Callable[..., T], *arguments: Any, **options: Any
 
 class _Client(Client):
     def __del__(self) -> None:
-        """Dask's own waits for seconds to close a client that never connected, and then fails."""
+        """Do nothing. Dask's version waits seconds to close a client that never connected, and then
+        fails."""
 
 
 class DaskClient:
@@ -37,7 +38,10 @@ class DaskClient:
         self._address = address
 
     async def workers(self) -> dict[str, int]:
-        """Each worker's threads, by its address."""
+        """Return each worker's number of threads, by its address.
+
+        Raises `HostError` if the scheduler has stopped answering.
+        """
         with suppress(Exception), trio.move_on_after(_ANSWER_S):
             if self._client.status == "running":
                 return dict(await _in_thread(self._client.nthreads))
@@ -67,14 +71,17 @@ class DaskClient:
         return result
 
     async def tell_all(self, function: Callable[..., None], *arguments: Any) -> None:
-        """A parting word, which is not worth waiting for."""
+        """Run a function on every worker as we leave. Wait only briefly, and ignore any failure."""
         with trio.move_on_after(_GOODBYE_S, shield=True), suppress(Exception):
             await _in_thread(self._client.run, function, *arguments, on_error="ignore")
 
 
 def _silence_dask() -> ExitStack:
-    """Each failure is reported once, in our own words. Closing this gives a notebook its logs
-    back, but must wait for a clean end: a client that has failed may go on complaining."""
+    """Silence Dask's logs and warnings, so that each failure is reported once, in our own words.
+
+    Closing the returned stack gives a notebook its logs back. Close it only after a clean end,
+    since a client that has failed may go on complaining.
+    """
     silence = ExitStack()
     for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio")):
         silence.callback(logger.setLevel, logger.level)

@@ -1,7 +1,7 @@
-"""The executor for a Dask cluster. A task is a sitting, played by the same worker process.
+"""The executor for a Dask cluster. A task is one sitting, played by the usual worker process.
 
-A Dask worker gets tables only once it has shown that it runs this code and can start every bot.
-One that can't is left out, so its lack is never a bot's loss.
+A Dask worker gets tables only once it has shown that it runs this code and can start every bot. A
+worker that can't is left out, so no bot loses a game for something that a worker lacks.
 """
 
 import uuid
@@ -74,11 +74,14 @@ class ClusterExecutor:
 
     @property
     def capacity(self) -> int:
-        tables = sum(each.tables for each in self._workers.values() if each.launches is not None)
+        workers = self._workers.values()
+        tables = sum(worker.tables for worker in workers if worker.launches is not None)
         return min(tables, self._hosting.jobs or tables)
 
     async def play(self, sitting: Sitting, deliver: Deliver) -> None:
-        worker = max(self._workers.values(), key=lambda each: each.free_tables, default=None)
+        worker = max(
+            self._workers.values(), key=lambda candidate: candidate.free_tables, default=None
+        )
         if worker is None or worker.launches is None:
             return
         order = Order.of(sitting, worker.launches, self._hosting.trace)

@@ -45,7 +45,7 @@ class Brief(Struct):
 
 
 class Readiness(Struct):
-    """By name: how each bot starts there, and why any of them does not."""
+    """A Dask worker's launch for each bot, and the fault of any that won't start, by name."""
 
     launches: dict[str, Launch]
     failures: dict[str, Fault]
@@ -54,9 +54,10 @@ class Readiness(Struct):
 
 @cache
 def version() -> str:
-    """The release, and a digest of all its code, since a checkout may have been edited."""
+    """Return the release and a digest of all its code, since a checkout may have been edited."""
     folders = [Path(package.__file__ or "").parent for package in (protocol, arena)]
-    code = b"".join(path.read_bytes() for each in folders for path in sorted(each.rglob("*.py")))
+    files = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    code = b"".join(path.read_bytes() for path in files)
     return f"{arena.__version__} ({hashlib.sha256(code).hexdigest()[:8]})"
 
 
@@ -121,12 +122,14 @@ _lock = threading.Lock()
 
 
 def play(run: str, cores: int, encoded: bytes) -> bytes:
-    """`cores` is how many to pin the table to, or 0."""
+    """Play an encoded `Order`, and return an encoded `Delivery`. `cores` is how many cores to pin
+    the table to, or 0."""
     order = msgspec.msgpack.decode(encoded, type=Order)
     with _lock:
-        table = next((each for each in _tables if not each.run and each.cores == cores), None)
+        table = next((kept for kept in _tables if not kept.run and kept.cores == cores), None)
         if table is None:
-            _tables.append(table := _RemoteTable(cores))
+            table = _RemoteTable(cores)
+            _tables.append(table)
         table.run = run
     records: list[GameRecord] = []
     try:
@@ -137,7 +140,7 @@ def play(run: str, cores: int, encoded: bytes) -> bytes:
 
 
 def release(run: str) -> None:
-    """A run is over: end the sittings that it left, and free the idle tables' cores."""
+    """End the sittings that a finished run has left, and free the idle tables' cores."""
     with _lock:
         for table in list(_tables):
             if table.run == run:

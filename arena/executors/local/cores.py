@@ -1,7 +1,7 @@
-"""Which cores each table gets.
+"""Choosing the cores that each table gets.
 
-Left to the scheduler, every message wakes an idle core, which costs several times the move.
-So a worker and its bots keep to cores of their own.
+If the system's scheduler chooses, every message wakes an idle core, which costs several times as
+much as the move. So a worker and its bots keep to cores of their own.
 """
 
 import random
@@ -16,14 +16,15 @@ _SAMPLE_S = 0.04
 _MOST_CLAIMS = 64
 
 
-def choose_cores(tables: int, each: int, claims: ExitStack) -> list[list[int]]:
+def choose_cores(tables: int, per_table: int, claims: ExitStack) -> list[list[int]]:
     """Choose cores for each table: those that the fewest runs have claimed, and of those the
     idlest. They stay claimed until `claims` ends. If there are too few, tables share."""
     if not system.can_pin:
         return [[] for _ in range(tables)]
     # Runs in separate containers can't see each other's claims, so a tie is settled by lot.
-    random.SystemRandom().shuffle(cores := sorted(system.our_cores()))
-    needed = min(tables * each, len(cores))
+    cores = sorted(system.our_cores())
+    random.SystemRandom().shuffle(cores)
+    needed = min(tables * per_table, len(cores))
     if needed < len(cores):
         before = system.core_times()
         time.sleep(_SAMPLE_S)
@@ -31,7 +32,7 @@ def choose_cores(tables: int, each: int, claims: ExitStack) -> list[list[int]]:
         idle = {n: round(now.idle_s - before.get(n, now).idle_s, 3) for n, now in after}
         cores.sort(key=lambda core: -idle.get(core, 0))
 
-    # Two runs that start together see the same idle core.
+    # Claim the cores, since two runs that start together would both see the same one idle.
     claimed: list[int] = []
     for place in range(_MOST_CLAIMS):
         for core in cores:
@@ -40,5 +41,6 @@ def choose_cores(tables: int, each: int, claims: ExitStack) -> list[list[int]]:
                 claimed.append(core)
     order = claimed + [core for core in cores if core not in claimed]
     return [
-        [order[(table * each + n) % len(order)] for n in range(each)] for table in range(tables)
+        [order[(table * per_table + n) % len(order)] for n in range(per_table)]
+        for table in range(tables)
     ]

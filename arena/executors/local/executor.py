@@ -34,15 +34,15 @@ class LocalExecutor:
 async def open_local(
     hosting: Hosting, field: Field, warn: Callable[[str], None]
 ) -> AsyncIterator[Executor]:
-    usable, each = usable_cores(), field.limits.cores
-    jobs = hosting.jobs or max(1, usable // each)
-    if jobs * each > usable:
+    usable, per_table = usable_cores(), field.limits.cores
+    jobs = hosting.jobs or max(1, usable // per_table)
+    if jobs * per_table > usable:
         warn(
-            f"{count(jobs, 'table')} of {count(each, 'core')} each will share "
+            f"{count(jobs, 'table')} of {count(per_table, 'core')} each will share "
             f"{count(usable, 'core')}, so bots get less done within their clocks."
         )
     with ExitStack() as claims:
-        cores = choose_cores(jobs, each, claims) if hosting.pin else [[]] * jobs
+        cores = choose_cores(jobs, per_table, claims) if hosting.pin else [[]] * jobs
         async with open_tables(cores, field.launches, hosting.trace) as executor:
             yield executor
 
@@ -51,7 +51,8 @@ async def open_local(
 async def open_tables(
     cores: Sequence[Sequence[int]], launches: Mapping[str, Launch], trace: bool = False
 ) -> AsyncIterator[Executor]:
-    """A table for each group of cores. `launches` may change between sittings."""
+    """Yield an executor with a table for each group of cores. `launches` may change between
+    sittings."""
     workers = [WorkerProcess(own) for own in cores]
     try:
         yield LocalExecutor(workers, launches, trace)

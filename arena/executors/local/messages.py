@@ -1,4 +1,4 @@
-"""What a worker and its parent say to each other: length-prefixed MessagePack on pipes."""
+"""The messages between a worker and its parent: length-prefixed MessagePack on pipes."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any

@@ -24,7 +24,7 @@ from arena.system import system
 
 # Records go in batches, since each write wakes the parent.
 _REPORT_EVERY_S = 0.1
-# With no order for this long, the games that its bots wait for have gone to another table.
+# If no order comes for this long, the games that the warm bots wait for have gone to another table.
 _KEEP_WARM_S = 2
 
 
@@ -43,7 +43,7 @@ async def _report_regularly(finished: list[GameRecord]) -> NoReturn:
 
 
 async def _take_orders(orders: trio.MemorySendChannel[Order]) -> NoReturn:
-    """Raise EOFError when the parent goes, which also ends any sitting."""
+    """Pass on each order. Raises EOFError when the parent goes, which also ends any sitting."""
     decode = msgspec.msgpack.Decoder(Order).decode
     while True:
         await orders.send(await receive(system.read_input, decode))
@@ -57,7 +57,10 @@ async def _serve() -> None:
             while True:
                 with trio.move_on_after(_KEEP_WARM_S if warm.waiting else math.inf) as idle:
                     order = await orders.receive()
-                await (_send_home(warm) if idle.cancelled_caught else _play(order, warm))
+                if idle.cancelled_caught:
+                    await _send_home(warm)
+                else:
+                    await _play(order, warm)
     finally:
         await _send_home(warm)
 
@@ -75,9 +78,10 @@ async def _play(order: Order, warm: WarmBots) -> None:
         trouble = str(error)
     except OSError as error:
         trouble = f"A table failed: {error.strerror}."
-    # A stray may be the helper of a bot that waits, so the two go together. None leaves a sandbox.
-    strays = system.has_strays({pid for each in warm.waiting for pid in each.seat.process_ids})
-    if not warm.waiting or (strays and not all(e.launch.confinement for e in warm.waiting)):
+    # A stray process may be the helper of a warm bot, so the two must end together. A sandboxed bot
+    # can't leave strays.
+    strays = system.has_strays({pid for bot in warm.waiting for pid in bot.seat.process_ids})
+    if not warm.waiting or (strays and not all(bot.launch.confinement for bot in warm.waiting)):
         await _send_home(warm)
     _send(Delivery(finished, True, trouble))
 

@@ -20,7 +20,8 @@ _decode = msgspec.msgpack.Decoder(Delivery).decode
 
 
 class WorkerProcess:
-    """It starts when first needed, and again after it is lost. It serves one `trio.run`."""
+    """A worker process, which starts when first needed and again after it is lost. It can be used
+    from only one `trio.run`."""
 
     def __init__(self, cores: Sequence[int] = ()) -> None:
         self._cores = cores
@@ -57,7 +58,8 @@ class WorkerProcess:
             raise cannot_start("a worker", BlockingIOError()) from None
 
     def kill(self) -> None:
-        """From any thread. Its bots end with it, and `play` raises `WorkerLost`."""
+        """Kill the worker, from any thread. Its bots end with it, and `play` raises
+        `WorkerLost`."""
         if process := self._process:
             process.kill()
 
