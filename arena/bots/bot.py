@@ -38,13 +38,15 @@ _CARGOS_OWN = left_out("target", "a cache")
 
 
 class Bot(Struct, frozen=True):
-    """Runs in its `snapshot`, or without one in `home`. `home` is where the user keeps it.
+    """An admitted bot, which runs in its `snapshot`, or in `home` if it has none.
 
-    `first_fingerprint` is the one that the first release gave it, if that ran the same program.
-    It did not cover `uncounted`. `aliases` are the names that its files came under.
+    `home` is where the user keeps it. `aliases` are the names that its files came under.
 
-    `fingerprint` is `of_bot` of its entry, its `program` (its files and main file) and the digests
-    of its other `inputs`, by their paths. A revision is made of the same three.
+    `fingerprint` is `of_bot` of three things: its entry, its `program` (its files and main file)
+    and the digests of its other `inputs`, by their paths. A revision is made of the same three.
+
+    `first_fingerprint` is the one that the first release gave it, if that release ran the same
+    program. It does not cover the paths in `uncounted`.
     """
 
     name: str
@@ -59,7 +61,7 @@ class Bot(Struct, frozen=True):
     single_file: bool = False
     venv: str | None = None
     stand_in: Recipe | None = None
-    """Its recipe for a machine that can't see its `venv`, with the same packages."""
+    """The recipe for a machine that can't see the bot's `venv`. It has the same packages."""
     aliases: tuple[str, ...] = ()
     uncounted: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -69,8 +71,12 @@ class Bot(Struct, frozen=True):
 
 
 def admit(entry: Entry, leave_out: Container[Path] = (), holders: Container[Path] = ()) -> Bot:
-    """`leave_out` must not go into its snapshot. `holders` are the folders that hold the
-    tournament's own files, which change with no change to a bot. Both are real paths."""
+    """Fix an entry's files in a snapshot, recognise its program, and return the `Bot`.
+
+    `leave_out` holds what must not go into the snapshot. `holders` are the folders that hold the
+    tournament's own files, which change with no change to a bot. Both are real paths. Raises
+    `InputError` if the bot is to blame, and `HostError` if this machine is.
+    """
     with blaming_the_bot():
         whole = replace(entry, env=entry.env | entry.variant_env)
         if entry.path is None:
@@ -81,7 +87,8 @@ def admit(entry: Entry, leave_out: Container[Path] = (), holders: Container[Path
 
 @contextmanager
 def blaming_the_bot() -> Iterator[None]:
-    """An unreadable file is the bot's problem. A full disk is not."""
+    """Turn an OSError into an `InputError` if it is the bot's problem, as an unreadable file is.
+    One that is the host's, such as a full disk, becomes a `HostError`."""
     try:
         yield
     except OSError as error:
@@ -103,7 +110,7 @@ def with_notes(notes: Iterable[str]) -> Iterator[None]:
 
 
 def refuse_if_no_bot(entry: Entry) -> None:
-    """As `admit` would, but it leaves nothing in the cache."""
+    """Raise `InputError` if the entry holds no bot, as `admit` would, but cache nothing."""
     with (
         blaming_the_bot(),
         unwrapped(entry, is_code) as (files, wrappers),
@@ -111,7 +118,8 @@ def refuse_if_no_bot(entry: Entry) -> None:
     ):
         if entry.added_files:
             files = with_added(files, wrappers, entry.added_files, is_code)
-        files.copy_to(folder := Path(scratch, "bot"))
+        folder = Path(scratch, "bot")
+        files.copy_to(folder)
         recognise(Project(folder, files.paths, [entry.stem, *wrappers])).recipe()
 
 
@@ -126,20 +134,23 @@ def _admit_files(
                 " ".join(["it has no source file, program or bot.toml.", *files.notes])
             )
         aliases = [entry.stem, *wrappers]
-        cache.label(snapshot := keep(files), entry.name)
+        snapshot = keep(files)
+        cache.label(snapshot, entry.name)
         if entry.may_be_a_class:  # before a bot.toml of the course's says that it is one bot
             with with_notes(note for note in files.notes if note != _CARGOS_OWN):
                 refuse_many(Project(source_folder(snapshot), files.paths, aliases))
         if entry.added_files:
             files = with_added(files, wrappers, entry.added_files, is_code)
-            cache.label(snapshot := keep(files), entry.name)
+            snapshot = keep(files)
+            cache.label(snapshot, entry.name)
     source = source_folder(snapshot)
     project = Project(source, files.paths, aliases)
     notes = [note for note in files.notes if note != _CARGOS_OWN]
     with with_notes(notes):
         program = recognise(project)
         recipe, venv = placed_recipe(program), None
-    if venvs.names_a_venv(word := recipe.command[0]):
+    word = recipe.command[0]
+    if venvs.names_a_venv(word):
         inner = path.joinpath(*wrappers, recipe.folder)
         python = Path(os.path.abspath(inner / os.path.expanduser(word)))
         if python_installation(system.program_at(python) or python):
@@ -147,7 +158,8 @@ def _admit_files(
         elif not (recipe.build or word.removeprefix("./") in program.project):
             recipe = _without_its_venv(program.project, recipe)
     inputs = fingerprint.of_inputs(entry, holders)
-    inputs |= {venv: venvs.digest_of(venv)} if venv else {}
+    if venv:
+        inputs[venv] = venvs.digest_of(venv)
 
     copies = Files({name: source / name for name in files.paths})
     is_plain = not (files.links or files.folders)  # then the snapshot's name is the same digest
@@ -178,7 +190,8 @@ def _admit_files(
 
 
 def _without_its_venv(project: Project, recipe: Recipe) -> Recipe:
-    """Run it with the stand-in that `arena submit` left in its virtual environment's place."""
+    """Return a recipe that uses the stand-in which `arena submit` left in place of the bot's
+    virtual environment. Raises `InputError` if there is no stand-in."""
     if f"{venvs.STAND_IN}/requirements.txt" in project:
         moved = replace(recipe, command=(ARENA_PYTHON, *recipe.command[1:]))
         return Python().with_packages(project, moved, ARENA_PYTHON)
@@ -191,14 +204,20 @@ def _without_its_venv(project: Project, recipe: Recipe) -> Recipe:
 
 
 def _first_fingerprint(program: Candidate, files: Files, content: str, entry: Entry) -> str | None:
-    """Results of format 1 are of a flat folder, without the documents that lay beside it."""
+    """Return the fingerprint that results of format 1 have for this bot, or None if they can't be
+    of the same program.
+
+    Those results are of a flat folder, without the documents that lay beside it.
+    """
     folder, main = inner_folder(files.paths), PurePosixPath(program.full_name)
     if main.parent != folder:
         return None
-    if len(held := files.within(folder).paths) < len(files.paths):
+    held = files.within(folder).paths
+    if len(held) < len(files.paths):
         beside = {Path(name).name for name in files.paths if not name.startswith(f"{folder}/")}
         texts = map(program.project.text, program.project.own(*SOURCE_ENDINGS, main.name))
-        if any(name in text for text in texts for name in beside):  # it played without that
+        # Format 1 played without that file.
+        if any(name in text for text in texts for name in beside):
             return None
         content = fingerprint.of_files(held)
     return fingerprint.of_bot(f"{content}/{printable(main.name)}", entry)

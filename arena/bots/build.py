@@ -30,7 +30,7 @@ _CONFINED = re.compile(
 
 
 def built_folder(launcher: Launcher, snapshot: str) -> Path:
-    """The copy that the bot runs in."""
+    """Return the copy of the snapshot that the bot runs in, building it if that is not yet done."""
     source = source_folder(snapshot)
     cache.claim(snapshot)
     folder = source.with_name(_name(launcher))
@@ -51,11 +51,17 @@ def built_folder(launcher: Launcher, snapshot: str) -> Path:
 
 
 def _name(launcher: Launcher) -> str:
-    """From all that a build can depend on. Builds bake paths in, so each mode has its own."""
+    """Return the name of a build's folder, made from all that the build can depend on.
+
+    Builds bake paths in, so confined and unconfined builds have separate folders.
+    """
     recipe, sandbox = launcher.recipe, launcher.sandbox
     facts: list[object] = [recipe.folder, recipe.language, recipe.links, recipe.files]
     facts += [recipe.data_links, recipe.other_mains]
-    facts += [(each.folder.name, each.installed.versions) for each in launcher.environments]
+    facts += [
+        (environment.folder.name, environment.installed.versions)
+        for environment in launcher.environments
+    ]
     if recipe.build:
         tools = filter(None, (toolchains.find_tool(command[0]) for command in recipe.build))
         stamps = [(os.fsencode(tool.resolve()), tool.stat().st_mtime_ns) for tool in tools]
@@ -77,9 +83,10 @@ def _build(launcher: Launcher, root: Path) -> None:
         launch = launcher.launch(command, root, is_build=True)
         problem, log = run_to_end(launch, allowance)
         if sandbox.confines:
-            # The seat that plays is another user than the one that built. chmod follows no link.
+            # A seat plays as a different user from the one that built. chmod follows no link.
             _run_own("chmod", "-R", "u+rwX,go+rX,ug-s", root)
-            # A pipe or a socket works even on a read-only mount, and would join the bot's seats.
+            # A pipe or a socket works even on a read-only mount, and would let the bot's seats
+            # talk.
             _run_own("find", root, "(", "-type", "p", "-o", "-type", "s", ")", "-delete")
         if folder.resolve() != root.resolve() / recipe.folder:
             raise InputError(f"its build has put a link in place of {recipe.folder}.")
@@ -100,9 +107,12 @@ def _run_own(*command: str | Path) -> None:
 
 
 def _furnish(launcher: Launcher, folder: Path) -> None:
-    """Add what the recipe and the packages need."""
+    """Add the links and files that the recipe and the packages need to the bot's copy."""
     recipe, ours = launcher.recipe, folder / BUILD_FOLDER
-    ours.unlink() if ours.is_symlink() else cache.remove(ours)
+    if ours.is_symlink():
+        ours.unlink()
+    else:
+        cache.remove(ours)
     for name in (*recipe.links, *recipe.files):
         for up in reversed(Path(name).parents):
             (folder / up).mkdir(exist_ok=True)
@@ -111,13 +121,16 @@ def _furnish(launcher: Launcher, folder: Path) -> None:
     for name, text in recipe.files.items():
         (folder / name).write_text(text, encoding="utf-8")
         (folder / name).chmod(0o644)
-    for each in launcher.environments:
-        each.needs.link(each.folder, launcher.sandbox.place_of(each.folder), folder)
+    for environment in launcher.environments:
+        environment.needs.link(
+            environment.folder, launcher.sandbox.place_of(environment.folder), folder
+        )
 
 
 def _link(folder: Path, links: dict[str, str]) -> None:
     for name, target in links.items():
-        if not os.path.lexists(link := folder / name):
+        link = folder / name
+        if not os.path.lexists(link):
             system.link_or_copy(link, Path(os.path.relpath(folder / target, link.parent)))
 
 

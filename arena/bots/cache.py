@@ -32,7 +32,8 @@ _claims: dict[Path, int] = {}
 
 
 class Item(Struct):
-    """`path` is from the cache's folder. `used` is a Unix time."""
+    """An item in the cache. `path` is relative to the cache's folder, and `used` is a Unix
+    time."""
 
     kind: Literal["bot", "packages", "scratch"]
     label: str
@@ -58,40 +59,41 @@ def writing() -> Iterator[None]:
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """A temporary folder in the cache, from which a rename into it can't fail half done."""
+    """Return a temporary folder inside the cache, so that a move from it into the cache is
+    atomic."""
     with writing():
         # What can't be removed now, as while a virus scanner has it open, is pruned later.
         return tempfile.TemporaryDirectory(None, "scratch-", folder(), ignore_cleanup_errors=True)
 
 
-def publish(draft: Path, place: Path) -> None:
-    """Move a folder that is whole to its place, unless another run was first."""
+def publish(finished: Path, place: Path) -> None:
+    """Move a finished folder to its place, unless another run has put one there first."""
     try:
-        system.rename(draft, place)
+        system.rename(finished, place)
     except OSError as error:
         if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
             raise
 
 
 def claim(name: str) -> None:
-    """Keep an item, made or still to be made, for as long as this process lives."""
+    """Keep an item from being pruned for as long as this process lives. It need not exist yet."""
     _lock(name, "shared")
     with suppress(FileNotFoundError):
         os.utime(folder() / name)
 
 
 def release(name: str) -> None:
-    """For a process that outlives its need of an item."""
+    """Give up the claim on an item that this process no longer needs."""
     _lock(name, "none")
 
 
 def is_full(path: Path) -> bool:
-    """Whether its disk has too little room for a build."""
+    """Return whether the disk that holds `path` has too little room for a build."""
     return system.free_bytes(path) < _LEAST_FREE_BYTES
 
 
 def label(name: str, text: str) -> None:
-    """Say what an item is, for `arena cache`."""
+    """Save the text that describes an item in `arena cache`."""
     (folder() / name / _LABEL).write_text(text, encoding="utf-8", errors="replace")
 
 
@@ -104,7 +106,8 @@ def _lock(name: str, lock: Lock) -> bool:
 
 
 def items() -> list[Item]:
-    """Packages first, since they are few and large, and then the most lately used."""
+    """List the cache's items: packages first, since they are few and large, and then the most
+    recently used."""
     kinds: dict[Literal["bot", "packages", "scratch"], Iterator[Path]] = {
         "bot": (path for path in folder().glob("*") if _SNAPSHOT.fullmatch(path.name)),
         "packages": folder().glob(f"{PACKAGES}/*"),
@@ -127,21 +130,31 @@ def _label_of(path: Path) -> str:
 
 
 def prune(days: float) -> tuple[list[Item], list[Item], list[Item]]:
-    """Those removed, those as old that a run is using, and the newer."""
-    removed, in_use, recent = found = list[Item](), list[Item](), list[Item]()
+    """Remove the items that have not been used for this many days.
+
+    Returns three lists: the items removed, the old ones that a run is using, and the newer ones.
+    """
+    removed: list[Item] = []
+    in_use: list[Item] = []
+    recent: list[Item] = []
     for item in items():
         is_old = item.used <= time.time() - days * 24 * 3600
-        (recent if not is_old else removed if discard(item) else in_use).append(item)
-    return found
+        if not is_old:
+            recent.append(item)
+        elif discard(item):
+            removed.append(item)
+        else:
+            in_use.append(item)
+    return removed, in_use, recent
 
 
 def discard(item: Item) -> bool:
-    """False if a run is using it."""
+    """Remove an item and return True, or return False if a run is using it."""
     if not _lock(item.path, "sole"):
         return False
     try:
-        # It goes all at once, so that a kill leaves no half of it to be taken for the whole.
-        # A full disk has no room for a new folder, so it becomes the scratch folder itself.
+        # Rename it first, so that a kill leaves no half of it to be taken for the whole. A full
+        # disk has no room for a new scratch folder, so the item itself becomes one.
         with suppress(FileNotFoundError):
             remove((folder() / item.path).rename(folder() / f"scratch-{uuid.uuid4().hex}"))
     finally:
@@ -150,18 +163,19 @@ def discard(item: Item) -> bool:
 
 
 def size_of(path: Path, most_files: float = float("inf")) -> tuple[int, int]:
-    """Bytes on disk, and files. It follows no link, and stops counting past `most_files`."""
+    """Return a folder's bytes on disk and its number of files. It follows no link, and stops
+    counting once it is past `most_files`."""
     size = files = 0
     folders = [str(path)]
     while folders and files <= most_files:
         try:
-            with os.scandir(folders.pop()) as entries:
-                for entry in entries:
+            with os.scandir(folders.pop()) as children:
+                for child in children:
                     with suppress(FileNotFoundError):
-                        size += system.bytes_on_disk(entry.stat(follow_symlinks=False))
+                        size += system.bytes_on_disk(child.stat(follow_symlinks=False))
                         files += 1
-                        if entry.is_dir(follow_symlinks=False):
-                            folders.append(entry.path)
+                        if child.is_dir(follow_symlinks=False):
+                            folders.append(child.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:  # a folder that we can't look into could hold anything
@@ -171,6 +185,6 @@ def size_of(path: Path, most_files: float = float("inf")) -> tuple[int, int]:
 
 
 def remove(path: Path) -> None:
-    """A build may leave folders that are closed, or too deep for `shutil.rmtree`."""
+    """Remove a folder, even one that a build has left unreadable or too deep for `rmtree`."""
     if path.exists():
         system.remove_tree(path)

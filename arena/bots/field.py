@@ -28,14 +28,17 @@ from arena.errors import HostError, InputError
 from arena.options import Message, joined, message_of
 from arena.text import count, shorten
 
-# What was installed for each of a bot's needs, by its `program`. Its variants share them.
+# The packages installed for each of a bot's needs, by the bot's `program`. Its variants share them.
 Versions = Mapping[str, Sequence[Installed]]
 
 
 @dataclass
 class Field:
-    """All by name: two bots with the same files may yet start differently. A bot is `broken` by
-    its own fault, and `held` by the host's."""
+    """The bots of a run: those that are ready, and the errors of those that are not.
+
+    Everything is keyed by name, since two bots with the same files may start differently. A bot is
+    `broken` if it is itself to blame, and `held` if the host is.
+    """
 
     limits: Limits
     secrets: Secrets = field(default_factory=lambda: Secrets([]))
@@ -51,14 +54,16 @@ class Field:
 
     @property
     def launches(self) -> dict[str, Launch]:
-        return {name: each.launch for name, each in self.prepared.items()}
+        return {name: prepared.launch for name, prepared in self.prepared.items()}
 
     def installed_for(self, name: str) -> list[Installed]:
         return [needs.chosen for needs in self.prepared[name].recipe.needs if needs.chosen]
 
     def notes_on(self, name: str) -> list[str]:
-        """What its author should know of a bot that is ready."""
-        left_out = [package for each in self.installed_for(name) for package in each.left_out]
+        """Return the notes for the author of a bot that is ready."""
+        left_out = [
+            package for installed in self.installed_for(name) for package in installed.left_out
+        ]
         notes = [left_out_text(left_out), self.prepared[name].warning, *self.bots[name].notes]
         return list(filter(None, notes))
 
@@ -145,7 +150,7 @@ def _pinned(bot: Bot, versions: Sequence[Installed]) -> Iterator[Bot]:
 
 
 def _private_paths(bot: Bot) -> list[Path]:
-    """A command's own files, less an interpreter that other bots may run too."""
+    """Return a command's own files, without any interpreter that other bots may run too."""
     return [p for p in own_paths(bot) if not is_system(p.resolve()) and not python_installation(p)]
 
 

@@ -14,7 +14,7 @@ from arena.text import listing, suggest
 
 
 def kit_files(language: str) -> dict[str, Path]:
-    """A kit's files, by their names in the author's folder."""
+    """Return a kit's files, by their names in the author's folder."""
     if language not in shipped.LANGUAGES:
         raise InputError(f"There is no kit for {language}. {suggest(language, shipped.LANGUAGES)}")
     return bot_files(shipped.KITS / language).paths
@@ -48,13 +48,13 @@ def copy_kit(language: str, folder: Path) -> list[str]:
 
 
 def _is_scaffolding(path: Path) -> bool:
-    """What an editor or `git init` puts in a project that is still empty."""
+    """Return whether a path is one that an editor or `git init` puts in an empty project."""
     is_environment = any(os.path.exists(path / mark) for mark in FOLDER_MARKS)
     return is_environment or is_clutter(path.name) or path.name[0] == "." or path.suffix == ".iml"
 
 
 def missing_toolchain(language: str) -> str | None:
-    """What must be installed before this kit can play here."""
+    """Return a message that says what to install before this kit can play here, or None."""
     names = list(kit_files(language))
     recipe = recognise(Project(shipped.KITS / language, names, [language])).recipe()
     try:

@@ -1,4 +1,4 @@
-"""How one of a bot's commands starts here: which program it names, and what that needs."""
+"""The launch of a bot's command on this machine: the program it names, and what that needs."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ from arena.errors import InputError
 from arena.options import Message, Option
 from arena.system import system
 
-# What these start in their turn.
+# The other tools that each of these tools runs.
 _ALSO_RUN = {
     "npm": ("node",),
     "npx": ("node",),
@@ -45,13 +45,16 @@ class Launcher:
         return LANGUAGES.get(self.recipe.language, Language())
 
     def launch(self, command: Command, root: Path | None, is_build: bool = False) -> Launch:
-        """`root` is the bot's copy, or None if it runs in place."""
+        """Return the launch for one of the bot's commands. `root` is the bot's copy, or None if it
+        runs in place."""
         cwd = root / self.recipe.folder if root else Path(self.bot.home)
         command = system.spelt(command)
         if (installed := self._in_packages(command[0], cwd)) and self.sandbox.confines:
-            command, installed = ("env", *command), None  # it has another path in there
+            # The command has another path inside the sandbox.
+            command, installed = ("env", *command), None
         program = installed or self._find(command[0], cwd)
-        for tool in _ALSO_RUN.get(command[0], ()):  # or its lack would look like the bot's fault
+        # Otherwise a missing one would look like the bot's fault.
+        for tool in _ALSO_RUN.get(command[0], ()):
             toolchains.require_tool(tool)
         is_inside = program.is_relative_to(root or cwd)
         is_own = installed or (is_inside and not toolchains.python_installation(program))
@@ -61,7 +64,8 @@ class Launcher:
                 words = (*toolchains.shebang(program)[1:], str(program), *command[1:])
                 return self.launch((interpreter.as_posix(), *words), root, is_build)
             tools.append(interpreter)
-        # Its packages are for one interpreter, and a shim would choose by the bot's own files.
+        # The real program must be found, since packages are fetched for one interpreter, and a
+        # version manager's shim would choose by the bot's own files.
         is_exact = self.sandbox.confines or self.environments or command[0] == "cargo"
         tools, shown = self._toolchain(command, tools) if is_exact else ([], [])
         first = str(program)
@@ -78,7 +82,7 @@ class Launcher:
                 own=[] if root else own_paths(self.bot),
                 tools=sorted(tools, key=lambda tool: tool not in self._interpreters()),
                 shown=shown,
-                packages=[each.folder for each in self.environments],
+                packages=[environment.folder for environment in self.environments],
                 is_build=is_build,
             )
         )
@@ -86,16 +90,18 @@ class Launcher:
         return replace(launch, env=env, single_file=self.bot.single_file)
 
     def _interpreters(self) -> list[Path]:
-        return [tool for each in self.environments for tool in each.needs.tools()]
+        return [tool for environment in self.environments for tool in environment.needs.tools()]
 
     def _search_paths(self, launch: Launch) -> dict[str, str]:
-        """The recipe's and the packages' folders, in front of any that are set."""
+        """Return the search-path variables, with the recipe's and the packages' folders in front of
+        any that are already set."""
         paths = {
             name: [os.path.normpath(Path(launch.cwd, folder)) for folder in folders]
             for name, folders in self.recipe.paths.items()
         }
-        for each in self.environments:
-            for name, folder in each.needs.variables(self.sandbox.place_of(each.folder)).items():
+        for environment in self.environments:
+            place = self.sandbox.place_of(environment.folder)
+            for name, folder in environment.needs.variables(place).items():
                 paths.setdefault(name, []).append(folder)
         known = launch.env if launch.confinement else os.environ | launch.env
         paths = {name: [*new, known.get(name, "")] for name, new in paths.items()}
@@ -104,9 +110,12 @@ class Launcher:
         return {name: os.pathsep.join(filter(None, folders)) for name, folders in paths.items()}
 
     def _in_packages(self, word: str, cwd: Path) -> Path | None:
-        """Find a command that one of its packages installs, such as tsc."""
+        """Find a command that one of the bot's packages installs, such as tsc."""
         folders = [cwd / folder for folder in self.recipe.paths.get("PATH", ())]
-        fetched = (each.needs.variables(each.folder).get("PATH") for each in self.environments)
+        fetched = (
+            environment.needs.variables(environment.folder).get("PATH")
+            for environment in self.environments
+        )
         folders += map(Path, filter(None, fetched))
         found = (system.program_at(folder / word) for folder in folders if "/" not in word)
         return next(filter(None, found), None)
@@ -123,16 +132,22 @@ class Launcher:
             path = system.program_at(Path(os.path.abspath(base / os.path.expanduser(word))))
             if path and (base == folder or toolchains.python_installation(path)):
                 return path
-        advice = "Its build did not make it." if self.recipe.build else "Does it need a `build`?"
-        advice *= bool(self.bot.snapshot)
+        if not self.bot.snapshot:
+            advice = ""
+        elif self.recipe.build:
+            advice = "Its build did not make it."
+        else:
+            advice = "Does it need a `build`?"
         raise InputError(f"there is no file {word} to run. {advice}".strip())
 
     def _toolchain(self, command: Command, tools: list[Path]) -> tuple[list[Path], list[Path]]:
-        """The real programs behind `tools`, and the paths that they need inside a sandbox."""
+        """Return the real programs behind `tools`, and the paths that they need inside a
+        sandbox."""
         # A script or a Makefile may call a compiler or an interpreter outside the system.
         words = {word for argument in command[1:] for word in argument.split()}
         words.update(*(_ALSO_RUN.get(word, ()) for word in (command[0], *words)))
-        words |= {"node"} if "PATH" in self.recipe.paths else set()
+        if "PATH" in self.recipe.paths:
+            words.add("node")
         called = map(toolchains.find_tool, sorted(words & toolchains.INSTALL.keys()))
         trusted = [Path(sys.executable), *self._interpreters()]
         tools = [*tools, *self._interpreters(), *filter(None, called)]
@@ -148,7 +163,11 @@ class Launcher:
         return tools, paths
 
     def _named_by_a_stranger(self, tool: Path) -> list[Path]:
-        """A bot.toml may name any Python. It must not be able to mount a rival by naming it."""
+        """Return the paths to show for a tool that a bot.toml names, or raise `InputError`.
+
+        A bot.toml may name any Python, but must not be able to mount a rival's files by naming
+        them.
+        """
         if python := toolchains.python_installation(tool):
             return python
         if toolchains.is_system(tool) or any(map(tool.is_relative_to, self.sandbox.limits.read)):
@@ -165,5 +184,5 @@ class Launcher:
 
 
 def own_paths(bot: Bot) -> list[Path]:
-    """The files of a bot that runs in place, which are a secret from the other bots."""
+    """Return the files of a bot that runs in place, which are a secret from the other bots."""
     return [Path(bot.home), *named_paths(bot.recipe.command, Path(bot.home)).values()]

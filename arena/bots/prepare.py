@@ -1,4 +1,4 @@
-"""From a bot to its launch on this machine: fetch, build, and find the program."""
+"""Preparing a bot to launch on this machine: fetching, building, and finding its program."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from arena.errors import InputError
 
 
 class Prepared(NamedTuple):
-    """`recipe` has its packages' versions fixed. `warning` is for the bot's author."""
+    """A bot that is ready to start here. `recipe` has its packages' versions fixed, and `warning`
+    is for the bot's author."""
 
     launch: Launch
     recipe: Recipe
@@ -26,7 +27,10 @@ class Prepared(NamedTuple):
 
 
 def prepare(bot: Bot, sandbox: Sandbox, environments: Environments) -> Prepared:
-    """Raises `InputError` if the bot is to blame, and `HostError` if this machine is."""
+    """Fetch a bot's packages, build it, and return its launch.
+
+    Raises `InputError` if the bot is to blame, and `HostError` if this machine is.
+    """
     if bot.stand_in and not Path(bot.venv or "", "pyvenv.cfg").is_file():
         bot = replace(bot, recipe=bot.stand_in, venv=None)
     recipe = bot.recipe
@@ -37,7 +41,7 @@ def prepare(bot: Bot, sandbox: Sandbox, environments: Environments) -> Prepared:
             root = built_folder(launcher, bot.snapshot) if bot.snapshot else None
             launch = launcher.launch(recipe.command + bot.args, root)
             launch = replace(launch, env=launch.env | bot.variant_env)
-            msgspec.msgpack.encode(launch)  # as it will be, on its way to a worker
+            msgspec.msgpack.encode(launch)  # fail now if it can't be sent to a worker
         except UnicodeEncodeError as error:
             raise InputError(f"the name {error.object} is not UTF-8. Rename it.") from None
     pairs = list(zip(recipe.needs, fetched, strict=True))
@@ -47,12 +51,15 @@ def prepare(bot: Bot, sandbox: Sandbox, environments: Environments) -> Prepared:
         for name, version in environment.installed.versions.items()
         if name in needs.names()
     }
-    fixed = tuple(replace(needs, chosen=each.installed) for needs, each in pairs)
+    fixed = tuple(replace(needs, chosen=environment.installed) for needs, environment in pairs)
     return Prepared(launch, replace(recipe, needs=fixed), versions)
 
 
 def _with_editable(bot: Bot, recipe: Recipe) -> Recipe:
-    """Its virtual environment leads to the author's folder, but it is the copy that must play."""
+    """Return the recipe with the folders of the bot's editable install on PYTHONPATH.
+
+    Its virtual environment leads to the author's folder, but it is the copy that must play.
+    """
     own = bot.venv and venvs.editable_folders(Path(bot.venv), Path(bot.home, recipe.folder))
     if not own:
         return recipe

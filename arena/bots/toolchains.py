@@ -50,12 +50,12 @@ def is_system(path: Path) -> bool:
 
 
 def search_path() -> list[str]:
-    """PATH less its relative entries, which would find a stray file in the working folder."""
+    """Return PATH without its relative folders, in which a stray file might be found."""
     return list(filter(os.path.isabs, os.get_exec_path()))
 
 
 def system_path() -> str:
-    """Where to find the system's own commands. NixOS has almost none in /usr/bin."""
+    """Return a PATH that finds the system's own commands. NixOS has almost none in /usr/bin."""
     return ":".join([*SYSTEM_PROGRAMS, *search_path()])
 
 
@@ -82,7 +82,10 @@ def require_tool(name: str) -> Path:
 
 @cache
 def behind_shim(tool: Path) -> Path:
-    """The real program for one found on PATH. Never call this on a contestant's file: it runs."""
+    """Return the real program behind one found on PATH, which may be a version manager's shim.
+
+    Never call this on a contestant's file, since it may run the file.
+    """
     if tool.name in ("rustc", "cargo"):
         sysroot = _ask(tool.with_name("rustc"), "--print", "sysroot")
         real = Path(sysroot, "bin", tool.name)
@@ -100,9 +103,13 @@ def behind_shim(tool: Path) -> Path:
     if is_shim and tool.name in ("npm", "npx") and (node := find_tool("node")):
         beside = behind_shim(node).with_name(tool.name)
         return beside if beside.is_file() else tool
-    for pattern, question in _WHERE.items() if is_shim else ():
-        if re.fullmatch(pattern, tool.name) and os.path.isfile(answer := _ask(tool, *question)):
-            return Path(answer)
+    if not is_shim:
+        return tool
+    for pattern, question in _WHERE.items():
+        if re.fullmatch(pattern, tool.name):
+            answer = _ask(tool, *question)
+            if os.path.isfile(answer):
+                return Path(answer)
     return tool
 
 
@@ -144,7 +151,7 @@ def installation(tool: Path) -> list[Path]:
     if tool.parent.name == "bin" and real.is_relative_to(tool.parent.parent.resolve() / "lib"):
         prefixes.append(tool.parent.parent)
     shared = (Path.home() / ".local", Path.home() / ".cargo")
-    whole = [each for each in prefixes if not (is_too_wide(each) or each in shared)]
+    whole = [prefix for prefix in prefixes if not (is_too_wide(prefix) or prefix in shared)]
     return python_installation(tool) or [*whole, tool, real]
 
 
@@ -153,7 +160,7 @@ def _is_dotnet(program: Path) -> bool:
 
 
 def _has_own_folder(program: Path) -> bool:
-    """Tell a program's own folder from one that it shares with other things.
+    """Return whether a program's folder is its own, and not shared with other things.
 
     A folder at the top of the home or of the disk, such as ~/Downloads or /opt, is taken to be
     shared unless it is named after the program.
@@ -165,7 +172,7 @@ def _has_own_folder(program: Path) -> bool:
 
 
 def python_installation(tool: Path) -> list[Path]:
-    """A Python and its virtual environment, or nothing if `tool` is not one.
+    """Return the paths of a Python and its virtual environment, or none if `tool` is no Python.
 
     A stranger may have named the path, so only folders with Python's own landmarks count.
     """
@@ -180,7 +187,7 @@ def python_installation(tool: Path) -> list[Path]:
         home = re.search(r"(?m)^home *= *(.+)$", settings.read_text("utf-8", "replace"))
         if home and real.is_relative_to(environment.resolve()):  # made with --copies
             prefix = Path(home[1].strip()).parent
-    is_named = all(each.name.startswith(("python", "pypy")) for each in (tool, real))
+    is_named = all(path.name.startswith(("python", "pypy")) for path in (tool, real))
     if not (is_named and real.parent.name == "bin" and any(prefix.glob("lib*/p*y*/os.py"))):
         return []
     # The environment may lead to its Python through further links, which must be there too.
@@ -195,12 +202,13 @@ def python_installation(tool: Path) -> list[Path]:
 
 
 def is_too_wide(folder: Path) -> bool:
-    """The user's home or a folder above it, which no bot is given unless `read` says so."""
+    """Return whether a folder is /tmp, the user's home or above that. No bot is given such a folder
+    unless `read` says so."""
     return Path.home().is_relative_to(folder) or folder == Path("/tmp")
 
 
 def shebang(script: Path) -> list[str]:
-    """The command in a script's first line, less any `env`. Empty if it has none."""
+    """Return the command in a script's #! line, without any `env`. It is empty if there is none."""
     with script.open("rb") as file:
         line = file.readline(256)
     if not line.startswith(b"#!"):
@@ -217,7 +225,7 @@ def shebang(script: Path) -> list[str]:
 
 
 def check_program(program: Path, word: str) -> Path | None:
-    """Catch what would fail to start. Returns the interpreter, for a script."""
+    """Raise `InputError` if a program would fail to start. Return a script's interpreter."""
     if not os.access(program, os.X_OK):
         raise InputError(f"{word} is not executable. Run: chmod +x {shlex.quote(word)}")
     with program.open("rb") as file:

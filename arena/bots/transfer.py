@@ -31,8 +31,11 @@ _EMPTY_ZIP_BYTES = 22
 
 @contextmanager
 def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
-    """A folder called `name` that is the same bot wherever it is put. With `carry_all`, the
-    stand-in for its virtual environment has every package's files, and needs no index."""
+    """Yield a folder called `name` that is the same bot wherever it is put.
+
+    With `carry_all`, the stand-in for its virtual environment has every package's files, and needs
+    no index.
+    """
     assert bot.snapshot
     with cache.scratch_folder() as scratch, blaming_the_bot():
         files = bot_files(source_folder(bot.snapshot))
@@ -40,10 +43,11 @@ def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
             project = Path(bot.home, bot.recipe.folder)
             stand_in = venvs.stand_in(Path(bot.venv), project, Path(scratch), carry_all)
             files.add(stand_in, bot.recipe.folder)
-        (folder := Path(scratch, "bot", name)).parent.mkdir()
+        folder = Path(scratch, "bot", name)
+        folder.parent.mkdir()
         files.copy_to(folder)
         if not bot.venv and not _is_run_alike(bot, folder):
-            # It was known by the names of the folders round it, so they go with it.
+            # Its main file was chosen by the names of the folders round it, so they go with it.
             shutil.rmtree(folder)
             wrapped = Files()
             wrapped.add(files, str(PurePosixPath(*(a.strip(".") or "bot" for a in bot.aliases))))
@@ -52,7 +56,7 @@ def handed_in(bot: Bot, name: str, carry_all: bool = False) -> Iterator[Path]:
 
 
 def remove_credentials(folder: Path) -> str | None:
-    """Remove them from a folder that `handed_in` made. Return a note if there were any."""
+    """Remove credentials from a folder that `handed_in` made. Return a note if there were any."""
     files = bot_files(folder)
     names = set(files.paths)
     note = drop_credentials(files)
@@ -69,14 +73,15 @@ def _is_run_alike(bot: Bot, folder: Path) -> bool:
 
 
 def as_upload(entry: Entry, say: Callable[[str], None]) -> IO[bytes]:
-    """Pack it as a zip, without its credentials. Whether it is a bot is for the site to say."""
+    """Return a zip of the entry, without its credentials. The site decides whether it is a bot."""
     with ExitStack() as unless_done, ExitStack() as held, blaming_the_bot():
         body = unless_done.enter_context(tempfile.TemporaryFile())
         files, wrappers = held.enter_context(unwrapped(entry, is_code))
         for note in files.notes:
             say(f"{entry.name}: {note}")
         with suppress(InputError):
-            if (bot := admit(entry)).venv:
+            bot = admit(entry)
+            if bot.venv:
                 files = bot_files(held.enter_context(handed_in(bot, "bot")))
         if left_behind := drop_credentials(files):
             say(f"{entry.name}: {left_behind}")
@@ -88,8 +93,8 @@ def as_upload(entry: Entry, say: Callable[[str], None]) -> IO[bytes]:
 
 
 def portable(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
-    """The bot that `recipe` made here, for a worker to make again."""
-    if bot.venv:  # a worker that shares this machine's files will find that
+    """Return the bot in a form that a cluster's worker can prepare, by the `recipe` used here."""
+    if bot.venv:  # a worker that shares this machine's files will use the venv itself
         with handed_in(bot, "bot") as folder:
             moved = admit(Entry(bot.name, folder))
         return replace(bot, snapshot=moved.snapshot, recipe=recipe, stand_in=moved.recipe)
@@ -99,8 +104,11 @@ def portable(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
 
 
 def _with_snapshot(bot: Bot, recipe: Recipe, secrets: Secrets) -> Bot:
-    """A bot that runs in place gets the files that its command names, and the rest of its `dir`
-    if that is all its own."""
+    """Return a bot that runs in place, with a snapshot made for it.
+
+    The snapshot has the files that its command names, and the rest of its `dir` if that is all its
+    own.
+    """
     home = Path(bot.home)
     is_shared = home.resolve() in secrets.holders or is_too_wide(home)
     with blaming_the_bot():

@@ -1,7 +1,7 @@
 """`--debug`: a bot that runs from its author's folder, so that a debugger knows its files.
 
-It is still built in the cache, so nothing is written there. The folder `python` goes on its
-PYTHONPATH.
+It is still built in the cache, so nothing is written to the author's folder. The folder `python`,
+beside this file, goes on its PYTHONPATH.
 """
 
 import filecmp
@@ -27,7 +27,7 @@ def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> 
     if not home.is_dir():
         raise InputError("--debug runs a bot from its own folder. Unpack it, and name that.")
     own = Path(os.path.normpath(home / bot.recipe.folder))
-    build = tuple(_with_symbols(each, own) for each in bot.recipe.build)
+    build = tuple(_with_symbols(command, own) for command in bot.recipe.build)
     for_tools = {"CFLAGS": "-g", "CXXFLAGS": "-g", "CARGO_PROFILE_RELEASE_DEBUG": "true"}
     for_tools["CARGO_PROFILE_RELEASE_OPT_LEVEL"] = "0"
     bot = replace(bot, recipe=replace(bot.recipe, build=build), env=for_tools | bot.env)
@@ -38,7 +38,8 @@ def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> 
         own = copy
 
     def moved(word: str) -> str:
-        """The author's own file, unless the build has made or changed it."""
+        """Return the word, with a path in the copy changed to the author's own file, unless the
+        build has made or changed that file."""
         path = Path(os.path.normpath(copy / word))
         if not (word and path.is_relative_to(copy) and os.path.exists(path)):
             return word
@@ -61,7 +62,8 @@ def prepare_to_debug(bot: Bot, sandbox: Sandbox, environments: Environments) -> 
 
 
 def _with_symbols(command: Command, home: Path) -> Command:
-    """And with no optimisation, which would hide variables and lines."""
+    """Return a build command with debugging symbols, and without optimisation, which would hide
+    variables and lines."""
     tool, sources = Path(command[0]).name, f"{HERE}={home}"
     if tool in _C_COMPILERS:
         return (*command, "-g", "-O0", f"-fdebug-prefix-map={sources}")

@@ -1,4 +1,4 @@
-"""How to know a project, fetch for it, build it and run it. A new language is a file with a
+"""How to recognise a project, fetch for it, build it and run it. A new language is a file with a
 `Language` in it, and a line here."""
 
 from arena.bots.languages.bot_toml import BotToml
@@ -15,7 +15,7 @@ from arena.bots.languages.rust import Rust
 
 _BUILT_HERE = (Python(), JavaScript(), Java(), C(), Rust(), Go(), CSharp())
 LANGUAGES: dict[str, Language] = {
-    each.name: each for each in (*_BUILT_HERE, Script(_BUILT_HERE), Built(), Other())
+    language.name: language for language in (*_BUILT_HERE, Script(_BUILT_HERE), Built(), Other())
 }
 BOT_TOML = BotToml(_BUILT_HERE)
-SOURCE_ENDINGS = tuple(ending for each in LANGUAGES.values() for ending in each.endings)
+SOURCE_ENDINGS = tuple(ending for language in LANGUAGES.values() for ending in language.endings)

@@ -18,7 +18,7 @@ _PY_VERSION = re.compile(r"-(V:)?3(\.\d+)?(-32|-64)?")
 
 
 class BotToml(Language):
-    """It stands in for a language, since it declares a program as their manifests do."""
+    """A bot.toml, treated as a language, since it declares a program as their manifests do."""
 
     def __init__(self, languages: Iterable[Language]) -> None:
         self._languages = languages
@@ -26,9 +26,10 @@ class BotToml(Language):
     def manifests_in(self, project: Project) -> list[str]:
         names = {name: posixpath.basename(name).lower() for name in project.own(".toml", ".txt")}
         found = [name for name, file in names.items() if file == "bot.toml"]
-        for name, file in names.items() if not found else ():
-            if file == "bot.toml.txt":
-                raise InputError(f"its {name} must be named bot.toml.")
+        if not found:
+            for name, file in names.items():
+                if file == "bot.toml.txt":
+                    raise InputError(f"its {name} must be named bot.toml.")
         return sorted(found, key=lambda name: name.count("/"))
 
     def declared(self, project: Project) -> Iterator[Candidate]:
@@ -43,7 +44,7 @@ class BotToml(Language):
         if not command or not command[0]:
             section.wrong("command", 'what starts the bot, such as "python3 bot.py"')
         tools = re.findall(r"(?:^|&& |-c )(\w+) ", " ".join(build)) or [command[0]]
-        language = next((each.name for each in self._languages if each.builder in tools), "")
+        language = next((known.name for known in self._languages if known.builder in tools), "")
         recipe = Recipe(command, (build,) if build else (), language=language)
         if names_a_venv(command[0]):  # which has its own packages
             return recipe
@@ -59,11 +60,13 @@ def _on_any_system(command: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def with_packages_of(languages: Iterable[Language], project: Project, recipe: Recipe) -> Recipe:
-    """Add the packages of each language that its commands, or the scripts that they name, run."""
+    """Return the recipe with the packages of each language that it runs, whether in its commands or
+    in the scripts that they name."""
     words = [word for command in (recipe.command, *recipe.build) for word in command]
     lines = [" ".join(words)]
     for name in (posixpath.normpath(part) for word in words for part in word.split()):
-        first = (text := project.text(name)).partition("\n")[0]
+        text = project.text(name)
+        first = text.partition("\n")[0]
         if name.endswith(".sh") or first.startswith("#!"):
             lines.append(text if name.endswith(".sh") or "sh" in first else first)
     commands = "\n".join(lines).replace("#!", "")

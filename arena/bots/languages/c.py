@@ -42,7 +42,7 @@ class C(Language):
     imports = _INCLUDED
 
     def declared(self, project: Project) -> Iterator[Candidate]:
-        """A manifest declares the programs whose main files it lists, or all if it lists none."""
+        """Yield the programs whose main files the manifest lists, or all if it lists none."""
         rules = re.sub("#.*", "", "\n".join(map(project.text, project.named(*self.manifests))))
         stems = set(re.findall(r"([\w-]+)\.(?:c|cc|cpp|cxx|o)\b", rules))
         mains = [name for name in self.programs(project) if not roles.is_test_or_tool(name)]
@@ -51,22 +51,23 @@ class C(Language):
             Candidate(self, project, main, True, make_recipe=partial(self._built, project, main))
             for main in mains
         ]
-        bots = [each for each in found if each.speaks]
-        if mains and (len(bots) < 2 or any(each.has_main_name for each in bots)):
+        bots = [candidate for candidate in found if candidate.speaks]
+        if mains and (len(bots) < 2 or any(candidate.has_main_name for candidate in bots)):
             yield from found
         elif project.own(*self.endings) or not project.own(
             ".py", ".js", ".ts", ".java", ".rs", ".go", ".cs", ".sh"
         ):
-            # What it builds will tell, even in a language that is not known here.
+            # The build will show which program is the bot, even in a language that is not known
+            # here.
             manifest = next(name for name in self.manifests if name in project)
-            recipe = partial(self._built, project, *(each.main for each in bots))
+            recipe = partial(self._built, project, *(candidate.main for candidate in bots))
             yield Candidate(self, project, manifest, True, "", recipe, project.own(*self.endings))
 
     def programs(self, project: Project) -> list[str]:
         return [name for name in project.own(*self.endings) if _has_main(project, name)]
 
     def importable(self, project: Project) -> Iterator[tuple[str, str]]:
-        """A header brings the source file of its name."""
+        """Pair each source and header with its stem, so that a header brings in its source file."""
         for name in project.ending_in(*self.endings, *_HEADERS):
             if not (roles.is_generated(name) or roles.is_test_or_tool(name)):
                 yield PurePosixPath(name).stem, name
@@ -86,7 +87,9 @@ class C(Language):
     def recipe(self, project: Project, main: str) -> Recipe:
         names = [name for _, name in self.importable(project)]
         included = {
-            posixpath.basename(each) for n in names for each in _INCLUDED.findall(project.text(n))
+            posixpath.basename(header)
+            for n in names
+            for header in _INCLUDED.findall(project.text(n))
         }
         sources = [main] + [
             name
@@ -97,7 +100,7 @@ class C(Language):
         folders = {
             str(up) for n in names if n.endswith(_HEADERS) for up in PurePosixPath(n).parents
         }
-        # After the system's, so that a header of its own called time.h hides nothing.
+        # These are searched after the system's folders, so that a bot's own time.h hides nothing.
         includes = [word for folder in sorted(folders)[:100] for word in ("-idirafter", folder)]
         used = self.files_used(project, main).intersection(sources)
         plain = Recipe((PROGRAM,), _compiled(sorted(used), includes, is_current=False))
@@ -119,7 +122,8 @@ class C(Language):
             if is_stale or path.name in ("CMakeCache.txt", PROGRAM[2:], f"{PROGRAM[2:]}.exe"):
                 path.unlink()
             else:
-                when = _BEFORE - (path.suffix.lower() not in (*self.endings, *_HEADERS))
+                is_source = path.suffix.lower() in (*self.endings, *_HEADERS)
+                when = _BEFORE if is_source else _BEFORE - 1
                 os.utime(path, (when, when))
 
     def after_build(self, folder: Path, recipe: Recipe) -> None:
@@ -155,7 +159,8 @@ class C(Language):
 
 
 def _has_main(project: Project, name: str) -> bool:
-    """Don't count one that is there for a test, behind an #ifdef."""
+    """Return whether a file defines `main`. One that is behind an #ifdef, for a test, is
+    ignored."""
     return "main" in project.text(name) and bool(
         _MAIN.search(_SWITCHED_OFF.sub("", project.code(name)))
     )
@@ -171,8 +176,10 @@ def _is_compiled(path: Path) -> bool:
 
 
 def _is_other(name: str, code: bytes, recipe: Recipe) -> bool:
-    """Tell whether a built program is a test, or is from another main file than the bot's. A linker
-    keeps the names of a program's source files, unless it is told to strip them."""
+    """Return whether a built program is a test, or comes from a main file other than the bot's.
+
+    A linker keeps the names of a program's source files, unless it is told to strip them.
+    """
     return roles.is_test_or_tool(name) or any(
         main.stem == PurePosixPath(name).stem or b"\0%s\0" % os.fsencode(main.name) in code
         for main in map(PurePosixPath, recipe.other_mains)
@@ -181,7 +188,7 @@ def _is_other(name: str, code: bytes, recipe: Recipe) -> bool:
 
 def _compiled(sources: list[str], includes: list[str], is_current: bool) -> tuple[Command, ...]:
     def compiler(name: str) -> Command:
-        return (name, "-O2", *[_STANDARDS[name]] * is_current)
+        return (name, "-O2", _STANDARDS[name]) if is_current else (name, "-O2")
 
     plain = [f"./{name}" for name in sources if name.lower().endswith(".c")]
     plus = [f"./{name}" for name in sources if name.lower().endswith(_CPP)]
@@ -196,7 +203,8 @@ def _compiled(sources: list[str], includes: list[str], is_current: bool) -> tupl
 
 
 def _cmake(project: Project, mains: tuple[str, ...]) -> tuple[Command, ...]:
-    """Build only the bot's target where that is plain, since its tests may need a library."""
+    """Return CMake's commands. They build only the bot's target if it is clear which that is, since
+    its tests may need a library."""
     text = re.sub("#.*", "", "\n".join(map(project.text, project.named("CMakeLists.txt"))))
     if title := re.search(r"(?i)\bproject\s*\(\s*\"?([\w-]+)", text):
         text = re.sub(r"\$\{(CMAKE_)?PROJECT_NAME\}", title[1], text)

@@ -71,7 +71,7 @@ class CSharp(Language):
                 yield Candidate(self, project, manifest, is_declared=True)
 
     def programs(self, project: Project) -> list[str]:
-        """Loose files make one program, known by the file that has `Main`."""
+        """Return the main files of loose C# source, which is one program, known by its `Main`."""
         names = [] if project.whole.named("*.csproj") else project.own(".cs")
         mains = [
             name for name in names if re.search(r"\bstatic\b.*\bMain\s*\(", project.code(name))
@@ -83,7 +83,10 @@ class CSharp(Language):
         return {name for name in project.own(".cs") if Path(name).is_relative_to(folder)}
 
     def recipe(self, project: Project, main: str) -> Recipe:
-        files = {} if main.endswith(".csproj") else {(main := "arena.csproj"): _PLAIN_PROJECT}
+        files = {}
+        if not main.endswith(".csproj"):
+            main = "arena.csproj"
+            files[main] = _PLAIN_PROJECT
         ours = f"{HERE}/{BUILD_FOLDER}"
         build = (
             *("dotnet", "build", f"./{main}", _TARGET, f"@{BUILD_FOLDER}/options"),
@@ -114,17 +117,20 @@ class CSharp(Language):
 
 
 def _furnish(folder: Path, tests: list[Path]) -> None:
-    """Write what the build's options name. `tests` are the folders of test projects, whose source
-    a project would otherwise take in if they lie within its own."""
+    """Write the files that the build's options name.
+
+    `tests` are the folders of test projects. A project would otherwise compile the source of any
+    that lie within its own folder.
+    """
     inside = (
-        quote(each.relative_to(folder).as_posix()) for each in tests if folder in each.parents
+        quote(test.relative_to(folder).as_posix()) for test in tests if folder in test.parents
     )
     left_out = ";".join(f"{name}/**" for name in inside)
     (folder / BUILD_FOLDER).mkdir(exist_ok=True)
     for name, text in {
         f"{BUILD_FOLDER}/arena.targets": _TARGETS.replace("{tests}", left_out),
         f"{BUILD_FOLDER}/options": "\n".join(_OPTIONS.split()),
-        "global.json": "{}",  # which may ask for an SDK that is not here
+        "global.json": "{}",  # the bot's own may ask for an SDK that is not here
     }.items():
         (folder / name).unlink(missing_ok=True)
         (folder / name).write_text(text, encoding="utf-8")

@@ -38,7 +38,9 @@ class Script(Language):
     endings = (".sh",)
 
     def __init__(self, languages: Sequence[Language]) -> None:
-        self._languages = {ending: each for each in languages for ending in each.endings}
+        self._languages = {
+            ending: language for language in languages for ending in language.endings
+        }
 
     def programs(self, project: Project) -> list[str]:
         others = [n for n in _executables(project) if project.text(n).startswith("#!")]
@@ -46,11 +48,13 @@ class Script(Language):
         return sorted({*others, *project.own(".sh")})
 
     def is_built(self, project: Project, main: str) -> bool:
-        """One that builds the bot does the arena's work, but at each start and on the clock."""
+        """Return whether this is a shell script that builds the bot. Such a script does the arena's
+        work, but at each start and on the clock."""
         return _is_shell(project, main) and bool(_BUILDS.search(project.text(main)))
 
     def files_used(self, project: Project, main: str) -> set[str]:
-        """A command names a module without its ending."""
+        """Return the script and the files that its commands name. A command names a module without
+        its ending."""
         commands = " ".join(_STARTS_A_PROGRAM.findall(project.text(main)))
         words = {posixpath.basename(word) for word in re.findall(r"[\w./-]+", commands)}
         words |= {word.rpartition(".")[2] for word in words if not word.endswith(".py")}
@@ -72,7 +76,7 @@ class Script(Language):
     def _is_a_bot(self, project: Project, name: str) -> bool:
         if language := self._language_of(name):
             return Candidate(language, project, name).speaks
-        compiled = (ending for ending, each in self._languages.items() if each.is_compiled)
+        compiled = (ending for ending, known in self._languages.items() if known.is_compiled)
         is_old_build = name in Built().programs(project) and project.own(*compiled)
         return not (is_old_build or name.endswith(".sh") or is_paper(PurePosixPath(name)))
 
@@ -102,7 +106,7 @@ class Built(Language):
         return True
 
     def speaks(self, candidate: Candidate) -> bool:
-        """Nothing can be told of it."""
+        """Return True, since there is no source to tell by."""
         return True
 
     def recipe(self, project: Project, main: str) -> Recipe:
@@ -114,7 +118,7 @@ class Built(Language):
 def runnable_jars(project: Project) -> list[str]:
     jars = [name for name in project.ending_in(".jar") if not _NOT_A_PROGRAM.search(name)]
     runnable = [name for name in jars if _is_runnable(project.path(name))]
-    # Of those that one build makes, the largest has the libraries in it.
+    # Of the jars that one build makes, the largest has the libraries in it.
     runnable.sort(key=lambda name: project.path(name).stat().st_size)
     made = [name for name in runnable if roles.is_generated(name)]
     return [name for name in runnable if name not in made] or made[-1:]

@@ -28,7 +28,7 @@ class Go(Language):
     imports = re.compile(r"\bimport\s*(?:\([^)]*|.*)")
 
     def declared(self, project: Project) -> Iterator[Candidate]:
-        """A module's programs are its main packages, each named after its folder."""
+        """Yield the module's main packages, each labelled with its folder's name."""
         for main in self.programs(project):
             if not roles.is_test_or_tool(main):
                 yield Candidate(
@@ -39,7 +39,8 @@ class Go(Language):
         return [name for name in _sources(project) if _MAIN.search(project.code(name))]
 
     def importable(self, project: Project) -> Iterator[tuple[str, str]]:
-        """A package is imported whole, by its folder's name or, at the top, by the module's."""
+        """Pair each file with its package's name, since a package is imported whole. That is its
+        folder's name or, at the top, the module's."""
         module = re.search(r"(?m)^module\s+(?:\S*/)?([\w-]+)", project.text("go.mod"))
         for name in _sources(project):
             if not _MAIN.search(project.code(name)):
@@ -81,6 +82,6 @@ def _in_folder(project: Project, folder: str) -> list[str]:
 
 
 def _package(project: Project, main: str) -> list[str]:
-    """List a main file and those beside it, but for any that have a main of their own."""
+    """List a main file and the files beside it, except any that have a main of their own."""
     beside = _in_folder(project, posixpath.dirname(main))
     return [name for name in beside if name == main or not _MAIN.search(project.code(name))]

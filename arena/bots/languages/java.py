@@ -54,7 +54,7 @@ class Java(Language):
 
     def recipe(self, project: Project, main: str) -> Recipe:
         sources = _sources(project)
-        # Drafts and old copies may not compile, or may clash with what it uses.
+        # Unfinished files and old copies may not compile, or may clash with what the bot uses.
         used = sorted(
             self.files_used(project, main) & {*sources}, key=lambda n: -_distance(n, main)
         )
@@ -73,7 +73,8 @@ class Java(Language):
         for number, name in enumerate(sources):
             public = _types(project, name)[0]
             if public and f"{public}.java" != posixpath.basename(name):  # as `Main (1).java`
-                links[renamed := f"{BUILD_FOLDER}/named/{number}/{public}.java"] = name
+                renamed = f"{BUILD_FOLDER}/named/{number}/{public}.java"
+                links[renamed] = name
                 name = renamed
             files.append(f"./{name}")
         # Resources lie beside the sources, in folders that should follow their package.
@@ -81,7 +82,8 @@ class Java(Language):
         if f"/{folder}".endswith(f"/{package}") or not package:
             root = folder.removesuffix(package).rstrip("/") or "."
         else:
-            links[f"{(root := f'{BUILD_FOLDER}/beside')}/{package}"] = folder or "."
+            root = f"{BUILD_FOLDER}/beside"
+            links[f"{root}/{package}"] = folder or "."
         resources = {
             name[: found.end() - 1]
             for name in project.names
@@ -124,7 +126,8 @@ def _sources(project: Project) -> list[str]:
 
 
 def _is_set_apart(project: Project, name: str) -> bool:
-    """In a folder of tests or of output. One of the bot's packages may have such a name too."""
+    """Return whether a file is in a folder of tests or of build output. A folder that is part of
+    the file's package does not count, whatever its name."""
     *folders, file = name.split("/")
     package = _package(project, name).split(".")
     while folders and folders[-1:] == package[-1:]:
@@ -148,7 +151,7 @@ def _package(project: Project, name: str) -> str:
 
 
 def _types(project: Project, name: str) -> tuple[str | None, str | None]:
-    """The file's public type, and the one that has `main`."""
+    """Return the names of the file's public type, and of the type that has `main`."""
     public = declared = None
     starts = []
     scopes: list[str | None] = []
@@ -161,15 +164,15 @@ def _types(project: Project, name: str) -> tuple[str | None, str | None]:
             declared = None
         elif brace:
             del scopes[-1:]
-        elif main and all(scopes):  # with no class round it, the file is one
+        elif main and all(scopes):  # with no class round `main`, the file is an implicit class
             starts.append("$".join(filter(None, scopes)) or PurePosixPath(name).stem)
     # Java itself runs a lone file's first class, and otherwise the one that it is told.
     told = PurePosixPath(name).stem if len(project.names) > 1 else None
-    return public, min(starts, key=lambda each: (each != told, "$" in each), default=None)
+    return public, min(starts, key=lambda start: (start != told, "$" in start), default=None)
 
 
 def _main_class(project: Project, name: str) -> str:
-    """Empty if the file has none."""
+    """Return the full name of the file's main class, or "" if it has none."""
     start = _types(project, name)[1] if "main" in project.text(name) else None
     return ".".join(filter(None, [_package(project, name), start])) if start else ""
 

@@ -29,7 +29,7 @@ _USUAL_MAIN = "index.js"
 
 
 class JavaScript(Language):
-    """TypeScript too, once `typescript` has made JavaScript of it."""
+    """JavaScript, and TypeScript too, once `typescript` has made JavaScript of it."""
 
     name = "javascript"
     endings = (*_ENDINGS, *typescript.ENDINGS)
@@ -44,7 +44,8 @@ class JavaScript(Language):
             n for n in project.ending_in(*_ENDINGS) if n.startswith(("dist/", "out/"))
         ]
         names = [name for name in names if typescript.source_of(project, name) in (None, name)]
-        # Any file can be started, but one that another imports is a module, unless it shows signs.
+        # Any file can be started, but one that another imports is taken for a module, unless it has
+        # a main file's name or starts itself.
         imports = [self.import_text(project, n) for n in names if not roles.is_test_or_tool(n)]
         imported = {PurePosixPath(path).stem for path in "\n".join(imports).split()}
         return [
@@ -77,7 +78,8 @@ class JavaScript(Language):
     def _started(
         self, project: Project, package: dict[str, Any], start: str
     ) -> Iterator[Candidate]:
-        """Not by `npm start`, which prints among the replies and is slow."""
+        """Yield the program that the `start` script runs. It is run directly, since `npm start`
+        prints among the replies and is slow."""
         for _ in range(5):  # it may end by calling another script, which may do so too
             if (call := _CALLS_A_SCRIPT.search(start)) and (script := _script(package, call[1])):
                 start = start[: call.start()] + script
@@ -94,8 +96,8 @@ class JavaScript(Language):
         file = next(iter(files or [word for word in runs[1:] if word[:1] != "-"][-1:]), "")
         if file and runs[0] in _RUNNERS and not _SHELL_SYNTAX.search(last):
             command = ("node", *runs[1:])
-            entry = str(package.get("main", _USUAL_MAIN)) if file == "." else file
-            candidate = self._running(project, entry, command, before, file)
+            entry_point = str(package.get("main", _USUAL_MAIN)) if file == "." else file
+            candidate = self._running(project, entry_point, command, before, file)
         else:
             command = ("sh", "-c", last)
             candidate = self._running(project, files[-1] if files else "", command, before, None)
@@ -106,14 +108,15 @@ class JavaScript(Language):
         self, project: Project, file: str, command: Command, before: tuple[Command, ...],
         word: str | None,
     ) -> Candidate | None:  # fmt: skip
-        """`word` is how `command` spells `file`, or None if a shell runs the command."""
-        entry = _resolved(project, file)
-        source = typescript.source_of(project, entry)
+        """Return the candidate whose `command` runs `file`, or None if nothing would provide that
+        file. `word` is how `command` spells `file`, or None if a shell runs the command."""
+        entry_point = _resolved(project, file)
+        source = typescript.source_of(project, entry_point)
         builds = _script(_package(project), "build") or before
-        if not (source or entry in project or builds or word is None):
+        if not (source or entry_point in project or builds or word is None):
             return None
-        main = source or (entry if entry in project else "package.json")
-        recipe = partial(self._recipe, project, main, entry, command, before, word)
+        main = source or (entry_point if entry_point in project else "package.json")
+        recipe = partial(self._recipe, project, main, entry_point, command, before, word)
         uses = project.own(*self.endings) if main == "package.json" else None
         return Candidate(self, project, main, True, make_recipe=recipe, uses=uses)
 
@@ -121,17 +124,17 @@ class JavaScript(Language):
         return self._recipe(project, main, main, ("node", f"./{main}"), (), f"./{main}")
 
     def _recipe(
-        self, project: Project, main: str, entry: str, command: Command,
+        self, project: Project, main: str, entry_point: str, command: Command,
         before: tuple[Command, ...], word: str | None,
     ) -> Recipe:  # fmt: skip
         package = _package(project)
-        has_build = bool(_script(package, "build")) and not entry.endswith(typescript.ENDINGS)
-        recipe = Recipe(command, (*[("npm", "run", "build")] * has_build, *before))
-        if word and main.endswith(typescript.ENDINGS) and (entry == main or not recipe.build):
+        has_build = bool(_script(package, "build")) and not entry_point.endswith(typescript.ENDINGS)
+        recipe = Recipe(command, (("npm", "run", "build"), *before) if has_build else before)
+        if word and main.endswith(typescript.ENDINGS) and (entry_point == main or not recipe.build):
             arguments = command[command.index(word) + 1 :]
             recipe = typescript.recipe(project, main, arguments, package.get("type") == "module")
-        elif recipe.build and entry in project:
-            offer = Offer(f"play {entry} as it was handed in, with no build", Recipe(command))
+        elif recipe.build and entry_point in project:
+            offer = Offer(f"play {entry_point} as it was handed in, with no build", Recipe(command))
             recipe = replace(recipe, offer=offer)
         return self.with_packages(project, recipe, "")
 
@@ -149,7 +152,8 @@ class JavaScript(Language):
             first_tool == "node" and bool(recipe.build)
         )
         listed = [*table_of(package, "dependencies"), *tools]
-        listed += table_of(package, "devDependencies") if with_dev else ()
+        if with_dev:
+            listed += table_of(package, "devDependencies")
 
         recipe = replace(recipe, paths=recipe.paths | {"PATH": (f"{MODULES}/.bin",)})
         if _has_brought(project, listed, needs_commands=bool(tools or with_dev)):
@@ -159,8 +163,11 @@ class JavaScript(Language):
 
 
 def _has_brought(project: Project, packages: list[str], needs_commands: bool) -> bool:
-    """Tell whether its own node_modules will do. The commands in it, such as tsc, are links that
-    some archives lose, and may be for the system on which it was installed."""
+    """Return whether the bot's own node_modules will do.
+
+    The commands in it, such as tsc, are links that some archives lose, and may be for the system on
+    which it was installed.
+    """
     if not (packages and all(f"{MODULES}/{name}/package.json" in project for name in packages)):
         return False
     links = [path.is_symlink() for path in project.path(MODULES).glob(".bin/*")]
@@ -178,8 +185,8 @@ def _script(package: dict[str, Any], name: str) -> str:
 
 
 def _resolved(project: Project, file: str) -> str:
-    """Node tries these endings."""
+    """Return the file that Node would run for this name, trying the endings that Node tries."""
     file = posixpath.normpath(file.replace("\\", "/"))
     tried = (file, f"{file}.js", f"{file}.ts", f"{file}/index.js")
     usual = file if PurePosixPath(file).suffix else f"{file}.js"
-    return next((each for each in tried if each in project), usual)
+    return next((name for name in tried if name in project), usual)

@@ -1,4 +1,4 @@
-"""What each language's file provides: how to find a project's programs, and build and run one."""
+"""The interface of a language: how to find a project's programs, and build and run one."""
 
 import os
 import re
@@ -24,14 +24,14 @@ class Language:
     manifests: tuple[str, ...] = ()
     """Patterns for the files that mark the top of a project."""
     is_compiled = False
-    """If so, a built program that comes with such source is taken for an old build of it."""
+    """Whether a built program that comes with such source is taken for an old build of it."""
     reads_input = re.compile("stdin")
     imports = _NEVER
-    """Matches the text in which a file names the files that it uses."""
+    """A pattern for the text in which a file names the files that it uses."""
     builder = ""
-    """A bot.toml that builds with this tool gets this language's help."""
+    """The language's build tool. A bot.toml that builds with it gets this language's help."""
     commands = _NEVER
-    """Matches a command that runs this language, and so may need its packages."""
+    """A pattern for a command that runs this language, and so may need its packages."""
 
     def manifests_in(self, project: Project) -> list[str]:
         return project.named(*self.manifests)
@@ -45,11 +45,11 @@ class Language:
         return project.own(*self.endings)
 
     def is_built(self, project: Project, main: str) -> bool:
-        """Tell whether a program is the output of a build, and so may be out of date."""
+        """Return whether a program is the output of a build, and so may be out of date."""
         return False
 
     def speaks(self, candidate: "Candidate") -> bool:
-        """Tell whether a program reads its input and uses the protocol's words."""
+        """Return whether a program reads its input and uses the protocol's words."""
         texts = [candidate.project.text(name) for name in candidate.files]
         return any(map(self.reads_input.search, texts)) and any(map(PROTOCOL_WORDS.search, texts))
 
@@ -62,7 +62,8 @@ class Language:
         while due and len(found) < _MOST_USED:
             text = self.import_text(project, due.pop())
             words = {*re.findall(r"\w+", text), *re.findall(r"[\w-]+", text)} & by_word.keys()
-            due += (new := {name for word in words for name in by_word[word]} - found)
+            new = {name for word in words for name in by_word[word]} - found
+            due += new
             found |= new
         return found
 
@@ -75,17 +76,18 @@ class Language:
                 yield path.parent.name, name
 
     def import_text(self, project: Project, name: str) -> str:
-        return "\n".join(each[0] for each in self.imports.finditer(project.text(name)))
+        return "\n".join(found[0] for found in self.imports.finditer(project.text(name)))
 
     def recipe(self, project: Project, main: str) -> Recipe:
         raise NotImplementedError
 
     def with_packages(self, project: Project, recipe: Recipe, commands: str) -> Recipe:
-        """Add the project's dependencies. `commands` is the text of what it runs."""
+        """Return the recipe with the project's dependencies. `commands` is the text that it
+        runs."""
         return recipe
 
     def variables(self, is_build: bool) -> dict[str, str]:
-        """Give the environment variables that its tools need."""
+        """Return the environment variables that the language's tools need."""
         return {}
 
     def before_build(self, folder: Path, recipe: Recipe) -> None:
@@ -95,7 +97,7 @@ class Language:
         """Look at what was built, minding that a build may leave links to anywhere."""
 
     def advice(self, log: str) -> str:
-        """Say what to do about a build that failed, if its log shows that."""
+        """Return advice on a build that failed, if its log shows the cause, or else ""."""
         return ""
 
 
@@ -103,7 +105,7 @@ class Language:
 class Candidate:
     """A program that may be the bot. `main` is its file in `project`.
 
-    One that `is_declared` by a manifest may have a `label` there, and its own way to
+    If it `is_declared` by a manifest, it may have a `label` there, and its own way to
     `make_recipe`. `uses` are its files, where following its imports would not find them.
     """
 
@@ -135,7 +137,8 @@ class Candidate:
 
     @property
     def has_main_name(self) -> bool:
-        """A label stands for a file that lies deep in a project, as in cmd/train/main.go."""
+        """Whether the program has a main file's name. Its label stands for a file that lies deep in
+        a project, as in cmd/train/main.go."""
         is_near_top = str(PurePosixPath(self.main).parent) in (".", "src")
         names = [self.label, self.main] if is_near_top else [self.label or self.main]
         return any(map(self.project.is_main_name, filter(None, names)))
@@ -150,14 +153,15 @@ class Candidate:
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """Find its ordinary files, following no link."""
+    """Yield a folder's ordinary files, following no link."""
     for at, _, names in os.walk(folder):
         paths = (Path(at, name) for name in sorted(names))
         yield from (path for path in paths if not path.is_symlink() and path.is_file())
 
 
 def save_as_utf8(folder: Path, endings: tuple[str, ...], encoding: str | None = None) -> None:
-    """Compilers don't read all that editors save. `encoding` is one that the project declares."""
+    """Convert the files with these endings to UTF-8, since compilers don't read all that editors
+    save. `encoding` is one that the project declares."""
     for path in files_in(folder):
         if path.name.lower().endswith(endings):
             data = path.read_bytes()

@@ -28,25 +28,33 @@ _IN_ANY_PACKAGE = ("__init__", "index", "mod", "package-info")
 def refuse_many(project: Project) -> None:
     """Raise `InputError` if several bots lie side by side at the project's top.
 
-    That is two with a site's names or numbers, three in folders or archives, or eight in all. A
-    bot.toml or a manifest at the top says that it is one bot."""
+    Several means two that have a course site's names or numbers, three in folders or archives, or
+    eight in all. A bot.toml or a manifest at the top says that it is one bot.
+    """
     top = project.at(inner_folder(project.names))
     programs = candidates_in(project)
     if any(
-        each.is_declared and top.folder.is_relative_to(each.project.folder) for each in programs
+        program.is_declared and top.folder.is_relative_to(program.project.folder)
+        for program in programs
     ):
         return
 
-    programs = [each for each in programs if each.project.folder.is_relative_to(top.folder)]
+    programs = [
+        program for program in programs if program.project.folder.is_relative_to(top.folder)
+    ]
 
     def item_of(full_name: str) -> str:
         return PurePosixPath(full_name).relative_to(top.folder).parts[0]
 
-    bots = {item_of(each.full_name) for each in programs if each.speaks or each.is_declared}
+    bots = {
+        item_of(program.full_name) for program in programs if program.speaks or program.is_declared
+    }
     bots |= {name.partition("/")[0] for name in top.names if _is_packed_code(top, name)}
     bots |= _with_the_same_files(top)
     apart = {name for name in bots if name not in top or not name.lower().endswith(SOURCE_ENDINGS)}
-    has_own = any(each.has_main_name and item_of(each.full_name) in top for each in programs)
+    has_own = any(
+        program.has_main_name and item_of(program.full_name) in top for program in programs
+    )
     is_class = (
         len(bots) >= _FEWEST_LOOSE_FILES
         or (apart and len(apart if has_own else bots) >= FEWEST_IN_A_CLASS)
@@ -64,10 +72,11 @@ def refuse_many(project: Project) -> None:
 def _is_packed_code(top: Project, name: str) -> bool:
     if roles.is_foreign(name) or roles.is_test_or_tool(name):
         return False
-    if not is_archive(name):  # the others of these endings are for one file, such as a model
+    # Only .rar and .7z, since the others compress one file, such as a model.
+    if not is_archive(name):
         return name.lower().endswith(UNREAD_ARCHIVE_ENDINGS[:2])
     with suppress(InputError), open_archive(top.path(name)) as members:
-        return any(each.name.lower().endswith(SOURCE_ENDINGS) for each in members)
+        return any(member.name.lower().endswith(SOURCE_ENDINGS) for member in members)
     return False
 
 

@@ -12,7 +12,11 @@ from arena.text import listing, set_in, shorten
 
 
 class Unclear(InputError):
-    """`recipe` is for the first of `names`. `landmark` is a file or folder beside which it goes."""
+    """The error for a project in which several programs could be the bot.
+
+    `recipe` is for the first of `names`. `landmark` is a file or folder beside which a bot.toml
+    should go.
+    """
 
     def __init__(self, names: Sequence[str], recipe: Recipe, landmark: str) -> None:
         super().__init__(
@@ -22,7 +26,8 @@ class Unclear(InputError):
 
 
 def offer_of(recipe: Recipe) -> str:
-    """Word its plainer recipe, to follow the message of a build that failed."""
+    """Return the text that offers a recipe's plainer one after a failed build, or "" if it has
+    none."""
     if not recipe.offer:
         return ""
     place = "its top folder" if recipe.folder == "." else recipe.folder
@@ -31,20 +36,22 @@ def offer_of(recipe: Recipe) -> str:
 
 
 def as_bot_toml(recipe: Recipe) -> str:
-    """Its lines are set in, to follow a message."""
+    """Return the recipe as the lines of a bot.toml, indented to follow a message."""
     there = [f"cd {shlex.quote(recipe.folder)}"] if recipe.folder != "." else []
     build = [*_linking(recipe.links)]
     for name, text in recipe.files.items():
         build.append(shlex.join(["mkdir", "-p", posixpath.dirname(name) or "."]))
         build.append(f"printf %s {shlex.quote(text)} >{shlex.quote(name)}")
-    build += (shlex.join(each).replace(HERE, "'\"$PWD\"'") for each in recipe.build)
+    build += (shlex.join(step).replace(HERE, "'\"$PWD\"'") for step in recipe.build)
     build += _linking(recipe.data_links)
 
     command = recipe.command
-    if command[0] == ARENA_PYTHON:  # whose -P is too new for some of the others
+    if command[0] == ARENA_PYTHON:  # -P is too new for some other Pythons
         command = ("python3", *(word for word in command[1:] if word != "-P"))
     paths = ":".join(recipe.paths.get("PYTHONPATH", ()))
-    setting_up = [*there, *[f"export PYTHONPATH={shlex.quote(paths)}:$PYTHONPATH"] * bool(paths)]
+    setting_up = list(there)
+    if paths:
+        setting_up.append(f"export PYTHONPATH={shlex.quote(paths)}:$PYTHONPATH")
     start = [*setting_up, f"exec {shlex.join(command)}"]
     lines = [f"command = {_spelt(start, command if not setting_up else None)}"]
     if build:
@@ -64,6 +71,7 @@ def _linking(links: dict[str, str]) -> list[str]:
 
 
 def _spelt(steps: list[str], plain: Command | None) -> str:
-    """A `plain` command needs no shell."""
+    """Return a TOML value: the `plain` command if there is one, or else a shell that runs
+    `steps`."""
     value = shlex.join(plain) if plain else ["sh", "-c", " && ".join(steps)]
     return json.dumps(value, ensure_ascii=False)

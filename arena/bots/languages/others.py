@@ -1,4 +1,4 @@
-"""Languages that the arena knows by sight only. Each has a bot.toml to start from."""
+"""Languages that the arena recognises but does not build. Each has a bot.toml to start from."""
 
 import shlex
 from pathlib import PurePosixPath
@@ -34,7 +34,7 @@ class Other(Language):
     name = "other"
 
     def programs(self, project: Project) -> list[str]:
-        """Leave out a script that starts by its #! line."""
+        """Return the files in these languages, except any script that starts by its #! line."""
         names = project.own(*_USUAL)
         return [
             n for n in names if not (is_executable(project.path(n)) and is_program(project.path(n)))

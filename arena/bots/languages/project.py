@@ -20,8 +20,11 @@ _COMMENT_OR_TEXT = re.compile(
 
 
 class Project:
-    """`names` are from `folder`. `aliases` are what its author's folders and archives were
-    called, and `notes` are for the user."""
+    """The files of a snapshot, or of one folder in it.
+
+    `names` are relative to `folder`. `aliases` are what the author's folders and archives were
+    called, and `notes` are for the user.
+    """
 
     def __init__(self, root: Path, names: Iterable[str], aliases: Sequence[str]) -> None:
         self.root = root
@@ -36,7 +39,7 @@ class Project:
         self._parts: dict[PurePosixPath, Project] = {self.folder: self}
 
     def at(self, folder: PurePosixPath) -> "Project":
-        """The part that is in a folder, named from the snapshot's top."""
+        """Return the part of the snapshot in `folder`, which is relative to the snapshot's top."""
         if folder not in self._parts:
             start = f"{folder}/"
             names = (
@@ -61,22 +64,25 @@ class Project:
         return str(self.folder / name)
 
     def text(self, name: str) -> str:
-        """Empty if there is no such file."""
-        if name in self and (path := self.path(name)) not in self._texts:
+        """Return a file's text, or "" if there is no such file."""
+        if name not in self:
+            return ""
+        path = self.path(name)
+        if path not in self._texts:
             with path.open("rb") as file:
                 data = file.read(_READ_BYTES)
             self._texts[path] = decode(data).replace("\r\n", "\n")
-        return self._texts[self.path(name)] if name in self else ""
+        return self._texts[path]
 
     def _code(self, name: str) -> str:
-        """Its text less comments and strings, in a language like C."""
+        """Return a file's text without its comments and strings, for a language like C."""
         return _COMMENT_OR_TEXT.sub(" ", self.text(name))
 
     def ending_in(self, *endings: str) -> list[str]:
         return [name for name in self.names if name.lower().endswith(endings)]
 
     def _own(self, *endings: str) -> list[str]:
-        """Those that its author wrote."""
+        """List the files with these endings that the bot's author wrote."""
         return [name for name in self.ending_in(*endings) if not roles.is_foreign(name)]
 
     def named(self, *patterns: str) -> list[str]:

@@ -74,7 +74,9 @@ class Python(Language):
             return self._finished(project, main, Recipe((ARENA_PYTHON, "-P", f"./{main}")), [])
         path = PurePosixPath(main)
         imported = self._imported(project, main)
-        roots = [str(up) for up in path.parents[1:]] + ["src"] * (str(path.parent) != "src")
+        roots = [str(up) for up in path.parents[1:]]
+        if str(path.parent) != "src":
+            roots.append("src")
         roots = [root for root in roots if any(_provides(project, root, n) for n in imported)]
         is_relative = re.search(r"(?m)^from +\.", project.text(main))
         has_siblings = any(_provides(project, str(path.parent), name) for name in imported)
@@ -92,13 +94,16 @@ class Python(Language):
                 module = list(path.relative_to(top.parent).with_suffix("").parts)
                 roots.append(str(top.parent))
             recipe = Recipe((ARENA_PYTHON, "-P", "-m", ".".join(module)))
-            roots += [str(path.parent)] * has_siblings
+            if has_siblings:
+                roots.append(str(path.parent))
         if package:  # the folder that was handed in is itself the package
             recipe = replace(recipe, links={f"{_EXTRA_PATH}/{package}": "."})
         return self._finished(project, main, recipe, roots)
 
     def _entry_point(self, project: Project, main: str, module: str, function: str) -> Recipe:
-        depth = module.count(".") + main.endswith("/__init__.py")
+        depth = module.count(".")
+        if main.endswith("/__init__.py"):
+            depth += 1
         first = function.partition(".")[0]
         code = f"from {module} import {first}; raise SystemExit({function}())"
         root = str(PurePosixPath(main).parents[depth])
@@ -106,23 +111,26 @@ class Python(Language):
 
     def _finished(self, project: Project, main: str, recipe: Recipe, roots: list[str]) -> Recipe:
         facts = _pyproject(project).get("project", {})
-        if isinstance(facts, dict) and re.fullmatch(r"[\w.-]+", name := str(facts.get("name", ""))):
+        name = str(facts.get("name", "")) if isinstance(facts, dict) else ""
+        if re.fullmatch(r"[\w.-]+", name):
             # A package may ask for its own version, as if it had been installed.
             text = f"Metadata-Version: 2.1\nName: {name}\nVersion: {facts.get('version', 0)}\n"
             folder = f"{_EXTRA_PATH}/{re.sub(r'[.-]', '_', name)}-0.dist-info"
             recipe = replace(recipe, files={f"{folder}/METADATA": text})
-        roots = [*dict.fromkeys(roots), *[_EXTRA_PATH] * bool(recipe.links or recipe.files)]
+        roots = list(dict.fromkeys(roots))
+        if recipe.links or recipe.files:
+            roots.append(_EXTRA_PATH)
         recipe = replace(recipe, paths={"PYTHONPATH": tuple(roots)} if roots else {})
         return self.with_packages(project, recipe, ARENA_PYTHON)
 
     def _imported(self, project: Project, main: str) -> set[str]:
-        """The modules outside the standard library that it imports, as `a.b`."""
+        """Return the modules outside the standard library that a program imports, as `a.b`."""
         found = set()
         for name in self.files_used(project, main):
             for module, first, several in _IMPORTED.findall(project.text(name)):
-                plain = (each.split()[0] for each in several.split(",") if each.strip())
+                plain = (clause.split()[0] for clause in several.split(",") if clause.strip())
                 found |= {f"{module}.{first}"} if module else set(plain)
-        return {each for each in found if each.partition(".")[0] not in sys.stdlib_module_names}
+        return {name for name in found if name.partition(".")[0] not in sys.stdlib_module_names}
 
     def with_packages(self, project: Project, recipe: Recipe, commands: str) -> Recipe:
         if not (python := _interpreter(commands)):
@@ -143,7 +151,8 @@ class Python(Language):
 
 
 def _interpreter(commands: str) -> str | None:
-    """Packages are fetched by running it, so it can't be one that the bot brought."""
+    """Return the Python that the commands run, or None if it is one that the bot may have brought.
+    Packages are fetched by running it, so it must be the host's."""
     found = _INTERPRETER.search(commands)
     if found and found[1]:
         path = PurePosixPath(posixpath.normpath(found[0]))
@@ -157,7 +166,8 @@ def _provides(project: Project, root: str, module: str) -> bool:
 
 
 def _own_name(project: Project, imported: set[str]) -> str | None:
-    """The name under which its modules import one another, if no folder here has it."""
+    """Return the package name under which the bot's modules import one another, if no folder here
+    has that name."""
     names = {*project.aliases, *project.folder.parts}
     for module in sorted(imported):
         top, _, rest = module.partition(".")
@@ -168,7 +178,7 @@ def _own_name(project: Project, imported: set[str]) -> str | None:
 
 
 def _pyproject(project: Project) -> dict[str, Any]:
-    with suppress(InputError):  # which reading its needs will report
+    with suppress(InputError):  # reading the bot's needs will report it
         return read_toml(project.path("pyproject.toml")) if "pyproject.toml" in project else {}
     return {}
 

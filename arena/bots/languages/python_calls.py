@@ -1,4 +1,4 @@
-"""Whether a Python program reads its input, by the functions that it calls.
+"""Telling whether a Python program reads its input, by the functions that it calls.
 
 A training script imports the same modules as the bot does, so their text alone can't tell the two
 apart. Calls are followed by name, which may find too many but not too few.
@@ -18,8 +18,11 @@ _SUBPROCESSES = ("run", "call", "check_call", "Popen")
 
 
 def reads_its_input(texts: Mapping[str, str], main: str, entry_point: str = "") -> bool:
-    """`texts` are the program's files, by name. One with an `entry_point` starts at that function.
-    Raises `SyntaxError` and its like, as `ast.parse` does."""
+    """Return whether running `main` may read the standard input.
+
+    `texts` are the program's files, by name. With an `entry_point`, the program starts at that
+    function. Raises `SyntaxError` and its like, as `ast.parse` does.
+    """
     trees = {name: _parse(text) for name, text in texts.items()}
     functions = defaultdict(list)
     for file, tree in trees.items():
@@ -35,8 +38,9 @@ def reads_its_input(texts: Mapping[str, str], main: str, entry_point: str = "") 
             if _reads(node):
                 return True
             named = functions[_name_of(node)]
-            own = [each for each in named if each[0] == file and isinstance(node, ast.Name)]
-            due += (new := set(own or named) - seen)
+            own = [found for found in named if found[0] == file and isinstance(node, ast.Name)]
+            new = set(own or named) - seen
+            due += new
             seen |= new
     return False
 
@@ -48,7 +52,8 @@ def _parse(text: str) -> ast.Module:
 
 
 def _running(node: ast.AST, is_started: bool) -> Iterator[ast.AST]:
-    """Leave out the functions that it only defines, and the main part of an imported file."""
+    """Yield the nodes that run when `node` does. That leaves out the functions that it only
+    defines, and the main part of an imported file."""
     for child in ast.iter_child_nodes(node):
         is_defined = isinstance(child, _FUNCTIONS) and not child.name.startswith("__")
         is_main_part = isinstance(child, ast.If) and "__name__" in ast.unparse(child.test)
@@ -71,7 +76,7 @@ def _reads(node: ast.AST) -> bool:
         case ast.Call(called, [ast.Constant(0), *_]):
             return _name_of(called) in ("open", "fdopen", "read")
         case ast.Call(ast.Attribute(ast.Name(id="subprocess"), name), _, options):
-            is_fed = any(each.arg in ("stdin", "input") for each in options)
+            is_fed = any(option.arg in ("stdin", "input") for option in options)
             return name in _SUBPROCESSES and not is_fed and "'arena'" not in ast.unparse(node)
         case ast.Call(called):
             return _name_of(called) in (*_READERS, *_STARTERS)

@@ -1,4 +1,4 @@
-"""How a bot is built and started. A bot has one recipe, and if that fails it does not play."""
+"""The recipe that builds and starts a bot. A bot has one, and if it fails the bot can't play."""
 
 from msgspec import Struct
 
@@ -14,19 +14,20 @@ HERE = "\0"
 
 
 class Recipe(Struct, frozen=True):
-    """Commands run in `folder`, and every other path is from there."""
+    """The commands that build and start a bot. They run in `folder`, and every other path is
+    relative to that."""
 
     command: Command
     build: tuple[Command, ...] = ()
     folder: str = "."
     language: str = ""
-    """Names the `Language` that looks at the bot's copy before and after its build."""
+    """The name of the `Language` that looks at the bot's copy before and after its build."""
     needs: tuple[PipNeeds | NpmNeeds, ...] = ()
     links: dict[str, str] = {}
     files: dict[str, str] = {}
-    """These two are added to the bot's copy before it is built."""
+    """The `links` and `files` are added to the bot's copy before it is built."""
     data_links: dict[str, str] = {}
-    """These are added after it is built, so that no build takes them for its own."""
+    """Links that are added after the build, so that no build takes them for its own."""
     paths: dict[str, tuple[str, ...]] = {}
     """Folders that go in front of search paths such as PYTHONPATH."""
     other_mains: tuple[str, ...] = ()
@@ -36,7 +37,7 @@ class Recipe(Struct, frozen=True):
 
 class Offer(Struct, frozen=True):
     """A plainer recipe, which is never played. It is shown as a bot.toml if the build fails.
-    `purpose` follows "To"."""
+    `purpose` completes a sentence that starts with "To"."""
 
     purpose: str
     recipe: Recipe

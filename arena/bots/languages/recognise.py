@@ -19,8 +19,8 @@ from arena.bots.source.names import UNREAD_ARCHIVE_ENDINGS, inner_folder, is_pap
 from arena.errors import InputError
 from arena.text import listing, shorten
 
-_MANIFESTS = tuple(name for each in LANGUAGES.values() for name in each.manifests)
-# Each is read, to see whether it is the bot.
+_MANIFESTS = tuple(name for language in LANGUAGES.values() for name in language.manifests)
+# Each program is read to see whether it is the bot, so their number needs a limit.
 _MOST_PROGRAMS = 500
 
 
@@ -40,17 +40,17 @@ def recognise(project: Project) -> Candidate:
     found = candidates_in(project)
     if found and found[0].language is BOT_TOML and found[0].project is top:
         return found[0]
-    declared = [each for each in found if each.is_declared]
+    declared = [program for program in found if program.is_declared]
     if not (programs := _without_old_builds(found, project)):
         raise InputError(_why_no_program(top))
 
-    left = [each for each in programs if not any(_overrules(d, each) for d in declared)]
+    left = [program for program in programs if not any(_overrules(d, program) for d in declared)]
     if len(left) > 1:
-        left = [each for each in left if each.speaks] or left
+        left = [program for program in left if program.speaks] or left
     bot = left[0] if len(left) == 1 else _by_name(left)
     if isinstance(bot.language, Other):
         raise NeedsBotToml(bot)
-    if rivals := [each for each in found if _might_have_been_meant(each, bot)]:
+    if rivals := [program for program in found if _might_have_been_meant(program, bot)]:
         names = _names_of([bot, *rivals])
         others = shorten(listing(names[1:], "or"), 400)
         project.notes.append(f"{names[0]} plays, not {others}. A bot.toml can say which.")
@@ -63,12 +63,15 @@ def candidates_in(project: Project) -> list[Candidate]:
     declared = list(_declared(project, BOT_TOML))
     if declared and declared[0].project is top:
         return declared[:1]
-    declared += (each for language in LANGUAGES.values() for each in _declared(project, language))
+    declared += (
+        program for language in LANGUAGES.values() for program in _declared(project, language)
+    )
     return [*declared, *_loose(top, declared)]
 
 
 def _declared(project: Project, language: Language) -> Iterator[Candidate]:
-    """A manifest within a project of the same language is a part of that project."""
+    """Yield the programs that a language's manifests declare. A manifest within a project of the
+    same language is a part of that project."""
     tops: list[PurePosixPath] = []
     for manifest in language.manifests_in(project)[:_MOST_PROGRAMS]:
         top = PurePosixPath(manifest).parent
@@ -78,8 +81,9 @@ def _declared(project: Project, language: Language) -> Iterator[Candidate]:
 
 
 def _loose(top: Project, declared: list[Candidate]) -> list[Candidate]:
-    """Find the programs that no manifest names. A lone test_bot.py is somebody's bot."""
-    known = {each.full_name for each in declared}
+    """Find the programs that no manifest names. A lone test_bot.py counts, since it must be the
+    bot."""
+    known = {program.full_name for program in declared}
     is_lone = len(top.own(*SOURCE_ENDINGS)) == 1 and "/" not in top.own(*SOURCE_ENDINGS)[0]
     is_passed_over = roles.is_build_file if is_lone else roles.is_test_or_tool
     found = [
@@ -96,33 +100,40 @@ def _loose(top: Project, declared: list[Candidate]) -> list[Candidate]:
 
 
 def _in_its_project(language: Language, top: Project, name: str) -> Candidate:
-    """A source file belongs to the nearest project above it."""
+    """Return a source file's candidate, in the nearest project above the file."""
     parts = (top.at(top.folder / up) for up in PurePosixPath(name).parents)
-    part = next((part for part in parts if any(each in part for each in language.manifests)), top)
+    part = next(
+        (part for part in parts if any(manifest in part for manifest in language.manifests)), top
+    )
     return Candidate(language, part, str((top.folder / name).relative_to(part.folder)))
 
 
 def _without_old_builds(programs: list[Candidate], project: Project) -> list[Candidate]:
-    """What came already built never plays in place of source, even source that is broken."""
-    sources = [each for each in programs if each.is_declared or not each.is_built]
-    known = [each for each in sources if not isinstance(each.language, Other)]
+    """Return the programs without those that came already built, if there is source. An old build
+    never plays in place of source, even source that is broken."""
+    sources = [program for program in programs if program.is_declared or not program.is_built]
+    known = [program for program in sources if not isinstance(program.language, Other)]
     if len(known) == len(programs):
         return programs
     compiled = [
-        ending for each in LANGUAGES.values() if each.is_compiled for ending in each.endings
+        ending
+        for language in LANGUAGES.values()
+        if language.is_compiled
+        for ending in language.endings
     ]
     has_source = any(not roles.is_test_or_tool(name) for name in project.own(*compiled))
-    if has_source or any(each.speaks or each.has_main_name for each in known):
+    if has_source or any(program.speaks or program.has_main_name for program in known):
         programs = sources
     # A language that can't be built here may come with its own way to start.
-    can_start = [each for each in programs if isinstance(each.language, Script | Built)]
-    if any(each.speaks for each in can_start):
-        return [each for each in programs if not isinstance(each.language, Other)]
+    can_start = [program for program in programs if isinstance(program.language, Script | Built)]
+    if any(program.speaks for program in can_start):
+        return [program for program in programs if not isinstance(program.language, Other)]
     return programs
 
 
 def _overrules(declared: Candidate, other: Candidate) -> bool:
-    """A manifest that is only for a tool does not overrule a bot in another language."""
+    """Return whether a declared program rules another out. A manifest that is only for a tool does
+    not overrule a bot in another language."""
     folder = declared.project.folder
     if not PurePosixPath(other.full_name).is_relative_to(folder):
         return False
@@ -132,13 +143,16 @@ def _overrules(declared: Candidate, other: Candidate) -> bool:
 
 
 def _by_name(programs: list[Candidate]) -> Candidate:
-    """Of two with a main file's name, one may only start the other."""
-    programs = sorted(programs, key=lambda each: (_depth(each), not each.speaks))
+    """Return the shallowest program that has a main file's name, or raise `Unclear`.
+
+    If two have such a name and one uses the other's file, the one that uses it is the bot.
+    """
+    programs = sorted(programs, key=lambda program: (_depth(program), not program.speaks))
     named = [p for p in programs if p.has_main_name and _depth(p) == _depth(programs[0])]
     named = [p for p in named if not any(other.uses_file_of(p) for other in named)]
     if len(named) == 1:
         return named[0]
-    folder = posixpath.commonpath([each.project.folder for each in programs]) or "."
+    folder = posixpath.commonpath([program.project.folder for program in programs]) or "."
     landmark = PurePosixPath(programs[0].full_name).relative_to(folder).parts[0]
     recipe = placed_recipe(programs[0], folder)
     raise Unclear(_names_of(programs), recipe, posixpath.normpath(f"{folder}/{landmark}"))
@@ -170,15 +184,18 @@ def _might_have_been_meant(other: Candidate, bot: Candidate) -> bool:
 
 
 def _names_of(programs: list[Candidate]) -> list[str]:
-    """Two scripts of one manifest may be in one file."""
-    files = [each.full_name for each in programs]
+    """Return the programs' file names, or their labels if two of them are in one file."""
+    files = [program.full_name for program in programs]
     is_clear = len(set(files)) == len(files)
-    return files if is_clear else [each.label or each.full_name for each in programs]
+    return files if is_clear else [program.label or program.full_name for program in programs]
 
 
 def placed_recipe(bot: Candidate, within: str = ".") -> Recipe:
-    """Make its recipe, with links to the data that lies beside its main file or above its project,
-    since its author may have run it from there. `within` is the folder that the paths are from."""
+    """Return the bot's recipe, with links to the data beside its main file or above its project.
+
+    Its author may have run it from either place. `within` is the folder that the paths are relative
+    to.
+    """
     project, links = bot.project, {}
     taken = {name.partition("/")[0] for name in project.names}
     above = [up for up in project.folder.parents if up.is_relative_to(within)]

@@ -1,4 +1,4 @@
-"""Where in a project a bot is not looked for."""
+"""The folders and files of a project in which a bot is not looked for."""
 
 import re
 from pathlib import PurePosixPath
@@ -19,7 +19,7 @@ _BUILD_FILES = re.compile(r"(setup|conftest)\.py|mvnw|gradlew|configure|build\.r
 
 
 def is_foreign(name: str) -> bool:
-    """Tell whether a file is in a folder that the bot's author did not write."""
+    """Return whether a file is in a folder that the bot's author did not write."""
     return is_generated(name) or any(folder.lower() in _BROUGHT for folder in _folders(name))
 
 

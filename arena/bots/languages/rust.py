@@ -80,7 +80,7 @@ def _settings(project: Project) -> dict[str, Any]:
 
 
 def _target(settings: dict[str, Any]) -> str:
-    """Cargo puts a build for a named target in a folder of that name."""
+    """Return the target that Cargo is set to build for, which names its output folder, or ""."""
     match settings:
         case {"build": {"target": str(target) | [str(target)]}}:
             return target
@@ -88,16 +88,16 @@ def _target(settings: dict[str, Any]) -> str:
 
 
 def _programs(project: Project, manifest: str) -> dict[str, str]:
-    """Find each one's main file, by the program's name."""
+    """Return the main file of each program that a manifest declares, by the program's name."""
     document = read_toml(project.path(manifest), called=manifest)
     top = manifest.removesuffix("Cargo.toml")
     found = {}
-    with suppress(KeyError, TypeError, AttributeError):  # as in a workspace's own
+    with suppress(KeyError, TypeError, AttributeError):  # a workspace's own manifest has no package
         package = document["package"]
         found[package["name"]] = f"{top}src/main.rs"
         for name in project.own(".rs"):
-            if each := re.fullmatch(re.escape(top) + r"src/bin/([^/]+?)(/main)?\.rs", name):
-                found[each[1]] = name
+            if program_file := re.fullmatch(re.escape(top) + r"src/bin/([^/]+?)(/main)?\.rs", name):
+                found[program_file[1]] = name
         for program in document.get("bin", []):
             usual = found.get(program["name"], f"{top}src/main.rs")
             main = posixpath.normpath(top + program["path"]) if "path" in program else usual
@@ -110,7 +110,8 @@ def _programs(project: Project, manifest: str) -> dict[str, str]:
 
 
 def _forget_clutter(checksums: Path) -> None:
-    """Cargo would miss a crate's editor settings and the like, which no snapshot has."""
+    """Take the missing files out of a crate's checksums. Cargo would otherwise look for editor
+    settings and the like, which no snapshot has."""
     with suppress(ValueError, KeyError, TypeError, AttributeError):
         listed = json.loads(checksums.read_bytes())
         files = listed["files"].items()
@@ -121,7 +122,7 @@ def _forget_clutter(checksums: Path) -> None:
 
 
 def _drop_test_crates(manifest: Path) -> None:
-    """Cargo wants them at hand even when it builds no test."""
+    """Remove a manifest's dev-dependencies, which Cargo wants even when it builds no test."""
     import tomlkit
 
     with suppress(ValueError):

@@ -18,9 +18,9 @@ def tools_for(commands: str) -> dict[str, str]:
     return dict(tool for word, tool in _TOOLS.items() if re.search(rf"\b{word}\b", commands))
 
 
-def source_of(project: Project, entry: str) -> str | None:
-    """The file that is compiled to `entry`, such as src/main.ts for dist/main.js."""
-    path = PurePosixPath(entry)
+def source_of(project: Project, entry_point: str) -> str | None:
+    """Return the file that is compiled to `entry_point`, such as src/main.ts for dist/main.js."""
+    path = PurePosixPath(entry_point)
     if not path.stem or path.suffix not in (".js", ".mjs", ".cjs", *ENDINGS):
         return None
     source = path.with_suffix(path.suffix.replace("js", "ts"))

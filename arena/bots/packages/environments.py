@@ -1,4 +1,5 @@
-"""Environments in the cache. Each is made once, and shared by every bot with the same needs."""
+"""Environments of packages in the cache. Each is made once, and shared by every bot with the same
+needs."""
 
 import hashlib
 from collections.abc import Callable
@@ -26,7 +27,8 @@ from arena.userfiles.locks import holding
 # Raise this when environments that are already in the cache must not be used.
 _FORMAT = 2
 _RECORD = "installed.json"
-# Holds the largest limit that the packages have passed, so that they aren't fetched at every run.
+# This file holds the largest limit that the packages have exceeded, so that they aren't fetched
+# again at every run.
 _TOO_LARGE = "too-large"
 
 
@@ -52,7 +54,8 @@ class Environment(NamedTuple):
 
 
 class Environments:
-    """Failures are remembered, so that a whole class does not wait on an index that is down."""
+    """The source of a run's environments. It remembers failures, so that a whole class does not
+    wait on an index that is down."""
 
     def __init__(self, limits: Limits, tell: Callable[[str], None]) -> None:
         self._limits = limits
@@ -61,7 +64,7 @@ class Environments:
         self._failures: dict[str | type[Needs], CannotFetch | HostError] = {}
 
     def get(self, needs: Needs) -> Environment:
-        """Find or make the environment. Raise `CannotFetch`, `NotAllowed` or `HostError`."""
+        """Find or make the environment. Raises `CannotFetch`, `NotAllowed` or `HostError`."""
         listed = self._limits.packages
         if listed == "any":
             return self._made(needs)
@@ -107,9 +110,10 @@ class Environments:
             self._tell(f"Fetching {needs.summary()}.")
         cache.label(name, f"{needs.summary()} (not fetched)")
         with cache.scratch_folder() as scratch:
-            (draft := Path(scratch, "environment")).mkdir()
+            staged = Path(scratch, "environment")
+            staged.mkdir()
             try:
-                installed = needs.install(draft, Path(scratch), most_mb)
+                installed = needs.install(staged, Path(scratch), most_mb)
             except TooLarge:
                 mark.write_text(str(most_mb))
                 raise
@@ -119,19 +123,21 @@ class Environments:
                 raise HostError(
                     f"The packages that the bot has played with can't be had again: {error}"
                 ) from None
-            record = _Record(installed, cache.size_of(draft)[0])
-            (draft / _RECORD).write_bytes(msgspec.json.encode(record))
-            system.open_to_readers(draft)  # a seat is another user
-            system.rename(draft, folder)
+            record = _Record(installed, cache.size_of(staged)[0])
+            (staged / _RECORD).write_bytes(msgspec.json.encode(record))
+            system.open_to_readers(staged)  # a seat is another user
+            system.rename(staged, folder)
         asked = set(map(plain_name, needs.names()))
         versions = sorted(installed.versions.items(), key=lambda p: plain_name(p[0]) not in asked)
         cache.label(name, ", ".join(map(" ".join, versions)))
 
 
 def _claim(identity: object) -> tuple[str, Path]:
-    """Return its name in the cache, and its folder, under whose name the sandbox shows it."""
+    """Claim an environment, and return its name in the cache and its folder. The sandbox shows it
+    under the folder's own name."""
     key = hashlib.sha256(msgspec.json.encode([_FORMAT, identity])).hexdigest()[:32]
-    cache.claim(name := f"{cache.PACKAGES}/{key}")
+    name = f"{cache.PACKAGES}/{key}"
+    cache.claim(name)
     return name, cache.folder() / name / key
 
 

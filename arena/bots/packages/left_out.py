@@ -6,7 +6,7 @@ from arena.text import listing, shorten
 
 
 def left_out_text(packages: Sequence[str]) -> str:
-    """Say which packages a bot plays without, or nothing if it has them all."""
+    """Return a sentence that names the packages a bot plays without, or "" if it has them all."""
     if not packages:
         return ""
     names = shorten(listing(packages), 300)

@@ -1,4 +1,4 @@
-"""What a bot asks an installer for."""
+"""A bot's needs: the packages that it asks an installer for."""
 
 import re
 from collections.abc import Container, Iterable
@@ -21,11 +21,11 @@ _ADDRESS = re.compile(r"\b[a-z+]+://\S+")
 
 
 class CannotFetch(InputError):
-    """The bot asks for packages that no index in good order would give it."""
+    """The error for a bot that asks for packages which no working index would give it."""
 
 
 class InstallerFailed(HostError):
-    """The installer or its index failed, and would for the next bot too."""
+    """The error for an installer or an index that failed, and would for the next bot too."""
 
     def __init__(self, installer: str, cause: str) -> None:
         super().__init__(installer, cause)
@@ -47,7 +47,7 @@ class TooLarge(CannotFetch):
 
 
 class Installed(Struct):
-    """What a fetch brought: the `versions` of all of it by name, and for npm the `exact` lock.
+    """The packages that a fetch brought: their `versions` by name, and for npm the `exact` lock.
     `strays` were in a lock file, but nothing depends on them. The bot lists the packages in
     `left_out`, but the index has them only for other systems."""
 
@@ -58,7 +58,8 @@ class Installed(Struct):
 
 
 class Needs(Struct, frozen=True, kw_only=True):
-    """`chosen` is what an earlier fetch installed for it, which must be installed again."""
+    """The packages that a bot needs from one installer. `chosen` is what an earlier fetch installed
+    for them, which must be installed again."""
 
     always_allowed: ClassVar[tuple[str, ...]] = ()
 
@@ -84,21 +85,24 @@ class Needs(Struct, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
-        """Fetch the packages into `folder`. Raise `CannotFetch` or `HostError`."""
+        """Fetch the packages into `folder`. Raises `CannotFetch` or `HostError`."""
         raise NotImplementedError
 
     def variables(self, place: Path) -> dict[str, str]:
-        """Search paths to put first, for an environment that is seen at `place`."""
+        """Return the search paths to put first, for an environment that is seen at `place`."""
         return {}
 
     def link(self, folder: Path, place: Path, project: Path) -> None:
-        """Add to a copy of the project what leads it to the environment in `folder`."""
+        """Add the links that lead a copy of the project to the environment in `folder`."""
 
     def run_installer(
         self, argv: Iterable[object], folder: Path, env: dict[str, str], most_mb: int, copies: int
     ) -> tuple[str | None, str]:
-        """Run pip or npm, and return what went wrong and what it printed. Raise `TooLarge` if
-        `folder` outgrows that many `copies` of the limit, and `HostError` if the disk fills."""
+        """Run pip or npm, and return what went wrong and what it printed.
+
+        Raises `TooLarge` if `folder` grows past `copies` times the limit, and `HostError` if the
+        disk fills.
+        """
 
         def guard() -> str | None:
             return _OVERFULL if cache.size_of(folder)[0] > copies * most_mb * 10**6 else None
@@ -126,7 +130,7 @@ def plain_name(name: str) -> str:
 
 
 def tool(name: str) -> Path:
-    """Find a program. Raise `HostError` if it is missing and is one that a host should have."""
+    """Find a program. Raises `HostError` if it is missing and is one that a host should have."""
     if name in toolchains.INSTALL and not toolchains.find_tool(name):
         raise HostError(f"Fetching packages needs `{name}`. Install {toolchains.INSTALL[name]}.")
     return toolchains.behind_shim(toolchains.require_tool(name))

@@ -82,12 +82,16 @@ _BOTS_OWN = (*_MISSING, *_NOT_FROM_REGISTRY, *_UNUSABLE, "EINTEGRITY")
 
 
 class _ForOtherSystems(Exception):
-    """Takes the name of a package that the bot lists."""
+    """The error for a package that is only for other systems. Its argument is the package's
+    name."""
 
 
 class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
-    """Each gives versions by name. `for_build` and `optional` are left out where they are not
-    allowed. `lock` is a package-lock.json that names no address."""
+    """The npm packages that a bot needs.
+
+    `wanted`, `for_build` and `optional` give versions by name. Packages in the last two are left
+    out if they are not allowed. `lock` is a package-lock.json that names no address.
+    """
 
     # A TypeScript bot can't be built without these.
     always_allowed = ("typescript", "esbuild", "@types/node")
@@ -99,7 +103,7 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
     lock: str = ""
 
     def names(self) -> list[str]:
-        return sorted({real_name(*each) for each in self.wanted.items()})
+        return sorted({real_name(name, spec) for name, spec in self.wanted.items()})
 
     def summary(self) -> str:
         if not self.wanted and (others := self.for_build | self.optional):
@@ -124,9 +128,12 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         return {"PATH": str(place / MODULES / ".bin")}
 
     def link(self, folder: Path, place: Path, project: Path) -> None:
-        """A folder of links, since some tools write a cache into it."""
+        """Make node_modules a real folder of links, since some tools write a cache into it."""
         modules = project / MODULES
-        modules.unlink() if modules.is_symlink() else remove(modules)
+        if modules.is_symlink():
+            modules.unlink()
+        else:
+            remove(modules)
         modules.mkdir()
         modules.chmod(0o755)
         for package in (folder / MODULES).iterdir():
@@ -143,7 +150,8 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
 
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
         lock = folder / "package-lock.json"
-        if given := self.chosen.exact if self.chosen else self.lock:
+        given = self.chosen.exact if self.chosen else self.lock
+        if given:
             lock.write_text(given, "utf-8")
         left_out = list(self.chosen.left_out) if self.chosen else []
         while True:
@@ -160,8 +168,8 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         (folder / MODULES / ".package-lock.json").unlink(missing_ok=True)
         packages = list(_packages(folder))
         found: dict[str, set[str]] = {}
-        for each in packages:
-            found.setdefault(str(each.get("name")), set()).add(str(each.get("version")))
+        for package in packages:
+            found.setdefault(str(package.get("name")), set()).add(str(package.get("version")))
         versions = {name: ", ".join(sorted(found[name])) for name in sorted(found)}
         if self.chosen:
             require_same(_portable(self.chosen.versions, exact), _portable(versions, exact))
@@ -173,12 +181,13 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
     ) -> None:
         manifest = self._manifest(left_out)
         (folder / "package.json").write_text(json.dumps(manifest))
-        (guard := scratch / "guard.cjs").write_text(_GUARD)
+        guard = scratch / "guard.cjs"
+        guard.write_text(_GUARD)
         (scratch / "failures").write_text("")
         argv = [tool("npm"), "install", "--json", "--ignore-scripts", "--include=optional"]
         # With the machine's own cache, npm would hide an outage behind pages that are out of date.
         argv += ["--cache", scratch / "cache", *options]
-        # This keeps it to its working folder. On Windows, --prefix would make the install global.
+        # This keeps npm to its working folder. On Windows, --prefix would make the install global.
         argv.append("--workspaces=false")
         path = os.pathsep.join([str(tool("node").parent), *toolchains.search_path()])
         guarded = f"--require {json.dumps(str(guard), ensure_ascii=False)}"
@@ -204,7 +213,7 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
         if code in _UNUSABLE:
             lines = f"{summary}\n{_reported(printed, 'detail')}".splitlines()
             raise self.refusal(f"npm can't install them ({code})", filter(None, lines[:12]))
-        specs = [spec for each, spec in failures if each == code]
+        specs = [spec for failed_code, spec in failures if failed_code == code]
         raise self._explained(code, next((s for s in specs if s in printed), "".join(specs[-1:])))
 
     def _explained(self, code: str, spec: str) -> CannotFetch:
@@ -217,8 +226,10 @@ class NpmNeeds(Needs, frozen=True, kw_only=True, tag="npm"):
 
 
 def npm_needs(folder: Path, tools: dict[str, str], with_dev: bool) -> NpmNeeds | None:
-    """Read what the project in `folder` needs, adding the build `tools` that it does not list.
-    Return None if nothing is to be fetched. Raise `InputError` if its files can't be honoured."""
+    """Return what the project in `folder` needs, with any build `tools` that it does not list.
+
+    Returns None if nothing is to be fetched. Raises `InputError` if its files can't be honoured.
+    """
     file = folder / "package.json"
     package = npm_manifests.read_json(file) if file.is_file() else {}
     wanted, optional = table_of(package, "dependencies"), table_of(package, "optionalDependencies")
@@ -254,9 +265,9 @@ def _reported(printed: str, key: str) -> str:
 def _portable(versions: dict[str, str], lock: str) -> dict[str, str]:
     """Return the versions without the optional packages that only some systems get."""
     particular = {
-        entry.get("name", place.rpartition(f"{MODULES}/")[2])
-        for place, entry in json.loads(lock)["packages"].items()
-        if entry.get("optional") and entry.keys() & {"os", "cpu", "libc"}
+        package.get("name", place.rpartition(f"{MODULES}/")[2])
+        for place, package in json.loads(lock)["packages"].items()
+        if package.get("optional") and package.keys() & {"os", "cpu", "libc"}
     }
     return {name: version for name, version in versions.items() if name not in particular}
 
@@ -283,7 +294,7 @@ def _reached(manifest: dict[str, Any], packages: list[dict[str, Any]]) -> set[st
         package = due.pop()
         tables = (package[key] for key in DEPENDING if isinstance(package.get(key), dict))
         new = {real_name(name, str(spec)) for table in tables for name, spec in table.items()}
-        due += [each for each in packages if each.get("name") in new - names]
+        due += [other for other in packages if other.get("name") in new - names]
         names |= new
     return names
 

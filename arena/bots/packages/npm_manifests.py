@@ -40,8 +40,9 @@ def table_of(holder: dict[str, Any], key: str) -> dict[str, Any]:
 
 
 def real_name(name: str, spec: str) -> str:
-    """`npm:other@1` installs another package under this name."""
-    return (found["alias"] if (found := _SPEC.fullmatch(spec)) else None) or name
+    """Return the package that is installed under `name`, which `npm:other@1` makes another."""
+    found = _SPEC.fullmatch(spec)
+    return found["alias"] if found and found["alias"] else name
 
 
 def is_from_registry(name: str, spec: object) -> bool:
@@ -74,33 +75,40 @@ def _not_from_registry(where: str, name: str, spec: object) -> CannotFetch:
 
 
 def clean_lock(lock: dict[str, Any], where: str, unused: str = "") -> str:
-    """The same versions and hashes, with no address. Packages marked `unused` are dropped."""
+    """Return the lock with the same versions and hashes, but no address.
+
+    Packages that have the flag named by `unused` are dropped. Raises `CannotFetch` if a package is
+    not from a registry.
+    """
     packages: dict[str, Any] = {"": {}}
-    for place, entry in (table_of(lock, "packages") or _flattened(lock, "")).items():
-        if not place or not isinstance(entry, dict) or entry.get(unused):
+    for place, package in (table_of(lock, "packages") or _flattened(lock, "")).items():
+        if not place or not isinstance(package, dict) or package.get(unused):
             continue
-        found, source = _PLACE.fullmatch(place), str(entry.get("resolved", ""))
-        name, version = str(entry.get("name", found[1] if found else place)), entry.get("version")
+        found, source = _PLACE.fullmatch(place), str(package.get("resolved", ""))
+        name = str(package.get("name", found[1] if found else place))
+        version = package.get("version")
         # Some registries keep a package elsewhere, but all name its file in this way.
         is_tarball = re.match("https?:", source) and f"-{version}.tgz" in source
         is_plain = is_from_registry(name, version) and _VERSION.fullmatch(str(version))
         if not (found and is_plain and (is_tarball or not source)):
             shown = "an address" if re.match("https?:", source) else source or version
             raise _not_from_registry(where, name, shown)
-        kept = {key: entry[key] for key in _FACTS if key in entry}
-        kept |= {key: checked(table_of(entry, key), name) for key in DEPENDING if entry.get(key)}
+        kept = {key: package[key] for key in _FACTS if key in package}
+        kept |= {
+            key: checked(table_of(package, key), name) for key in DEPENDING if package.get(key)
+        }
         packages[place] = kept | ({"name": name} if name != found[1] else {})
     return json.dumps({"lockfileVersion": 3, "packages": packages}, sort_keys=True)
 
 
 def _flattened(holder: dict[str, Any], place: str) -> dict[str, Any]:
-    """npm 6 wrote a tree."""
+    """Return the packages of npm 6's lock, which is a tree, in the flat form of later locks."""
     packages = {}
-    for name, entry in table_of(holder, "dependencies").items():
-        if isinstance(entry, dict):
+    for name, package in table_of(holder, "dependencies").items():
+        if isinstance(package, dict):
             here = f"{place}node_modules/{name}"
-            packages[here] = entry | {"dependencies": table_of(entry, "requires")}
-            packages |= _flattened(entry, f"{here}/")
+            packages[here] = package | {"dependencies": table_of(package, "requires")}
+            packages |= _flattened(package, f"{here}/")
     return packages
 
 
@@ -112,7 +120,8 @@ def read_lock(folder: Path, with_dev: bool) -> str:
 
 
 def as_locked_by_others(packages: dict[str, str], folder: Path) -> dict[str, str]:
-    """The versions that Yarn or pnpm chose for these. npm chooses for what they depend on."""
+    """Return the packages at the versions that Yarn or pnpm locked. npm still chooses the versions
+    of what they depend on."""
     locked = dict(packages)
     for file, pattern in (
         (
@@ -124,7 +133,10 @@ def as_locked_by_others(packages: dict[str, str], folder: Path) -> dict[str, str
         text = read_text(folder / file, _MAX_BYTES) if (folder / file).is_file() else ""
         for name, spec in packages.items():
             found = re.search(pattern.format(name=re.escape(name), spec=re.escape(spec)), text)
-            if found and _VERSION.fullmatch(version := found[1].rpartition("@")[2]):
+            if not found:
+                continue
+            version = found[1].rpartition("@")[2]
+            if _VERSION.fullmatch(version):
                 real = real_name(name, spec)
                 locked[name] = version if real == name else f"npm:{real}@{version}"
     return locked

@@ -97,8 +97,12 @@ class Wanted(Struct, frozen=True, order=True, array_like=True):
 
 
 class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
-    """`pins` fix the versions of whatever comes, as a lock file does. The bot also lists the
-    names in `forbidden`, which come only if something that is wanted depends on them."""
+    """The Python packages that a bot needs.
+
+    `pins` fix the versions of whatever is fetched, as a lock file does. `forbidden` names the
+    packages that the bot lists but is not allowed. They are fetched only if a wanted package
+    depends on them.
+    """
 
     python: str = toolchains.ARENA_PYTHON
     wanted: tuple[Wanted, ...] = ()
@@ -106,12 +110,14 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
     forbidden: tuple[str, ...] = ()
 
     def names(self) -> list[str]:
-        return sorted({each.name for each in self.wanted})
+        return sorted({package.name for package in self.wanted})
 
     def only(self, allowed: Container[str]) -> Self:
-        others = [replace(each, extras=()) for each in self.wanted if each.name not in allowed]
-        wanted = tuple(each for each in self.wanted if each.name in allowed)
-        forbidden = tuple(each.name for each in others)
+        others = [
+            replace(package, extras=()) for package in self.wanted if package.name not in allowed
+        ]
+        wanted = tuple(package for package in self.wanted if package.name in allowed)
+        forbidden = tuple(package.name for package in others)
         return replace(self, wanted=wanted, pins=(*self.pins, *others), forbidden=forbidden)
 
     def tools(self) -> list[Path]:
@@ -126,12 +132,14 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
 
     def install(self, folder: Path, scratch: Path, most_mb: int) -> Installed:
         _link_pip(scratch / "library", tool(self.python))
-        (wheels := scratch / "work/wheels").mkdir(parents=True)
+        wheels = scratch / "work/wheels"
+        wheels.mkdir(parents=True)
         left_out = self._download(scratch, most_mb)
         versions = dict(self._vetted(sorted(wheels.iterdir()), most_mb))
         if self.chosen:
             require_same(self.chosen.versions, versions)
-        (target := folder / "site-packages").mkdir()
+        target = folder / "site-packages"
+        target.mkdir()
         if versions:
             command = ["install", "--no-index", "--no-deps", f"--target={target}"]
             self._pip([[*command, *map(str, wheels.iterdir())]], scratch, most_mb)
@@ -152,11 +160,11 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
             if not names:
                 return []
             log = self._pip([["index", "versions", name] for name in names], scratch, most_mb)
-            terms = [each for each in self.wanted + self.pins if each.versions]
-            asked = {n: ",".join(each.versions for each in terms if each.name == n) for n in names}
+            terms = [package for package in self.wanted + self.pins if package.versions]
+            asked = {n: ",".join(term.versions for term in terms if term.name == n) for n in names}
             return sorted(name for name in asked if log.is_for_other_systems(name, asked[name]))
 
-        (scratch / "pins").write_text("".join(f"{each}\n" for each in self.pins), "utf-8")
+        (scratch / "pins").write_text("".join(f"{pin}\n" for pin in self.pins), "utf-8")
         if self.chosen:
             exact = [f"{name}=={version}" for name, version in self.chosen.versions.items()]
             return download(exact, self.chosen.left_out)
@@ -220,12 +228,16 @@ class PipNeeds(Needs, frozen=True, kw_only=True, tag="pip"):
             with wheel.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
             hashes = {
-                h for each in self.wanted + self.pins if each.name == name for h in each.hashes
+                h
+                for package in self.wanted + self.pins
+                if package.name == name
+                for h in package.hashes
             }
             if hashes and digest not in hashes:
                 raise CannotFetch(f"{name} {version} does not have the hash that its lock gives.")
             with zipfile.ZipFile(wheel) as opened:
-                if (size := size + sum(f.file_size for f in opened.infolist())) > most_mb * 10**6:
+                size += sum(member.file_size for member in opened.infolist())
+                if size > most_mb * 10**6:
                     raise TooLarge(self.summary(), most_mb)
             yield name, str(version)
 
@@ -247,7 +259,7 @@ def _link_pip(library: Path, python: Path) -> None:
 
 @cache
 def describe(python: Path) -> list[str]:
-    """Return its version, its implementation's two names, its ABI and its platform."""
+    """Return a Python's version, its implementation's two names, its ABI and its platform."""
     answer = subprocess.run([python, "-I", "-S", "-c", _DESCRIBE], capture_output=True, text=True)
     if answer.returncode == 2:  # the status for an unknown option, as -I is to Python 2
         raise CannotFetch(f"{python.name} is too old a Python to fetch packages for.")

@@ -1,4 +1,4 @@
-"""What pip's `--log` tells of the index. Only there does pip say that it has passed over a page
+"""Reading pip's `--log` about the index. Only there does pip say that it has passed over a page
 that it could not get, or a wheel that does not fit."""
 
 import re
@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from arena.bots.packages.needs import plain_name
 from arena.system import system
 
-# As pip words an answer that it takes for final, and one that it has tried for again.
+# pip's words for an HTTP error that it takes as final, and for one that it has retried.
 HTTP_STATUS = r" (\d{3}) (?:Client Error|Server Error|error responses)"
 
 
@@ -19,7 +19,7 @@ class PipLog:
         from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
         self._lines: list[str] = []
-        # By package, the version and platform of each wheel.
+        # The version and platform of each wheel, by package.
         self._wheels: dict[str, set[tuple[str, str]]] = defaultdict(set)
         with path.open(encoding="utf-8", errors="replace") as lines:
             for line in lines:
@@ -36,8 +36,11 @@ class PipLog:
         return [found[1] for line in self._lines if (found := re.match(pattern, line))]
 
     def index_failure(self, is_missing: bool) -> str | None:
-        """Say how an index failed, unless every page either came or was a plain 404. If a package
-        `is_missing`, then an index that is a folder must also be there."""
+        """Return how an index failed, or None if every page either came or was a plain 404.
+
+        If a package `is_missing`, an index that is a folder has also failed if the folder is not
+        there.
+        """
         statuses = self.matches(f"Could not fetch URL .*?{HTTP_STATUS}")
         answered = len(self.matches("(Fetched page) ")) + statuses.count("404")
         if len(self.matches("(Getting page) ")) > answered:
@@ -49,7 +52,7 @@ class PipLog:
         return None
 
     def is_for_other_systems(self, name: str, versions: str = "") -> bool:
-        """Tell whether these versions of a package have wheels, but only for other systems or
+        """Return whether these versions of a package have wheels, but only for other systems or
         processors, and no other version was ever built for this one."""
         from packaging.specifiers import SpecifierSet
 
@@ -59,7 +62,7 @@ class PipLog:
         return bool(tags) and "any" not in tags and not any(ours.match(tag) for _, tag in wheels)
 
     def advice(self, name: str) -> str:
-        """Say what the index has of a package of which no wheel fits."""
+        """Return a sentence on what the index has of a package for which no wheel fits."""
         if versions := self.matches(r"Could not find a .*\(from versions: (?!none)(.*)\)"):
             return f"It has {', '.join(versions[0].split(', ')[-4:])}."
         if self.is_for_other_systems(name):

@@ -39,8 +39,10 @@ _NO_SUCH_PACKAGE = "pkg-resources"
 
 
 def python_needs(folder: Path, root: Path, python: str, notes: list[str]) -> PipNeeds | None:
-    """Read what the project in `folder` needs on this machine, or return None if it needs nothing.
-    Its files may include any others within `root`. Raise `InputError` if they can't be honoured."""
+    """Return what the project in `folder` needs on this machine, or None if it needs nothing.
+
+    Its files may include any others within `root`. Raises `InputError` if they can't be honoured.
+    """
     reader = _Reader(folder, root, python, notes)
     try:
         reader.read()
@@ -86,7 +88,7 @@ class _Reader:
                 f"its {self._computed_by} does not give its packages as a plain list, and is never "
                 "run. List them in requirements.txt, which may be empty if there are none."
             )
-        for name in sorted(self._elsewhere.keys() & {each.name for each in self.wanted}):
+        for name in sorted(self._elsewhere.keys() & {package.name for package in self.wanted}):
             self.file = "pyproject.toml"
             raise self._refuse(self._elsewhere[name])
         if self.wanted:
@@ -106,7 +108,7 @@ class _Reader:
         )
 
     def _holds(self, marker: object, groups: Iterable[str] = ()) -> bool:
-        """Tell whether a marker is true of the bot's Python on this machine."""
+        """Return whether a marker is true of the bot's Python on this machine."""
         if not marker:
             return True
         version, name, implementation, *_ = describe(tool(self._python))
@@ -117,7 +119,7 @@ class _Reader:
         }  # fmt: skip
         try:
             parsed = Marker(str(marker))
-            return any(parsed.evaluate(facts | {"extra": each}) for each in self._extras or [""])
+            return any(parsed.evaluate(facts | {"extra": extra}) for extra in self._extras or [""])
         except (ValueError, KeyError):
             raise InputError(
                 f"its {self.file} has the marker `{shorten(str(marker), 100)}`, which can't be "
@@ -174,7 +176,8 @@ class _Reader:
 
     def _requirements(self, path: Path, are_pins: bool = False) -> None:
         """Read a file in pip's format. A backslash joins two lines, unless it ends a comment."""
-        if (key := (path.resolve(), are_pins)) in self._seen:
+        key = (path.resolve(), are_pins)
+        if key in self._seen:
             return
         self._seen.add(key)
         self.file, ignored = path.name, []
@@ -207,23 +210,24 @@ class _Reader:
         self._own_name = plain_name(project.get("name", ""))
         self._want(project.get("dependencies", []))
         self._define(project.get("optional-dependencies", {}), self._want)
-        self._table(table := poetry.get("dependencies", {}))
+        table = poetry.get("dependencies", {})
+        self._table(table)
         self._define(poetry.get("extras", {}), partial(self._table, table))
         self._has_list |= "dependencies" in project or "dependencies" in poetry
         if "dependencies" in project.get("dynamic", []) and "setup.py" not in self._files:
             self._computed_by = path.name
         for name, source in tools.get("uv", {}).get("sources", {}).items():
-            for each in source if isinstance(source, list) else [source]:
-                if "index" not in each and self._holds(each.get("marker")):
-                    self._elsewhere[plain_name(name)] = f"{name} = {json.dumps(each)}"
+            for option in source if isinstance(source, list) else [source]:
+                if "index" not in option and self._holds(option.get("marker")):
+                    self._elsewhere[plain_name(name)] = f"{name} = {json.dumps(option)}"
 
     def _table(self, table: dict[str, Any], optional: Iterable[str] = ()) -> None:
         """Read Poetry's table, with the `optional` packages of an extra. Pipenv's has the same
         form, except that any marker's variable may be a key."""
         optional = set(map(plain_name, optional))
         for name, value in table.items():
-            for each in value if isinstance(value, list) else [value]:
-                terms = {"version": each} if isinstance(each, str) else dict(each)
+            for option in value if isinstance(value, list) else [value]:
+                terms = {"version": option} if isinstance(option, str) else dict(option)
                 if name == "python" or (terms.get("optional") and plain_name(name) not in optional):
                     continue
                 markers = [f"{key} {terms[key]}" for key in default_environment() if key in terms]
@@ -232,7 +236,7 @@ class _Reader:
                 if terms.get("path", terms.get("file")) in (".", "./"):
                     self._extras.update(map(plain_name, terms.get("extras", [])))
                 elif terms.keys() & {"git", "hg", "svn", "bzr", "url", "path", "file"}:
-                    raise self._refuse(f"{name} = {json.dumps(each)}")
+                    raise self._refuse(f"{name} = {json.dumps(option)}")
                 else:
                     self._add(_as_requirement(name, terms, "poetry.lock" in self._files))
 
@@ -263,11 +267,11 @@ class _Reader:
             with warnings.catch_warnings(action="ignore"):
                 nodes = ast.walk(ast.parse(source[:100_000]))  # a tree takes much memory
             calls = [node for node in nodes if isinstance(node, ast.Call)]
-            given = {each.arg: each.value for call in calls for each in call.keywords}
+            given = {keyword.arg: keyword.value for call in calls for keyword in call.keywords}
             setups = [call for call in calls if ast.unparse(call.func).endswith("setup")]
             if "install_requires" in given:
                 want(ast.literal_eval(given["install_requires"]))
-            elif any(each.arg is None for call in setups for each in call.keywords):
+            elif any(keyword.arg is None for call in setups for keyword in call.keywords):
                 self._computed_by = path.name  # by `setup(**arguments)`
         except (SyntaxError, ValueError, MemoryError):
             if "install_requires" in source:
@@ -280,7 +284,7 @@ class _Reader:
 
     def _pipfile_lock(self, path: Path) -> None:
         for name, package in json.loads(_text(path))["default"].items():
-            if package.get("version", "*") != "*":  # as it is for another system's package
+            if package.get("version", "*") != "*":  # a package for another system has no version
                 self._pin(name, package["version"].removeprefix("=="), package.get("hashes", []))
 
     def _pylock(self, path: Path) -> None:
@@ -295,7 +299,7 @@ class _Reader:
         packages = [p for p in _toml(path).get("package", []) if "version" in p]
         versions = Counter(name for name, _ in {(p["name"], p["version"]) for p in packages})
         for package in packages:
-            # One that is locked at several versions says which is for which Python.
+            # A package that is locked at several versions says which version is for which Python.
             found = package.get("resolution-markers") or package.get(
                 "markers", package.get("marker")
             )
@@ -315,7 +319,7 @@ def _toml(path: Path) -> dict[str, Any]:
 
 
 def _as_requirement(name: str, terms: dict[str, Any], is_locked: bool) -> str:
-    """Spell an entry of Poetry's table as pip does."""
+    """Return one requirement from Poetry's table, spelt as pip spells it."""
     from poetry.core.factory import Factory  # slow to import
 
     dependency = Factory.create_dependency(name, terms)

@@ -1,5 +1,8 @@
-"""A virtual environment that a bot's command names. It can't be moved, so where the bot goes
-without it, a stand-in goes too: its packages' versions, and the files that no index has."""
+"""A virtual environment that a bot's command names.
+
+An environment can't be moved, so a bot that travels takes a stand-in instead: its packages'
+versions, and the files that no index has.
+"""
 
 import csv
 import hashlib
@@ -15,7 +18,7 @@ from arena.system import system
 STAND_IN = "arena-venv"
 
 _PYTHON = re.compile(r"(?i)(.+)[/\\](?:bin|Scripts)[/\\]python[\d.]*(?:\.exe)?")
-# Every environment has these, and no bot means them.
+# Every environment has these, and no bot needs them to play.
 _INSTALLERS = ("pip", "setuptools", "wheel")
 
 
@@ -34,7 +37,7 @@ def digest_of(venv: Path) -> str:
 
 
 def editable_folders(venv: Path, project: Path) -> list[str]:
-    """Those of the project's own that `pip install -e .` or `uv sync` put on its path."""
+    """Return the project's folders that `pip install -e .` or `uv sync` put on the venv's path."""
     project = project.resolve()
     files = sorted(filter(Path.is_file, venv.glob(f"{system.venv_packages}/*.pth")))
     lines = (os.fsdecode(line) for file in files for line in file.read_bytes().splitlines())
@@ -42,7 +45,9 @@ def editable_folders(venv: Path, project: Path) -> list[str]:
         Path(line).resolve() for line in lines if os.path.isabs(line) and os.path.isdir(line)
     )
     return [
-        each.relative_to(project).as_posix() for each in folders if each.is_relative_to(project)
+        folder.relative_to(project).as_posix()
+        for folder in folders
+        if folder.is_relative_to(project)
     ]
 
 

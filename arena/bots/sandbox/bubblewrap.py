@@ -57,7 +57,8 @@ class ConfinedChild(Child):
         return self.exit_status() == 1 and not self._told(b"exit-code")
 
     def was_killed_for_memory(self) -> bool:
-        # The first is bubblewrap's own end, and the second is how it reports the program's.
+        # The first status is bubblewrap's own death, and the second is how it reports the
+        # program's.
         killed = (-signal.SIGKILL, SIGNAL_BASE + signal.SIGKILL)
         return self.exit_status() in killed and _memory_kills() > self._memory_kills
 
@@ -79,8 +80,12 @@ def helpers() -> list[Path]:
 
 @cache
 def _helper(name: str) -> Path:
-    """On NixOS it is behind links that the sandbox lacks. The last of them must stay, since one
-    program may be all of these, and go by the name that it is called."""
+    """Return a path to a helper program that also works inside the sandbox.
+
+    On NixOS a helper is behind links that the sandbox lacks, so those are followed. A link to
+    another name is kept, since one program may be all the helpers, and tell which by the name that
+    it is called by.
+    """
     path = Path(shutil.which(name, path=system_path()) or name)
     while path.is_absolute() and not is_system(path):
         path = path.parent.resolve() / name
@@ -91,8 +96,11 @@ def _helper(name: str) -> Path:
 
 
 def _seat_user(group: int) -> int | None:
-    """The user to drop to, when we are root: process limits don't bind root, and it may write
-    to /proc/sys. A process group's id is unique while the seat lives, so this is too."""
+    """Return the user id that a seat drops to when we are root, or else None.
+
+    Process limits don't bind root, and root may write to /proc/sys. The id is made from the process
+    group's, so it is unique while the seat lives.
+    """
     if os.geteuid() != 0:
         return None
     mapped = sum(int(line.split()[2]) for line in Path("/proc/self/uid_map").read_text().split("\n")
@@ -112,8 +120,9 @@ def _outer(
 ) -> list[str]:  # fmt: skip
     words = [str(find_tool("bwrap") or "bwrap"), "--die-with-parent"]
     # A container may not set a host name, so it is given this one from the start.
-    words += ["--hostname", _HOST_NAME] if os.uname().nodename != _HOST_NAME else []
-    words += [f"--unshare-{each}" for each in ("ipc", "pid", "net", "uts", "cgroup-try")]
+    if os.uname().nodename != _HOST_NAME:
+        words += ["--hostname", _HOST_NAME]
+    words += [f"--unshare-{namespace}" for namespace in ("ipc", "pid", "net", "uts", "cgroup-try")]
     words += ["--seccomp", str(seccomp_fd), "--json-status-fd", str(status_fd), "--cap-drop", "ALL"]
     words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if user else ["--unshare-user"]
 

@@ -32,18 +32,18 @@ _WINDOWS_CRASHES = {
 
 
 class Unstartable(Exception):
-    """The system won't run this file, and the machine is not to blame."""
+    """The error for a file that the system won't run, when the machine is not to blame."""
 
 
 class SandboxFailure(HostError):
-    """Takes bubblewrap's own complaint."""
+    """A failure to set the sandbox up. Its argument is bubblewrap's own complaint."""
 
     def __str__(self) -> str:
         return f"The sandbox could not be set up: {self.args[0]}"
 
 
 class Child:
-    """An unconfined one. `limit_mb` is the limit on its memory, if it has one."""
+    """A started program with no sandbox. `limit_mb` is the limit on its memory, if it has one."""
 
     def __init__(self, launch: Launch) -> None:
         self.confinement = launch.confinement
@@ -74,19 +74,20 @@ class Child:
         )  # fmt: skip
 
     def exit_status(self) -> int | None:
-        """Return None while it runs. A signal is negative, if it is known to be one."""
+        """Return the exit status, or None while it runs. A known signal is negative."""
         return self.group.exit_status()
 
     def sandbox_failed(self) -> bool:
-        """Whether the sandbox gave up before it could start the program."""
+        """Return whether the sandbox gave up before it could start the program."""
         return False
 
     def was_killed_for_memory(self) -> bool:
-        """By the kernel. A confined program is held to its own limit, so the host was short."""
+        """Return whether the kernel killed the program for memory. A confined program is held to
+        its own limit, so that means that the host ran short."""
         return False
 
     def usage(self) -> Usage | None:
-        """Known only of a sandbox, while it stands."""
+        """Return what the program uses. That is known only in a sandbox that is still running."""
         return None
 
     def kill(self) -> None:

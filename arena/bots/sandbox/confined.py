@@ -24,7 +24,7 @@ from arena.options import Message, Option
 from arena.system import system
 
 NEEDS_LINUX = "it needs Linux, which the arena's container has: see docs/container.md."
-# These pass, so they stop a run and must not switch its sandbox off.
+# These shortages are temporary, so they stop a run and must not switch its sandbox off.
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 # Go runs a compiler for each core, and each has threads for each core. On a large machine, that
 # would pass the limit on processes.
@@ -50,7 +50,8 @@ class Confined(Sandbox):
         own = [path for path in program.own if not is_too_wide(path)]
         mounts = Mounts(self._secrets, BUILD_MB if is_build else SCRATCH_MB, own)
         mounts.show([*program.shown, *bubblewrap.helpers(), *own, *map(Path, self.limits.read)])
-        # An editable install lists it on Python's path, and 3.15 complains if it is not there.
+        # An editable install puts this folder on Python's path, and 3.15 complains if it is
+        # missing.
         if Path(sys.prefix) in program.shown:
             mounts.make_folder(shipped.ROOT)
         mounts.place("--ro-bind", shipped.PACKAGE, self.library() / "arena")
@@ -101,7 +102,10 @@ def _is_on_usual_path(tool: Path) -> bool:
 def open_sandbox(
     limits: Limits, secrets: Iterable[str | Path], warn: Callable[[str], None]
 ) -> Sandbox:
-    """The one that `limits` asks for, if this machine has it."""
+    """Return the sandbox that `limits` asks for, if this machine has it.
+
+    If not, raise `HostError` when it is required, and otherwise warn and return `Unconfined`.
+    """
     if limits.sandbox == "off":
         return Unconfined(limits)
     problem = why_unavailable()
@@ -122,7 +126,8 @@ def open_sandbox(
 
 @cache
 def why_unavailable() -> str | None:
-    """The self-test: confine a real process just as a bot would be."""
+    """Return why this machine has no sandbox, or None if it has one. The self-test confines a real
+    process just as a bot would be."""
     if not system.can_confine:
         return NEEDS_LINUX
     if not seccomp.is_supported():

@@ -1,4 +1,4 @@
-"""What this machine can give a program."""
+"""The cores that this machine can give a program."""
 
 import math
 

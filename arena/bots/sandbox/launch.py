@@ -1,4 +1,4 @@
-"""How to start one program on this machine."""
+"""A launch, which starts a program on this machine, and the sandbox that makes one."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -11,8 +11,11 @@ from arena.bots.sandbox.limits import Limits
 
 @dataclass
 class Program:
-    """`root` is the copy of a snapshot that `cwd` lies in. A command that runs in place has none,
-    and has `own` paths instead. `tools` go first on its PATH, and need the paths in `shown`."""
+    """A program to launch, with all that a sandbox must show it.
+
+    `root` is the copy of a snapshot that `cwd` lies in. A command that runs in place has no `root`,
+    and has `own` paths instead. `tools` go first on its PATH, and need the paths in `shown`.
+    """
 
     argv: tuple[str, ...]
     cwd: Path
@@ -26,8 +29,12 @@ class Program:
 
 
 class Confinement(Struct, frozen=True):
-    """`mounts` are bubblewrap's arguments. `writable` is the folder that a build may change.
-    `scratch` are the folders that live in memory, and `copied` is put in a seat's own."""
+    """The sandbox's settings for one program.
+
+    `mounts` are bubblewrap's arguments. `writable` is the folder that a build may change. `scratch`
+    are the folders that live in memory. `copied` are the files that are copied to a seat's working
+    folder.
+    """
 
     mounts: tuple[str, ...]
     memory_mb: int
@@ -38,8 +45,11 @@ class Confinement(Struct, frozen=True):
 
 
 class Launch(Struct, frozen=True):
-    """`env` is added to the host's environment, or when confined is the whole of it. One that
-    `is_attended` shares our terminal, for a debugger."""
+    """The settings that start a program on this machine.
+
+    `env` is added to the host's environment, or is the whole environment in a sandbox. If the
+    launch `is_attended`, the program shares our terminal, for a debugger.
+    """
 
     argv: tuple[str, ...]
     cwd: str
@@ -48,7 +58,7 @@ class Launch(Struct, frozen=True):
     single_file: bool = False
     is_attended: bool = False
     memory_mb: int | None = None
-    """The limit of one that is not confined, on a system that can keep it to one."""
+    """The memory limit of a program with no sandbox, on a system that can enforce one."""
 
     @property
     def memory_limit_mb(self) -> int | None:
@@ -66,8 +76,8 @@ class Sandbox(ABC):
 
     @abstractmethod
     def library(self) -> Path:
-        """Where a program finds a folder with the package `arena` in it, and nothing else."""
+        """Return where a program finds a folder that holds the package `arena` and nothing else."""
 
     @abstractmethod
     def place_of(self, packages: Path) -> Path:
-        """Where a program finds this environment of packages."""
+        """Return where a program finds this environment of packages."""

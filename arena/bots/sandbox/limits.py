@@ -1,4 +1,4 @@
-"""What a tournament allows each bot."""
+"""The limits that a tournament puts on each bot."""
 
 from typing import Literal
 
@@ -16,7 +16,7 @@ OPEN_FILES = 1024
 
 
 class Limits(Struct, frozen=True):
-    """`packages` are those that may be fetched for a bot."""
+    """A tournament's limits on each bot. `packages` are those that may be fetched for a bot."""
 
     faults_allowed: int = 0
     memory_mb: int = 1024

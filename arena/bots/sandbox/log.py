@@ -31,7 +31,7 @@ class Log:
         return _JAVA_ECHO.sub("", (self._head + gap + self._tail).decode(errors="replace"))
 
     def last_lines(self, lines: int = 12) -> str:
-        """The last that say something."""
+        """Return the log's last lines, without blank ones and with deep stack traces cut short."""
         text = _BLANK.sub("", _DEEP_FRAMES.sub(r"\1", self.text()[-KEPT_BYTES:] + "\n"))
         return "\n".join(shorten(line, 300) for line in text.splitlines()[-lines:])
 

@@ -10,9 +10,12 @@ _READING_KEEPS_S = 1.0
 
 
 class Reading(NamedTuple):
-    """It was begun `at` a time by the monotonic clock, and `took_s`. There are no `threads` where
-    the system does not count waits. `idle_s` is the sum over the program's cores, and `stolen_s`
-    the mean. `our_wait_s` is how long the reader itself has waited for a core."""
+    """The counts of a program and its cores at one moment.
+
+    The reading began `at` a time by the monotonic clock, and `took_s` to make. `threads` is None
+    where the system does not count waits. `idle_s` is the sum over the program's cores, and
+    `stolen_s` the mean. `our_wait_s` is how long the reader itself has waited for a core.
+    """
 
     at: float
     processes: dict[int, Process]
@@ -25,8 +28,11 @@ class Reading(NamedTuple):
 
 
 class Meter:
-    """`cores` is how many the program can keep busy. One that `hides_children` has had a child
-    end uncounted, so nobody knows how much of its waiting is its own doing."""
+    """The source of one program's readings.
+
+    `cores` is how many the program can keep busy. `hides_children` is set once a child has ended
+    uncounted, after which nobody knows how much of the program's waiting is its own doing.
+    """
 
     def __init__(self, group: Group) -> None:
         self.pid = group.pid
@@ -43,12 +49,12 @@ class Meter:
         at, our_wait_s = system.now_and_our_wait_s()
         cores = [times for core, times in system.core_times().items() if core in self._core_ids]
         processes, threads = self._group.counts(self.last.processes)
-        reaped_faults = sum(each.reaped_faults for each in processes.values())
+        reaped_faults = sum(process.reaped_faults for process in processes.values())
         self._has_forked, self._reaped_faults = reaped_faults != self._reaped_faults, reaped_faults
         self.last = Reading(
             at, processes, threads,
-            idle_s=sum(each.idle_s for each in cores),
-            stolen_s=sum(each.stolen_s for each in cores) / len(self._core_ids),
+            idle_s=sum(core.idle_s for core in cores),
+            stolen_s=sum(core.stolen_s for core in cores) / len(self._core_ids),
             throttlings=system.throttlings(self._quotas),
             our_wait_s=our_wait_s,
             took_s=monotonic() - at,

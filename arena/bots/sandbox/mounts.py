@@ -1,4 +1,4 @@
-"""What a sandboxed bot sees of the host's files. All of that is read-only.
+"""The host's files that a sandboxed bot sees. All of them are read-only.
 
 A folder that holds a secret is shown child by child, without it. Unlike masking the secret,
 this also hides what appears there later, such as the results file's journal.
@@ -28,7 +28,8 @@ class Secrets:
 
 @cache
 def can_cap_scratch() -> bool:
-    """bubblewrap before 0.7 can't, and then what is written counts as the bot's memory."""
+    """Return whether bubblewrap can cap a scratch folder's size. Before 0.7 it can't, and then what
+    a bot writes there counts as its memory."""
     try:
         usage = subprocess.run([find_tool("bwrap") or "bwrap", "--help"], capture_output=True)
     except OSError as error:
@@ -37,7 +38,7 @@ def can_cap_scratch() -> bool:
 
 
 class Mounts:
-    """The system's files and /tmp, and whatever is then shown."""
+    """The mounts of one sandbox: the system's files, /tmp, and whatever is shown later."""
 
     def __init__(self, secrets: Secrets, scratch_mb: int, own: Iterable[Path] = ()) -> None:
         self.scratch: list[Path] = []
@@ -55,13 +56,13 @@ class Mounts:
         self.show(path for pattern in _SETTINGS for path in Path("/etc").glob(pattern))
 
     def arguments(self) -> tuple[str, ...]:
-        """For bubblewrap."""
+        """Return the mounts as bubblewrap's arguments."""
         return tuple(word for options, target in self._steps for word in (*options, str(target)))
 
     def show(self, paths: Iterable[Path]) -> None:
-        """A link is shown both where it is and where it leads."""
-        for each in sorted({form for path in paths for form in (path, path.resolve())}):
-            self._show(each)
+        """Show these paths to the bot. A link is shown both where it is and where it leads."""
+        for shown in sorted({form for path in paths for form in (path, path.resolve())}):
+            self._show(shown)
 
     def place(self, option: str, source: str | Path, target: Path) -> None:
         if not self._is_covered(target) and target not in self._folders:
@@ -70,7 +71,8 @@ class Mounts:
             self._placed.add(target)
 
     def make_folder(self, folder: Path, is_open: bool = False) -> None:
-        """bubblewrap would make missing parents private, which shuts a seat's user out."""
+        """Make a folder and its parents. bubblewrap would make missing parents private, which shuts
+        a seat's user out."""
         if folder not in self._folders and not self._is_covered(folder):
             self.make_folder(folder.parent)
             self._steps.append((["--perms", "0777", "--dir"] if is_open else ["--dir"], folder))
@@ -83,7 +85,11 @@ class Mounts:
         self.scratch.append(folder)
 
     def make_scratch(self, folder: Path, megabytes: int, most_children: int) -> None:
-        """Put a scratch folder under what is shown of this one, unless that is too much."""
+        """Make a folder writable, by putting a scratch folder under whatever is shown in it.
+
+        A folder that is already mounted whole is left as it is if it has over `most_children`, or
+        is reached through a link.
+        """
         inside = [step for step in self._steps if folder in step[1].parents]
         if self._is_covered(folder):
             children = sorted(folder.iterdir())
@@ -126,5 +132,6 @@ def _as_it_is(path: Path) -> list[str]:
 
 
 def _closed_to_seats(folder: Path) -> bool:
-    """Under root each seat is another user, who could not enter a private folder."""
+    """Return whether seats could not enter a folder. When we are root each seat is another user,
+    who is shut out of a private one."""
     return os.geteuid() == 0 and folder.stat().st_mode & 0o005 != 0o005

@@ -1,4 +1,4 @@
-"""Which bots may run without the sandbox: only those that the user has named one by one."""
+"""The rule that only bots which the user has named one by one may run without the sandbox."""
 
 from collections.abc import Sequence
 
@@ -19,8 +19,8 @@ def limits_for(entries: Sequence[Entry], limits: Limits) -> Limits:
 
     Raises `HostError` if a stranger's bot needs one and this machine has none.
     """
-    strangers = [each.name for each in entries if each.is_a_strangers and not each.is_sample]
-    is_debugged = any(each.is_debugged for each in entries)
+    strangers = [entry.name for entry in entries if entry.is_a_strangers and not entry.is_sample]
+    is_debugged = any(entry.is_debugged for entry in entries)
     if limits.sandbox == "off" or not (strangers or is_debugged):
         return limits
     if not strangers:

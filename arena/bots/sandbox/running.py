@@ -38,8 +38,11 @@ def run_to_end(
     launch: Launch, seconds: float | Allowance, guard: Guard | None = None,
     log: Log | None = None, sent: bytes = b"",
 ) -> tuple[str | None, Log]:  # fmt: skip
-    """Return what went wrong, if anything, and all that it printed. With `sent`, its input stays
-    open. Raise `InDoubt` if the machine is too busy to time it."""
+    """Run a program until it ends. Return what went wrong, if anything, and all that it printed.
+
+    With `sent`, those bytes are written to its input, which stays open. Raises `InDoubt` if the
+    machine is too busy to time it.
+    """
     log = log or Log()
     allowance = seconds if isinstance(seconds, Allowance) else Allowance(seconds)
     try:
@@ -48,7 +51,10 @@ def run_to_end(
         return f"could not start: {error}", log
     try:
         with suppress(BrokenPipeError):
-            child.group.write(sent) if sent else child.group.close_input()
+            if sent:
+                child.group.write(sent)
+            else:
+                child.group.close_input()
         problem = _watch(
             child, log, allowance, lambda: _excess(child) or (guard() if guard else None)
         )
@@ -64,7 +70,8 @@ def _watch(child: Child, log: Log, allowance: Allowance, guard: Guard) -> str | 
     look_at = watch.started + _LOOK_S
     while True:
         status = child.exit_status()
-        for _, data in (ready := child.group.receive(0 if status is not None else 2, 2**16)):
+        ready = child.group.receive(0 if status is not None else 2, 2**16)
+        for _, data in ready:
             log.add(data)
         if status is not None:
             allowance.spent_s += watch.billed

@@ -1,4 +1,4 @@
-"""What runtimes are told of a bot's limits. They would otherwise go by the whole machine."""
+"""The variables that tell runtimes a bot's limits. They would otherwise use the machine's."""
 
 import re
 
@@ -21,7 +21,10 @@ def limit_variables(program: Program, cores: int, memory_mb: int) -> dict[str, s
 
 
 def _java_options(program: Program, memory_mb: int) -> str:
-    """A JVM sizes its heap by the host's memory unless it is told the limit. It won't start with
-    a -Xms above its -Xmx, so a bot that sizes its own heap may have all of its memory."""
+    """Return the options that tell a JVM its heap, which it would size by the host's memory.
+
+    A JVM won't start with a -Xms above its -Xmx, so a bot that sizes its own heap may have all of
+    its memory.
+    """
     share = 1 if _OWN_HEAP.search(" ".join(program.argv)) else _HEAP_SHARE
     return f"-Xmx{int(memory_mb * share)}m -XX:InitialRAMPercentage=0"

@@ -25,8 +25,8 @@ _DENIED = {
     "io_uring_setup": (425, 425), "bpf": (321, 280), "perf_event_open": (298, 241),
     "userfaultfd": (323, 282), "ptrace": (101, 117),
 }  # fmt: skip
-# Honest programs make these calls and mind a failure. They would let a process leave its cores,
-# or the group that is stopped and killed, so they do nothing and report success.
+# Honest programs make these calls, and break if they fail. The calls would let a process leave its
+# cores, or the group that is stopped and killed, so they do nothing and report success.
 _IGNORED = {"sched_setaffinity": (203, 122), "setsid": (112, 157), "setpgid": (109, 154)}
 _CLONE, _FCNTL, _FLOCK, _SOCKET = (56, 220), (72, 25), (73, 32), (41, 198)
 
@@ -55,8 +55,12 @@ def is_supported() -> bool:
 
 
 def program(allow_locks: bool) -> bytes:
-    """Partners could signal through locks on a file that both can read. SQLite won't do without
-    them, so taking one does nothing and reports success. A build has no partner."""
+    """Return the filter, assembled for this processor.
+
+    Partners could signal through locks on a file that both can read. SQLite won't do without locks,
+    so taking one does nothing and reports success. `allow_locks` is for a build, which has no
+    partner.
+    """
     column, architecture = _ARCHITECTURES[platform.machine()]
     steps = [
         _load(_ARCHITECTURE),
@@ -73,8 +77,10 @@ def program(allow_locks: bool) -> bytes:
     steps += _by_argument(_CLONE[column], _FIRST_ARGUMENT, new_namespace)
     steps += _by_argument(_SOCKET[column], _FIRST_ARGUMENT, _fail(_IF_EQUAL, _VSOCK, errno.EPERM))
     if not allow_locks:
-        locks = [step for each in _LOCK_COMMANDS for step in _fail(_IF_EQUAL, each, 0)]
-        locks += [step for each in _WATCH_COMMANDS for step in _fail(_IF_EQUAL, each, errno.ENOLCK)]
+        locks = [step for command in _LOCK_COMMANDS for step in _fail(_IF_EQUAL, command, 0)]
+        locks += [
+            step for command in _WATCH_COMMANDS for step in _fail(_IF_EQUAL, command, errno.ENOLCK)
+        ]
         steps += _fail(_IF_EQUAL, _FLOCK[column], 0)
         steps += _by_argument(_FCNTL[column], _SECOND_ARGUMENT, locks)
     steps.append(_Step(_RETURN, 0, 0, _ALLOW))

@@ -25,7 +25,8 @@ MOST_WAITS = 20
 
 
 class InDoubt(HostError):
-    """A program has been waited for long enough, but its time may have gone to the host."""
+    """The error for a program that has had all our patience, when the host may have taken its
+    time."""
 
     def __init__(self, name: str) -> None:
         super().__init__(
@@ -36,16 +37,21 @@ class InDoubt(HostError):
 
 @dataclass
 class _Queuing:
-    """A ready thread's wait in progress, which the system has yet to count. It has lasted
-    `at_most_s`, of which `behind_own_s` may have been spent behind the program's other threads."""
+    """A ready thread's wait in progress, which the system has yet to count.
+
+    It has lasted `at_most_s`, of which `behind_own_s` may have been spent behind the program's
+    other threads.
+    """
 
     at_most_s: float = 0
     behind_own_s: float = 0
 
 
 class Stopwatch:
-    """`billed` is as of the last reading, and so is `cpu_s`. `doubt_s` is the time that may have
-    been the program's own or the host's, where the system can't tell, and it is not billed.
+    """A stopwatch that bills a program for its own time only.
+
+    `billed` and `cpu_s` are as of the last reading. `doubt_s` is the time that may have been the
+    program's own or the host's, where the system can't tell, and it is not billed.
 
     `allies` gives the CPU time of programs that work for this one. They are not the host, so
     waiting for them is not excused.
@@ -64,9 +70,9 @@ class Stopwatch:
         self._has_spoken = self._is_stopped = False
         self._own_s = self._stalled_s = self._stolen_s = self._allies_s = 0.0
         self._unsettled_s = 0.0
-        """Of the gaps so far, what a wait in progress may yet explain."""
+        """The part of the gaps so far that a wait in progress may yet explain."""
         self._ahead_s = 0.0
-        """What the last reading counted of the next lap, since it was not made in an instant."""
+        """The part of the next lap that the last reading counted, since a reading takes time."""
         self._queuing: dict[int, _Queuing] = {}
         self._unreaped_s, self._spare_faults = 0.0, 0
 
@@ -81,7 +87,8 @@ class Stopwatch:
 
     @property
     def is_in_doubt(self) -> bool:
-        """Whether we have waited long enough, although it has not been billed its limit."""
+        """Whether we have waited long enough, although the program has not been billed its
+        limit."""
         return self.billed < self.limit and (
             self.doubt_s > self._patience * self.limit
             or self.held_s - self._stalled_s > MOST_WAITS * max(self.limit, 1)
@@ -92,8 +99,11 @@ class Stopwatch:
         return max(0.0, self._due_at - monotonic())
 
     def tick(self, has_spoken: bool = False, has_more: Callable[[], object] = bool) -> None:
-        """Take a reading if one is due. Say if the program has written since the last call.
-        `has_more` is asked after the reading, and says if it has written what we have not read."""
+        """Take a reading if one is due.
+
+        `has_spoken` is whether the program has written since the last call. `has_more` is called
+        after the reading, and says whether it has written something that we have not read.
+        """
         self._has_spoken |= has_spoken
         if monotonic() >= self._due_at:
             self._read(has_more)
@@ -117,7 +127,7 @@ class Stopwatch:
         lap_s, self._read_at = new.at - self._read_at, new.at
         cpu_s = self._computed(old, new)
         allies_s, self._allies_s = self._allies_s, max(self._allies_s, self._allies())
-        if self._is_first_lap:  # `old` is from before it began
+        if self._is_first_lap:  # `old` was read before the stopwatch began
             cpu_s = busy_s = min(cpu_s, lap_s * meter.cores)
         else:
             busy_s = cpu_s + self._allies_s - allies_s
@@ -183,7 +193,7 @@ class Stopwatch:
             least_s, most_s = least_s + max(0.0, our_wait_s - work_s), most_s + our_wait_s
             gap_s -= max(least_s, min(most_s, crowded_s))
         self._ahead_s, gap_s = min(max(0.0, -gap_s), new.took_s), max(0.0, gap_s)
-        queuing_s = max((each.at_most_s for each in self._queuing.values()), default=0)
+        queuing_s = max((wait.at_most_s for wait in self._queuing.values()), default=0)
         self._unsettled_s = 0 if self._is_stopped else min(gap_s, queuing_s)
         return gap_s - self._unsettled_s
 

@@ -10,7 +10,7 @@ from arena.bots.sandbox.launch import Launch, Program, Sandbox
 from arena.bots.sandbox.runtimes import limit_variables
 from arena.system import system
 
-# A module that loads the package in its own place. A link would do, but Windows may allow none.
+# A module that replaces itself with the package. A link would do, but Windows may not allow one.
 _LOADER = f"""\
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
@@ -29,17 +29,19 @@ class Unconfined(Sandbox):
         env = {"PATH": os.pathsep.join(folders)} if program.tools else {}
         limits, memory_mb = self.limits, None
         if system.can_cap_memory and limits.sandbox != "off" and not program.is_build:
-            env |= limit_variables(program, limits.cores, memory_mb := limits.memory_mb)
+            memory_mb = limits.memory_mb
+            env |= limit_variables(program, limits.cores, memory_mb)
         return Launch(program.argv, str(program.cwd), env | program.env, memory_mb=memory_mb)
 
     def library(self) -> Path:
         folder = cache.folder() / "library" / hashlib.sha256(_LOADER).hexdigest()[:16]
         if not folder.is_dir():
             with cache.scratch_folder() as scratch, cache.writing():
-                (draft := Path(scratch, "library")).mkdir()
-                (draft / "arena.py").write_bytes(_LOADER)
+                staged = Path(scratch, "library")
+                staged.mkdir()
+                (staged / "arena.py").write_bytes(_LOADER)
                 folder.parent.mkdir(exist_ok=True)
-                cache.publish(draft, folder)
+                cache.publish(staged, folder)
         return folder
 
     def place_of(self, packages: Path) -> Path:

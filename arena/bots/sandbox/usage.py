@@ -1,4 +1,4 @@
-"""What a sandbox's processes use, read from the sandbox's own /proc, where none can hide."""
+"""A sandbox's memory and CPU time, read from its own /proc, where no process can hide."""
 
 import os
 import re
@@ -18,7 +18,7 @@ class Usage(NamedTuple):
 
 
 def measure(root: Path, confinement: Confinement) -> Usage | None:
-    """None while the sandbox is being set up, or once it is gone."""
+    """Return a sandbox's usage, or None while it is being set up or once it has gone."""
     try:
         proc = root / "proc"
         if proc.stat().st_dev == os.stat("/proc").st_dev:
@@ -53,7 +53,8 @@ def measure(root: Path, confinement: Confinement) -> Usage | None:
 
 
 def _memory_status(process: str) -> bytes:
-    """A process whose first thread has exited shows its memory only under another thread."""
+    """Return a /proc status that shows the process's memory. If its first thread has exited, only
+    another thread's status does."""
     status = _read(process, "status")
     if b"\nVmHWM:" in status:
         return status

@@ -23,7 +23,7 @@ _NEVER_WRITTEN = ("node_modules", BUILD_FOLDER)
 
 
 def open_snapshot(mounts: Mounts, root: Path) -> list[str]:
-    """Returns what must be copied from `ORIGINALS`."""
+    """Mount a snapshot as the working folder, and return what must be copied from `ORIGINALS`."""
     plan = _Plan()
     if not plan.divide(root):
         mounts.place("--ro-bind", root, BOT_FOLDER)
@@ -38,7 +38,8 @@ def open_snapshot(mounts: Mounts, root: Path) -> list[str]:
 
 
 def open_in_place(mounts: Mounts, folder: Path) -> None:
-    """The user's own files may change between two starts, so they are all mounted."""
+    """Make the user's own folder the working folder. Its files may change between two starts, so
+    they are all mounted and none is copied."""
     mounts.make_folder(folder)
     if not (is_system(folder) or folder in (Path("/"), Path("/tmp"))):
         mounts.make_scratch(folder, SCRATCH_MB, _MOST_MOUNTS)
@@ -52,8 +53,10 @@ class _Plan:
         self.size = self._files = 0
 
     def divide(self, folder: Path) -> bool:
-        """Take the folder's smallest children whole, and then go into the others. False, with
-        nothing taken, if that needs too many mounts."""
+        """Plan to copy the folder's smallest children whole, and then divide the others in turn.
+
+        Returns False, and plans nothing, if that needs too many mounts or copies.
+        """
         copied, left = [], []
         size, files = self.size, self._files
         for weight, count, path in sorted((*_weight(path), path) for path in folder.iterdir()):
@@ -66,7 +69,7 @@ class _Plan:
                 left.append(path)
         if len(self.mounted) + len(self.folders) + len(left) > _MOST_MOUNTS:
             return False
-        if files > 2 * _COPIED_FILES:  # links, without number
+        if files > 2 * _COPIED_FILES:  # links are always copied, so they need a limit too
             return False
         self.copied += copied
         self.size, self._files = size, files

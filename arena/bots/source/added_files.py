@@ -40,21 +40,22 @@ def with_added(
 
 
 def _shared_folder(around: Sequence[str], added: Mapping[str, Path]) -> tuple[str, ...]:
-    """Find the end of the path to the student's code that is also a folder of the course's, as
+    """Return the end of the path to the student's code that is also a folder of the course's, as
     `src` is for `src/Strategy.java` and `src/Main.java`."""
     folders = {up.parts for name in added for up in PurePosixPath(name).parents}
     endings = (tuple(around[start:]) for start in range(len(around)))
-    return next((each for each in endings if each in folders), ())
+    return next((ending for ending in endings if ending in folders), ())
 
 
 def _make_room(files: Files, placed: Mapping[str, Path]) -> None:
-    """Take out what is in the way, even by letter case alone, with a note if that is a change."""
+    """Take out the files that clash with the course's, even by letter case alone. Add a note for
+    any that differ from the course's copy."""
     taken = {name.casefold() for name in placed}
     folders = {str(up) for name in taken for up in PurePosixPath(name).parents}
     changed = []
     for name in sorted({*files.paths, *files.links, *files.folders}):
         path = PurePosixPath(name.casefold())
-        is_under = any(str(each) in taken for each in (path, *path.parents))
+        is_under = any(str(place) in taken for place in (path, *path.parents))
         if is_under or (str(path) in folders and name not in files.folders):
             both = name in placed and name in files.paths
             if not (both and _is_same_text(files.paths[name], placed[name])):
@@ -65,7 +66,7 @@ def _make_room(files: Files, placed: Mapping[str, Path]) -> None:
 
 
 def _is_same_text(one: Path, other: Path) -> bool:
-    """Git on Windows changes line ends, and that is no edit of the student's."""
+    """Return whether two files are the same but for line ends, which Git on Windows changes."""
     if one.stat().st_size > 2 * other.stat().st_size:
         return False
     return one.read_bytes().replace(b"\r\n", b"\n") == other.read_bytes().replace(b"\r\n", b"\n")

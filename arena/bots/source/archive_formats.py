@@ -17,7 +17,8 @@ from typing import IO, Any, Literal, NamedTuple, cast
 from arena.bots.source.files import MAX_BYTES, MAX_FILES, TooBig
 from arena.errors import InputError
 
-# With all that is left out, such as a virtual environment, or with a whole class in it.
+# These are higher than a bot's limits, since an archive may hold a whole class, or things that will
+# be left out, such as a virtual environment.
 MAX_MEMBERS = 20 * MAX_FILES
 MAX_TOTAL_BYTES = 4 * MAX_BYTES
 # Both libraries read an index or a header whole, however long the archive says that it is.
@@ -36,8 +37,11 @@ with suppress(ImportError):  # Python may be built without it
 
 
 class Member(NamedTuple):
-    """A `copy` is a tar's hard link. `mode` is None in a zip made on Windows. `packed` is its
-    share of a zip. `target` gives what a link or a copy names."""
+    """A file, folder or link in an archive.
+
+    A `copy` is a tar's hard link. `mode` is None in a zip made on Windows. `packed` is its
+    compressed size in a zip. `target` returns what a link or a copy names.
+    """
 
     name: str
     kind: Literal["file", "folder", "link", "copy", "other"]
@@ -51,7 +55,10 @@ class Member(NamedTuple):
 
 @contextmanager
 def open_archive(path: Path) -> Iterator[list[Member]]:
-    """Its kind is known by its content. Members are quickest to read in the order given."""
+    """Yield the members of a zip or a tar, which are quickest to read in the order given.
+
+    The kind of archive is told by its content. Raises `InputError` if it is damaged.
+    """
     kind = "zip" if path.name.lower().endswith(".zip") else "tar"
     try:
         with path.open("rb") as file, ExitStack() as stack:
@@ -61,7 +68,8 @@ def open_archive(path: Path) -> Iterator[list[Member]]:
             else:
                 yield _zip_members(file, stack)
     except _DAMAGE as error:
-        if isinstance(error, OSError) and error.errno:  # bz2's damage has none
+        # A real I/O error, since bz2's error for damage has no errno.
+        if isinstance(error, OSError) and error.errno:
             raise
         verb = "Zip" if kind == "zip" else "Pack"
         raise InputError(

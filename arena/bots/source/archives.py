@@ -40,7 +40,7 @@ Members = dict[PurePosixPath, Member]
 
 @dataclass
 class Unpacked:
-    """What has been unpacked for one bot. Archives inside archives share the limits."""
+    """The totals unpacked so far for one bot. Archives inside archives share the limits."""
 
     files: int = 0
     size: int = 0
@@ -53,8 +53,11 @@ def unpack(
     unpacked: Unpacked | None = None,
     only: Mapping[str, str] | None = None,
 ) -> list[str]:
-    """Returns notes on what was left out. `only` gives new names for the files or folders that
-    are wanted."""
+    """Unpack an archive into `folder`, and return notes on what was left out.
+
+    With `only`, just those files or folders are unpacked, under the new names that it gives. Raises
+    `InputError` if the archive is damaged, unsafe or too big.
+    """
     unpacked = unpacked or Unpacked()
     if archive.stat().st_size > unpacked.most_packed and _is_junk(archive):
         raise TooBig(_TOO_LARGE)
@@ -97,7 +100,8 @@ def pack(files: Files, out: IO[bytes]) -> None:
 
 
 def _is_junk(archive: Path) -> bool:
-    """A large archive is opened, since most of it may be left out."""
+    """Return whether a file starts with zeros, and so is not worth opening. Any other large archive
+    is opened, since most of it may be left out."""
     try:
         with archive.open("rb") as file:
             return not any(file.read(2))
@@ -110,7 +114,7 @@ def _renamed(members: list[Member], names: Mapping[str, str]) -> list[Member]:
         member._replace(name=str(new / PurePosixPath(member.name).relative_to(old)))
         for member in members
         for old, new in names.items()
-        if old.rpartition("/")[2] in member.name  # which is quick, where the next is not
+        if old.rpartition("/")[2] in member.name  # a quick test, before the slow one
         and PurePosixPath(member.name).is_relative_to(old)
     ]
 
@@ -118,7 +122,8 @@ def _renamed(members: list[Member], names: Mapping[str, str]) -> list[Member]:
 def _sure_to_count(listed: list[Member]) -> dict[str, int]:
     """Return the sizes of the files that no rule could leave out.
 
-    It works on text, since making a path of each would put a refusal off by seconds."""
+    This works on strings, since making a path of each name would delay a refusal by seconds.
+    """
     sizes = {f"/{posixpath.normpath(m.name)}": m.size for m in listed if m.kind != "folder"}
     marked = {
         name.removesuffix(f"/{mark}")
@@ -155,7 +160,7 @@ def _by_path(listed: list[Member]) -> Members:
 
 
 def _made_by_tools(members: Members) -> dict[PurePosixPath, str]:
-    """The folders that a snapshot would leave out, and why."""
+    """Return the folders that a snapshot would leave out, with the reason for each."""
     found = {}
     for path in members:
         if ".cache" in path.parts:
@@ -163,7 +168,7 @@ def _made_by_tools(members: Members) -> dict[PurePosixPath, str]:
         for mark, why in FOLDER_MARKS.items():
             if f"/{path}".endswith(f"/{mark}") and len(path.parts) <= MAX_DEPTH:
                 found.setdefault(path.parents[mark.count("/")], why)
-    # The bot's own folder may have the mark.
+    # The bot's own folder may have the mark, and must not be left out for it.
     files = [str(path) for path, member in members.items() if member.kind != "folder"]
     top = PurePosixPath(posixpath.commonpath(files) if files else "")
     if found.pop(top, None) and top / "bin/python" in members:
@@ -172,10 +177,12 @@ def _made_by_tools(members: Members) -> dict[PurePosixPath, str]:
 
 
 def _leave_out(members: Members, folders: Mapping[PurePosixPath, str]) -> list[str]:
+    if not folders:
+        return []
     notes = {}
-    for path in list(members) if folders else ():
+    for path in list(members):
         outermost_first = (*reversed(path.parents[-MAX_DEPTH:]), path)
-        if folder := next((each for each in outermost_first if each in folders), None):
+        if folder := next((outer for outer in outermost_first if outer in folders), None):
             notes[folder] = left_out(folder.name, folders[folder])
             del members[path]
     return list(notes.values())
@@ -218,7 +225,8 @@ def _refuse_clashes(members: Members) -> None:
 
 
 def _link_targets(members: Members, notes: list[str]) -> dict[PurePosixPath, str]:
-    """Each is spelt with `..` only at its start, so it leads where it seems to."""
+    """Return the target of each link that stays inside the bot. A target has `..` only at its
+    start, so it leads where it seems to."""
     targets = {}
     for path, member in members.items():
         if member.kind == "link":

@@ -15,7 +15,8 @@ _CREDENTIALS = re.compile(
 
 
 def drop_credentials(files: Files) -> str | None:
-    """Take such files out, with any links to them. Return a note if there were any."""
+    """Remove the files that hold credentials, and links to them. Return a note if there were
+    any."""
     found = [name for name in files.paths if _CREDENTIALS.fullmatch(name)]
     found += [name for name, target in files.links.items() if target in found and name not in found]
     for name in found:

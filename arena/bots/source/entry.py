@@ -20,11 +20,13 @@ MAX_NAME_CHARACTERS = 100
 
 
 class Entry(Struct, frozen=True):
-    """Has a `path`, a Python `function`, or else a `command` that runs in place, in `base / dir`.
+    """A bot as it was listed: a `path`, a Python `function`, or else a `command` that runs in
+    place, in `base / dir`.
 
     A `student`'s hand-in is only some `parts` of the folder or archive at `path`, each with its
-    name in the bot. One that `is_found` was matched by a pattern, or is from a class's download.
-    Its build does not see `variant_env`. `outputs` are the files and folders that it writes.
+    name in the bot. An entry `is_found` if a pattern matched it, or if it is from a class's
+    download. The bot's build does not see `variant_env`. `outputs` are the files and folders that
+    the bot writes.
     """
 
     name: str
@@ -38,7 +40,7 @@ class Entry(Struct, frozen=True):
     parts: dict[str, str] = {}
     function: Callable[..., Any] | None = None
     version: str = ""
-    """What the caller says that a function is. Nothing else shows whether it has changed."""
+    """The version that the caller gives a function. Nothing else shows whether it has changed."""
     is_found: bool = False
     is_a_strangers: bool = False
     """Whether it came from a pattern, a download or an upload, and so needs the sandbox."""
@@ -47,11 +49,11 @@ class Entry(Struct, frozen=True):
     outputs: tuple[Path, ...] = ()
     receipt: Receipt | None = None
     own_name: str = ""
-    """What its author called the file at `path`, if a course site has renamed it."""
+    """The author's name for the file at `path`, if a course site has renamed it."""
     added_files: dict[str, Path] = {}
     """The course's files, by their names in the bot."""
     may_be_a_class: bool = False
-    """Whether it is only a path, with nothing to show that all there is one author's."""
+    """Whether it is only a path, with nothing to show that all its files are one author's."""
 
     @property
     def is_sample(self) -> bool:
@@ -59,25 +61,26 @@ class Entry(Struct, frozen=True):
 
     @property
     def address(self) -> Path | None:
-        """The path that names it. A hand-in goes by its student, as if that were a file."""
+        """The path that names the entry. A hand-in's ends with its student, as if that were a
+        file."""
         return self.path and self.path / self.student
 
     @property
     def stem(self) -> str:
-        """The name of its file or folder, which may also be its main file's."""
+        """The name of the entry's file or folder, which may also be its main file's."""
         assert self.path
         return self.student or (self.path.stem if self.path.is_dir() else stem_of(self.path.name))
 
     @property
     def own_paths(self) -> list[Path]:
-        """Where its files are, which no other bot may see."""
+        """The paths of the entry's files, which no other bot may see."""
         if self.path and self.parts and self.path.is_dir():
             return [self.path / part for part in self.parts]
         return [self.path] if self.path else []
 
     @property
     def origin(self) -> str:
-        """Its command, or else the BOT argument that names it from here."""
+        """The entry's command, or else the BOT argument that names it from the working folder."""
         if self.function:
             return "a function"
         if self.address is None:
@@ -89,7 +92,7 @@ class Entry(Struct, frozen=True):
 
 
 def locate(text: str, base: Path = Path()) -> Path:
-    """The path that `text` names, or else the sample. A missing path is reported by `admit`."""
+    """Return the path that `text` names, or else the sample's. `admit` reports a missing path."""
     path = resolve(text, base)
     if not os.path.lexists(path) and text.strip().lower() in shipped.SAMPLE_NAMES:
         return shipped.SAMPLES / text.strip().lower()
@@ -97,7 +100,7 @@ def locate(text: str, base: Path = Path()) -> Path:
 
 
 def resolve(text: str, base: Path) -> Path:
-    """An absolute path, allowing for `~` and for separators typed on Windows."""
+    """Return an absolute path, allowing for `~` and for separators typed on Windows."""
     path = base / os.path.expanduser(text)
     if "\\" in text and not os.path.lexists(path):
         path = base / text.replace("\\", "/")
@@ -115,7 +118,10 @@ def missing(path: Path) -> str:
 
 
 def clean_name(name: str) -> str:
-    """One spelling for a name, whichever system typed it."""
+    """Return a name in one standard spelling, whichever system it was typed on.
+
+    Raises `InputError` if it is empty or too long.
+    """
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode().strip())
     if not 0 < len(name) <= MAX_NAME_CHARACTERS:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Which files make up a bot. What is left out and might be missed gets a note."""
+"""The files that make up a bot. What is left out and might be missed gets a note."""
 
 import os
 import posixpath
@@ -21,7 +21,7 @@ from arena.userfiles.writing import writing_to
 # A bot with a sizeable model fits. A home folder entered by mistake is refused at once.
 MAX_BYTES = 500_000_000
 MAX_FILES = 10_000
-# Walking and removing folders recurses.
+# Walking and removing folders is recursive, so their depth needs a limit.
 MAX_DEPTH = 40
 
 # A folder with one of these can't be moved, and is made again where it is needed.
@@ -48,8 +48,11 @@ class TooBig(InputError):
 
 @dataclass
 class Files:
-    """By their names in the bot. A link to a file is in both `paths` and `links`, which gives
-    the name that it leads to. `folders` are those with nothing in them."""
+    """A bot's files, by their names in the bot.
+
+    A link to a file is in both `paths` and `links`, which gives the name that it leads to.
+    `folders` holds only the empty folders.
+    """
 
     paths: dict[str, Path] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
@@ -66,7 +69,8 @@ class Files:
         self.notes += other.notes
 
     def within(self, folder: PurePosixPath) -> "Files":
-        """Those in a folder, by their names there. A link that leads out of it becomes a copy."""
+        """Return the files in a folder, by their names there. A link that leads out of the folder
+        becomes a copy."""
 
         def inside(name: str) -> str | None:
             path = PurePosixPath(name)
@@ -83,18 +87,19 @@ class Files:
     def drop(self, name: str) -> None:
         """Take out a file or a folder. A link to one of its files becomes a copy."""
 
-        def stays(each: str) -> bool:
-            return not PurePosixPath(each).is_relative_to(name)
+        def stays(other: str) -> bool:
+            return not PurePosixPath(other).is_relative_to(name)
 
-        self.paths = {each: path for each, path in self.paths.items() if stays(each)}
-        self.links = {each: to for each, to in self.links.items() if stays(each) and stays(to)}
+        self.paths = {file: path for file, path in self.paths.items() if stays(file)}
+        self.links = {link: to for link, to in self.links.items() if stays(link) and stays(to)}
         self.folders = set(filter(stays, self.folders))
 
     def copy_to(self, folder: Path) -> None:
-        """With plain modes, whatever the umask: a sandboxed bot may be another user."""
+        """Copy the files to a folder. They get plain modes, whatever the umask, since a sandboxed
+        bot may be another user."""
         names = [*self.paths, *self.links, *self.folders]
         folders = {".", *self.folders, *(str(up) for name in names for up in Path(name).parents)}
-        for subfolder in sorted({folder / each for each in folders}):
+        for subfolder in sorted({folder / name for name in folders}):
             subfolder.mkdir(exist_ok=True)
             subfolder.chmod(0o755)
         for name, path in self.paths.items():
@@ -114,7 +119,8 @@ def is_executable(path: Path) -> bool:
 
 
 def is_program(path: Path) -> bool:
-    """By its first bytes, since a folder that came from Windows marks every file as one."""
+    """Return whether a file is a program, by its first bytes. The run bit can't tell, since every
+    file has it in a folder that came from Windows."""
     if may_be_database(path):
         return False
     with path.open("rb") as file:
@@ -122,11 +128,12 @@ def is_program(path: Path) -> bool:
 
 
 def is_results(path: Path) -> bool:
-    """Tell whether it is a results file, or one that is kept beside it. It drops no lock."""
+    """Return whether a path is a results file, or is kept beside one. This drops no SQLite lock."""
     try:
-        if path.suffix == ".lock" and not path.stat().st_size:  # it is there before the results are
+        # The lock exists before the results do.
+        if path.suffix == ".lock" and not path.stat().st_size:
             return True
-        # So is a site's folder, from the first invitation.
+        # A site's folder does too, from the first invitation.
         site = path.parent if path.name == _LEDGER else path
         if site.suffix == ".site" and (site / _LEDGER).exists():
             return True
@@ -198,8 +205,11 @@ def left_out(name: PurePath | str, why: str) -> str:
 
 
 def outside_link(name: PurePosixPath) -> str:
-    """The note for a link that leads out of the bot, if a tool made it. Any other is refused:
-    following a stranger's link would copy the organiser's files into the sandbox."""
+    """Return the note for a link that leads out of the bot, if a tool made the link.
+
+    Raises `InputError` for any other, since following a stranger's link would copy the organiser's
+    files into the sandbox.
+    """
     if any(map(is_leftover, name.parts)) or name.name in (".venv", "venv"):
         return left_out(name, "a link that leads outside the bot")
     raise InputError(
@@ -208,7 +218,7 @@ def outside_link(name: PurePosixPath) -> str:
 
 
 def bot_files(path: Path, leave_out: Container[Path] = ()) -> Files:
-    """Those of a folder, or a single file. `leave_out` are real paths."""
+    """Return the files of the bot in a folder or a single file. `leave_out` holds real paths."""
     if is_results(path):
         return Files(notes=[left_out(path.name, "part of a tournament's results")])
     if not path.is_dir():
@@ -274,6 +284,6 @@ class _Walk:
         if path.is_dir() and not path.is_symlink():
             self._folders.add(str(name))
             self._visit(path, name)
-            held = [real / each for each in os.listdir(path)]
-            if held and all(each in self._leave_out for each in held):  # as entries/ is
+            held = [real / child for child in os.listdir(path)]
+            if held and all(child in self._leave_out for child in held):  # as entries/ is
                 self._folders.remove(str(name))

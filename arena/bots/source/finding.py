@@ -1,4 +1,4 @@
-"""The entries at some paths. A class's download is many, and a marks sheet is none."""
+"""Finding the entries at some paths. A class's download gives many, and a marks sheet none."""
 
 import os
 import re
@@ -52,7 +52,7 @@ def entries_among(paths: Sequence[Path], note: Note) -> list[Entry]:
     for folder, neighbours in groupby(paths, lambda path: path.parent):
         names = [path.name for path in neighbours]
         hand_ins, extras, rest = hand_ins_among(folder, names)
-        firsts = {next(iter(each.parts)): each for each in hand_ins}
+        firsts = {next(iter(hand_in.parts)): hand_in for hand_in in hand_ins}
         receipts = likely_receipts(Item(folder))
         for name in names:
             path = folder / name
@@ -74,25 +74,28 @@ def _hand_in_named(path: Path) -> Entry | None:
         return _loose(hand_in, path.parent)
     if os.path.lexists(path):
         return None
-    entries = [_entry_of(each, path.parent) for each in hand_ins_in(path.parent).hand_ins]
+    entries = [_entry_of(found, path.parent) for found in hand_ins_in(path.parent).hand_ins]
     by_name = {entry.name: entry for entry in entries}
     return next((by_name[name] for name in names_meant(path.name, by_name)), None)
 
 
 def _class_in(path: Path, note: Note) -> list[Entry]:
-    """Return a download's hand-ins. A bot's own data may happen to be named as a site would name
-    it, so there are none if it holds more than hand-ins and papers."""
+    """Return an entry for each hand-in in a download.
+
+    A bot's own data may happen to be named as a site would name it, so there are no entries if the
+    path holds more than hand-ins and papers.
+    """
     hand_ins, extras, rest = hand_ins_in(path)
     if not hand_ins or not all(is_paper(PurePosixPath(name)) for name in rest):
         return []
     others = (name for name in sorted([*extras, *rest]) if not name.endswith(METADATA))
     _note_strays([f"{path.name}/{name}" for name in others], note)
     _note_attempts(hand_ins, note)
-    return [replace(_entry_of(each, path), is_found=True) for each in hand_ins]
+    return [replace(_entry_of(hand_in, path), is_found=True) for hand_in in hand_ins]
 
 
 def _plain(path: Path, receipts: Mapping[str, Receipt], name: str | None = None) -> Entry:
-    """Make the entry of a bot that goes by its file or folder."""
+    """Make the entry of a bot that is named after its file or folder."""
     name = name or clean_name(path.name if os.path.isdir(path) else stem_of(path.name))
     return Entry(name, path, receipt=receipts.get(path.name), may_be_a_class=True)
 
@@ -120,17 +123,20 @@ def _entry_of(hand_in: HandIn, holder: Path) -> Entry:
 
 
 def with_strangers_marked(entries: Sequence[Entry]) -> list[Entry]:
-    """Mark what a pattern has found, even one that a shell expanded before we could see it.
+    """Return the entries, with those that a pattern found marked as strangers' bots.
 
-    Those are several bots from a folder called `entries`, or else all that some folder holds.
+    A shell may have expanded the pattern before we could see it. So several bots from a folder
+    called `entries` count as found too, as do bots that make up all that some folder holds.
     """
-    by_folder = Counter(each.path.parent for each in entries if each.path and not each.is_sample)
+    by_folder = Counter(
+        entry.path.parent for entry in entries if entry.path and not entry.is_sample
+    )
     matched = {folder for folder, bots in by_folder.items() if _is_matched(folder, bots)}
     return [
-        replace(each, is_a_strangers=True)
-        if each.is_found or (each.path and each.path.parent in matched)
-        else each
-        for each in entries
+        replace(entry, is_a_strangers=True)
+        if entry.is_found or (entry.path and entry.path.parent in matched)
+        else entry
+        for entry in entries
     ]
 
 
@@ -153,7 +159,8 @@ def note_copies(entries: Sequence[Entry], note: Note) -> None:
 
 
 def is_stray(path: Path) -> bool:
-    """Whether it is plainly no bot. One that is only broken must be reported as that."""
+    """Return whether a path is plainly no bot. A broken bot is not a stray, and must be
+    reported."""
     with suppress(OSError):
         if path.is_dir():
             held = list(islice(_files_in(path), _MOST_PAPERS))

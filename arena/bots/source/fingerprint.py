@@ -32,41 +32,40 @@ def of_files(paths: Mapping[str, Path], sha256: Callable[[Path], bytes] = _plain
 
 
 def of_named_files(paths: Mapping[str, Path]) -> str:
-    """Return `of_files` for those that a table names, among which may be results that are open."""
+    """Return `of_files` for the files that an entry names, which may include open results files."""
     return of_files(paths, sha256_of)
 
 
 def of_layout(files: Files) -> str:
-    """With its links and empty folders, which `of_files` does not see."""
+    """Return a digest of the files with their links and empty folders, which `of_files` omits."""
     content, layout = of_files(files.paths), [sorted(files.links.items()), sorted(files.folders)]
     return hashlib.sha256(ascii([content, layout]).encode()).hexdigest() if any(layout) else content
 
 
 def of_bot(files: str, entry: Entry, inputs: Sequence[str] = ()) -> str:
-    """`inputs` are digests of what it reads from outside `files`."""
+    """Return a bot's fingerprint. `inputs` are digests of what it reads from outside `files`."""
     env = sorted((entry.env | entry.variant_env).items())
     parts = [files, entry.command, entry.dir, entry.args, env, *inputs]
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 
 
 def named_paths(command: Sequence[str], folder: Path) -> dict[str, Path]:
-    """The files and folders that a command's words name, `--option=path` included."""
-    words = list(
-        command if os.path.dirname(command[0]) else command[1:]
-    )  # a bare program is on PATH
+    """Return the files and folders that a command's words name, `--option=path` included."""
+    # A program with no folder in its name is on PATH.
+    words = list(command if os.path.dirname(command[0]) else command[1:])
     words += [word.partition("=")[2] for word in words]
     paths = {word: Path(os.path.abspath(folder / word)) for word in words if word}
     return {word: p for word, p in paths.items() if os.path.isfile(p) or os.path.isdir(p)}
 
 
 def is_output(path: Path, entry: Entry) -> bool:
-    """Tell whether a path is one of the entry's `outputs`, or lies in one."""
+    """Return whether a path is one of the entry's `outputs`, or lies in one."""
     real = Path(os.path.realpath(path))
     return any(real.is_relative_to(os.path.realpath(output)) for output in entry.outputs)
 
 
 def of_inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
-    """Return a digest of each file or folder that the entry's table names, less its outputs."""
+    """Return a digest of each file or folder that the entry names, other than its outputs."""
     return {
         path: of_named_files({word: path}) if path.is_file() else _of_folder(path, entry)
         for path, word in _inputs(entry, holders).items()
@@ -83,8 +82,10 @@ def stamps_of_inputs(entry: Entry, holders: Container[Path]) -> dict[Path, objec
 
 
 def _inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
-    """Find each path that counts, with the word that names it. A bot that has a snapshot runs in
-    that, so its relative paths are counted there."""
+    """Return each path that counts as an input, with the word that names it.
+
+    A bot that has a snapshot runs in it, so its relative paths are already counted there.
+    """
     words = [*entry.command[1:], *entry.args]
     words += [word.partition("=")[2] for word in words]
     for value in (entry.env | entry.variant_env).values():
@@ -105,14 +106,14 @@ def _inputs(entry: Entry, holders: Container[Path]) -> dict[Path, str]:
 def _can_count(path: Path, holders: Container[Path]) -> bool:
     if not os.access(path, os.R_OK):
         return False
-    if path.is_dir():  # these change with no change to any bot
+    if path.is_dir():  # the folders below change with no change to any bot
         return not (is_system(path) or is_too_wide(path) or path.resolve() in holders)
     return path.is_file()
 
 
 def _files_in(folder: Path, entry: Entry) -> tuple[dict[str, Path], bool]:
-    """Return a folder's files, and whether those are all. If no bot could hold them, as with a
-    large set of data, they are only those at its top."""
+    """Return a folder's files, and whether those are all of them. If they are too much for a bot,
+    as a large data set is, only the files at the folder's top are returned."""
     outputs = {Path(os.path.realpath(output)) for output in entry.outputs}
     try:
         return bot_files(folder, outputs).paths, True

@@ -1,4 +1,4 @@
-"""What a file's name says about it."""
+"""Telling a file's kind from its name."""
 
 from collections.abc import Collection
 from pathlib import PurePath, PurePosixPath
@@ -23,7 +23,7 @@ _LEFTOVERS = ("node_modules", "build", "target", "dist", "out", "obj", ".gradle"
 
 
 def is_clutter(name: str) -> bool:
-    """What editors, version control and systems leave about."""
+    """Return whether a name is one that editors, version control or systems leave about."""
     return name in _CLUTTER or name.startswith("._") or name.endswith(("~", ".swp"))
 
 
@@ -32,17 +32,18 @@ def is_document(path: PurePath) -> bool:
 
 
 def is_paper(path: PurePath) -> bool:
-    """Anything that is for reading and not for running, such as a marks sheet."""
+    """Return whether a file is for reading and not for running, as a marks sheet is."""
     return is_document(path) or path.suffix.lower() in _OTHER_PAPERS or is_download_mark(path.name)
 
 
 def is_download_mark(name: str) -> bool:
-    """Windows marks a download with a hidden stream, which WSL shows as a file."""
+    """Return whether a name is that of the hidden stream with which Windows marks a downloaded
+    file. WSL shows the stream as a file."""
     return name.endswith("Zone.Identifier")
 
 
 def is_leftover(folder: str) -> bool:
-    """A folder that a build or an installer usually makes."""
+    """Return whether a folder's name is one that a build or an installer usually makes."""
     return folder in _LEFTOVERS or folder.startswith("cmake-build-")
 
 
@@ -51,13 +52,13 @@ def is_archive(name: str) -> bool:
 
 
 def stem_of(name: str) -> str:
-    """A file's name less its ending, which for `ada.tar.gz` is in two parts."""
+    """Return a file's name without its ending, which for `ada.tar.gz` is in two parts."""
     stem = PurePosixPath(name).stem
     return stem[:-4] if is_archive(name) and stem[1:].lower().endswith(".tar") else stem
 
 
 def inner_folder(names: Collection[str]) -> PurePosixPath:
-    """The folder that holds all these files, but for any documents beside it."""
+    """Return the deepest folder that holds all these files, ignoring any documents beside it."""
     paths = [PurePosixPath(name) for name in names]
     inner = PurePosixPath()
     while paths:

@@ -1,4 +1,4 @@
-"""What a course site's download says about a hand-in, apart from its files."""
+"""A receipt: what a course site's download says about a hand-in, apart from its files."""
 
 from datetime import datetime
 from typing import Literal
@@ -9,10 +9,11 @@ Site = Literal["Blackboard", "Brightspace", "Canvas", "GitHub", "Gradescope", "M
 
 
 class Sender(Struct, frozen=True):
-    """Who handed something in, as far as the site says. What it does not say is empty."""
+    """A person who handed something in, as the site describes them. What it omits is empty."""
 
     name: str = ""
-    """As the site spells it, such as `ruizana`. On Moodle and Canvas it may be a group's."""
+    """The name as the site spells it, such as `ruizana`. On Moodle and Canvas it may be a
+    group's."""
     site_id: str = ""
     """The site's own number, which is not the school's. On Moodle it may be a group's."""
     school_id: str = ""
@@ -26,6 +27,6 @@ class Receipt(Struct, frozen=True):
     group: str = ""
     """The group's name, where the download tells it apart from a person's."""
     time: datetime | None = None
-    """When it was handed in. It has no time zone if the site gives none."""
+    """The time of the hand-in. It has no time zone if the site gives none."""
     is_late: bool = False
     """Whether the site itself calls it late."""

@@ -23,7 +23,7 @@ IsCode = Callable[[str, Path], bool]
 
 
 class Unwrapped(NamedTuple):
-    """`wrappers` name the folders and archives that were round the files, outermost first."""
+    """A bot's files, and the names of the folders and archives round them, outermost first."""
 
     files: Files
     wrappers: list[str]
@@ -37,13 +37,17 @@ def source_folder(snapshot: str) -> Path:
 def unwrapped(
     entry: Entry, is_code: IsCode, leave_out: Container[Path] = ()
 ) -> Iterator[Unwrapped]:
-    """An archive among a bot's code is its data, and stays shut."""
+    """Yield an entry's files, taken out of any folders and archives that only wrap them.
+
+    An archive among a bot's code is its data, and stays shut.
+    """
     assert entry.path
     with cache.scratch_folder() as scratch:
         unpacked = Unpacked()
 
         def opened(archive: Path, number: int, only: dict[str, str] | None = None) -> Files:
-            notes = unpack(archive, folder := Path(scratch, str(number)), unpacked, only)
+            folder = Path(scratch, str(number))
+            notes = unpack(archive, folder, unpacked, only)
             files = bot_files(folder)
             files.notes[:0] = notes
             return files
@@ -51,13 +55,19 @@ def unwrapped(
         depth = 0
         wrappers: list[str] = []
         if entry.path.is_file() and is_archive(entry.path.name):
-            files, depth = opened(entry.path, 0, entry.parts or None), int(not entry.parts)
+            files = opened(entry.path, 0, entry.parts or None)
+            depth = 0 if entry.parts else 1  # a class's download is not the bot's own archive
         elif entry.added_files and entry.own_name and entry.path.is_file():
-            files = Files({entry.own_name: entry.path})  # by which the course's code knows it
+            files = Files({entry.own_name: entry.path})  # the name that the course's code knows
         else:
             files = _gathered(entry.path, entry.parts, leave_out)
-        while inner := _inner_archive(files := _less_wrappers(files, wrappers), is_code):
-            if (depth := depth + 1) > MAX_ARCHIVE_DEPTH:
+        while True:
+            files = _less_wrappers(files, wrappers)
+            inner = _inner_archive(files, is_code)
+            if not inner:
+                break
+            depth += 1
+            if depth > MAX_ARCHIVE_DEPTH:
                 raise InputError(
                     f"its archives are nested over {MAX_ARCHIVE_DEPTH} deep, which is the limit."
                 )
@@ -105,30 +115,32 @@ def _inner_archive(files: Files, is_code: IsCode) -> str | None:
 
 
 def _free_name(files: Files, archive: str) -> str:
-    """The folder that takes an archive's place."""
+    """Return a name for the folder that takes an archive's place."""
     name = PurePosixPath(archive).with_name(stem_of(archive).lstrip(".") or "bot")
-    taken = (PurePosixPath(each).is_relative_to(name) for each in (*files.paths, *files.links))
+    taken = (PurePosixPath(other).is_relative_to(name) for other in (*files.paths, *files.links))
     return archive if any(taken) else str(name)
 
 
 def _drop_results(files: Files) -> None:
-    """`bot_files` did so only at the top, which may have been a wrapper."""
+    """Leave out the folder `results`. `bot_files` did so only at the top, which may have been a
+    wrapper."""
     for folder in {PurePosixPath(), inner_folder(files.paths)}:
         held = files.within(folder / "results").paths
-        if "." not in held:  # a file of that name
+        if "." not in held:  # otherwise `results` is a file, which stays
             files.drop(str(folder / "results"))
             if not all(map(is_results, held.values())):
                 files.notes.append(left_out("results", "the folder for tournaments' results"))
 
 
 def keep(files: Files) -> str:
-    """Returns the snapshot's name."""
+    """Save the files in the cache as a snapshot, unless they are there, and return its name."""
     snapshot = fingerprint.of_layout(files)
     cache.claim(snapshot)
     if source_folder(snapshot).is_dir():
         return snapshot
     with cache.scratch_folder() as scratch:
-        files.copy_to(copy := Path(scratch, "source"))
+        copy = Path(scratch, "source")
+        files.copy_to(copy)
         # The author may have saved a file since, so the copy is what gets the name.
         copied = {name: copy / name for name in files.paths}
         snapshot = fingerprint.of_layout(Files(copied, files.links, files.folders))

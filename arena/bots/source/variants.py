@@ -1,6 +1,6 @@
-"""One bot with other arguments or variables, typed as in a shell: `"DEPTH=3 ./mine --bold"`.
+"""A bot with other arguments or variables, typed as in a shell: `"DEPTH=3 ./mine --bold"`.
 
-Among the variables, `outputs=PATH` declares an output, as the key of a table does.
+Among the variables, `outputs=PATH` declares an output, as that key does in a tournament file.
 """
 
 import os
@@ -18,7 +18,7 @@ _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 
 
 def variant_in(text: str, base: Path = Path()) -> Entry | None:
-    """None unless it is more than a path, and its bot is there."""
+    """Return the variant that `text` spells, or None if it is only a path or its bot is missing."""
     if os.path.lexists(locate(text, base)) or "\0" in text:
         return None
     try:
@@ -32,7 +32,10 @@ def variant_in(text: str, base: Path = Path()) -> Entry | None:
         else:
             env[setting[1]] = setting[2]
         words = words[1:]
-    if not (words and (env or words[1:]) and os.path.lexists(path := locate(words[0], base))):
+    if not (words and (env or words[1:])):
+        return None
+    path = locate(words[0], base)
+    if not os.path.lexists(path):
         return None
     # `./my bot` is more likely a mistyped path than `./my` with an argument.
     if not (env or words[1].startswith("-") or re.search(r"[=\d]", words[1])):
@@ -41,7 +44,8 @@ def variant_in(text: str, base: Path = Path()) -> Entry | None:
 
 
 def varied(entry: Entry, args: Sequence[str], env: Mapping[str, str], name: str = "") -> Entry:
-    """Its variables are not its build's, so that every variant shares one."""
+    """Return the entry with more arguments and variables. Its build does not see the variables, so
+    that every variant shares one build."""
     words = [entry.name, *(f"{key}={value}" for key, value in env.items()), *args]
     return replace(
         entry,

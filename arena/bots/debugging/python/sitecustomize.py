@@ -1,5 +1,5 @@
-"""Run by the Python of a bot under `--debug`, as it starts. The bot's own input and output carry
-the protocol, so pdb gets the arena's input and the standard error instead."""
+"""The start-up hook for a Python bot under `--debug`. The bot's own input and output carry the
+protocol, so pdb gets the arena's input and the standard error instead."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from typing import Any
 
 
 class _Keyboard:
-    """It never reads past a line, since the bot's other seat may want the next."""
+    """The arena's input, for pdb. It never reads past a line, since the bot's other seat may want
+    the next."""
 
     def readline(self) -> str:
         name = os.environ["ARENA_KEYBOARD"]  # a descriptor's number, or a device

@@ -46,7 +46,7 @@ def _label(folder: Item, facts: Mapping[str, str], title: str) -> Label:
 
 
 def _stated(receipt: Item | None) -> tuple[str, str]:
-    """Return the name and the login on a receipt. What it does not have is empty."""
+    """Return the name and the login on a receipt. Either is empty if the receipt lacks it."""
     line = receipt.read(_FIRST_LINE_BYTES).partition(b"\n")[0] if receipt else b""
     found = _FIRST_LINE.match(decode(line))
     return (found["name"], found["login"] or "") if found else ("", "")

@@ -11,7 +11,7 @@ from arena.bots.source.downloads.items import Item
 from arena.bots.source.downloads.label import Label, Labels, matches
 from arena.bots.source.receipt import Receipt, Sender
 
-# Its dates follow the teacher's language and settings, so any words around a year are taken as one.
+# Dates follow the teacher's language and settings, so any words around a year are taken as a date.
 _NAME = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<who>.+?) ?- "
     r"(?P<when>(?:(?! - ).){0,24}?\b20\d\d\b(?:(?! - ).){4,24}+)(?: - (?P<file>.+))?"

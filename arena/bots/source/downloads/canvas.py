@@ -32,8 +32,9 @@ _SEARCHED_BYTES = 2**18
 
 def labels(folder: Item, names: Collection[str]) -> Labels:
     found = matches(_UNDERSCORED, names) | matches(_PLAIN, names)
-    # A group's name may have an underscore, but so may any file's: it takes a class to show which.
-    if found and len({each["id"] for each in matches(_UNDERSCORED, folder.held).values()}) < 2:
+    # A group's name may have an underscore, but so may any file's name. Such a name is taken for a
+    # group's only if the download has at least two senders.
+    if found and len({facts["id"] for facts in matches(_UNDERSCORED, folder.held).values()}) < 2:
         found = matches(_PLAIN, names)
     anonymous = matches(_ANONYMOUS, names)
     by_sender: dict[tuple[str, str], dict[str, dict[str, str]]] = defaultdict(dict)
@@ -52,8 +53,11 @@ def labels(folder: Item, names: Collection[str]) -> Labels:
 
 
 def _own_names(folder: Item, sent: Mapping[str, str]) -> dict[str, str]:
-    """Take Canvas's number off each of a student's files. The number is the student's own if two
-    files would then have one name, or if another of their files uses the name with it."""
+    """Return a student's own name for each file, without the number that Canvas adds.
+
+    The number is kept, as the student's own, if two files would otherwise have one name, or if
+    another of their files mentions the numbered name.
+    """
     plain = {name: _RESENT.sub("", file, count=1) or file for name, file in sent.items()}
     if plain == sent:
         return plain

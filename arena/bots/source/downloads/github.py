@@ -26,7 +26,7 @@ def labels_of_clones(folder: Item, names: Collection[str]) -> Labels:
 
 
 def likely_receipts(folder: Item) -> dict[str, Receipt]:
-    """Return a receipt for each folder here that is named like a clone, as are most of them."""
+    """Return a receipt for each folder here that is named like a clone, if most of them are."""
     names = _folders_in(folder, folder.held)
     found = _labels(names, _prefix_of(names))
     return {name: found[name].receipt for name in found} if 2 * len(found) > len(names) else {}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 METADATA = "submission_metadata.yml"
 _NAME = re.compile(r"submission_\d+")
-# It has the autograder's output for every attempt.
+# The file is large, since it has the autograder's output for every attempt.
 _MOST_BYTES = 200_000_000
 _SUBMITTER_DEPTH = 4
 # The parser slows with each level.
@@ -51,9 +51,10 @@ def labels(folder: Item, names: Collection[str]) -> Labels:
 
 
 def _label(name: str, receipt: Receipt) -> Label:
-    """It goes by its senders, since each attempt has a new number."""
-    who = " & ".join(sorted(each.name for each in receipt.senders if each.name))
-    ids = "+".join(sorted(each.school_id or each.email for each in receipt.senders))
+    """Return a hand-in's label. It is named after its senders, since each attempt has a new
+    number."""
+    who = " & ".join(sorted(sender.name for sender in receipt.senders if sender.name))
+    ids = "+".join(sorted(sender.school_id or sender.email for sender in receipt.senders))
     return Label(who or name, f"{name}/{ids or name}", receipt)
 
 
@@ -68,7 +69,7 @@ def _receipts(content: bytes) -> dict[str, Receipt]:
         # This loader makes only texts, lists and tables, so an id keeps its leading zeros.
         values = yaml.load(yaml.emit(events, Dumper=yaml.CDumper), yaml.CBaseLoader)
         found = msgspec.convert(values, dict[str, _Submission])
-        return {name: _receipt(each) for name, each in found.items()}
+        return {name: _receipt(submission) for name, submission in found.items()}
     except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         raise Unreadable(
             f"Gradescope's {METADATA} can't be read, so there is no telling whose each hand-in "
@@ -82,18 +83,20 @@ def _shallow(events: Iterable["yaml.Event"]) -> Iterator["yaml.Event"]:
 
     depth = 0
     for event in events:
-        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth <= _SUBMITTER_DEPTH:
             yield event
-        depth += isinstance(event, yaml.CollectionStartEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
         if depth > _MOST_DEPTH:
             raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
 
 
 def _receipt(submission: _Submission) -> Receipt:
     senders = tuple(
-        Sender(each.name.strip(), school_id=each.sid.strip(), email=each.email.strip())
-        for each in submission.submitters
+        Sender(person.name.strip(), school_id=person.sid.strip(), email=person.email.strip())
+        for person in submission.submitters
     )
     when = re.sub(r" (?=[Z+-])", "", submission.created_at)  # Ruby puts a space before the zone
     return Receipt("Gradescope", senders, time=datetime.fromisoformat(when) if when else None)

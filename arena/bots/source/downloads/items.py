@@ -23,13 +23,13 @@ class Item:
 
     @cached_property
     def held(self) -> dict[str, "Item"]:
-        """What is in it, by name. That is nothing for a file, or for a folder that is shut."""
+        """The items in this folder, by name. A file or an unreadable folder has none."""
         with suppress(OSError), os.scandir(self._path) as found:
-            return {each.name: Item(Path(each)) for each in found if not each.is_symlink()}
+            return {child.name: Item(Path(child)) for child in found if not child.is_symlink()}
         return {}
 
     def read(self, most: int) -> bytes:
-        """Return its first bytes, or none if it is no file that can be read."""
+        """Return up to `most` of the file's first bytes, or none if it is not a readable file."""
         with suppress(OSError):
             if self._path.is_file() and not may_be_database(self._path):
                 with self._path.open("rb") as file:
@@ -61,10 +61,14 @@ def opened(path: Path) -> Iterator[Item]:
         return
     with open_archive(path) as members:
         top = _Packed(stem_of(path.name))
-        for member in (each for each in members if each.kind != "folder"):
+        for member in members:
+            if member.kind == "folder":
+                continue
             item: Item = top
             for name in (part for part in member.name.split("/") if part not in ("", ".")):
-                item = item.held.get(name) or item.held.setdefault(name, _Packed(name))
+                if name not in item.held:
+                    item.held[name] = _Packed(name)
+                item = item.held[name]
             if isinstance(item, _Packed) and item is not top:
                 item.member = member
         yield top

@@ -1,4 +1,4 @@
-"""What a site says about one file or folder of its download."""
+"""A label: what a course site says about one file or folder of its download."""
 
 import re
 from collections.abc import Iterable
@@ -10,12 +10,13 @@ from arena.errors import InputError
 
 
 class Label(NamedTuple):
-    """`student` names the entrant. Results are stored under it, so it may never change."""
+    """A site's facts about one file or folder. `student` names the entrant. Results are stored
+    under that name, so it may never change."""
 
     student: str
     key: str
-    """The same for all that one sender handed in, and for nobody else's. What follows its last
-    slash tells namesakes apart."""
+    """A text that is the same for all that one sender handed in, and for nobody else's. What
+    follows its last slash tells namesakes apart."""
     receipt: Receipt
     own_name: str | None = ""
     """The student's own name for a file. It is empty for a folder of theirs, and None for what
@@ -28,7 +29,8 @@ Labels = dict[str, Label]
 
 
 class Unreadable(InputError):
-    """It is a site's download, but there is no telling what should play, or whose that is."""
+    """The error for a site's download in which there is no telling what should play, or whose it
+    is."""
 
 
 def matches(pattern: re.Pattern[str], names: Iterable[str]) -> dict[str, dict[str, str]]:

@@ -37,8 +37,11 @@ def _label(facts: Mapping[str, str], group: str) -> Label:
 
 
 def _groups_of_members(folder: Item) -> dict[str, str]:
-    """Find each member's group, by their number. A person's name may have a hyphen too, so a
-    group is the start that is shared by those who have the same files."""
+    """Return each member's group, by the member's number.
+
+    A person's name may have a hyphen too, so a group's name is the start that is shared by the
+    names of those who have the same files.
+    """
     found = matches(_NAME, folder.held)
     if not all("-" in facts["who"] for facts in found.values()):
         return {}
@@ -57,5 +60,5 @@ def _groups_of_members(folder: Item) -> dict[str, str]:
 
 
 def _digest(item: Item) -> bytes:
-    files = [item, *(each for _, each in sorted(item.held.items()))]
-    return sha256(b"".join(each.read(_COMPARED_BYTES) for each in files)).digest()
+    files = [item, *(child for _, child in sorted(item.held.items()))]
+    return sha256(b"".join(file.read(_COMPARED_BYTES) for file in files)).digest()

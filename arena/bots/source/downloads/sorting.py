@@ -15,7 +15,7 @@ from arena.bots.source.names import is_clutter, is_download_mark, is_paper
 from arena.bots.source.receipt import Receipt
 from arena.errors import InputError
 
-# A name that fits two sites is the earlier one's.
+# A name that fits two sites goes to the one that is listed first.
 _SITES = (moodle, blackboard, brightspace, canvas, gradescope, github)
 # A download may be in a folder, and have a folder for each group.
 _DEPTH = 3
@@ -23,8 +23,11 @@ _LONGEST_NAME = 255
 
 
 class HandIn(NamedTuple):
-    """`parts` gives the student's own name for each file or folder. `earlier` are the files of
-    attempts that this one replaces."""
+    """A sender's hand-in in a download.
+
+    `parts` gives the student's own name for each file or folder. `earlier` are the files of
+    attempts that this one replaces.
+    """
 
     student: str
     receipt: Receipt
@@ -33,7 +36,8 @@ class HandIn(NamedTuple):
 
 
 class Sorted(NamedTuple):
-    """`extras` are the site's own files and students' comments. `rest` is all else."""
+    """A download's files, sorted. `extras` are the site's own files and students' comments, and
+    `rest` is all else that is in no hand-in."""
 
     hand_ins: list[HandIn]
     extras: list[str]
@@ -56,13 +60,13 @@ def hand_in_at(path: Path) -> HandIn | None:
 
 def hand_ins_in(download: Path) -> Sorted:
     """Sort what a folder or an archive holds. The search ends in the first folder that has
-    something other than hand-ins and papers, so `rest` may not be whole."""
+    something other than hand-ins and papers, so `rest` may be incomplete."""
     try:
         with opened(download) as top:
             labels, rest = _searched(top)
     except Unreadable:
         raise
-    except (InputError, OSError):  # which admitting it will report
+    except (InputError, OSError):  # `admit` will report it
         return Sorted([], [], [])
     return _sorted(labels, rest)
 
@@ -82,7 +86,7 @@ def _searched(top: Item) -> tuple[Labels, list[str]]:
     due = deque([(PurePosixPath(), top)])
     while due and len(rest) < MAX_FILES:
         at, folder = due.popleft()
-        if len(folder.held) > MAX_FILES:  # sorting these would only put their refusal off
+        if len(folder.held) > MAX_FILES:  # sorting these would only delay their refusal
             return {}, []
         names = sorted(name for name in folder.held if not is_clutter(name) and name[0] != ".")
         found = {}
@@ -104,18 +108,21 @@ def _sorted(labels: Labels, rest: list[str]) -> Sorted:
         if label.own_name is not None:
             by_sender[label.receipt.site, label.key][name] = label
     hand_ins = {key: _latest(files) for key, files in by_sender.items()}
-    namesakes = Counter(each.student for each in hand_ins.values())
+    namesakes = Counter(hand_in.student for hand_in in hand_ins.values())
     told_apart = [
-        each._replace(student=f"{each.student} ({key.rpartition('/')[2]})")
-        if namesakes[each.student] > 1
-        else each
-        for (_, key), each in hand_ins.items()
+        hand_in._replace(student=f"{hand_in.student} ({key.rpartition('/')[2]})")
+        if namesakes[hand_in.student] > 1
+        else hand_in
+        for (_, key), hand_in in hand_ins.items()
     ]
     return Sorted(told_apart, [name for name in labels if labels[name].own_name is None], rest)
 
 
 def _latest(files: Labels) -> HandIn:
-    """Make one sender's hand-in. A lone attempt's date need not be readable."""
+    """Return one sender's hand-in, from their latest attempt.
+
+    Raises `Unreadable` if there are several attempts and the date of one can't be read.
+    """
     attempts = {label.attempt: label for label in files.values()}
     if len(attempts) > 1 and (unread := [a for a in attempts.values() if not a.receipt.time]):
         raise Unreadable(
@@ -124,10 +131,10 @@ def _latest(files: Labels) -> HandIn:
             "Unpack the download and remove the earlier attempts, or set the course site to "
             "English dates and download it again."
         )
-    newest_first = sorted(attempts.values(), key=lambda each: str(each.receipt.time))[::-1]
+    newest_first = sorted(attempts.values(), key=lambda label: str(label.receipt.time))[::-1]
     latest, receipt = newest_first[0], newest_first[0].receipt
     if receipt.group:  # whose members may have taken turns
-        members = (sender for each in newest_first for sender in each.receipt.senders)
+        members = (sender for label in newest_first for sender in label.receipt.senders)
         receipt = replace(receipt, senders=tuple(dict.fromkeys(members)))
     parts = {
         name: label.own_name if label.own_name and label.own_name.strip(".") else "."
