@@ -1,4 +1,4 @@
-"""Who beat whom, in a form whose size follows the pairings and not the games."""
+"""A summary of who beat whom, whose size follows the pairings and not the games."""
 
 from array import array
 from collections import Counter

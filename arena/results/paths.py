@@ -1,4 +1,4 @@
-"""Where results files are kept, when the user does not say, and what is kept beside them."""
+"""The usual paths of results files, and of the files that are kept beside them."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Which of an entrant's stored revisions is the one that plays now.
+"""Finding which of an entrant's stored revisions is the one that plays now.
 
 A revision covers all that plays: its bots' files, their tables, every file that those name, and
 the versions of their packages. A revision that is entered again has its old number and its games.

@@ -1,4 +1,4 @@
-"""`arena submit` to a file: freeze the bot, check that copy, and enter the same copy."""
+"""Submitting to a tournament file: freeze the bot, check that copy, and enter the same copy."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack

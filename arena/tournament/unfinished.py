@@ -1,4 +1,4 @@
-"""Whether a results file still lacks games."""
+"""Finding whether a results file still lacks games."""
 
 from collections.abc import Iterator
 from pathlib import Path

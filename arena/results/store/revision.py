@@ -1,4 +1,4 @@
-"""What a results file keeps of one revision of an entrant."""
+"""The record that a results file keeps of one revision of an entrant."""
 
 from typing import NamedTuple
 

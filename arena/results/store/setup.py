@@ -1,4 +1,4 @@
-"""How the tournament was last run. Unlike the terms, this may change from run to run."""
+"""The setup of a tournament's latest run. Unlike the terms, it may change from run to run."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""What each tournament format needs and allows. Code asks this, and never tests a format's name."""
+"""The traits of each tournament format. Code asks these, and never tests a format's name."""
 
 from typing import Literal, NamedTuple
 

@@ -1,1 +1,1 @@
-"""What is computed from stored games. The fields are the public JSON."""
+"""The tables that are computed from stored games. Their fields are the public JSON."""

@@ -1,4 +1,4 @@
-"""How each entrant did against each other."""
+"""The crosstable: how each entrant did against each other."""
 
 from collections.abc import Iterable
 from itertools import permutations

@@ -1,4 +1,4 @@
-"""How each entrant plays. The fields are the public JSON, where null means nothing to measure."""
+"""Statistics of each entrant's play. The fields are the public JSON, with null for no data."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,1 +1,1 @@
-"""What a tournament is, as read from its file or from the command line."""
+"""A tournament's settings, as read from its file or from the command line."""

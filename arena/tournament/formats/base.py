@@ -1,4 +1,4 @@
-"""What every format is: a pure function from the outcomes so far to the sets to play."""
+"""The base of every format: a pure function from the outcomes so far to the sets to play."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
