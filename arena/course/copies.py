@@ -39,7 +39,7 @@ _SAMPLES = [name for name in shipped.SAMPLE_NAMES if name != "random"]
 _SECONDS_EACH = 10
 # These answer too few positions in that time for their moves to show anything.
 _TOO_SLOW = ("search", "montecarlo")
-# Of the lines, or the moves, that differ from the kits'.
+# A lead needs this share, and this number, of the lines or moves that differ from the kits'.
 _LINES_SHARE, _FEWEST_LINES = 0.8, 5
 _MOVES_SHARE, _FEWEST_MOVES = 0.95, 20
 # A line that more of the class has than this came from the teacher, or from a tool.
@@ -50,8 +50,11 @@ _NOT_WRITTEN = ("node_modules", "package-lock.json", "Cargo.lock", "uv.lock", "p
 
 
 class Lead(Struct):
-    """The fields are public JSON. Each of `names` is like at least one other, `by` its files or
-    its moves. `shared` of `among` lines or moves are the same, in the pair that is most alike."""
+    """A group of bots that look alike. The fields are public JSON.
+
+    Each of `names` is like at least one other, `by` its files or its moves. In the pair that is
+    most alike, `shared` of `among` lines or moves are the same.
+    """
 
     names: list[str]
     by: str
@@ -74,9 +77,9 @@ def copies_among(
         tournament.as_hand_in(Entry(name, path, is_a_strangers=True))
         for name, path in uploads.items()
     ]
-    listed = (each for each in tournament.entries if is_hand_in(each, tournament))
-    entries += [each for each in listed if each.name not in uploads]
-    taken = {each.name for each in entries}
+    listed = (entry for entry in tournament.entries if is_hand_in(entry, tournament))
+    entries += [entry for entry in listed if entry.name not in uploads]
+    taken = {entry.name for entry in entries}
     samples = {f"{name} (sample)": shipped.SAMPLES / name for name in _SAMPLES}
     samples = {name: path for name, path in samples.items() if name not in taken}
     quick = [Entry(name, path) for name, path in samples.items() if path.name not in _TOO_SLOW]
@@ -89,22 +92,27 @@ def copies_among(
     groups = {e.name: e.receipt.group for e in entries if e.receipt and e.receipt.group}
 
     def ready(some: Iterable[Entry]) -> list[str]:
-        return [each.name for each in some if each.name in field.bots]
+        return [entry.name for entry in some if entry.name in field.bots]
 
-    def of_strangers(pairs: Iterable[Likeness]) -> Iterator[Likeness]:
-        """Some sites give each member of a group a copy of its hand-in."""
+    def across_groups(pairs: Iterable[Likeness]) -> Iterator[Likeness]:
+        """Drop pairs from one group, since some sites give each member a copy of its hand-in."""
         return (p for p in pairs if p[0] not in groups or groups[p[0]] != groups.get(p[1]))
 
     names = ready(entries)
     by_files = _by_files(field, names, samples, given)
     by_moves = _by_moves(tournament, field, names, ready(quick), ready(starts))
-    leads = _grouped("files", of_strangers(by_files)) + _grouped("moves", of_strangers(by_moves))
-    return Copies(leads, len(names), [each.name for each in entries if each.name in field.errors])
+    leads = _grouped("files", across_groups(by_files)) + _grouped("moves", across_groups(by_moves))
+    return Copies(
+        leads, len(names), [entry.name for entry in entries if entry.name in field.errors]
+    )
 
 
 def _starting_points(tournament: Tournament, scratch: Path) -> list[Entry]:
-    """Return the bots that any student could have without work. No entrant's name has a leading
-    space. The shipped kits all play alike, so one stands for them."""
+    """Return the bots that any student could have without work.
+
+    Their names start with a space, as no entrant's does. The shipped kits all play alike, so one
+    stands for them all.
+    """
     paths = [shipped.KITS / "python", *write_tutorial_bots(scratch)]
     starts = [Entry(f" start {number}", path) for number, path in enumerate(paths)]
     own = {name: path for name, path in tournament.kits.items() if path in tournament.material}
@@ -115,7 +123,7 @@ def _given_lines(tournament: Tournament, starts: Iterable[Entry]) -> set[bytes]:
     folders = [
         shipped.KITS,
         shipped.SAMPLES / "random",
-        *(each.path for each in starts if each.path),
+        *(entry.path for entry in starts if entry.path),
     ]
     return _lines_of(tournament.added_files).union(*map(_lines_in, folders))
 
@@ -152,7 +160,7 @@ def _lines_in(folder: Path) -> set[bytes]:
 
 
 def _lines_of(files: Mapping[str, Path]) -> set[bytes]:
-    """Return their lines without spaces. A file that is not text counts as one line."""
+    """Return the files' lines, without spaces. A file that is not text counts as one line."""
     lines = set()
     for name, path in files.items():
         if not any(part in _NOT_WRITTEN for part in PurePosixPath(name).parts):
@@ -177,7 +185,7 @@ def _by_moves(
         launch = field.prepared[name].launch
         return ask_each(name, launch, tournament.clock, opening, positions, _SECONDS_EACH)
 
-    given = {each for name in starts for each in enumerate(moves_of(name))}
+    given = {answer for name in starts for answer in enumerate(moves_of(name))}
     answers = {name: moves_of(name) for name in (*names, *samples)}
     own = {name: set(enumerate(moves)) - given for name, moves in answers.items()}
     for one, other in (*combinations(names, 2), *product(names, samples)):
@@ -189,7 +197,7 @@ def _by_moves(
 
 
 def _grouped(by: str, pairs: Iterable[Likeness]) -> list[Lead]:
-    """Pairs that share a name are one lead, so that ten copies are not forty-five."""
+    """Merge the pairs that share a name into one lead, so that ten copies don't make 45 leads."""
     leads: dict[str, Lead] = {}
     for one, other, shared, among in pairs:
         lead = leads.setdefault(one, Lead([one], by, 0, 1))
@@ -197,7 +205,7 @@ def _grouped(by: str, pairs: Iterable[Likeness]) -> list[Lead]:
             lead.names += joined.names
             leads |= dict.fromkeys(joined.names, lead)
         found = [(lead.shared, lead.among), (joined.shared, joined.among), (shared, among)]
-        lead.shared, lead.among = max(found, key=lambda each: (each[0] / each[1], each[0]))
+        lead.shared, lead.among = max(found, key=lambda counts: (counts[0] / counts[1], counts[0]))
     distinct: Mapping[int, Lead] = {id(lead): lead for lead in leads.values()}
     ordered = sorted(distinct.values(), key=lambda lead: -lead.shared)
     return [replace(lead, names=sorted(lead.names)) for lead in ordered]
@@ -209,7 +217,9 @@ def evidence(lead: Lead) -> str:
 
 
 def copies_table(copies: Copies) -> Table:
-    rows: list[list[Cell]] = [[", ".join(e.names), e.by, evidence(e)] for e in copies.leads]
+    rows: list[list[Cell]] = [
+        [", ".join(lead.names), lead.by, evidence(lead)] for lead in copies.leads
+    ]
     notes = [CAUTION if rows else "None is much like another."]
     if copies.not_compared:
         notes.append(f"These could not be built: {shorten(listing(copies.not_compared), 500)}.")

@@ -1,4 +1,4 @@
-"""What each hand-in's name and receipt say about which students it is from."""
+"""The evidence, in a hand-in's name and receipt, of which students it is from."""
 
 import re
 from collections import defaultdict
@@ -18,8 +18,11 @@ _NOT_IDS = {*headings.BOT, *headings.GROUP, *headings.DAYS_LATE, "section", "gra
 
 
 class Evidence(NamedTuple):
-    """The students whom a hand-in is `surely` from, each with what shows it, and those whom it
-    `may` be from. Students go by their place in the roster."""
+    """The likely senders of a hand-in, who go by their places in the roster.
+
+    `surely` are the students whom it is certainly from, each with what shows that. `may` are the
+    students whom it may be from.
+    """
 
     surely: dict[int, str]
     may: set[int]
@@ -33,7 +36,7 @@ def evidence_on(
 
 
 def senders_of(name: str, receipt: Receipt | None) -> Sequence[Sender]:
-    """Return who sent a hand-in. With no receipt there is only its name, less a copy's number."""
+    """Return who sent a hand-in. With no receipt, that is its name without any copy number."""
     if receipt and receipt.senders:
         return receipt.senders
     numbered = _NUMBERED.fullmatch(name)
@@ -41,7 +44,7 @@ def senders_of(name: str, receipt: Receipt | None) -> Sequence[Sender]:
 
 
 class _Index:
-    """A roster's students, by all that a hand-in may be called."""
+    """An index of a roster's students, by every name and id that a hand-in may carry."""
 
     def __init__(self, students: Sequence[Student], receipts: Iterable[Receipt]) -> None:
         self._students = students
@@ -63,12 +66,14 @@ class _Index:
         senders: dict[Site, list[Sender]] = defaultdict(list)
         for receipt in receipts:
             senders[receipt.site] += receipt.senders
-        self._site_ids = {site: self._kind_of_ids(site, each) for site, each in senders.items()}
+        self._site_ids = {site: self._kind_of_ids(site, sent) for site, sent in senders.items()}
 
     def evidence_on(self, name: str, receipt: Receipt | None) -> Evidence:
         # Folders that only look like GitHub's clones may be named after their students.
-        if receipt and receipt.site == "GitHub" and any(plain := self.evidence_on(name, None)):
-            return plain
+        if receipt and receipt.site == "GitHub":
+            by_name = self.evidence_on(name, None)
+            if by_name.surely or by_name.may:
+                return by_name
         evidence = Evidence({}, set())
         for sender in senders_of(name, receipt):
             called = (receipt and receipt.group) or sender.name or sender.login
@@ -99,9 +104,9 @@ class _Index:
         numbered = self._by_id.get((kind, as_id(sender.site_id)), set())
         if numbered & named:
             return numbered & named, f"{site} id and name"
-        if named:  # the roster has other ids for those of this name
+        if named:  # the roster gives the students of this name other ids
             return (named | numbered if numbered else set()), way
-        if any(self._may_be_called(self._students[each], sender.name) for each in numbered):
+        if any(self._may_be_called(self._students[number], sender.name) for number in numbered):
             return numbered, f"{site} id"
         # Canvas gives a group's hand-in a member's id. Moodle gives it the group's own.
         return (numbered if site == "Canvas" else set()), ID_ALONE
@@ -115,23 +120,24 @@ class _Index:
     def _kind_of_ids(self, site: Site, senders: Sequence[Sender]) -> IdKind | None:
         """Return the kind of id under which the roster has this site's numbers, if it has them.
 
-        The site's own export has. Any other `id` may be the school's, so names must bear it out.
+        A roster that the site exported has them. In any other, `id` may be the school's own number,
+        so it is used only if the names bear it out.
         """
         own = _SITE_IDS.get(site)
-        if own and any((own, as_id(each.site_id)) in self._by_id for each in senders):
+        if own and any((own, as_id(sender.site_id)) in self._by_id for sender in senders):
             return own
-        verdicts = {
-            named == numbered
-            for each in senders
-            if len(named := self._named(each.name)[0]) == 1
-            if (numbered := self._by_id.get(("id", as_id(each.site_id))))
-        }
+        verdicts: set[bool] = set()
+        for sender in senders:
+            named, _ = self._named(sender.name)
+            if len(named) == 1 and (numbered := self._by_id.get(("id", as_id(sender.site_id)))):
+                verdicts.add(named == numbered)
         return "id" if verdicts == {True} else None
 
     def _named(self, text: str) -> tuple[set[int], str]:
         if fits := self._by_name.get(names.squashed(text)):
             return fits, "name"
-        if cells := self._by_cell.get(key := _key(text)):
+        key = _key(text)
+        if cells := self._by_cell.get(key):
             return set(cells), min(cells.values())
         fits = set(self._by_spelling.get(key, ()))
         for spelling in names.unaccented(key):

@@ -1,6 +1,6 @@
-"""One entrant's private page: its mark, its faults, its habits, its points, and a few replays.
+"""An entrant's private page: its mark, its faults, its habits, its points, and a few replays.
 
-It names no classmate, so it shows games only against the house and the samples.
+The page names no classmate, so it shows games only against the house bots and the samples.
 """
 
 from collections.abc import Collection, Iterable
@@ -43,7 +43,7 @@ class Replay(NamedTuple):
 
 @dataclass
 class Details:
-    """What only an entrant's own games can say."""
+    """The parts of a feedback page that come from the entrant's own games."""
 
     faults: list[FaultGroup]
     habits: list[Finding] | None
@@ -54,9 +54,10 @@ class Details:
 def feedback_page(
     pages: Pages, marks: Marks, row: Marked, games: Results | None, nameable: Collection[str]
 ) -> str:
-    """Return the page. `games` are the entrant's own, if its reader may see them.
+    """Return an entrant's page of feedback.
 
-    `nameable` are the opponents who are no classmates.
+    `games` are the entrant's own, or None if the reader may not see them. `nameable` are the
+    opponents who are not classmates.
     """
     name = row.line.entrant
     details = _details(games, name, pages.reader, nameable) if games and row.standing else None
@@ -70,8 +71,8 @@ def feedback_page(
         details=details,
         points=details and details.points.hands and points_table(name, details.points),
         embedded={
-            each.line.game: pages.game(games, games.record(each.line.game))
-            for each in replays
+            replay.line.game: pages.game(games, games.record(replay.line.game))
+            for replay in replays
             if games and pages.stands_alone
         },
     )
@@ -79,13 +80,13 @@ def feedback_page(
 
 def _parts(row: Marked, marks: Marks, nameable: Collection[str]) -> Iterable[Part]:
     scheme = marks.scheme
-    for opponent in (each for each in nameable if each in row.against):
+    for opponent in (name for name in nameable if name in row.against):
         won = row.against[opponent]
         points = scheme.part(opponent, won).value if scheme else None
         out_of = scheme.points.get(opponent, 0) if scheme else None
         yield Part(opponent, won, share_of(won), points, out_of)
     if others := [won for opponent, won in row.against.items() if opponent not in nameable]:
-        won = Won(sum(each.wins for each in others), sum(each.games for each in others))
+        won = Won(sum(other.wins for other in others), sum(other.games for other in others))
         yield Part("the other entrants", won, share_of(won), None, None)
 
 
@@ -95,7 +96,10 @@ def _details(games: Results, name: str, reader: Reader, nameable: Collection[str
         game
         for same_deals in whole_sets(games)
         for game in same_deals
-        if all(each.name == name or each.name in nameable for each in game.key.pairing.entrants)
+        if all(
+            entrant.name == name or entrant.name in nameable
+            for entrant in game.key.pairing.entrants
+        )
     )
     catalogue.offer(shown, games.retired)
     faults = [group for group in catalogue.faults if group.first.entrant == name]

@@ -34,12 +34,16 @@ def nameable_in(tournament: Tournament) -> list[str]:
 def feedback_pages(
     made: Class, shows_games: bool = True, judge: JudgeClass | None = None
 ) -> Iterator[tuple[str, str]]:
-    """Yield the file name and the page of each entrant. Without a `judge`, a page names only the
-    habits that an earlier review found."""
+    """Yield the file name and the page of each entrant.
+
+    Without a `judge`, a page names only the habits that an earlier review found. Raises InputError
+    if the members of a team would get different marks.
+    """
     tournament, marks = made.tournament, marks_of(made)
     rows: dict[str, Marked] = {}
     for row in marks.rows:
-        if (first := rows.setdefault(row.line.entrant, row)).mark != row.mark:
+        first = rows.setdefault(row.line.entrant, row)
+        if first.mark != row.mark:
             raise InputError(
                 f"The members of {first.line.entrant} have different `days_late`, and they share "
                 "one page. Give them the same, or leave the roster out."
@@ -50,10 +54,8 @@ def feedback_pages(
             judge(made.results, [name for name, row in rows.items() if row.standing])
         note_deals_shown(made.results)
     samples = [entry.name for entry in tournament.entries if entry.is_sample]
-    pages, taken = (
-        Pages(tournament.name, feedback_reader((), samples), stands_alone=True),
-        set[str](),
-    )
+    pages = Pages(tournament.name, feedback_reader((), samples), stands_alone=True)
+    taken: set[str] = set()
     with open_results(made.results) if made.results else nullcontext() as results:
         for name, row in rows.items():
             own = replace(
@@ -83,19 +85,20 @@ def _write_zip(pages: Iterable[tuple[str, str]], target: Path) -> int:
 
 
 def _write_folder(pages: Iterable[tuple[str, str]], folder: Path) -> int:
-    """Write them in place of any that were written there before."""
+    """Write the pages in place of any feedback that is in the folder, and return their number."""
     with writing_to(folder):
         folder.mkdir(0o700, parents=True, exist_ok=True)
     earlier = {path for path in folder.glob("*.html") if _is_ours(path)}
     written = set()
     for name, page in pages:
-        if (path := folder / name).exists() and not _is_ours(path):
+        path = folder / name
+        if path.exists() and not _is_ours(path):
             raise InputError(f"{path} is in the way, and is not feedback. Choose another folder.")
         with writing_to(path):
             path.write_text(_MARK + page, encoding="utf-8")
         written.add(path)
     for path in earlier - written:
-        if not any(map(path.samefile, written)):  # as where capitals make no difference
+        if not any(map(path.samefile, written)):  # a file system may ignore letter case
             path.unlink()
     return len(written)
 

@@ -26,7 +26,10 @@ class Gradebook(NamedTuple):
 
 
 def filled_in(roster: Roster, column: str, marks: Marks) -> Gradebook:
-    """Raises `InputError` if the column is not clear, or a mark that is due is not final."""
+    """Return the roster's gradebook with the marks in `column`.
+
+    Raises InputError if the column is not clear, or a mark that is due is not final.
+    """
     if not marks.scheme:
         raise InputError("--into needs a marking scheme. Add [marks] to the tournament's file.")
     rows, top = roster.sheet.rows, roster.headings

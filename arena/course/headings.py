@@ -1,4 +1,4 @@
-"""What the headings of a roster mean, in the languages that course sites come in."""
+"""The meanings of a roster's headings, in the languages that course sites come in."""
 
 import re
 import unicodedata
@@ -11,16 +11,16 @@ def plain(heading: str) -> str:
 
 
 def _headings(spellings: str) -> tuple[str, ...]:
-    return tuple(plain(each) for each in spellings.split(","))
+    return tuple(plain(spelling) for spelling in spellings.split(","))
 
 
 def find(meaning: Iterable[str], headings: Iterable[str]) -> str | None:
     """Return the likeliest of these headings to have this meaning."""
-    spelt = {plain(each): each for each in reversed(list(headings))}
+    spelt = {plain(heading): heading for heading in reversed(list(headings))}
     return next((spelt[word] for word in meaning if word in spelt), None)
 
 
-# In each, the likeliest comes first.
+# In each list, the likeliest heading comes first.
 FULL_NAME = _headings(
     "full name, Vollständiger Name, Nom complet, Nombre completo, Nome completo, Volledige naam,"
     "Nombre y apellidos, Apellidos y nombre, Nome e cognome, Imię i nazwisko, Полное имя, ФИО,"

@@ -1,4 +1,4 @@
-"""How many days late a hand-in is. Every day begun counts."""
+"""Counting the days by which a hand-in is late. Every day begun counts."""
 
 import math
 import re

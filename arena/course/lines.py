@@ -1,4 +1,4 @@
-"""Whom each line of a sheet of marks is about: a student, or a hand-in that is nobody's."""
+"""The lines of a sheet of marks. Each is about a student, or a hand-in that is nobody's."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,8 +19,11 @@ NOTHING, UNMATCHED = "no upload", "unmatched"
 
 @dataclass(frozen=True)
 class Line:
-    """With no `status`, the results give it. `not_final` says why its mark may change. If that
-    `is_open`, its student may still hand in, and nobody else need wait for them."""
+    """A line of a sheet of marks, before its results are added.
+
+    An empty `status` is filled in from the results. `not_final` says why the mark may change.
+    `is_open` means that the student may still hand in, and that nobody else need wait for them.
+    """
 
     student: Student | None
     entrant: str = ""
@@ -28,7 +31,7 @@ class Line:
     status: str = ""
     why: str = ""
     error: str = ""
-    """All of the message, if its bot could not be built or failed its check."""
+    """The whole error message, if the bot could not be built or failed its check."""
     upload: int | None = None
     uploaded: datetime | None = None
     days_late: int | None = None
@@ -38,7 +41,10 @@ class Line:
 
 @dataclass
 class Class:
-    """All that marks are made from. There are no `results` before play has begun."""
+    """A course's tournament, results and lines, from which its marks are made.
+
+    `results` is None before play has begun.
+    """
 
     tournament: Tournament
     results: Path | None
@@ -88,17 +94,17 @@ def class_of(
 def _hand_ins(
     tournament: Tournament, results: Path | None, contestants: Collection[str], has_roster: bool
 ) -> dict[str, Entry | None]:
-    """Return the students' bots but for uploads, each with its entry if it is still there."""
+    """Return the students' bots other than uploads, each with its entry if that still exists."""
     setup = Setup("", house=tournament.house)
     if results:
         with open_results(results) as stored:
             setup = stored.setup
     entries = by_stored_name(tournament.entries, setup.names)
     # Only a panel and a site have house bots. A sample is nobody's work, wherever it plays.
-    house = setup.house or (tournament.usual_house if contestants else ())
-    samples = [name for name, each in entries.items() if each.is_sample and has_roster]
-    others = {*contestants, *house, *samples}
-    found = [name for name, each in entries.items() if each.is_found and not tournament.teams]
+    house_bots = setup.house or (tournament.usual_house if contestants else ())
+    samples = [name for name, entry in entries.items() if entry.is_sample and has_roster]
+    others = {*contestants, *house_bots, *samples}
+    found = [name for name, entry in entries.items() if entry.is_found and not tournament.teams]
     return {name: entries.get(name) for name in (*setup.names, *found) if name not in others}
 
 

@@ -1,4 +1,4 @@
-"""Each line's results and mark, and the reason for every zero."""
+"""The results and the mark for each line of a sheet, and the reason for every zero."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ from arena.views.tables.standings import groups_caveat
 from arena.views.tables.summary import rounds_in
 
 RANKED = "ranked"
-# These have no mark yet. With any other status but `ranked`, it is 0.
+# A line with one of these statuses has no mark yet. With any other but `ranked`, its mark is 0.
 _UNDECIDED = {
     UNMATCHED: "it is not known whether they handed in.",
     "not checked": "their upload has yet to be checked.",
@@ -37,7 +37,7 @@ _USUAL_REASONS = {
 
 @dataclass(frozen=True)
 class Marked:
-    """A line with its `status` and `why` filled in. `against` is by opponent."""
+    """A line with its results, and its `status` and `why` filled in. `against` is by opponent."""
 
     line: Line
     standing: Standing | None = None
@@ -47,16 +47,17 @@ class Marked:
 
     @property
     def has_several_opponents(self) -> bool:
-        """Whether its games have three teams or more."""
-        meetings = sum(each.games for each in self.against.values())
+        """Whether the entrant's games have three teams or more."""
+        meetings = sum(won.games for won in self.against.values())
         return bool(self.standing and meetings > self.standing.games)
 
     @property
     def score(self) -> Estimate | None:
-        """The share of games won. One with several opponents is in `against` several times."""
-        if not (self.standing and (meetings := sum(each.games for each in self.against.values()))):
+        """The share of games won. A game with several opponents is in `against` once for each."""
+        meetings = sum(won.games for won in self.against.values())
+        if not (self.standing and meetings):
             return None
-        share = sum(each.wins for each in self.against.values()) / meetings
+        share = sum(won.wins for won in self.against.values()) / meetings
         return share_of(Won(share * self.standing.games, self.standing.games))
 
 
@@ -81,7 +82,8 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
     setup = results.setup if results else Setup("", house=made.tournament.house)
     if results:
         so_far.catch_up(results)
-    totals = Totals(outcomes := so_far.outcomes)
+    outcomes = so_far.outcomes
+    totals = Totals(outcomes)
     standings = standings_from(outcomes, totals, [setup], "")
     rated = {row.name: row for row in standings.standings}
     met = crosstable_of(totals, columns=totals.names)
@@ -97,8 +99,8 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
             rows.append(_without_games(line, setup, scheme))
             continue
         against = {
-            other: Won(each.wins + each.draws / 2, each.games)
-            for other, each in met.get(name, {}).items()
+            other: Won(record.wins + record.draws / 2, record.games)
+            for other, record in met.get(name, {}).items()
         }
         place = places[name].place if name in places else None
         days = line.days_late or 0
@@ -108,7 +110,7 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
         reasons.append(left_out_text(setup.left_out.get(name, ())))
         why = " ".join(filter(None, reasons))
         rows.append(replace(row, line=replace(line, status=RANKED, why=why)))
-    notes = [f"The games were read from {path}." for path in filter(None, [made.results])]
+    notes = [f"The games were read from {made.results}."] if made.results else []
     notes += [*made.notes, *_not_final_notes(rows), *groups_caveat(standings)]
     notes += [
         f"The house bot {name} has forfeited {count(rated[name].forfeits, 'game')}, which count "
@@ -120,7 +122,7 @@ def _marks_from(made: Class, results: Results | None) -> Marks:
 
 
 def _without_games(line: Line, setup: Setup, scheme: Scheme | None) -> Marked:
-    broken = next((each for each in setup.unranked if each.name == line.entrant), None)
+    broken = next((entrant for entrant in setup.unranked if entrant.name == line.entrant), None)
     if broken and not (line.status or line.upload):
         line = replace(line, status="failed", why=gist(broken.reason), error=broken.reason)
     line = replace(line, status=line.status or "no games")
@@ -134,7 +136,7 @@ def _without_games(line: Line, setup: Setup, scheme: Scheme | None) -> Marked:
 
 
 def _reasons(row: Marked, scheme: Scheme | None, faults: list[FaultGroup]) -> list[str]:
-    """Return what explains a ranked bot's low result."""
+    """Return the sentences that explain a ranked bot's low result."""
     assert row.standing
     reasons, games, days = [], row.standing.games, row.line.days_late or 0
     if faults and 2 * row.standing.forfeits > games:
@@ -144,7 +146,8 @@ def _reasons(row: Marked, scheme: Scheme | None, faults: list[FaultGroup]) -> li
         cause = gist(fault.facts.detail) or f"It {cause_of(fault)}"
         last_words = fault.log.strip().rpartition("\n")[2]
         reasons.append(f"It forfeited {row.standing.forfeits:,} of {count(games, 'game')}. {cause}")
-        reasons += [f"Its log ends: {shorten(last_words)}"] if last_words else []
+        if last_words:
+            reasons.append(f"Its log ends: {shorten(last_words)}")
     elif scheme and not scheme.mark(row.against).value:
         reasons.append(
             f"It won no more than {scheme.none_at:.0%} against any house bot with points."
@@ -163,8 +166,11 @@ def _not_final_notes(rows: list[Marked]) -> list[str]:
 
 
 def gist(why: str) -> str:
-    """Return a message's first line. One that ends in a colon loses the sentence that leads in to
-    the rest, or else gains the line that names the error."""
+    """Return a message's first line, made to stand alone.
+
+    If the line ends in a colon, its last sentence, which leads in to the rest, is dropped. If that
+    is its only sentence, the line that names the error is added instead.
+    """
     first, *rest = why.split("\n")
     first = re.sub(r"(?<=\.) [^.]*:$", "", first)
     if not (first.endswith(":") and rest):

@@ -1,4 +1,4 @@
-"""Whose each hand-in is. It is given only on evidence, and where that is in doubt, to nobody.
+"""Matching hand-ins to students. A match needs evidence, and a doubtful hand-in goes to nobody.
 
 The teacher's `bot` column decides. Next comes a team's or group's name, then an id that means the
 same to the course site and to the roster, and last a name that only one student has.
@@ -22,7 +22,10 @@ class Match(NamedTuple):
 
 @dataclass
 class Matches:
-    """Students go by their place in the roster. `doubts` say why one may have handed in."""
+    """The hand-ins that were matched to students, who go by their places in the roster.
+
+    `doubts` say why a student with no match may still have handed in.
+    """
 
     found: dict[int, Match] = field(default_factory=dict)
     doubts: dict[int, str] = field(default_factory=dict)
@@ -30,10 +33,14 @@ class Matches:
 
 
 def match_hand_ins(students: Sequence[Student], hand_ins: Mapping[str, Receipt | None]) -> Matches:
-    """`hand_ins` are by their entrants' names, with a receipt if they came from a course site."""
+    """Return which hand-in is each student's.
+
+    `hand_ins` are keyed by their entrants' names, and have a receipt if they came from a course
+    site.
+    """
     matches, evidence = Matches(), evidence_on(students, hand_ins)
     chosen = _chosen(students, hand_ins, matches)
-    # Naming a bot in one namesake's row leaves the other's to the other.
+    # Once one of two namesakes has a bot named in their row, the other bot is the other's.
     _settle_namesakes(evidence, chosen)
     teams: dict[str | int, list[int]] = {}
     for number, student in enumerate(students):
@@ -41,7 +48,7 @@ def match_hand_ins(students: Sequence[Student], hand_ins: Mapping[str, Receipt |
     for team in teams.values():
         _match_team(team, evidence, chosen, matches)
     _doubt_the_rest(students, hand_ins, evidence, matches)
-    owned = {each.entrant for each in matches.found.values()}
+    owned = {match.entrant for match in matches.found.values()}
     if left := [name for name in hand_ins if name not in owned]:
         matches.notes.append(
             f"The roster does not show who handed in {shorten(listing(left), 1000)}. To say whose "
@@ -71,8 +78,9 @@ def _settle_namesakes(evidence: dict[str, Evidence], chosen: Mapping[int, str]) 
     for name, (surely, may) in evidence.items():
         if any(chosen.get(number) == name for number in may):
             may.clear()
-        elif len(may) > 1 and len(rest := may - chosen.keys()) == 1:
-            surely[rest.pop()] = "name, as the last of its namesakes"
+        elif len(may) > 1 and len(may - chosen.keys()) == 1:
+            (last,) = may - chosen.keys()
+            surely[last] = "name, as the last of its namesakes"
             may.clear()
 
 
@@ -80,8 +88,8 @@ def _match_team(
     team: list[int], evidence: Mapping[str, Evidence], chosen: Mapping[int, str], matches: Matches
 ) -> None:
     """Give one bot to all of a team's members. A student with no team is a team of one."""
-    sent = [name for name, each in evidence.items() if not each.surely.keys().isdisjoint(team)]
-    maybe = [name for name, each in evidence.items() if not each.may.isdisjoint(team)]
+    sent = [name for name, signs in evidence.items() if not signs.surely.keys().isdisjoint(team)]
+    maybe = [name for name, signs in evidence.items() if not signs.may.isdisjoint(team)]
     named = list(dict.fromkeys(chosen[number] for number in team if number in chosen))
     bots = named or list(dict.fromkeys([*sent, *maybe]))
     for number in team:
@@ -101,10 +109,13 @@ def _doubt_the_rest(
     evidence: Mapping[str, Evidence],
     matches: Matches,
 ) -> None:
-    """Keep from `no upload` anyone who may be behind a hand-in that is not wholly accounted for."""
-    owned = {each.entrant for each in matches.found.values()}
-    strays = [n for n, each in evidence.items() if n not in owned and not any(each)]
-    ways = {way for each in evidence.values() for way in each.surely.values()}
+    """Add a doubt for each student who may be behind a hand-in that isn't fully matched.
+
+    Such a student is then not listed as `no upload`.
+    """
+    owned = {match.entrant for match in matches.found.values()}
+    strays = [n for n, signs in evidence.items() if n not in owned and not any(signs)]
+    ways = {way for signs in evidence.values() for way in signs.surely.values()}
     # A site gives a group's hand-in the group's name, and at most one member's id.
     are_groups = any(hand_ins.values()) and ways <= {ID_ALONE} and (strays or ways)
     for number, student in enumerate(students):

@@ -19,7 +19,7 @@ def words_of(name: str) -> list[str]:
 
 
 def squashed(text: str) -> str:
-    """Return only its letters and digits, in lower case."""
+    """Return only the text's letters and digits, in lower case."""
     return "".join(words_of(text))
 
 
@@ -33,23 +33,25 @@ def orders_of(name: str) -> set[str]:
 @lru_cache(maxsize=_REMEMBERED)
 def spellings_of(name: str) -> frozenset[str]:
     """Return `orders_of` the name, also with its accented letters made plain, spelt out or lost."""
-    return frozenset(each for order in orders_of(name) for each in (order, *unaccented(order)))
+    return frozenset(
+        spelling for order in orders_of(name) for spelling in (order, *unaccented(order))
+    )
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def unaccented(word: str) -> set[str]:
     dropped = word.encode("ascii", "ignore").decode()
     spellings = {anyascii(word), anyascii(word.translate(_UMLAUTS)), dropped}
-    return {squashed(each) for each in spellings} - {""}
+    return {squashed(spelling) for spelling in spellings} - {""}
 
 
 def is_same(one: str, other: str) -> bool:
-    """Say whether two spellings are of one name. One may lack the other's accents."""
+    """Return whether two spellings are of one name. Either may lack the other's accents."""
     return bool(orders_of(one) & spellings_of(other) or orders_of(other) & spellings_of(one))
 
 
 def is_short_for(one: str, other: str) -> bool:
-    """Say whether one name is the other, or has only some of its words."""
+    """Return whether the names are the same, or either has only some of the other's words."""
     ones, others = _plain_words(one), _plain_words(other)
     return is_same(one, other) or bool(ones and others and (ones <= others or others <= ones))
 
@@ -60,29 +62,34 @@ def _plain_words(name: str) -> set[str]:
 
 
 def is_garbled(one: str, other: str) -> bool:
-    """Say whether two names differ only in letters that a wrong code page would spoil."""
-    kept = [squashed(each.encode("ascii", "ignore").decode()) for each in (one, other)]
+    """Return whether two names differ only in letters that a wrong code page would spoil."""
+    kept = [squashed(name.encode("ascii", "ignore").decode()) for name in (one, other)]
     return len(kept[0]) > 2 and kept[0] == kept[1]
 
 
 def has_a_word_of(text: str, name: str) -> bool:
-    """Say whether the text has a word of the name. A squashed one has it at either end."""
-    words = {each for word in words_of(name) for each in unaccented(word)}
-    if len(parts := words_of(text)) != 1:
+    """Return whether the text has a word of the name.
+
+    If the text is squashed into one word, it must start or end with the name's word.
+    """
+    words = {spelling for word in words_of(name) for spelling in unaccented(word)}
+    parts = words_of(text)
+    if len(parts) != 1:
         return any(words & unaccented(part) for part in parts)
     long_words = tuple(word for word in words if len(word) > 2)
     return any(
-        each.startswith(long_words) or each.endswith(long_words) for each in unaccented(parts[0])
+        spelling.startswith(long_words) or spelling.endswith(long_words)
+        for spelling in unaccented(parts[0])
     )
 
 
 def resembles(text: str, name: str) -> bool:
-    """Say whether the text might be this name. That is never enough to give a mark on."""
+    """Return whether the text might be this name. That is never enough to give a mark on."""
     if is_short_for(text, name):
         return True
     return any(
-        spelling in each or _is_near(each, spelling)
-        for each in unaccented(squashed(text))
+        spelling in plain_text or _is_near(plain_text, spelling)
+        for plain_text in unaccented(squashed(text))
         for spelling in spellings_of(name)
         if len(spelling) > 3
     )

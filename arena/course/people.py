@@ -14,13 +14,16 @@ from arena.course import names
 from arena.course.roster import IdKind, Roster, Student, ids_of, own_name_in
 from arena.errors import InputError
 
-# Nobody else is ever given these. A number may be another's in the next section.
+# These ids are never given to a second person, whereas another section may reuse a number.
 _FOR_LIFE: tuple[IdKind, ...] = ("email", "login", "GitHub login")
 UNCHANGED = "Nothing has been changed."
 
 
 class Person(Struct, frozen=True):
-    """`id` is ours, and never changes. `row` and `team` are as the last roster had them."""
+    """A person whom a site knows.
+
+    `id` is the arena's own, and never changes. `row` and `team` are as the last roster had them.
+    """
 
     id: int
     name: str
@@ -35,15 +38,18 @@ class Known(NamedTuple):
 
 
 def recognise(roster: Roster, people: Iterable[Person]) -> list[Known | None]:
-    """Return who each student is, or None for a stranger. Raises `InputError` for a conflict."""
+    """Return who each student is, or None for someone new. Raises InputError for a conflict."""
     register = _Register(people)
     found = [register.by_ids(student, roster.where) for student in roster.students]
-    taken = {each.person.id for each in found if each}
+    taken = {match.person.id for match in found if match}
     for number, student in enumerate(roster.students):
         found[number] = found[number] or register.by_name(student, taken, roster.where)
     firsts: dict[int, Student] = {}
     for student, known in zip(roster.students, found, strict=True):
-        if known and (first := firsts.setdefault(known.person.id, student)) is not student:
+        if not known:
+            continue
+        first = firsts.setdefault(known.person.id, student)
+        if first is not student:
             raise InputError(
                 f"{_both(roster, first, student)} could both be {_described(known.person)}. Give "
                 f"each row its own email or id. {UNCHANGED}"
@@ -57,7 +63,8 @@ def refuse_repeats(roster: Roster) -> None:
     for student in roster.students:
         ids: list[tuple[str, str]] = list(ids_of(student.row).items())
         for kind, value in ids or [("name", student.name.casefold())]:
-            if (first := firsts.setdefault((kind, value), student)) is not student:
+            first = firsts.setdefault((kind, value), student)
+            if first is not student:
                 raise InputError(
                     f"{_both(roster, first, student)} have the same {kind}. If they are one "
                     f"student, remove a row. If not, give each their own email or id. {UNCHANGED}"
@@ -79,12 +86,14 @@ class _Register:
 
     def by_ids(self, student: Student, where: str) -> Known | None:
         shared: dict[int, Known] = {}
-        for kind, value in (ids := ids_of(student.row)).items():
+        ids = ids_of(student.row)
+        for kind, value in ids.items():
             for person in self._with_id.get((kind, value), ()):
                 shared.setdefault(person.id, Known(person, kind))
         if not shared:
             return None
-        row, (known, *others) = f"{where}, line {student.line}: {student.name}", shared.values()
+        row = f"{where}, line {student.line}: {student.name}"
+        known, *others = shared.values()
         if others:
             raise InputError(
                 f"{row} has the {known.matched_by} of {_described(known.person)}, and the "
@@ -123,7 +132,7 @@ class _Register:
         }
         fits = [person for person in namesakes.values() if person.id not in taken]
         # Two rosters may have one number under different headings.
-        sharers = [each for each in fits if set(ids.values()) & set(self._ids[each.id].values())]
+        sharers = [fit for fit in fits if set(ids.values()) & set(self._ids[fit.id].values())]
         if len(sharers) == 1:
             return Known(sharers[0], "name and id")
         if len(fits) > 1:
@@ -139,13 +148,13 @@ class _Register:
 
 
 def _names_of(student: Student) -> Sequence[str]:
-    """Return their own name, and their bot's, under which they may have joined or been invited."""
+    """Return a student's name and their bot's, since they may have joined under either."""
     has_own_bot = student.bot_name and student.bot_name != student.team
     return [student.name, student.bot_name] if has_own_bot else [student.name]
 
 
 def _names_of_person(person: Person) -> Sequence[str]:
-    """Return their name, and their row's, which differs after `rename` or with a nickname."""
+    """Return a person's name and the one in their row, which a `rename` or nickname sets apart."""
     return [person.name, own_name_in(person.row)]
 
 

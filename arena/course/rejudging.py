@@ -24,7 +24,8 @@ def refuse_unless_panel(tournament: Tournament) -> None:
 
 def entrant_named(marks: Marks, spelling: str) -> str:
     names = dict.fromkeys(row.line.entrant for row in marks.rows if row.line.entrant)
-    if len(meant := names_meant(spelling.strip(), names)) != 1:
+    meant = names_meant(spelling.strip(), names)
+    if len(meant) != 1:
         raise InputError(
             f"There is no entrant {shorten(spelling, 100)}. {suggest(spelling, names)}"
         )

@@ -14,7 +14,7 @@ from arena.userfiles.encoding import UNICODE, encoding_of
 from arena.userfiles.spreadsheets import Row, Sheet, read_sheet
 
 MAX_ROSTER_BYTES = 5_000_000
-# Those that `invite` adds.
+# The columns that `invite` adds.
 OUR_COLUMNS = ("entrant", "token", "link", "matched_by")
 # A title may stand above the headings.
 _MOST_TITLES = 5
@@ -42,7 +42,10 @@ class Columns(NamedTuple):
 
 
 class Student(NamedTuple):
-    """`row` is their cells, by heading. `bot_name` is what they play under, if not their name."""
+    """A student's row of a roster.
+
+    `row` is their cells, by heading. `bot_name` is what they play under, if not their own name.
+    """
 
     name: str
     row: dict[str, str]
@@ -55,7 +58,7 @@ class Student(NamedTuple):
 
 
 class Roster(NamedTuple):
-    """`where` names it in messages, and `notes` say how it was read."""
+    """A class list. `where` names it in messages, and `notes` say how it was read."""
 
     students: list[Student]
     where: str
@@ -75,7 +78,7 @@ def read_roster(content: bytes, where: str, chosen: Columns | None = None) -> Ro
             "their letters are wrong, save it as CSV UTF-8."
         )
     width = max(len(row.cells) for row in sheet.rows)
-    known = {*headings.KNOWN, *(plain(each) for each in chosen if each)}
+    known = {*headings.KNOWN, *(plain(heading) for heading in chosen if heading)}
     tops = enumerate(sheet.rows[:_MOST_TITLES])
     start = next((n for n, row in tops if known.intersection(map(plain, row.cells))), None)
     if start is None and width == 1 and not any(chosen):
@@ -104,7 +107,7 @@ def _students(
 ) -> list[Student]:
     team = _chosen(chosen.team, columns, where) or find(headings.TEAM, columns)
     bot_name = _chosen(chosen.name, columns, where) or find(headings.BOT_NAME, columns)
-    names = _name_columns(columns) or [each for each in (bot_name, team) if each][:1]
+    names = _name_columns(columns) or [column for column in (bot_name, team) if column][:1]
     if not names:
         raise InputError(
             f"{where} has no column that looks like names. Its first row has "
@@ -125,7 +128,8 @@ def _students(
         if chosen.name and not (own_bot_name or own_team):
             raise InputError(f"{where}, line {line}: there is no name under {bot_name}.")
         # GitHub Classroom lists a student who has not picked their name with only their login.
-        if not (name := name or own_bot_name or row.get(find(headings.GITHUB, row) or "", "")):
+        name = name or own_bot_name or row.get(find(headings.GITHUB, row) or "", "")
+        if not name:
             raise InputError(f"{where}, line {line}: there is no name under {listing(names)}.")
         students.append(Student(name, row, line, own_team, own_bot_name))
     return students
@@ -143,10 +147,12 @@ def _distinct(cells: list[str], width: int) -> list[str]:
 
 
 def _chosen(heading: str | None, columns: list[str], where: str) -> str | None:
-    if heading is None or (heading := find([plain(asked := heading)], columns)):
-        return heading
+    if heading is None:
+        return None
+    if found := find([plain(heading)], columns):
+        return found
     raise InputError(
-        f"{where} has no column `{asked}`. Its first row has {shorten(listing(columns), 300)}."
+        f"{where} has no column `{heading}`. Its first row has {shorten(listing(columns), 300)}."
     )
 
 
@@ -160,9 +166,10 @@ def _name_columns(columns: list[str]) -> list[str]:
         return [first, last]
     likeliest_first = (
         *(*headings.FULL_NAME, *headings.NAME, *headings.LOGIN, *headings.EMAIL),
-        *(*headings.FIRST_NAME, *(each for each in headings.IDENTIFIER if each != "id")),
+        *(*headings.FIRST_NAME, *(word for word in headings.IDENTIFIER if word != "id")),
     )
-    return [found] if (found := find(likeliest_first, columns)) else []
+    found = find(likeliest_first, columns)
+    return [found] if found else []
 
 
 def team_key(team: str) -> str:
@@ -175,7 +182,7 @@ def own_name_in(row: Mapping[str, str]) -> str:
 
 
 def ids_of(row: Mapping[str, str]) -> dict[IdKind, str]:
-    """Return what tells this row's student from any other, by its kind."""
+    """Return the ids that tell this row's student from any other, by their kind."""
     cells = {kind: row.get(find(words, row) or "", "") for kind, words in _ID_HEADINGS.items()}
     heading = find(headings.IDENTIFIER, row) or ""
     identifier = row.get(heading, "")
@@ -184,7 +191,7 @@ def ids_of(row: Mapping[str, str]) -> dict[IdKind, str]:
     ):
         cells["Moodle id"] = participant[1]
         cells["id"] = "" if cells["id"] == identifier else cells["id"]
-    columns = [plain(each) for each in islice(row, 3)]
+    columns = [plain(column) for column in islice(row, 3)]
     if columns[:2] == ["student", "id"] or columns == ["lastname", "firstname", "id"]:
         cells["Canvas id"] = cells.pop("id")
     return {kind: as_id(cell) for kind, cell in cells.items() if cell.casefold() not in _NO_ID}

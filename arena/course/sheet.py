@@ -17,7 +17,10 @@ def marks_table(marks: Marks) -> Table:
     ours = [_our_cells(row, marks) for row in marks.rows]
     columns = list(dict.fromkeys(column for cells in theirs for column in cells))
     our_columns = _our_cells(Marked(Line(None)), marks)
-    headers = [*columns, *(f"arena {each}" if each in columns else each for each in our_columns)]
+    headers = [
+        *columns,
+        *(f"arena {heading}" if heading in columns else heading for heading in our_columns),
+    ]
     rows: list[list[Cell]] = [
         [*(roster.get(column, "") for column in columns), *results.values()]
         for roster, results in zip(theirs, ours, strict=True)

@@ -1,4 +1,4 @@
-"""Which entrant each student of a roster belongs to: their team, or one of their own."""
+"""The entrant that each student of a roster belongs to: their team, or an entrant of their own."""
 
 import unicodedata
 from collections import defaultdict
@@ -19,10 +19,10 @@ def entrants_for(
 ) -> list[str]:
     """Return each student's entrant. Raises `InputError` if a result could go to the wrong people.
 
-    `members` are each entrant's people so far, and `taken` all the names that have been used. One
-    who is `known` stays where they are, unless the roster has changed their team.
+    `members` are each entrant's people so far, and `taken` all the names that have been used. A
+    student who is `known` stays where they are, unless the roster has changed their team.
     """
-    listed = {each.person.id for each in known if each}
+    listed = {match.person.id for match in known if match}
     teams = {
         team_key(person.team): entrant
         for entrant, people in members.items()
@@ -48,10 +48,10 @@ def entrants_for(
                     entrant
                     for entrant, people in members.items()
                     if team_key(entrant) == team
-                    and any(each.id in joiners[team] for each in people)
+                    and any(person.id in joiners[team] for person in people)
                 ]
                 teams[team] = alike[0] if alike else _unused(student.team, used)
-            _refuse_strangers_team(roster, student, members.get(teams[team], ()), listed)
+            _refuse_namesake_team(roster, student, members.get(teams[team], ()), listed)
             entrants.append(teams[team])
     for student, found, entrant in zip(roster.students, known, entrants, strict=True):
         if found and (old := found.person.entrant) != entrant and old in with_bots:
@@ -70,15 +70,18 @@ def _unused(name: str, used: set[str]) -> str:
     """Return the name, numbered if it has been used, and count it as used."""
     name = unicodedata.normalize("NFC", name)
     spellings = chain([name], (f"{name} ({number})" for number in count(2)))
-    free = next(each for each in spellings if each.casefold() not in used)
+    free = next(spelling for spelling in spellings if spelling.casefold() not in used)
     used.add(free.casefold())
     return free
 
 
-def _refuse_strangers_team(
+def _refuse_namesake_team(
     roster: Roster, student: Student, members: Sequence[Person], listed: Container[int]
 ) -> None:
-    """Another section may have a Team 1 of its own."""
+    """Raise InputError if the student's team has members, and this roster lists none of them.
+
+    Another section may have a Team 1 of its own.
+    """
     if members and not any(person.id in listed for person in members):
         raise InputError(
             f"{roster.where}, line {student.line}: {student.name} is in {student.team}, and so is "

@@ -1,4 +1,4 @@
-"""The bots that following the tutorial makes. They are built from its page, so they follow it."""
+"""The bots that a student gets by following the tutorial, built from its page to stay in step."""
 
 import re
 from pathlib import Path

@@ -51,7 +51,7 @@ def with_unplayed(made: Class) -> Class:
                 reasons[entrant.name] = f"{entrant.name} has changed since it played"
         if results.terms.is_panel:
             reasons = _games_left(tournament, results) | reasons
-            # Only the house can change everyone's mark.
+            # Only a house bot can change everyone's mark.
             common = [reasons[name] for name in tournament.house if name in reasons]
         else:
             common = [*filter(None, [why_unfinished(made.results)]), *reasons.values()]
@@ -64,13 +64,14 @@ def with_unplayed(made: Class) -> Class:
 
 
 def _games_left(tournament: Tournament, results: Results) -> dict[str, str]:
-    """Say which of a panel's entrants have games to play, under the scheme as it is now."""
+    """Return a reason for each of a panel's entrants with games to play under today's scheme."""
     panel = Panel(structs.replace(results.setup, scheme=tournament.scheme), results.terms.layout)
-    (so_far := Follower()).catch_up(results)
+    so_far = Follower()
+    so_far.catch_up(results)
     return {
-        each.name: f"{each.name} has games still to play"
-        for each in panel.entrants
-        if panel.games_left(each, so_far)
+        entrant.name: f"{entrant.name} has games still to play"
+        for entrant in panel.entrants
+        if panel.games_left(entrant, so_far)
     }
 
 

@@ -1,4 +1,4 @@
-"""One game with a person, from the bots' files to its record."""
+"""A game with a person, from the bots' files to its record."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ from arena.views.faults import AUTHOR, own_fault_text
 
 @dataclass(frozen=True)
 class Invitation:
-    """`seated` names the entries of `settings` that have seats 1 and up."""
+    """The bots that a person is to play with, and the settings of the game.
+
+    `seated` names the entries of `settings` that have seats 1 and up.
+    """
 
     settings: Tournament
     seated: Sequence[str]
@@ -31,7 +34,7 @@ class Invitation:
 
 
 class CasualGame:
-    """The next for the results file `out`, if there is one."""
+    """A person's game. It follows the games in the results file `out`, if there is one."""
 
     def __init__(self, invitation: Invitation, out: Path | None) -> None:
         self._settings = settings = invitation.settings

@@ -18,7 +18,7 @@ _TIME_MS = 1000
 
 
 class Adviser:
-    """It is built only when it is first asked, since that needs a compiler."""
+    """The bot that gives hints. It is built only when first asked, since that needs a compiler."""
 
     def __init__(self, settings: Tournament, warn: Callable[[str], None]) -> None:
         self._settings, self._warn = settings, warn
@@ -32,7 +32,7 @@ class Adviser:
         return field
 
     async def hint(self, request: Request) -> tuple[Move | None, str]:
-        """The move, if there is one, and what to say."""
+        """Return the advised move, or None if there is none, and the text to show."""
         opening = game_start(self._settings.rules, request["seat"], judging=True)
         question = Question(opening, request | {"time_ms": _TIME_MS})
         try:

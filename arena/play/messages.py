@@ -1,4 +1,4 @@
-"""What passes between a server and the process of a person's table."""
+"""The messages between a server and the process of a person's table."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -10,7 +10,10 @@ from arena.views.html.pages import Pages
 
 
 class TableJob(Struct, frozen=True):
-    """To play a game and save it in `out`, or else to `review` the one there that has that id."""
+    """A table's job: to play a game and save it in `out`, or to review a game that is there.
+
+    `review` is the id of the game to review, or None to play.
+    """
 
     invitation: Invitation
     out: Path
@@ -20,7 +23,7 @@ class TableJob(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True):
-    """From the browser. All but `again` and `review` answer the `turn` of that number."""
+    """An order from the browser. All but `again` and `review` answer the turn numbered `turn`."""
 
     do: Literal["move", "hint", "take_back", "resign", "again", "review"]
     turn: int = 0
@@ -28,8 +31,11 @@ class Order(Struct, frozen=True):
 
 
 class News(Struct, frozen=True, omit_defaults=True):
-    """`game` is all that the browser is sent of it. The last has the id that it was `saved`
-    under and the page of its `replay`, or else the `trouble`."""
+    """A message from a table to the server.
+
+    `game` is all that the browser is sent of the game. The last message has the id that the game
+    was `saved` under and the page of its `replay`, or else the `trouble` that ended it.
+    """
 
     game: dict[str, Any] | None = None
     warning: str | None = None

@@ -17,7 +17,11 @@ from arena.tournament.config.settings import Tournament
 
 
 def next_game(settings: Tournament, path: Path | None) -> tuple[Terms, int]:
-    """Its terms and its set. A file that has games gives its seed, and the set after its last."""
+    """Return the terms and the set number of a person's next game.
+
+    If the file has games, the next uses its seed, and the set after its last. Raises InputError if
+    the file is a tournament's, or was played on other terms.
+    """
     seed = settings.seed or secrets.token_hex(32)
     terms = Terms(settings.rules, settings.clock, seed, is_casual=True)
     if not (path and database.has_results(path)):
@@ -32,7 +36,10 @@ def next_game(settings: Tournament, path: Path | None) -> tuple[Terms, int]:
 
 
 def save_game(path: Path, terms: Terms, record: GameRecord, paths: Mapping[str, str]) -> None:
-    """`paths` name the bots, as in `Setup`. The caller holds the file's lock, if it is shared."""
+    """Add a game to a results file, creating the file if need be.
+
+    `paths` name the bots, as in `Setup`. The caller holds the file's lock, if it is shared.
+    """
     if not database.has_results(path):
         database.create(path, terms, Setup("Your games"))
     with open_store(path) as store:

@@ -1,4 +1,4 @@
-"""Who sits where at a person's table, and under what names."""
+"""The seating at a person's table, and the names that its bots play under."""
 
 from collections.abc import Sequence
 from itertools import count as numbers
@@ -12,10 +12,13 @@ YOU = "you"
 
 
 def seat_bots(bots: Sequence[str], partner: str | None, layout: Layout) -> list[str]:
-    """The bots for seats 1 and up: `partner` opposite, and `bots` over and over in the rest."""
+    """Return the bots for seats 1 and up: `partner` opposite, and `bots` repeated in the rest.
+
+    Raises InputError if they don't fit the table.
+    """
     if partner and layout.team_size == 1:
         raise InputError(f"With {layout.players} players nobody has a partner.")
-    free = layout.players - 1 - bool(partner)
+    free = layout.players - (2 if partner else 1)
     if len(bots) > free:
         raise InputError(
             f"There are {len(bots)} bots for {count(free, 'free seat')}. Name fewer, or choose "
@@ -28,7 +31,10 @@ def seat_bots(bots: Sequence[str], partner: str | None, layout: Layout) -> list[
 
 
 def key_for(seated: Sequence[str], layout: Layout, number: int) -> GameKey:
-    """Results keep each name to one team, so a bot that is on several gets a name for each."""
+    """Return the key of a person's game in set `number`, with these bots in seats 1 and up.
+
+    Results keep each name to one team, so a bot that is on several teams gets a name for each.
+    """
     names: dict[tuple[int, str], str] = {}
     # The person's partner comes last, so that it is the one to be renamed.
     for seat in sorted(range(1, layout.players), key=lambda seat: seat == layout.teams):

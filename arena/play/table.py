@@ -1,6 +1,6 @@
 """A process that plays one game for a person in a browser, or reviews it afterwards.
 
-Its input is a `TableJob`, and then `Order`s as JSON lines. It stops when that closes.
+Its input is a `TableJob`, and then `Order`s as JSON lines. It stops when its input closes.
 """
 
 import os
@@ -35,7 +35,7 @@ from arena.text import printable
 from arena.views.html.seat_view import SeatView
 from protocol import messages
 
-# A review is not to hold a table for long, however long its game was.
+# A review must not hold a table for long, however long its game was.
 _REVIEW_S = 120
 
 _orders = PipedLines()
@@ -69,7 +69,7 @@ class _Visitor:
         tell(News(game=self.view.data() | {"starts": self._starts, "turn": turn}))
 
     def tell(self, notice: messages.Notice) -> None:
-        """The view has it all."""
+        """Ignore a notice, since the view already follows the game."""
 
     def report(self) -> tuple[Timing, Trail]:
         return Timing(), Trail()
