@@ -1,6 +1,6 @@
 """A site's copy of the files that its course adds to every upload.
 
-It is made when the site starts, so an edit in the teacher's folder can't fail an upload, and it
+The copy is made when the site starts, so an edit in the teacher's folder can't fail an upload. It
 stays as it is once the final has begun.
 """
 

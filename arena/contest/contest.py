@@ -27,7 +27,7 @@ Phase = Literal["open", "closed", "final", "finished"]
 
 
 class Status(Struct, frozen=True):
-    """How it stands. The fields are the API's JSON."""
+    """A contest's public status. The fields are the API's JSON."""
 
     name: str
     phase: Phase
@@ -48,8 +48,11 @@ def phase_of(tournament: Tournament, contents: Contents) -> Phase:
 
 
 class Contest:
-    """`contents` are the ledger's at the last `refresh`, and `field` the tournament with those in
-    it who should be playing. `troubles` say what is wrong now, by the part that has failed."""
+    """A served contest's ledger, results files and field.
+
+    `contents` are the ledger's at the last `refresh`. `field` is the tournament with the bots that
+    should be playing now. `troubles` say what is wrong now, by the part that has failed.
+    """
 
     def __init__(
         self,
@@ -64,10 +67,10 @@ class Contest:
         self.practice, self.final = out, final_of(out)
         self.troubles: dict[str, str] = {}
         self.arriving = 0
-        """Uploads that have come whole, and are still being looked at."""
+        """The number of uploads that have arrived whole, and are still being inspected."""
         hidden = (path.absolute() for path in (out, self.final, ledger.folder))
         self.tournament = replace(tournament, secrets=(*tournament.secrets, *hidden))
-        self._samples = [each.name for each in tournament.entries if each.is_sample]
+        self._samples = [entry.name for entry in tournament.entries if entry.is_sample]
         self._refuse_if_uploads_are_lost()
         seeds.open_files(self.tournament, ledger, new_seed)
         follow_renames(ledger)
@@ -80,7 +83,8 @@ class Contest:
         contents = self.ledger.read()
         if not (contents.facts.final and contents.facts.final.is_finished):
             for upload in (*contents.playing.values(), *contents.awaited):
-                if not (path := self.ledger.path_of(upload)).is_file() or not path.stat().st_size:
+                path = self.ledger.path_of(upload)
+                if not path.is_file() or not path.stat().st_size:
                     raise InputError(
                         f"{path} is missing or empty, and it held {upload.name}'s bot. {RESTORE} "
                         "To go on without it, use `arena contest withdraw`."
@@ -108,7 +112,7 @@ class Contest:
     def is_final_due(self) -> bool:
         closes = last_deadline(self.tournament, self.contents)
         awaited = self.contents.awaited
-        if self.tournament.traits.has_house_bots:  # the others can join it later
+        if self.tournament.traits.has_house_bots:  # late or held uploads can join its final later
             troubles = self.contents.troubles
             awaited = [
                 u for u in awaited if closes and u.received < closes and u.id not in troubles
@@ -120,19 +124,18 @@ class Contest:
             return
         with self.ledger.changing() as change:
             before = change.contents.facts.final
-            change.set_facts(
-                final=(final := with_late_work(self.tournament, self.ledger, change.contents))
-            )
-            for each in final.finalists if final and before else ():
-                if before and each not in before.finalists:
-                    upload = change.contents.playing[each.name]
-                    change.log(
-                        seeds.SITE, f"Upload {upload.id}, from {each.name}, joins the final."
-                    )
+            final = with_late_work(self.tournament, self.ledger, change.contents)
+            change.set_facts(final=final)
+            if final and before:
+                for finalist in final.finalists:
+                    if finalist not in before.finalists:
+                        upload = change.contents.playing[finalist.name]
+                        joins = f"Upload {upload.id}, from {finalist.name}, joins the final."
+                        change.log(seeds.SITE, joins)
         self.refresh()
 
     def begin_final(self, house_bots: list[Finalist]) -> None:
-        """Unless the organiser has just put it off."""
+        """Begin the final, unless the organiser has just put it off."""
         with self.ledger.changing() as change:
             self.contents = change.contents
             self.field = self._gather_field()
@@ -151,7 +154,7 @@ class Contest:
         with self.ledger.changing() as change:
             facts = change.contents.facts
             if (facts.final, facts.removals.keys()) == (played, removed):
-                # One who is out has not played, and will if they are reinstated.
+                # A removed entrant has not played, and stays pending in case they are reinstated.
                 pending = tuple(name for name in played.pending if name in removed)
                 change.set_facts(final=replace(played, is_finished=True, pending=pending))
                 late = "The final has all its games again."
@@ -169,7 +172,7 @@ class Contest:
 
     @property
     def visitor(self) -> Reader:
-        """What anyone may see now."""
+        """The `Reader` for any visitor, which says what the public may see now."""
         return site_visitor(
             samples=self._samples,
             house=self.field.house if self.field.traits.has_house_bots else None,

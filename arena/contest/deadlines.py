@@ -1,4 +1,4 @@
-"""When uploads close: for all, for one contestant, and for the last of them."""
+"""The times when uploads close: for everyone, for one contestant, and for the last of them."""
 
 from datetime import UTC, datetime
 
@@ -10,7 +10,10 @@ from arena.tournament.config.settings import Tournament
 def deadline(
     tournament: Tournament, contents: Contents, name: str | None = None
 ) -> datetime | None:
-    """A contestant's own deadline is an extension, so it never comes before everyone's."""
+    """Return the deadline for the contestant `name`, or for everyone. None means no deadline.
+
+    A contestant's own deadline is an extension, so it never comes before everyone's.
+    """
     closes = contents.facts.moved_to or tournament.closes
     own = contents.contestants[name].closes if name in contents.contestants and name else None
     return max(closes, own) if closes and own else closes
@@ -21,17 +24,20 @@ def last_deadline(tournament: Tournament, contents: Contents) -> datetime | None
     if not (closes := deadline(tournament, contents)) or tournament.traits.has_house_bots:
         return closes
     extended = (
-        each for each in contents.contestants.values() if not is_barred(contents, each.name)
+        contestant
+        for contestant in contents.contestants.values()
+        if not is_barred(contents, contestant.name)
     )
-    return max([closes, *(each.closes for each in extended if each.closes)])
+    return max([closes, *(contestant.closes for contestant in extended if contestant.closes)])
 
 
 def may_upload(
     tournament: Tournament, contents: Contents, name: str | None, at: datetime | None = None
 ) -> bool:
-    """Say whether a contestant's upload is taken, if it arrives now or `at` that time.
+    """Return whether a contestant's upload is taken, if it arrives now or `at` that time.
 
-    Where lateness has a price, one who has no bot in may send one while it could earn a mark.
+    If lateness has a price, a contestant with no bot entered may still upload after the deadline,
+    for as long as that could earn a mark.
     """
     at, final = at or datetime.now(UTC), contents.facts.final
     closes = deadline(tournament, contents, name)
@@ -41,7 +47,7 @@ def may_upload(
         return not final
     if at < closes:
         return True
-    if name in contents.last_good or any(each.name == name for each in contents.awaited):
+    if name in contents.last_good or any(upload.name == name for upload in contents.awaited):
         return False
     scheme = tournament.scheme
     return bool(scheme and scheme.late and scheme.kept_after(days_between(closes, at)))

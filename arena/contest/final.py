@@ -33,8 +33,11 @@ def is_final(results: Path) -> bool:
 
 
 def copy_house_bots(tournament: Tournament, ledger_folder: Path, practice: Path) -> list[Finalist]:
-    """Into the site's folder, so that nothing done to them later can reach the final. One that
-    has been playing must play there too."""
+    """Copy the house bots into the site's folder, and return them as finalists.
+
+    Nothing that is done to the originals later can then reach the final. A house bot that has
+    played before the final is required in it.
+    """
     with open_results(practice) as results:
         known = {entrant.name for entrant in results.setup.entrants}
     cache.remove(ledger_folder / _COPIES)
@@ -65,8 +68,10 @@ def copy_house_bots(tournament: Tournament, ledger_folder: Path, practice: Path)
 def new_final(
     tournament: Tournament, ledger: Ledger, contents: Contents, house_bots: list[Finalist]
 ) -> Final:
-    finalists = {each.name: each for each in house_bots if not contents.removal_of(each.name)}
-    finalists |= {each.name: each for each in _entered(tournament, ledger, contents)}
+    finalists = {
+        finalist.name: finalist for finalist in house_bots if not contents.removal_of(finalist.name)
+    }
+    finalists |= {finalist.name: finalist for finalist in _entered(tournament, ledger, contents)}
     return Final(
         tuple(finalists.values()), tournament.format, tournament.games, tournament.rounds,
         tournament.anchor, tournament.house,
@@ -78,7 +83,7 @@ def with_late_work(tournament: Tournament, ledger: Ledger, contents: Contents) -
     final = contents.facts.final
     if not (final and final.takes_late_work):
         return final
-    known = {each.name: each for each in final.finalists}
+    known = {finalist.name: finalist for finalist in final.finalists}
     for finalist in _entered(tournament, ledger, contents):
         if not (before := known.get(finalist.name)):
             final = final.with_finalist(finalist)
@@ -88,8 +93,11 @@ def with_late_work(tournament: Tournament, ledger: Ledger, contents: Contents) -
 
 
 def _entered(tournament: Tournament, ledger: Ledger, contents: Contents) -> Iterator[Finalist]:
-    """Yield each contestant's last good upload. In a panel, not while another may replace it."""
-    awaited = {each.name for each in contents.awaited}
+    """Yield each contestant's last good upload, as a finalist.
+
+    In a panel, an upload is left out for as long as another may replace it.
+    """
+    awaited = {upload.name for upload in contents.awaited}
     for name, upload in contents.playing.items():
         is_settled = name not in awaited and has_passed(deadline(tournament, contents, name))
         if is_settled or not tournament.traits.has_house_bots:
@@ -98,7 +106,10 @@ def _entered(tournament: Tournament, ledger: Ledger, contents: Contents) -> Iter
 
 
 def adopted_final(tournament: Tournament, ledger: Ledger, contents: Contents) -> Final:
-    """One that the first release began. Its file says who is in it, and whether it is over."""
+    """Return the record of a final that the first release began, and so did not record.
+
+    The final's results file says who is in it, and whether it is over.
+    """
     with open_results(final_of(ledger.results)) as results:
         setup, layout = results.setup, results.terms.layout
         if not setup.entrants:
@@ -107,15 +118,21 @@ def adopted_final(tournament: Tournament, ledger: Ledger, contents: Contents) ->
         format = format_of(setup, layout)
         is_tied = any(t.second and not t.points for ties in format.rounds(results) for t in ties)
         is_finished = results.count() >= format.games() and not is_tied
-    uploads = {each.name: each for each in new_final(tournament, ledger, contents, []).finalists}
+    uploads = {
+        finalist.name: finalist
+        for finalist in new_final(tournament, ledger, contents, []).finalists
+    }
     finalists = (uploads.get(e.name) or Finalist(e.name, None, True) for e in setup.entrants)
     games = setup.sets * layout.teams
     return Final(tuple(finalists), setup.format, games, setup.rounds, setup.anchor, (), is_finished)
 
 
 def as_tournament(final: Final, tournament: Tournament, ledger: Ledger) -> Tournament:
-    """A finalist that has left the tournament's file keeps a place, which nothing can fill."""
-    listed = by_stored_name(tournament.entries, [each.name for each in final.finalists])
+    """Return the tournament that plays a final, with the finalists as its entries.
+
+    A finalist that has left the tournament's file keeps a place, which nothing can fill.
+    """
+    listed = by_stored_name(tournament.entries, [finalist.name for finalist in final.finalists])
 
     def entry_of(finalist: Finalist) -> Entry:
         name, outputs = finalist.name, tuple(map(Path, finalist.outputs))

@@ -1,4 +1,4 @@
-"""Which results file is a tournament's, from whichever folder a command is run.
+"""Finding a tournament's results file, from whichever folder a command is run.
 
 A hidden file beside the tournament's remembers where its site is.
 """
@@ -47,7 +47,8 @@ def _of_tournament(given: str) -> Path | None:
     if not os.path.isfile(file):
         return named if _has_games(named) else None
     name = read_name(file)
-    if not site_folder_of(results := find_site(file, name, None)).is_dir():
+    results = find_site(file, name, None)
+    if not site_folder_of(results).is_dir():
         results = find_run(file, name, None)
     if _has_games(results):
         return results
@@ -64,7 +65,10 @@ def _has_games(results: Path) -> bool:
 
 
 def _has_final(results: Path) -> bool:
-    """A final that is lost has still begun, and one left from a site that is gone has not."""
+    """Return whether these results have a final that has begun.
+
+    A final whose file is lost still counts. A file that was left by a site that is gone does not.
+    """
     if not os.path.isfile(final_of(results)):
         return records_a_final(results)
     if site_folder_of(results).is_dir() or not has_results(results):
@@ -74,7 +78,11 @@ def _has_final(results: Path) -> bool:
 
 
 def find_site(file: Path, name: str, out: Path | None, to_serve: bool = False) -> Path:
-    """The results file, which may have no site yet. `file` and `name` are the tournament's."""
+    """Return the results file of a tournament's site, which may not exist yet.
+
+    `file` and `name` are the tournament's. Raises InputError if `out` has no site, and the
+    tournament is being served from elsewhere.
+    """
     known = _remembered(file)
     if out:
         if known and not to_serve and _is_running(known) and not site_folder_of(out).is_dir():
@@ -88,20 +96,23 @@ def find_site(file: Path, name: str, out: Path | None, to_serve: bool = False) -
 
 
 def find_run(file: Path, name: str, out: Path | None) -> Path:
-    """Where `arena run` has put the games of a tournament that has no site."""
+    """Return the file where `arena run` has put the games of a tournament with no site."""
     places = _places(file, name)
     return out or next(filter(has_results, places), places[0])
 
 
 def _places(file: Path, name: str, known: Path | None = None) -> list[Path]:
-    """Return where its results may be, likeliest first: under this folder, and under its own."""
+    """Return where a tournament's results may be, the likeliest first.
+
+    The places are under the current folder, at the `known` path, and under the file's own folder.
+    """
     usual = path_for(name)
     places = [path for path in (known, file.parent / usual) if path]
     return places if _is_anothers(usual, file) else [usual, *places]
 
 
 def _is_anothers(results: Path, file: Path) -> bool:
-    """Tell whether `file` is from elsewhere, and `results` are those of a namesake that is here."""
+    """Return whether `file` is from another folder, and `results` are a local namesake's."""
     if file.parent.resolve() == Path.cwd() or file.parent == shipped.TOURNAMENTS:
         return False
     for other in Path().glob("*.toml"):

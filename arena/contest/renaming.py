@@ -15,7 +15,10 @@ def results_files(ledger: Ledger) -> list[Path]:
 
 
 def follow_renames(ledger: Ledger) -> None:
-    """Bring each file up to date. One that is in play is left to the process that plays it."""
+    """Apply the ledger's renames to each results file.
+
+    A file that is in play is left to the process that plays it.
+    """
     renames = ledger.read().facts.renames
     for path in results_files(ledger) if renames else ():
         with open_results(path) as results:

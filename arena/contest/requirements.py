@@ -1,4 +1,4 @@
-"""What a tournament must be, to be opened to strangers."""
+"""The requirements that a tournament must meet before it is opened to strangers."""
 
 import re
 from pathlib import Path
@@ -34,7 +34,7 @@ def as_contest(tournament: Tournament) -> Tournament:
 
 
 def resumable_seed(tournament: Tournament, path: Path) -> str:
-    """The seed of a results file, provided that the contest can go on in it."""
+    """Return a results file's seed. Raises InputError if the contest can't go on in that file."""
     with open_results(path) as results:
         terms, setup = results.terms, results.setup
     if not _RANDOM_SEED.fullmatch(terms.seed):

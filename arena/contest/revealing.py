@@ -1,4 +1,4 @@
-"""Whether a results file's seed still has games to deal, and so must stay secret."""
+"""The rule that a results file's seed stays secret while it still has games to deal."""
 
 import os
 from pathlib import Path

@@ -34,7 +34,10 @@ def sealed_final(ledger: Ledger) -> Path:
 
 
 def refuse_if_orphaned(out: Path) -> None:
-    """Before a ledger is opened, which would make a new one."""
+    """Raise InputError if `out` belongs to a site whose folder is missing.
+
+    Call this before opening the ledger, which would make a new folder.
+    """
     if database.has_results(out) and not site_folder_of(out).exists():
         with open_results(out) as results:
             if results.site:
@@ -45,7 +48,10 @@ def refuse_if_orphaned(out: Path) -> None:
 
 
 def open_files(tournament: Tournament, ledger: Ledger, new_seed: bool = False) -> None:
-    """At the start of `serve`. With `new_seed`, a file that is lost is made anew."""
+    """Check or create a site's results files, as `serve` starts.
+
+    A lost file raises InputError, unless `new_seed` has it made anew.
+    """
     for path in (ledger.results, final_of(ledger.results), sealed_final(ledger)):
         database.keep_private(path)
     _refuse_if_born_closed(tournament, ledger)
@@ -53,7 +59,7 @@ def open_files(tournament: Tournament, ledger: Ledger, new_seed: bool = False) -
     contents, out = ledger.read(), ledger.results
     facts = contents.facts
     # The first release kept no digests.
-    was_checked = any(each.state != "queued" for each in contents.uploads)
+    was_checked = any(upload.state != "queued" for upload in contents.uploads)
     was_served = facts.seed_sha256 or was_checked or facts.final or sealed_final(ledger).exists()
     is_lost = not database.has_results(out)
     _make_or_refuse(tournament, ledger, out, "seed_sha256", bool(was_served), new_seed)

@@ -1,4 +1,4 @@
-"""Taking an upload in. One that is refused leaves nothing behind, and none is run here."""
+"""Taking an upload in. A refused upload leaves nothing behind, and no upload is run here."""
 
 import asyncio
 import filecmp
@@ -36,7 +36,7 @@ _HOW_TO_SEND = "Zip the bot's files, and send the zip. With curl, use --data-bin
 
 
 class Refusal(Exception):
-    """Why an upload, a draft or a practice is not taken, in a sentence for its sender."""
+    """The refusal of an upload, a draft or a practice, with a sentence for its sender."""
 
     def __init__(
         self, why: Literal["not_a_bot", "wrong", "closed", "stale", "too_large", "too_often"],
@@ -57,7 +57,10 @@ class Intake:
 
     @contextmanager
     def turn_of(self, name: str) -> Iterator[None]:
-        """Hold this while reading an upload. It refuses one that should not be read at all."""
+        """Hold a contestant's turn while their upload is read.
+
+        Raises Refusal for an upload that should not be read at all.
+        """
         self._refuse_if_closed(name, self._contest.ledger.read())
         if name in self._senders:
             raise too_often("Another upload of yours is still arriving.", SOON_S)
@@ -71,7 +74,10 @@ class Intake:
     async def take(
         self, name: str, filename: str, chunks: AsyncIterator[bytes], once: bool = False
     ) -> Upload:
-        """With `once`, the same file sent again at once is not a second upload."""
+        """Store a file, inspect it, and queue it as an upload. Raises Refusal if it is not taken.
+
+        With `once`, the same file sent again within a few seconds is not a second upload.
+        """
         ledger = self._contest.ledger
         with self.scratch() as scratch:
             file = await self.store(Path(scratch), filename, chunks)
@@ -112,7 +118,10 @@ class Intake:
             await asyncio.to_thread(inspect, file, self._contest.tournament.added_files)
 
     def _refuse_if_closed(self, name: str, contents: Contents, at: datetime | None = None) -> None:
-        """One that had arrived by the deadline is on time, however long it waited to be opened."""
+        """Raise Refusal if this contestant may not upload, now or `at` that time.
+
+        An upload that had arrived by the deadline is on time, however long it waited to be opened.
+        """
         if is_barred(contents, name):
             raise Refusal("closed", "You have been disqualified. Ask the organiser.")
         if not may_upload(self._contest.tournament, contents, name, at):
@@ -139,8 +148,11 @@ def too_often(why: str, wait_s: float) -> Refusal:
 
 
 def safe_name(filename: str) -> str:
-    """The stem is kept, since it may mark the main file. All but source is taken for an archive,
-    whose kind its content tells."""
+    """Return a name under which it is safe to store a sent file.
+
+    The stem is kept, since it may mark the main file. Any file that is not source code is taken for
+    an archive, whose kind its content tells.
+    """
     name = PureWindowsPath(filename).name  # which splits at either kind of slash
     stem, ending = stem_of(name), name[len(stem_of(name)) :]
     stem = re.sub(r"[^\w .+-]", "_", stem).lstrip(" .-")[:_MAX_STEM_CHARACTERS] or "bot"
@@ -148,10 +160,14 @@ def safe_name(filename: str) -> str:
 
 
 def inspect(file: Path, added_files: Mapping[str, Path]) -> None:
-    """Refuse what is plainly no bot. Whether it works is for the check to find."""
+    """Raise Refusal for a file that is plainly no bot.
+
+    Whether it works is for the check to find.
+    """
     try:
         if not file.stat().st_size:
-            raise InputError("it is empty." + f" {_HOW_TO_SEND}" * (file.suffix == ".zip"))
+            advice = f" {_HOW_TO_SEND}" if file.suffix == ".zip" else ""
+            raise InputError(f"it is empty.{advice}")
         if is_archive(file.name) and not looks_like_archive(file):
             raise InputError(f"it is not a zip or a tar. {_HOW_TO_SEND}")
         # If the host is in no state to look inside, the check will do so later.

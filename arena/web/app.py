@@ -72,5 +72,5 @@ def make_app(
             (HTTPException, Refusal, HostError, InputError, OSError), refuse
         ),
     )
-    app.router.redirect_slashes = False  # it would send a reader to the address behind the proxy
+    app.router.redirect_slashes = False  # a redirect would name the address behind the proxy
     return Security(app, partial(refusal_answer, pages)), room

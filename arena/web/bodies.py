@@ -30,7 +30,7 @@ def body_of(request: Request, max_bytes: int) -> AsyncGenerator[bytes, None]:
 
 
 async def fields_of(request: Request) -> dict[str, str]:
-    """Of a small form without a file. One that is too long to be real has none."""
+    """Return the fields of a small form with no file, or none if it is too long to be real."""
     try:
         form = b"".join([chunk async for chunk in body_of(request, FORM_BYTES)])
     except (HTTPException, Refusal):
@@ -39,7 +39,7 @@ async def fields_of(request: Request) -> dict[str, str]:
 
 
 async def form_of(request: Request, max_bytes: int) -> FormData:
-    """From someone who is trusted with the disk. The caller closes it."""
+    """Return a form from a sender who is trusted with the disk. The caller closes it."""
     if not _is_multipart(request.headers):
         return FormData(await fields_of(request))
     body = body_of(request, max_bytes + FORM_BYTES)
@@ -61,7 +61,8 @@ async def _arriving(request: Request, max_bytes: int) -> AsyncGenerator[bytes, N
     size, chunks = 0, request.stream()
     try:
         while chunk := await asyncio.wait_for(anext(chunks, b""), _SILENCE_S):
-            if (size := size + len(chunk)) > max_bytes:
+            size += len(chunk)
+            if size > max_bytes:
                 raise too_large(max_bytes)
             yield chunk
     except (TimeoutError, ClientDisconnect):
@@ -74,8 +75,11 @@ async def chunks_of(file: UploadFile) -> AsyncIterator[bytes]:
 
 
 class UploadForm(MultiPartParser):
-    """`admit` gets the form's fields before any of its file is stored, so that a stranger can't
-    fill the disk. It is not called for a form without a file."""
+    """A parser for the upload form, which checks the sender before it stores the file.
+
+    `admit` gets the form's fields before any of the file is stored, so that a stranger can't fill
+    the disk. It is not called for a form without a file.
+    """
 
     def __init__(
         self, request: Request, max_bytes: int, admit: Callable[[dict[str, str]], None]
@@ -94,7 +98,7 @@ class UploadForm(MultiPartParser):
             _refuse_by_length(self._request, self._max_bytes)  # only now, so the token is kept
 
     async def file(self) -> UploadFile:
-        """The caller closes it."""
+        """Return the form's file, which the caller closes. Raises a 400 if there is none."""
         for _, value in (await _parsed(self)).multi_items():
             if isinstance(value, UploadFile):
                 return value

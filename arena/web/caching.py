@@ -1,4 +1,4 @@
-"""What the site last read from the results file. However many watch, the file is read once."""
+"""A cache of what the site last read from the results file, shared by all who watch."""
 
 import asyncio
 import gzip
@@ -37,13 +37,16 @@ _READER = ThreadPoolExecutor(1, "reader")
 
 
 async def read(work: Callable[[], Value]) -> Value:
-    """Anything that opens a results file goes through here."""
+    """Run `work` on the reading thread. Anything that opens a results file goes through here."""
     return await asyncio.wrap_future(_READER.submit(work))
 
 
 class Latest(Generic[Value]):
-    """It is out of date when its stamp has changed. The request that finds it so waits for the new
-    one, and others get the old meanwhile."""
+    """A cached value, which is out of date once its stamp has changed.
+
+    The request that finds it out of date waits for the new value, and other requests get the old
+    one meanwhile.
+    """
 
     def __init__(self) -> None:
         self._value: Value | None = None
@@ -87,16 +90,17 @@ class Front(NamedTuple):
 
 
 class Board:
-    """For one phase, so that a finished final is never shown with unfinished standings, and for one
-    state of what a `visitor` may see.
+    """The cached standings and pages for one phase, and one state of what a `visitor` may see.
+
+    A new phase gets a new board, so that a finished final is never shown with unfinished standings.
 
     A reader who may not know of every entrant gets figures that come from their own games alone.
-    From the house's totals they could work out the others' scores.
+    From the house bots' totals they could work out the others' scores.
     """
 
     def __init__(self, contest: Contest, pages: Pages) -> None:
         self.path, self.phase, self.visitor = contest.results, contest.phase, contest.visitor
-        self._pages = replace(pages, games_prefix=FINAL_GAMES * (self.path == contest.final))
+        self._pages = replace(pages, games_prefix=FINAL_GAMES if self.path == contest.final else "")
         self._contest = contest
         self._follower = Follower()
         self._front: Latest[Front] = Latest()
@@ -129,7 +133,7 @@ class Board:
         return await self._own_fronts[reader.own].get(own_stamp, make_own)
 
     def make_front(self) -> Front:
-        """Make the one that all share who may know of every entrant."""
+        """Make the front page that is shared by all readers who may know of every entrant."""
         with open_results(self.path) as results:
             overview = overview_of(results, self._follower)
         return self._front_of(overview, replace(self.visitor, only=None))
@@ -151,7 +155,7 @@ class Board:
         return results.only(set.intersection(*pairings))
 
     async def catalogue(self, name: str, overview: Overview, reader: Reader) -> Catalogue:
-        """Return that of the entrant's games alone, or of those that the reader may know of."""
+        """Return the catalogue of an entrant's games, as far as the reader may know of them."""
         players = (name,) if reader.only is None else (name, reader.own)
 
         def make() -> Catalogue:

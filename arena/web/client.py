@@ -27,7 +27,7 @@ _POLL_S = 0.5
 # A site that is restarted in mid-check is back within this, and has kept the upload.
 _OUTAGE_S = 60
 _HELD_S = 20
-# Far back in a queue, it asks less often, so that a whole class does not slow the checks.
+# A client far back in the queue asks less often, so that a whole class does not slow the checks.
 _POLL_S_PER_PLACE, _SLOWEST_POLL_S = 0.1, 10
 # Far more than any report. A wrong address may serve anything.
 _MAX_ANSWER_BYTES = 2**22
@@ -43,7 +43,8 @@ def submit_to_site(bot: Entry, url: str, token: str, say: Callable[[str], None])
         # Asking first finds a wrong token or address before a large zip is sent.
         limit = site.ask("api/bots")["max_bytes"]
         with as_upload(bot, say) as body:
-            if (size := body.seek(0, 2)) > limit:
+            size = body.seek(0, 2)
+            if size > limit:
                 raise InputError(f"The zip has {size:,} bytes, and the site takes {limit:,}.")
             body.seek(0)
             query = urlencode({"stem": bot.stem}, errors="replace")
@@ -62,7 +63,8 @@ def _verdict(site: "Site", upload: Any, say: Callable[[str], None]) -> Any:
     while upload["state"] in ("queued", "checking"):
         place = dict(upload).get("place") or 0
         if 1 < place <= told / 2:
-            say(f"It is number {(told := place)} in the queue.")
+            told = place
+            say(f"It is number {place} in the queue.")
         if not dict(upload).get("held"):
             unheld = time.monotonic()
         elif time.monotonic() > unheld + _HELD_S:

@@ -27,12 +27,12 @@ _PARTS = {
 
 
 def folder() -> Path | None:
-    """Return where it is. This is asked each time, so installing it needs no restart."""
+    """Return the editor's folder, or None. Nothing is cached, so installing needs no restart."""
     return next((place for place in PLACES if (place / _PARTS["js"][0]).is_file()), None)
 
 
 def trouble() -> str:
-    """Return what the host must do to get it, or nothing if it is there."""
+    """Return what the host must do to get the editor, or an empty string if it is installed."""
     if folder():
         return ""
     command = (
@@ -45,5 +45,5 @@ def trouble() -> str:
 
 @cache
 def bundle(place: Path, kind: str) -> Document:
-    """Return all of its scripts, or all of its style sheets, as one file."""
+    """Return all of the editor's scripts, or all of its style sheets, as one file."""
     return Document.of("\n".join((place / part).read_text("utf-8") for part in _PARTS[kind]))

@@ -42,9 +42,12 @@ def url_of(listener: socket.socket) -> str:
 
 class _Server(uvicorn.Server):
     def handle_exit(self, *_: object) -> None:
-        """uvicorn would raise the signal again, before the jobs have been stopped."""
+        """Ask the server to stop.
+
+        uvicorn's own handler would raise the signal again, before the jobs have been stopped.
+        """
         self.should_exit = True
-        logging.disable()  # it takes the requests that a stop cuts short for errors
+        logging.disable()  # or uvicorn would log the requests that a stop cuts short as errors
 
 
 async def _run(server: uvicorn.Server, listener: socket.socket, works: Sequence[Work]) -> None:
@@ -54,7 +57,7 @@ async def _run(server: uvicorn.Server, listener: socket.socket, works: Sequence[
         task.add_done_callback(lambda _: setattr(server, "should_exit", True))
     try:
         await server.serve([listener])
-        if cut_short := server.server_state.tasks:  # each is telling its sender so
+        if cut_short := server.server_state.tasks:  # each is telling its sender of the stop
             await asyncio.wait(cut_short, timeout=_LAST_ANSWERS_S)
     finally:
         for task in tasks:
@@ -71,7 +74,7 @@ def listen(host: str, port: int, flags: str = "--port or --host") -> socket.sock
         raise InputError(
             f"--host {host} is not an address. Try 0.0.0.0, for all of IPv4."
         ) from None
-    family, kind, protocol, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    family, kind, protocol, _, address = min(found, key=lambda option: option[0] != socket.AF_INET)
     # With its protocol named, asyncio turns Nagle's delay off for each connection.
     listener = socket.socket(family, kind, protocol)
     try:

@@ -9,7 +9,10 @@ from markupsafe import Markup
 
 @lru_cache(maxsize=4)
 def from_markdown(text: str, with_ids: bool = False) -> Markup:
-    """`with_ids` gives headings the ids that GitHub does, which the docs' links rely on."""
+    """Return Markdown as HTML.
+
+    `with_ids` gives headings the ids that GitHub does, which the docs' links rely on.
+    """
     from markdown_it import MarkdownIt  # of the `server` extra, which `arena play` does without
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")

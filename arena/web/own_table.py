@@ -1,4 +1,4 @@
-"""`arena play --browser`: one table, for this machine alone."""
+"""The server for `arena play --browser`: one table, for this machine alone."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,7 @@ def host_table(
     announce: Callable[[str], None],
     say: Callable[[str], None],
 ) -> None:
-    """Until Ctrl-C or SIGTERM."""
+    """Serve one table on this machine, until Ctrl-C or SIGTERM. `announce` gets its URL."""
     pages = Pages("Spades", AUTHOR, home="play.html", has_tables=True)
     room = Room(pages, say)
     play = PlayRoutes(room, pages, lambda _: next(iter(room.tables), ""))

@@ -39,7 +39,10 @@ def json_answer(
 def document_answer(
     request: Request, document: Document, media_type: str, is_for_all: bool
 ) -> Response:
-    """Send it compressed, or not at all if the browser has it. It may keep one that is for all."""
+    """Return a document, compressed if the browser takes that, or a 304 if it has it already.
+
+    The browser may keep a document that `is_for_all`.
+    """
     headers = {"etag": document.etag, "vary": "Accept-Encoding"}
     if is_for_all:
         headers["cache-control"] = "private, no-cache"
@@ -61,7 +64,7 @@ def refusal_answer(pages: Pages, request: Request, refusal: HTTPException) -> Re
 
 
 def number_in(text: str) -> int:
-    """An id or a page number from an address, small enough for SQLite."""
+    """Return an id or a page number from an address, small enough for SQLite, or raise a 404."""
     if not re.fullmatch("[1-9][0-9]{0,17}", text):
         raise HTTPException(404)
     return int(text)

@@ -1,5 +1,8 @@
-"""What holds for every request: no posts from other sites, headers that confine each page, and an
-answer even when the site is stopping."""
+"""The rules that hold for every request.
+
+No post is taken from another site, headers confine each page, and there is an answer even when the
+site is stopping.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -38,7 +41,7 @@ _STOPPING = "The site is stopping. Send that again when it is back."
 
 
 class Security:
-    """`refuse` makes the page or the JSON of a refusal."""
+    """Middleware that guards every request. `refuse` makes the page or the JSON of a refusal."""
 
     def __init__(self, app: ASGIApp, refuse: Callable[[Request, HTTPException], Response]) -> None:
         self._app, self._refuse = app, refuse
@@ -86,7 +89,10 @@ class Security:
 
 
 def _is_from_elsewhere(headers: Headers) -> bool:
-    """A browser sends at least one of these headers with a post, and a page can forge neither."""
+    """Return whether a post came from another site's page.
+
+    A browser sends at least one of these headers with a post, and a page can forge neither.
+    """
     if site := headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
     try:

@@ -34,7 +34,7 @@ def serve(
     new_seed: bool = False,
     visiting: Visiting | None = None,
 ) -> None:
-    """`announce` gets the site's URL, once it can be reached."""
+    """Serve a contest until Ctrl-C or SIGTERM. `announce` gets its URL, once it can be reached."""
     tournament = as_contest(tournament)
     open_sandbox(tournament.limits, (), say)
     with listen(*address) as listener, locked(site_folder_of(out)), ExitStack() as claims:
@@ -45,10 +45,10 @@ def serve(
                 f"The anchor, {tournament.anchor}, has not entered. Until it does, 1500 is average."
             )
         # One table's cores are always left over, for the pages and the checks.
-        each = tournament.limits.cores
-        tables = hosting.jobs or max(1, usable_cores() // each - 1)
-        groups = max(tables + 1, usable_cores() // each)
-        cores = choose_cores(groups, each, claims) if hosting.pin else [[]] * groups
+        cores_per_table = tournament.limits.cores
+        tables = hosting.jobs or max(1, usable_cores() // cores_per_table - 1)
+        groups = max(tables + 1, usable_cores() // cores_per_table)
+        cores = choose_cores(groups, cores_per_table, claims) if hosting.pin else [[]] * groups
         scheduler = Scheduler(contest, cores, tables, say)
         visiting = visiting and replace(visiting, cores=cores[-1])
         app, room = make_app(contest, scheduler.turns, say, visiting)

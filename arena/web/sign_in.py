@@ -1,4 +1,4 @@
-"""Who is asking. The API takes a bearer token. A browser keeps the same token in a cookie."""
+"""Finding who is asking. The API takes a bearer token, which a browser keeps in a cookie."""
 
 import hashlib
 import os
@@ -17,13 +17,16 @@ from arena.views.html.addresses import slug
 from arena.views.privacy import Reader
 
 Kind = Literal["token", "organiser", "table"]
-# For one who chooses to stay signed in: about a term. Any other ends with the browser.
+# Staying signed in lasts about a term. Without that choice, the cookie ends with the browser.
 _STAY_S = 180 * 24 * 3600
 
 
 def cookie_name(ledger: Ledger, kind: Kind) -> str:
-    """Return a name that is this site's alone, since a browser sends a cookie to every port of a
-    host. A copy of a site has the same id, and another folder."""
+    """Return a cookie's name that is this site's alone.
+
+    A browser sends a cookie to every port of a host. The name covers the site's folder as well as
+    its id, since a copy of a site has the same id.
+    """
     site = ledger.read().facts.site.encode() + os.fsencode(ledger.folder.resolve())
     return f"arena_{kind}_{hashlib.sha256(site).hexdigest()[:12]}"
 
@@ -38,7 +41,10 @@ class Cookie:
     def keep(
         self, request: Request, response: Response, token: str, stay: bool = False
     ) -> Response:
-        """Set it, or clear it if `token` is empty. With no path, it keeps to the site's folder."""
+        """Set the cookie on a response, or clear it if `token` is empty.
+
+        The cookie has no path, so it keeps to the site's folder.
+        """
         # Behind a proxy, only the browser is sure to know that the site has TLS.
         is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
         age = _STAY_S if stay else None
@@ -60,7 +66,7 @@ class SignIn:
         self.organisers_cookie = Cookie(contest.ledger, "organiser")
 
     def contestant(self, token: str) -> str:
-        """Return the token's holder. Raises a 401 if it has none."""
+        """Return the contestant that a token uploads for. Raises a 401 if there is none."""
         return self._person(token).entrant
 
     def person(self, request: Request) -> Person:
@@ -78,8 +84,11 @@ class SignIn:
         return self.contestant(_bearer_token(request))
 
     def refuse_if_anothers(self, request: Request, meant_for: str) -> None:
-        """Raise a 409 unless a form was made for whoever is signed in now. Tabs share the cookie,
-        so another may have signed in since. `meant_for` is the form's slug of a name."""
+        """Raise a 409 unless a form was made for whoever is signed in now.
+
+        Tabs share the cookie, so someone else may have signed in since. `meant_for` is the slug of
+        the name that the form was made for.
+        """
         name = self._ledger.holder(self.cookie.of(request))
         if name and slug(name) != meant_for:
             raise HTTPException(

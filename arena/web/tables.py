@@ -1,5 +1,7 @@
-"""The tables at which people play. A game or a review runs in a process of its own, and a table
-keeps the latest that it has heard from that."""
+"""The tables at which people play.
+
+A game or a review runs in a process of its own, and a table keeps the latest news from it.
+"""
 
 import asyncio
 import secrets
@@ -29,13 +31,13 @@ ALL_TAKEN = "All the tables are taken just now. Try again in a few minutes."
 _POLL_S = 20
 # A tenth of the usual share. With less, a table would stand still while an upload is checked.
 _NICENESS = 10
-# Tables with no process, which are kept for their replays.
+# This many tables with no process are kept for their replays.
 _MOST_KEPT = 100
 
 
 @dataclass(frozen=True)
 class Visiting:
-    """A site's limits on its visitors, who come last on these `cores`."""
+    """A site's limits on its visitors, whose tables have the lowest priority on these `cores`."""
 
     tables: int
     idle_minutes: float
@@ -43,7 +45,11 @@ class Visiting:
 
 
 class BrowserTable:
-    """`version` rises with each change. `problem` says why it is closed, or why a review failed."""
+    """A person's table in a browser.
+
+    Its state's `version` rises with each change. `problem` says why the table is closed, or why a
+    review failed.
+    """
 
     def __init__(self, job: TableJob, folder: Path, room: "Room") -> None:
         self.stage: Stage = "closed"
@@ -54,7 +60,7 @@ class BrowserTable:
         self._game: dict[str, Any] | None = None
         self._saved: int | None = None
         self._is_reviewed = False
-        # From anywhere, so that a page that outlives its table never takes the next for it.
+        # A random start, so that a page that outlives its table never mistakes the next for it.
         self._version = secrets.randbelow(2**40)
         self._games = self._version
         self._changed = asyncio.Event()
@@ -72,11 +78,11 @@ class BrowserTable:
 
     @property
     def waited_s(self) -> float:
-        """For the person to move. The bots have clocks of their own."""
+        """The seconds spent waiting for the person to move. The bots have clocks of their own."""
         return monotonic() - self.used_at if self._turn_number else 0
 
     async def state(self, after: str = "") -> dict[str, Any]:
-        """It waits a while for a version other than `after`."""
+        """Return the table's state, after waiting a while for a version other than `after`."""
         if after == str(self._version):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), _POLL_S)
@@ -134,7 +140,7 @@ class BrowserTable:
             self._become("over" if job.review else "closed", problem)
 
     async def _follow(self, job: TableJob) -> News:
-        """Up to its last news."""
+        """Run a job in a process, follow its news, and return the last."""
         self._orders = pipes = await JobPipes.start("arena.play.table")
         try:
             if visiting := self._room.visiting:
@@ -156,7 +162,7 @@ class BrowserTable:
 
 
 class Room:
-    """With no `visiting` limits, it is someone's own machine."""
+    """A server's tables. With no `visiting` limits, the server is on someone's own machine."""
 
     def __init__(
         self, pages: Pages, warn: Callable[[str], None], visiting: Visiting | None = None
@@ -167,7 +173,7 @@ class Room:
         self._pages = pages
 
     def open(self, invitation: Invitation, out: Path | None = None) -> str:
-        """Starts a game, and returns its table's secret name."""
+        """Start a game, and return its table's secret name. Raises a 503 if the room is full."""
         self.refuse_if_full()
         folder, name = Path(tempfile.mkdtemp(prefix="arena-table-")), secrets.token_urlsafe(24)
         job = TableJob(invitation, out or folder / "games.db", self._pages, not self.visiting)
@@ -185,7 +191,10 @@ class Room:
             raise HTTPException(503, ALL_TAKEN, {"Retry-After": "60"})
 
     def trouble(self, detail: str) -> str:
-        """What the person is told. A bot's errors may quote its source."""
+        """Report a table's failure, and return what the person is told.
+
+        A site's visitor gets no detail, since a bot's errors may quote its source.
+        """
         self.warn(f"A table failed: {detail}")
         return (
             "That could not be started, and the organiser has been told."
@@ -199,7 +208,7 @@ class Room:
             shutil.rmtree(table.folder, ignore_errors=True)
 
     async def keep(self) -> None:
-        """Until it is cancelled, which closes every table."""
+        """Clear idle tables away until cancelled, and then close every table."""
         try:
             while True:
                 await asyncio.sleep(1)

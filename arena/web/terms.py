@@ -1,4 +1,4 @@
-"""What a site says of its contest, so that `--for` can take its address."""
+"""The terms that a site gives for its contest, so that `--for` can take its address."""
 
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from arena.web.client import Site
 
 TERMS, ADDED_FILES = "api/terms", "added-files.zip"
 _CLOCK = ("move_ms", "bank_ms", "startup_ms")
-# Not `sandbox` or `read`. They are about one machine, and no site may loosen its visitor's.
+# `sandbox` and `read` are left out: they concern one machine, and no site may loosen a visitor's.
 _LIMITS = ("faults_allowed", "memory_mb", "cores", "packages", "packages_mb")
 
 

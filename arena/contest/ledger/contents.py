@@ -1,4 +1,4 @@
-"""All that a ledger holds at one moment, less its check reports and its log."""
+"""The contents of a ledger at one moment, apart from its check reports and its log."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,8 +15,11 @@ from arena.results.store.traits import TRAITS, FormatName
 
 
 class Upload(Struct, frozen=True):
-    """The fields are the API's JSON. `playing` marks a contestant's latest that passed. `place`
-    counts from 1 in the queue. One that is `held` waits for the organiser to mend the site."""
+    """An upload, and how far its check has got. The fields are the API's JSON.
+
+    `playing` marks a contestant's latest upload that passed. `place` counts from 1 in the queue. An
+    upload that is `held` waits for the organiser to mend the site.
+    """
 
     id: int
     name: str
@@ -34,14 +37,17 @@ class Upload(Struct, frozen=True):
 
 
 class Contestant(Struct, frozen=True):
-    """One who uploads: a person or a team. `closes` is a deadline of their own."""
+    """A person or a team that may upload. `closes` is a deadline of their own."""
 
     name: str
     closes: datetime | None
 
 
 class Removal(Struct, frozen=True):
-    """An upload after the `last_upload` of one who has withdrawn enters them again."""
+    """A withdrawal or a disqualification.
+
+    A contestant who was withdrawn is entered again by any upload after their `last_upload`.
+    """
 
     how: Literal["withdrawn", "disqualified"]
     reason: str
@@ -49,8 +55,11 @@ class Removal(Struct, frozen=True):
 
 
 class Finalist(Struct, frozen=True):
-    """`path` is within the site's folder. Without one, it is found in the tournament by its name.
-    The final waits for one that `is_required`, and goes on without another that is broken."""
+    """A bot in the final.
+
+    `path` is within the site's folder. Without a path, the bot is found in the tournament by its
+    name. If the bot is broken, the final waits for it only if it `is_required`.
+    """
 
     name: str
     path: str | None
@@ -59,13 +68,15 @@ class Finalist(Struct, frozen=True):
     env: dict[str, str] = {}
     outputs: tuple[str, ...] = ()
     rejudged: tuple[str, ...] = ()
-    """Each result of theirs that has been set aside."""
+    """The finalist's results that have been set aside."""
 
 
 class Final(Struct, frozen=True):
-    """Fixed when it begins, whatever the tournament's file says after, but for a panel's entrants.
+    """The final's entrants and format.
 
-    The `pending` have joined, changed or come back since it finished, and have yet to play.
+    They are fixed when the final begins, whatever the tournament's file says after that, though a
+    panel's entrants may still change. The `pending` have joined, changed or come back since the
+    final finished, and have yet to play.
     """
 
     finalists: tuple[Finalist, ...]
@@ -79,22 +90,25 @@ class Final(Struct, frozen=True):
 
     @property
     def takes_late_work(self) -> bool:
-        """In a panel entrants never meet, so one can be marked after the others."""
+        """Whether this is a panel, whose entrants never meet and so can be marked at any time."""
         return TRAITS[self.format].has_house_bots
 
     def finalist(self, name: str) -> Finalist | None:
-        return next((each for each in self.finalists if each.name == name), None)
+        return next((finalist for finalist in self.finalists if finalist.name == name), None)
 
     def with_finalist(self, finalist: Finalist) -> "Final":
-        """Return the final with this one added, or in place of its namesake, and due to play."""
-        finalists = {each.name: each for each in (*self.finalists, finalist)}
+        """Return the final with this finalist due to play, in place of any namesake."""
+        finalists = {old.name: old for old in self.finalists} | {finalist.name: finalist}
         pending = dict.fromkeys((*self.pending, finalist.name)) if self.is_finished else ()
         return replace(self, finalists=tuple(finalists.values()), pending=tuple(pending))
 
 
 class Facts(Struct, frozen=True):
-    """Of the site as a whole. `moved_to` is the deadline, for as long as the tournament's file
-    still has `moved_from`. A panel that `is_published` shows its entrants to everyone."""
+    """The facts about the site as a whole.
+
+    `moved_to` is the deadline, for as long as the tournament's file still has `moved_from`. A panel
+    that `is_published` shows its entrants to everyone.
+    """
 
     site: str = ""
     seed_sha256: str | None = None
@@ -108,7 +122,7 @@ class Facts(Struct, frozen=True):
     is_published: bool = False
     allows_practice: bool = True
     renames: tuple[tuple[str, str], ...] = ()
-    """Each old name and its new one, in order. The results files follow this."""
+    """The renames in order, as an old name and a new one. The results files follow this list."""
     address: str = ""
     """Where people reach the site, as the organiser gave it."""
     served_at: str = ""
@@ -116,9 +130,12 @@ class Facts(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Contents:
-    """`changes` rises with each. `troubles` say why uploads are held, and `turns` when each
-    contestant last had one checked. `tokens` give the person for each token's SHA-256, and
-    `sent_as` the name under which each upload was sent."""
+    """A snapshot of a ledger.
+
+    `changes` rises with each change. `troubles` say why uploads are held, and `turns` when each
+    contestant last had an upload checked. `tokens` give the person for each token's SHA-256, and
+    `sent_as` the name under which each upload was sent.
+    """
 
     changes: int
     facts: Facts
@@ -132,7 +149,7 @@ class Contents:
 
     @cached_property
     def members(self) -> dict[str, list[Person]]:
-        """Each contestant's people. One whose people have all been removed is left out."""
+        """The people of each contestant. A contestant with no people left is not listed."""
         members: dict[str, list[Person]] = {}
         for person in self.people.values():
             members.setdefault(person.entrant, []).append(person)
@@ -140,23 +157,25 @@ class Contents:
 
     @cached_property
     def latest(self) -> dict[str, Upload]:
-        return {each.name: each for each in self.uploads}
+        return {upload.name: upload for upload in self.uploads}
 
     @cached_property
     def last_good(self) -> dict[str, Upload]:
-        """In the order in which their contestants first entered."""
-        passed = {each.name: each for each in self.uploads if each.state == "passed"}
+        """The latest upload that passed for each contestant, in the order of first entry."""
+        passed = {upload.name: upload for upload in self.uploads if upload.state == "passed"}
         return {name: passed[name] for name in self.latest if name in passed}
 
     @cached_property
     def playing(self) -> dict[str, Upload]:
-        return {name: each for name, each in self.last_good.items() if self._counts(each)}
+        return {name: upload for name, upload in self.last_good.items() if self._counts(upload)}
 
     @cached_property
     def replaced(self) -> list[Upload]:
-        """Those whose files may be pruned: not anyone's latest, their latest good, or waiting."""
-        kept = {each.id for each in (*self.latest.values(), *self.last_good.values())}
-        return [each for each in self.uploads if each.id not in kept and not each.is_waiting]
+        """The uploads whose files may be pruned: not anyone's latest, latest good, or waiting."""
+        kept = {upload.id for upload in (*self.latest.values(), *self.last_good.values())}
+        return [
+            upload for upload in self.uploads if upload.id not in kept and not upload.is_waiting
+        ]
 
     @property
     def checks_uploads(self) -> bool:
@@ -171,7 +190,10 @@ class Contents:
 
     @cached_property
     def queue(self) -> list[Upload]:
-        """Contestants take turns, so that one with slow builds can't hold up the rest."""
+        """The uploads that await a check, in order.
+
+        Contestants take turns, so that one with slow builds can't hold up the rest.
+        """
         seen: Counter[str] = Counter()
 
         def turn(upload: Upload) -> tuple[int, float, int]:
@@ -182,11 +204,11 @@ class Contents:
 
     @cached_property
     def places(self) -> dict[int, int]:
-        queued = (each.id for each in self.queue if each.state == "queued")
+        queued = (upload.id for upload in self.queue if upload.state == "queued")
         return {number: place for place, number in enumerate(queued, 1)}
 
     @cached_property
     def awaited(self) -> list[Upload]:
-        """Those in the queue that would play if they passed."""
+        """The uploads in the queue that would play if they passed."""
         good = self.last_good
         return [u for u in self.queue if u.name not in good or u.id > good[u.name].id]

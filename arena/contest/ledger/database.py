@@ -17,7 +17,7 @@ FILE = "ledger.db"
 RESTORE = "Restore it from a backup. Nothing has been changed."
 _BUSY_S = 30
 
-# From each format to the next, starting with none. A step never changes once it is released.
+# Each step leads to the next format, starting from an empty file. A released step never changes.
 _STEPS = (
     (
         "CREATE TABLE contestants (name TEXT PRIMARY KEY, token_sha256 TEXT NOT NULL UNIQUE)",
@@ -47,7 +47,7 @@ _STEPS = (
         "INSERT INTO entrants SELECT name, closes FROM contestants ORDER BY rowid",
         "DROP TABLE contestants",
         "ALTER TABLE entrants RENAME TO contestants",
-        # Its folder keeps the name that it was sent under.
+        # An upload's folder keeps the name that it was sent under.
         "ALTER TABLE uploads ADD COLUMN sent_as TEXT",
         "UPDATE uploads SET sent_as = name",
         "CREATE TABLE drafts (name TEXT PRIMARY KEY, draft TEXT NOT NULL)",
@@ -57,7 +57,8 @@ _STEPS = (
 
 def make_ready(results: Path) -> None:
     """Create the ledger, or bring it up to today's format."""
-    path = (folder := site_folder_of(results)) / FILE
+    folder = site_folder_of(results)
+    path = folder / FILE
     folder.parent.mkdir(parents=True, exist_ok=True)
     folder.mkdir(0o700, exist_ok=True)
     if not path.exists():
@@ -82,8 +83,9 @@ def make_ready(results: Path) -> None:
 
 
 def records_a_final(results: Path) -> bool:
-    """Tell whether a site's ledger says that the final has begun. It upgrades nothing."""
-    if not os.path.exists(path := site_folder_of(results) / FILE):
+    """Return whether a site's ledger says that the final has begun, without upgrading it."""
+    path = site_folder_of(results) / FILE
+    if not os.path.exists(path):
         return False
     with transaction(path) as db:
         query = "SELECT 1 FROM site WHERE json_type(facts, '$.final') = 'object'"
@@ -98,7 +100,7 @@ def _upgrade(db: sqlite3.Connection) -> None:
 
 
 def _create(path: Path) -> None:
-    """It appears whole, so an empty file always means a loss."""
+    """Create a ledger's file. It appears whole, so an empty file always means a loss."""
     draft = path.with_name(f".{FILE}.{os.getpid()}")
     try:
         draft.unlink(missing_ok=True)

@@ -46,8 +46,8 @@ class Ledger:
         return vars(self) | {"_contents": None}
 
     def _refuse_if_behind(self, contents: Contents) -> None:
-        # A kill between storing a file and its row leaves one such folder.
-        last = max((each.id for each in contents.uploads), default=0)
+        # A kill between storing a file and its row leaves one folder that the ledger doesn't know.
+        last = max((upload.id for upload in contents.uploads), default=0)
         unknown = [number for number in _stored_ids(self.folder) if number > last]
         allowed = 1 if contents.contestants else 0
         if len(unknown) > allowed:
@@ -74,7 +74,7 @@ class Ledger:
 
     @contextmanager
     def changing(self) -> Iterator["Change"]:
-        """All of it or none, with nobody else's change between."""
+        """Yield a `Change`. It is made whole or not at all, with no other change between."""
         with transaction(self.path, to_write=True) as db:
             yield Change(db, self.folder, self._read(db))
             if db.total_changes:
@@ -93,7 +93,7 @@ class Ledger:
         return _folder_of(self.folder.absolute(), upload.id, sent_as) / upload.file
 
     def uploads_of(self, name: str, most: int) -> list[Upload]:
-        """The newest first."""
+        """Return up to `most` of a contestant's uploads, with their reports, the newest first."""
         return self.in_full([u for u in reversed(self.read().uploads) if u.name == name][:most])
 
     def upload_of(self, name: str, upload_id: int) -> Upload | None:
@@ -101,28 +101,28 @@ class Ledger:
         return next(iter(self.in_full(found)), None)
 
     def in_full(self, uploads: Sequence[Upload]) -> list[Upload]:
-        """With their check reports, and how they stand now."""
+        """Return the uploads with their check reports, and as they stand now."""
         full = []
         with transaction(self.path) as db:
             contents = self._read(db)
-            for each in uploads:
+            for upload in uploads:
                 query = "SELECT state, steps FROM uploads WHERE id = ?"
-                ((state, steps),) = db.execute(query, (each.id,))
-                playing = contents.playing.get(each.name)
+                ((state, steps),) = db.execute(query, (upload.id,))
+                playing = contents.playing.get(upload.name)
                 full.append(
                     replace(
-                        each,
+                        upload,
                         state=state,
                         steps=msgspec.json.decode(steps, type=list[Step]),
-                        playing=bool(playing and playing.id == each.id),
-                        place=contents.places.get(each.id),
-                        held=each.id in contents.troubles,
+                        playing=bool(playing and playing.id == upload.id),
+                        place=contents.places.get(upload.id),
+                        held=upload.id in contents.troubles,
                     )
                 )
         return full
 
     def deeds(self, most: int = -1, after: int = 0) -> list[Deed]:
-        """The log, newest first, less its first `after` lines."""
+        """Return up to `most` lines of the log, newest first, without its first `after` lines."""
         query = "SELECT time, who, what FROM log WHERE id > ? ORDER BY id DESC LIMIT ?"
         with transaction(self.path) as db:
             rows = db.execute(query, (after, most))
@@ -130,7 +130,7 @@ class Ledger:
 
 
 class Change:
-    """`contents` are as they were before it."""
+    """A transaction that changes the ledger. `contents` are as they were before it began."""
 
     def __init__(self, db: sqlite3.Connection, folder: Path, contents: Contents) -> None:
         self.contents = contents
@@ -150,12 +150,16 @@ class Change:
     def add_person(self, name: str, entrant: str, row: Mapping[str, str], team: str = "") -> Person:
         query = "INSERT INTO people (name, entrant, roster, team) VALUES ('', '', '{}', '')"
         number = self._db.execute(query).lastrowid or 0
-        self.set_person(person := Person(number, name, entrant, dict(row), team))
+        person = Person(number, name, entrant, dict(row), team)
+        self.set_person(person)
         return person
 
     def set_person(self, person: Person) -> None:
-        """Store their details. Their contestant is added if it is new. The last to leave a
-        contestant takes its draft along, unless their new one has a draft."""
+        """Store a person's details, and add their contestant if it is new.
+
+        The last person to leave a contestant takes its draft along, unless their new contestant has
+        a draft.
+        """
         self._db.execute(
             "UPDATE OR IGNORE drafts SET name = ?2 "
             "WHERE name = (SELECT entrant FROM people WHERE id = ?1) "
@@ -173,8 +177,10 @@ class Change:
         self._db.execute("DELETE FROM people WHERE id = ?", (person.id,))
 
     def drop_unused_contestants(self) -> None:
-        """Forget those that have neither a person nor an upload, so that their names are free. A
-        draft goes with the last of its people, so that no later holder of the name gets it."""
+        """Forget the contestants with no person and no upload, so that their names are free.
+
+        A draft goes with the last of its people, so that no later holder of the name gets it.
+        """
         self._db.execute("DELETE FROM drafts WHERE name NOT IN (SELECT entrant FROM people)")
         unused = "name NOT IN (SELECT entrant FROM people UNION SELECT name FROM uploads)"
         query = f"SELECT name FROM contestants WHERE {unused}"
@@ -183,13 +189,13 @@ class Change:
         self.set_facts(removals={n: r for n, r in self._facts.removals.items() if n not in gone})
 
     def add_token(self, person: Person) -> str:
-        """Return a new token. Their others still work."""
+        """Return a new token for a person. Their other tokens still work."""
         token = new_token()
         self._db.execute("INSERT INTO tokens VALUES (?, ?)", (digest_of(token), person.id))
         return token
 
     def keep_only(self, token: str) -> None:
-        """Revoke the other tokens of this one's holder."""
+        """Revoke every other token of the person who holds this one."""
         self._db.execute(
             "DELETE FROM tokens WHERE sha256 != ?1 AND person = "
             "(SELECT person FROM tokens WHERE sha256 = ?1)",
@@ -207,7 +213,9 @@ class Change:
 
         facts, final = self._facts, self._facts.final
         if final:
-            finalists = tuple(replace(each, name=renamed(each.name)) for each in final.finalists)
+            finalists = tuple(
+                replace(finalist, name=renamed(finalist.name)) for finalist in final.finalists
+            )
             final = replace(final, finalists=finalists, pending=tuple(map(renamed, final.pending)))
         removals = {renamed(name): removal for name, removal in facts.removals.items()}
         self.set_facts(final=final, removals=removals, renames=(*facts.renames, (old, new)))
@@ -217,15 +225,19 @@ class Change:
         self._db.execute(query, (closes.timestamp(), name))
 
     def add_upload(self, name: str, file: Path, arrived: datetime | None = None) -> Upload:
-        """Take the file over. It must have been flushed to the disk. No folder is used twice."""
+        """Move a file into the site's folder, and queue it as a contestant's upload.
+
+        The file must have been flushed to the disk. No upload's folder is used twice.
+        """
         number = 1 + max([0, *(u.id for u in self.contents.uploads), *_stored_ids(self._folder)])
         query = "INSERT INTO uploads (id, name, sent_as, file, received) VALUES (?, ?, ?, ?, ?)"
         received = arrived.timestamp() if arrived else _now()
         self._db.execute(query, (number, name, name, file.name, received))
-        (folder := _folder_of(self._folder, number, name)).mkdir(parents=True)
+        folder = _folder_of(self._folder, number, name)
+        folder.mkdir(parents=True)
         file.rename(folder / file.name)
-        for each in (folder, folder.parent):
-            flush(each)
+        flush(folder)
+        flush(folder.parent)
         return Upload(number, name, file.name, _moment(received), "queued")
 
     def begin_check(self, upload: Upload) -> None:
@@ -282,7 +294,8 @@ def _slug(name: str) -> str:
 
 def _stored_ids(site: Path) -> list[int]:
     names = os.listdir(site / "uploads") if (site / "uploads").is_dir() else []
-    return [int(number) for name in names if (number := name.partition("-")[0]).isdecimal()]
+    prefixes = (name.partition("-")[0] for name in names)
+    return [int(prefix) for prefix in prefixes if prefix.isdecimal()]
 
 
 def flush(path: Path) -> None:
@@ -302,5 +315,8 @@ def new_token() -> str:
 
 
 def digest_of(token: str) -> str:
-    """A token has 192 random bits, so a slow or salted hash would add nothing."""
+    """Return the SHA-256 under which a token is stored.
+
+    A token has 192 random bits, so a slow or salted hash would add nothing.
+    """
     return hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()

@@ -1,4 +1,4 @@
-"""What an organiser may change. Each is logged, and a running site acts on it within a second."""
+"""The changes that an organiser may make. Each is logged, and a site acts on it within a second."""
 
 import secrets
 import shutil
@@ -31,21 +31,25 @@ _MAX_REASON_CHARACTERS = 500
 
 @dataclass(frozen=True)
 class Organiser:
-    """Its methods return what they have logged. `who` is for the log."""
+    """An organiser's actions on a contest. `who` names the organiser in the log.
+
+    Unless a method says otherwise, it returns the sentence that it has logged.
+    """
 
     tournament: Tournament
     ledger: Ledger
     who: str = COMMAND
 
     def new_token(self) -> str:
-        """The token itself."""
+        """Make a new organiser's token in place of the last, and return the token."""
+        token = new_token()
         with self.ledger.changing() as change:
-            change.set_facts(organiser_sha256=digest_of(token := new_token()))
+            change.set_facts(organiser_sha256=digest_of(token))
             change.log(self.who, "Made a new organiser's token.")
         return token
 
     def new_join_code(self) -> str:
-        """The code itself. Its 59 bits are too many to guess over the web."""
+        """Make a new join code, and return it. Its 59 bits are too many to guess over the web."""
         code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
         with self.ledger.changing() as change:
             change.set_facts(join_code=code)
@@ -58,7 +62,7 @@ class Organiser:
             return change.log(self.who, "Nobody can join by a code now.")
 
     def publish(self, is_published: bool) -> str:
-        """Show a panel's entrants to everyone, or hide them. Raises `InputError` for no panel."""
+        """Show a panel's entrants to everyone, or hide them. Raises InputError in other formats."""
         if not self.tournament.traits.has_house_bots:
             raise InputError(
                 f"Only a panel's results are private. In a {self.tournament.format} entrants meet "
@@ -93,14 +97,18 @@ class Organiser:
             last = contents.latest[name].id if name in contents.latest else 0
             change.set_facts(removals=contents.facts.removals | {name: Removal(how, reason, last)})
             sentence = f"{name} is {how}{f': {reason}' if reason else ''}".rstrip(".") + "."
-            return change.log(self.who, sentence + " The final's games stand." * is_over)
+            if is_over:
+                sentence += " The final's games stand."
+            return change.log(self.who, sentence)
 
     def reinstate(self, name: str) -> str:
         with self.ledger.changing() as change:
             contents = change.contents
             removals, final = dict(contents.facts.removals), contents.facts.final
-            if not removals.pop(name := self.named(name, contents, or_house=True), None):
+            name = self.named(name, contents, or_house=True)
+            if name not in removals:
                 raise InputError(f"{name} is neither withdrawn nor disqualified.")
+            del removals[name]
             change.set_facts(removals=removals)
             outcome = self._back_in_the_final(name, final, change) if final else ""
             return change.log(self.who, f"{name} is reinstated. {outcome}".rstrip())
@@ -115,7 +123,7 @@ class Organiser:
             return ""
         with open_results(final_of(self.ledger.results)) as results:
             setup, layout = results.setup, results.terms.layout
-        if any(each.name == name for each in setup.entrants):
+        if any(entrant.name == name for entrant in setup.entrants):
             return ""
         if name in final.house or not format_of(setup, layout).fixed_pairings:
             return "The final ended without them, and their games would change who met whom."
@@ -139,11 +147,11 @@ class Organiser:
         with self.ledger.changing() as change:
             contents = change.contents
             if contents.facts.final and (name is None or not contents.checks_uploads):
-                one = " With --for NAME, one contestant's can." * contents.checks_uploads
+                one = " With --for NAME, one contestant's can." if contents.checks_uploads else ""
                 raise InputError(f"The final has begun, so the deadline can't be moved.{one}")
             if name is None:
                 change.set_facts(moved_to=moment, moved_from=self.tournament.closes)
-                closed = " Uploads have closed." * has_passed(moment)
+                closed = " Uploads have closed." if has_passed(moment) else ""
                 return change.log(self.who, f"The deadline is now {dated(moment)}.{closed}")
             name = self.named(name, contents)
             if not (closes := deadline(self.tournament, contents)):
@@ -156,7 +164,7 @@ class Organiser:
             return change.log(self.who, f"{name} may upload until {dated(moment)}. {then}")
 
     def enter(self, name: str, filename: str, content: IO[bytes]) -> str:
-        """As their upload, whatever the deadline. It is checked like any other."""
+        """Queue a file as a contestant's upload, whatever the deadline. It is checked as usual."""
         name = self.named(name, self.ledger.read())
         with tempfile.TemporaryDirectory(prefix=".entering-", dir=self.ledger.folder) as scratch:
             file = Path(scratch, safe_name(filename))
@@ -177,7 +185,7 @@ class Organiser:
                 )
 
     def reject(self, upload_id: int, reason: str = "") -> str:
-        """For one that can't be checked, and that the final should not wait for."""
+        """Fail an upload that can't be checked, so that the final does not wait for it."""
         reason = shorten(reason.strip(), _MAX_REASON_CHARACTERS)
         with self.ledger.changing() as change:
             upload = _upload(change.contents, upload_id)
@@ -201,8 +209,11 @@ class Organiser:
             return change.log(self.who, f"Queued upload {upload.id}, from {upload.name}, again.")
 
     def note(self, what: str) -> str:
-        """Log what has been done outside the ledger. That stands even if the disk is too full to
-        log it, and the sentence that is returned then says so."""
+        """Log something that has been done outside the ledger.
+
+        The deed stands even if the disk is too full to log it, and the sentence that is returned
+        then says so.
+        """
         try:
             with self.ledger.changing() as change:
                 return change.log(self.who, what)
@@ -210,7 +221,10 @@ class Organiser:
             return f"{what} That is done, but it is not in the log. {error}"
 
     def named(self, spelling: str, contents: Contents, or_house: bool = False) -> str:
-        """Return the contestant that has this name, or has a member who does."""
+        """Return the contestant that has this name, or has a member who does.
+
+        With `or_house`, a house bot may be named too. Raises InputError unless just one is meant.
+        """
         finalists = contents.facts.final.finalists if contents.facts.final else ()
         others = [*self.tournament.lineups, *(f.name for f in finalists), *contents.facts.removals]
         names = dict.fromkeys([*contents.members, *(others if or_house else ())])

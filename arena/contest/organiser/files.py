@@ -36,21 +36,23 @@ _BACKUP_ATTEMPTS = 3
 
 
 def collect(organiser: Organiser, target: Path) -> str:
-    """Each contestant's latest good upload, as it was sent, in a folder named for them. `target`
-    is a new folder, or a zip."""
+    """Copy each contestant's latest good upload, as it was sent, to a folder named for them.
+
+    `target`, which holds those folders, is a new folder or a zip.
+    """
     ledger, files, taken = organiser.ledger, {}, set[str]()
     for name, upload in ledger.read().last_good.items():
         files[f"{file_name_for(name, taken)}/{upload.file}"] = ledger.path_of(upload)
-    with _drafting(target) as draft:
+    with _drafting(target) as unfinished:
         if target.suffix.lower() == ".zip":
-            with zipfile.ZipFile(draft, "w") as archive:
+            with zipfile.ZipFile(unfinished, "w") as archive:
                 for name, path in files.items():
                     archive.write(path, name)
         else:
-            draft.mkdir()
+            unfinished.mkdir()
             for name, path in files.items():
-                (draft / name).parent.mkdir()
-                shutil.copy2(path, draft / name)
+                (unfinished / name).parent.mkdir()
+                shutil.copy2(path, unfinished / name)
     return organiser.note(f"Collected {count(len(files), 'bot')}.")
 
 
@@ -70,8 +72,9 @@ def prune(organiser: Organiser, days: float) -> str:
     """Remove old uploads that were replaced, and unused builds. It needs no room on the disk."""
     ledger, before = organiser.ledger, datetime.now(UTC) - timedelta(days=days)
     with ledger.changing() as change:  # so that none is queued again meanwhile
-        old = [each for each in change.contents.replaced if each.received <= before]
-        folders = [folder for each in old if (folder := ledger.path_of(each).parent).exists()]
+        old = [upload for upload in change.contents.replaced if upload.received <= before]
+        parents = (ledger.path_of(upload).parent for upload in old)
+        folders = [folder for folder in parents if folder.exists()]
         size = sum(cache.size_of(folder)[0] for folder in folders)
         for folder in folders:
             shutil.rmtree(folder)
@@ -84,7 +87,7 @@ def prune(organiser: Organiser, days: float) -> str:
 
 
 def back_up(organiser: Organiser, target: Path) -> str:
-    """A gzipped tar of one folder, in which `arena serve` goes on from the moment of the backup."""
+    """Write a backup: a gzipped tar of one folder, in which `arena serve` can carry on."""
     if not target.name.lower().endswith((".tar.gz", ".tgz")):
         raise InputError(f"A backup is a gzipped tar, so name it {target.name}.tar.gz.")
     _make_way(target)
@@ -99,8 +102,11 @@ def back_up(organiser: Organiser, target: Path) -> str:
             failure = "The contest kept changing its phase."
     else:
         raise HostError(f"The backup could not be made. {failure}")
-    lacks = f" It lacks {shorten(listing(left_out), 300)}, from outside" if left_out else ""
-    return organiser.note(f"Made a backup.{lacks}" + " the tournament's folder." * bool(lacks))
+    sentence = "Made a backup."
+    if left_out:
+        names = shorten(listing(left_out), 300)
+        sentence += f" It lacks {names}, from outside the tournament's folder."
+    return organiser.note(sentence)
 
 
 class _PhaseChanged(Exception):
@@ -108,7 +114,7 @@ class _PhaseChanged(Exception):
 
 
 def _write_backup(organiser: Organiser, file: IO[bytes], scratch: Path) -> list[str]:
-    """Return the names of the house bots that are left out. `scratch` is a folder with room.
+    """Write a backup, and return the names of what it leaves out. `scratch` is a folder with room.
 
     The ledger is copied first, so the results hold at least all that it says has been played. It is
     written last, so a part of a backup holds no ledger, and can't be served as if it were whole.
@@ -137,7 +143,7 @@ def _write_backup(organiser: Organiser, file: IO[bytes], scratch: Path) -> list[
         for folder in (top, top / usual.parent, site):
             archive.addfile(_member(folder, 0o700, tarfile.DIRTYPE))
         left_out = _add_tournament(archive, organiser.tournament, top)
-        replaced = {each.id for each in then.replaced}
+        replaced = {upload.id for upload in then.replaced}
         for upload in then.uploads:
             path = ledger.path_of(upload)
             with suppress(FileNotFoundError) if upload.id in replaced else nullcontext():
@@ -158,13 +164,16 @@ def _write_backup(organiser: Organiser, file: IO[bytes], scratch: Path) -> list[
 
 
 def _add_tournament(archive: tarfile.TarFile, tournament: Tournament, top: Path) -> list[str]:
-    """Add its file, and the house bots and material in its folder. Return the others' names."""
+    """Add the tournament's file, and the house bots and material that are in its folder.
+
+    Returns the names of the house bots and material that are not added.
+    """
     file = Path(tournament.source).absolute()
     archive.add(file.resolve(), top / file.name)
-    house = {e.path: e.name for e in tournament.entries if not e.is_sample and e.path}
-    house |= {path: path.name for path in tournament.material}
+    wanted = {e.path: e.name for e in tournament.entries if not e.is_sample and e.path}
+    wanted |= {path: path.name for path in tournament.material}
     left_out = [entry.name for entry in tournament.entries if not entry.path]
-    for path, name in house.items():
+    for path, name in wanted.items():
         if file.parent in path.parents and path.exists():
             archive.add(path.resolve(), top / path.relative_to(file.parent))
         else:
@@ -185,7 +194,7 @@ def _stage(contents: Contents) -> object:
 
 
 def _make_way(target: Path) -> None:
-    """Make the folder that is to hold it. Raises InputError, since nothing is overwritten."""
+    """Make the folder that is to hold `target`. Raises InputError if `target` is taken."""
     if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
         raise InputError(f"{target} is there already. Choose another name.")
     target.absolute().parent.mkdir(parents=True, exist_ok=True)
@@ -199,5 +208,6 @@ def _drafting(target: Path) -> Iterator[Path]:
         writing_to(target),
         tempfile.TemporaryDirectory(prefix=".arena-", dir=target.absolute().parent) as scratch,
     ):
-        yield (draft := Path(scratch, "draft"))
-        draft.rename(target)
+        unfinished = Path(scratch, "draft")
+        yield unfinished
+        unfinished.rename(target)

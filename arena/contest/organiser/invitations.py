@@ -27,7 +27,7 @@ _USUAL_ADDRESS = "http://127.0.0.1:8000/"
 
 
 class Invitations(NamedTuple):
-    """`table` is the roster, with each one's token and link."""
+    """The tokens made for a roster. `table` is the roster, with each student's token and link."""
 
     table: Table
     tokens: list[str]
@@ -70,10 +70,11 @@ def people_called(spelling: str, contents: Contents) -> list[Person]:
 
 def one_person(spelling: str, contents: Contents) -> Person | None:
     """Return the person who is meant, if any is. Raises `InputError` if several may be."""
-    if len(people := people_called(spelling, contents)) > 1:
-        each = (f"{person.name} (in {person.entrant})" for person in people)
+    people = people_called(spelling, contents)
+    if len(people) > 1:
+        names = (f"{person.name} (in {person.entrant})" for person in people)
         raise InputError(
-            f"{spelling} is more than one person: {shorten(listing(each), 300)}. Give one's own "
+            f"{spelling} is more than one person: {shorten(listing(names), 300)}. Give one's own "
             "name, or their email."
         )
     return next(iter(people), None)
@@ -101,18 +102,19 @@ def invite_roster(
     refuse_repeats(roster)
     rows: list[list[Cell]] = []
     tokens = []
-    headings = [each for each in roster.students[0].row if each not in OUR_COLUMNS]
+    headings = [heading for heading in roster.students[0].row if heading not in OUR_COLUMNS]
     with ledger.changing() as change:
         contents = change.contents
         known = recognise(roster, contents.people.values())
         entrants = entrants_for(
             roster, known, contents.members, contents.contestants, contents.latest
         )
-        for name in (new := set(entrants) - contents.contestants.keys()):
+        new = set(entrants) - contents.contestants.keys()
+        for name in new:
             refuse_if_taken(tournament, contents, usable_name(name))
         _refuse_if_full(tournament, len(contents.contestants) + len(new))
         for student, found, entrant in zip(roster.students, known, entrants, strict=True):
-            row = {each: student.row[each] for each in headings}
+            row = {heading: student.row[heading] for heading in headings}
             if not found:
                 person = change.add_person(student.name, entrant, row, student.team)
             else:
@@ -123,9 +125,10 @@ def invite_roster(
                 row = person.row | {k: cell or person.row.get(k, "") for k, cell in row.items()}
                 team = student.team or person.team
                 change.set_person(replace(person, entrant=entrant, row=row, team=team))
-            tokens.append(token := change.add_token(person))
+            token = change.add_token(person)
+            tokens.append(token)
             matched_by = found.matched_by if found else ""
-            cells = (student.row[each] for each in headings)
+            cells = (student.row[heading] for heading in headings)
             rows.append([*cells, entrant, token, link_for(token, contents), matched_by])
         change.drop_unused_contestants()
         _warn_if_closed(tournament, contents, say)
@@ -137,7 +140,7 @@ def invite_roster(
 
 
 def revoke_older(ledger: Ledger, tokens: Iterable[str]) -> None:
-    """Leave each of these the only token of its holder."""
+    """Revoke every other token of the people who hold these tokens."""
     with ledger.changing() as change:
         for token in tokens:
             change.keep_only(token)
@@ -154,8 +157,9 @@ def address_of(contents: Contents) -> str:
 
 def set_address(ledger: Ledger, address: str) -> None:
     """Remember where people reach the site. Raises `InputError` if that is no web address."""
+    address = address.strip()
     try:
-        parts = urlsplit(address := address.strip())
+        parts = urlsplit(address)
     except ValueError:
         parts = urlsplit("")
     if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
@@ -172,7 +176,11 @@ class WrongCode(InputError):
 
 
 def join(tournament: Tournament, ledger: Ledger, name: str, code: str) -> tuple[str, str]:
-    """Return a newcomer's name and token. It never gives a token for one who is there already."""
+    """Add a newcomer who has the join code, and return their name and token.
+
+    Raises WrongCode if the code is not accepted, and InputError if the name is taken, so nobody can
+    get an existing contestant's token.
+    """
     with ledger.changing() as change:
         contents = change.contents
         wanted = contents.facts.join_code
@@ -201,21 +209,23 @@ def usable_name(name: str) -> str:
 
 
 def _alike(name: str, names: Collection[str]) -> str | None:
-    return next((each for each in names if each.casefold() == name.casefold()), None)
+    return next((other for other in names if other.casefold() == name.casefold()), None)
 
 
 def refuse_if_taken(tournament: Tournament, contents: Contents, name: str) -> None:
     """Raise `InputError` if a bot or a contestant has this name, in any case."""
     for entry in tournament.entries:
         if entry.name.casefold() == name.casefold():
-            marking = (
-                " Bots that are already here need no invitation: after `arena run`, give the "
-                "roster to `arena contest marks`."
-            )
-            raise InputError(
+            message = (
                 f"{tournament.source} already has a bot named {entry.name} ({entry.origin}). "
-                "Choose another name, or take that bot out of `bots`." + marking * entry.is_found
+                "Choose another name, or take that bot out of `bots`."
             )
+            if entry.is_found:
+                message += (
+                    " Bots that are already here need no invitation: after `arena run`, give the "
+                    "roster to `arena contest marks`."
+                )
+            raise InputError(message)
     if known := _alike(name, contents.contestants):
         whose = "another contestant's" if known in contents.members else "a removed contestant's"
         raise InputError(f"{known} is {whose} name. Choose another.")

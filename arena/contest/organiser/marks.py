@@ -36,17 +36,19 @@ def class_of_site(organiser: Organiser, roster: Roster | None = None) -> Class:
     if roster:
         students, known = roster.students, recognise(roster, people)
         invited = {
-            number: site.line_of(each.person, students[number], each.matched_by)
-            for number, each in enumerate(known)
-            if each
+            number: site.line_of(match.person, students[number], match.matched_by)
+            for number, match in enumerate(known)
+            if match
         }
-        listed = {each.person.id for each in known if each}
+        listed = {match.person.id for match in known if match}
         absent = [
-            each for each in people if each.id not in listed and each.entrant in contents.latest
+            person
+            for person in people
+            if person.id not in listed and person.entrant in contents.latest
         ]
     else:
-        students = [Student(each.name, each.row, team=each.team) for each in people]
-        invited = {n: site.line_of(each, students[n]) for n, each in enumerate(people)}
+        students = [Student(person.name, person.row, team=person.team) for person in people]
+        invited = {n: site.line_of(person, students[n]) for n, person in enumerate(people)}
         absent = []
     made = class_of(
         tournament, results_of(ledger, contents), students, invited, contents.contestants
@@ -69,7 +71,8 @@ def class_of_site(organiser: Organiser, roster: Roster | None = None) -> Class:
 
 def own_line(tournament: Tournament, ledger: Ledger, name: str) -> Line:
     """Return one contestant's line."""
-    site = _SiteLines(tournament, ledger, contents := ledger.read())
+    contents = ledger.read()
+    site = _SiteLines(tournament, ledger, contents)
     return site.with_finality(site.with_removal(site.line_of(contents.members[name][0], None)))
 
 
@@ -117,7 +120,7 @@ class _SiteLines:
         if may_upload(self._tournament, contents, name) and closes:
             until = "late" if has_passed(closes) else f"until {dated(closes)}"
             return replace(line, not_final=f"they may still upload {until}.", is_open=True)
-        if any(each.name == name for each in contents.awaited):
+        if any(upload.name == name for upload in contents.awaited):
             return replace(line, not_final="an upload of theirs has yet to be checked.")
         return line
 

@@ -1,4 +1,4 @@
-"""Mending the list of people: another name, or one who should not be on it."""
+"""Mending the list of people: renaming someone, or removing someone who should not be on it."""
 
 from msgspec.structs import replace
 
@@ -15,10 +15,12 @@ from arena.text import names_meant, shorten, suggest
 def rename(organiser: Organiser, old: str, new: str) -> str:
     """Rename a contestant, or one member of a team. Tokens, uploads and games stay theirs."""
     new = usable_name(new)
-    follow_renames(ledger := organiser.ledger)
+    ledger = organiser.ledger
+    follow_renames(ledger)
     with ledger.changing() as change:
         contents = change.contents
-        if len(meant := names_meant(old.strip(), contents.members)) == 1:
+        meant = names_meant(old.strip(), contents.members)
+        if len(meant) == 1:
             old = meant[0]
             _refuse_if_used(organiser, contents, old, new)
             for person in contents.members[old]:
@@ -26,7 +28,8 @@ def rename(organiser: Organiser, old: str, new: str) -> str:
                     change.set_person(replace(person, name=new))
             change.rename(old, new)
         else:
-            old = (person := _person(old, contents)).name
+            person = _person(old, contents)
+            old = person.name
             change.set_person(replace(person, name=new))
         logged = change.log(organiser.who, f"{old} is now {new}.")
     follow_renames(ledger)
@@ -67,6 +70,6 @@ def remove(organiser: Organiser, name: str) -> str:
 def _person(name: str, contents: Contents) -> Person:
     if person := one_person(name, contents):
         return person
-    names = [each.name for each in contents.people.values()]
+    names = [known.name for known in contents.people.values()]
     hint = suggest(name, names) or "Nobody has been invited."
     raise InputError(f"There is nobody called {shorten(name, 100)}. {hint}")

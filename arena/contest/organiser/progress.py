@@ -1,4 +1,4 @@
-"""Who has uploaded, who has failed and why, and who is in the queue."""
+"""The progress report: who has uploaded, who has failed and why, and who is in the queue."""
 
 from collections import Counter
 from datetime import datetime
@@ -17,8 +17,11 @@ from arena.views.tables.table import Cell, Table
 
 
 class ContestantProgress(Struct, frozen=True):
-    """The fields are public JSON. `state` is that of their latest `upload`, unless they are out.
-    `playing` is the id of the upload that plays, and `closes` a deadline of their own."""
+    """A contestant's row of the progress report. The fields are public JSON.
+
+    `state` is that of their latest `upload`, unless they have been removed. `playing` is the id of
+    the upload that plays, and `closes` a deadline of their own.
+    """
 
     name: str
     state: str
@@ -33,7 +36,7 @@ class ContestantProgress(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
-    """`queue` has the ids of the uploads that are waiting, in order."""
+    """The progress of all contestants. `queue` has the ids of the waiting uploads, in order."""
 
     phase: Phase
     closes: datetime | None
@@ -43,14 +46,14 @@ class Progress(Struct, frozen=True):
 
 def progress_of(tournament: Tournament, ledger: Ledger) -> Progress:
     contents = ledger.read()
-    latest = {each.name: each for each in ledger.in_full(list(contents.latest.values()))}
-    sent = Counter(each.name for each in contents.uploads)
-    people = []
+    latest = {upload.name: upload for upload in ledger.in_full(list(contents.latest.values()))}
+    sent = Counter(upload.name for upload in contents.uploads)
+    contestants = []
     house_bots = contents.facts.removals.keys() - contents.contestants.keys()
     for name in sorted({*contents.members, *house_bots}, key=str.casefold):
         upload, playing = latest.get(name), contents.playing.get(name)
         state, why = _state_of(name, upload, contents)
-        people.append(
+        contestants.append(
             ContestantProgress(
                 name=name,
                 state=state,
@@ -61,11 +64,13 @@ def progress_of(tournament: Tournament, ledger: Ledger) -> Progress:
                 place=upload.place if upload else None,
                 closes=contents.contestants[name].closes if name in contents.contestants else None,
                 why=why,
-                members=[each.name for each in contents.members.get(name, ())],
+                members=[person.name for person in contents.members.get(name, ())],
             )
         )
-    queue = [each.id for each in contents.queue]
-    return Progress(phase_of(tournament, contents), deadline(tournament, contents), people, queue)
+    queue = [queued.id for queued in contents.queue]
+    return Progress(
+        phase_of(tournament, contents), deadline(tournament, contents), contestants, queue
+    )
 
 
 def _state_of(name: str, upload: Upload | None, contents: Contents) -> tuple[str, str]:
@@ -89,35 +94,39 @@ def failure_of(upload: Upload) -> str:
 
 
 def tally(progress: Progress) -> str:
-    people = progress.contestants
-    states = Counter(each.state for each in people)
+    contestants = progress.contestants
+    states = Counter(contestant.state for contestant in contestants)
     parts = [f"{number:,} {state}" for state, number in states.most_common()]
-    playing = sum(bool(each.playing) for each in people)
-    return (
-        f"{count(len(people), 'contestant')}, {playing:,} with a bot in play. "
-        + f"By their latest upload: {', '.join(parts)}. " * bool(parts)
-        + f"In the queue: {len(progress.queue):,}."
-    )
+    playing = sum(1 for contestant in contestants if contestant.playing)
+    text = f"{count(len(contestants), 'contestant')}, {playing:,} with a bot in play. "
+    if parts:
+        text += f"By their latest upload: {', '.join(parts)}. "
+    return text + f"In the queue: {len(progress.queue):,}."
 
 
 def progress_table(progress: Progress, plain: bool) -> Table:
-    people = progress.contestants
+    contestants = progress.contestants
     if plain:
-        records = (to_builtins(each) | {"members": "; ".join(each.members)} for each in people)
+        records = (
+            to_builtins(contestant) | {"members": "; ".join(contestant.members)}
+            for contestant in contestants
+        )
         return Table(
-            ContestantProgress.__struct_fields__, [list(each.values()) for each in records]
+            ContestantProgress.__struct_fields__, [list(record.values()) for record in records]
         )
     rows: list[list[Cell]] = [
         [
-            each.name,
-            each.state + f", number {each.place}" * bool(each.place),
-            each.upload,
-            dated(each.received) if each.received else None,
-            each.playing,
-            dated(each.closes) if each.closes else None,
-            shorten(gist(each.why), 100),
+            contestant.name,
+            f"{contestant.state}, number {contestant.place}"
+            if contestant.place
+            else contestant.state,
+            contestant.upload,
+            dated(contestant.received) if contestant.received else None,
+            contestant.playing,
+            dated(contestant.closes) if contestant.closes else None,
+            shorten(gist(contestant.why), 100),
         ]
-        for each in people
+        for contestant in contestants
     ]
     headers = ["Name", "Latest", "Upload", "Received", "Playing", "Extension", "Why"]
     phase = "in its final" if progress.phase == "final" else progress.phase

@@ -1,1 +1,1 @@
-"""What a served contest does by itself: it checks uploads, plays, and calls the final."""
+"""The work that a served contest does by itself: checking uploads, playing, and the final."""

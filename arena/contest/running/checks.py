@@ -1,6 +1,7 @@
-"""Working through the queue of uploads, on every core but one table's.
+"""Checking the queued uploads in parallel. One table's cores are always kept for games.
 
-The host's trouble never fails an upload. It is held, and tried again until the trouble is over.
+The host's trouble never fails an upload. The upload is held, and tried again until the trouble is
+over.
 """
 
 import asyncio
@@ -15,14 +16,14 @@ from arena.contest.running.jobs import CheckJob, JobProcess, News, pause_after
 from arena.errors import ArenaError
 
 _LOOK_S = 0.1
-# A process that stays keeps its claims on the cache.
+# An idle process is closed after this long, since it would keep its claims on the cache.
 _IDLE_S = 10
 # So that one slow build does not stop the queue, even with one core to spare.
 _FEWEST_CHECKERS = 2
 
 
 class _Checker:
-    """`group` numbers its cores among the site's."""
+    """A process that checks uploads. `group` is the number of its group of the site's cores."""
 
     def __init__(self, group: int, warn: Callable[[str], None]) -> None:
         self.group = group
@@ -47,7 +48,7 @@ class Checks:
 
     @property
     def free_groups(self) -> int:
-        """How many of the first groups of cores no check is using."""
+        """The number of groups of cores, counting from the first, that no check is using."""
         return min((c.group for c in self._checkers if c.upload), default=len(self._cores))
 
     async def run(self) -> None:
@@ -73,24 +74,30 @@ class Checks:
                 await asyncio.sleep(_LOOK_S)
 
     def _next_for(self, checker: _Checker) -> Upload | None:
-        """The checkers furthest from the tables are used first."""
+        """Return the upload that this checker should take next, if any.
+
+        The checkers furthest from the tables are used first.
+        """
         contents, before = self._contest.contents, self._checkers[: self._checkers.index(checker)]
-        if not contents.checks_uploads or not all(each.upload for each in before):
+        if not contents.checks_uploads or not all(other.upload for other in before):
             return None
-        busy, now = {each.upload.name for each in self._checkers if each.upload}, monotonic()
+        busy, now = {other.upload.name for other in self._checkers if other.upload}, monotonic()
         due = (u for u in contents.queue if self._retry_at.get(u.id, 0) <= now)
         return next((upload for upload in due if upload.name not in busy), None)
 
     async def _deal_with(self, checker: _Checker, upload: Upload) -> None:
         contest, ledger = self._contest, self._contest.ledger
         with ledger.changing() as change:
-            if is_due := any(each.id == upload.id for each in change.contents.queue):
+            is_due = any(queued.id == upload.id for queued in change.contents.queue)
+            if is_due:
                 change.begin_check(upload)
         news = await self._check(checker, upload) if is_due else None
         with ledger.changing() as change:
             # The organiser may have rejected it meanwhile, or a later upload begun the final.
             contents = change.contents
-            if news and any(each.id == upload.id and each.is_waiting for each in contents.uploads):
+            if news and any(
+                stored.id == upload.id and stored.is_waiting for stored in contents.uploads
+            ):
                 if news.done and contents.checks_uploads:
                     change.end_check(upload, news.steps)
                 else:

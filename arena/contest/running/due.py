@@ -1,4 +1,4 @@
-"""What a site should be playing now."""
+"""Choosing what a site should be playing now."""
 
 from collections.abc import Container
 
@@ -24,7 +24,7 @@ def due_job(contest: Contest, cores: list[list[int]], tables: int) -> PlayJob | 
         practice=contest.practice,
         final=final,
         required=frozenset(
-            [each.name for each in final.finalists if each.is_required]
+            [finalist.name for finalist in final.finalists if finalist.is_required]
             if final
             else contents.playing
         ),
@@ -47,18 +47,18 @@ def due_job(contest: Contest, cores: list[list[int]], tables: int) -> PlayJob | 
     ]
     if not extended:
         return None
-    house = _house_and(contest.tournament, ())
+    house_only = _house_and(contest.tournament, ())
     return replace(
         job,
-        tournament=replace(house, entries=(*house.entries, *extended)),
+        tournament=replace(house_only, entries=(*house_only.entries, *extended)),
         out=contest.practice,
         final=None,
-        required=frozenset(each.name for each in extended),
+        required=frozenset(entry.name for entry in extended),
     )
 
 
 def _house_and(field: Tournament, names: Container[str]) -> Tournament:
-    """Return the field with only these beside the house. The others' files stay hidden."""
+    """Return the field with only the house bots and `names`. The others' files stay hidden."""
     kept: list[Entry] = []
     hidden = list(field.secrets)
     for entry in field.entries:

@@ -1,4 +1,4 @@
-"""What is wrong with a served contest now, by the part that has failed."""
+"""The troubles that a served contest has now, by the part that has failed."""
 
 import os
 import tempfile
@@ -13,7 +13,10 @@ from arena.text import count
 
 
 def troubles_of(contest: Contest) -> dict[str, str]:
-    """It opens the results file, and writes a little to each disk."""
+    """Return what is wrong with the contest now, by the part that has failed.
+
+    To find out, it opens the results file, and writes a little to each disk.
+    """
     troubles = dict(contest.troubles)
     try:
         _probe_storage(contest)

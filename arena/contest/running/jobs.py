@@ -23,7 +23,7 @@ class CheckJob(Struct, frozen=True):
 
 
 class PlayJob(Struct, frozen=True):
-    """A later one, sent to the same process, changes the field while it plays.
+    """A job to play a field. A later job, sent to the same process, changes the field during play.
 
     An entrant that is `required` keeps its games while it can't be made ready. The games of the
     `struck_out` count for nothing, even in a ladder. Of the `cores`, the first `tables` are used.
@@ -43,11 +43,11 @@ class PlayJob(Struct, frozen=True):
     cores: list[list[int]]
     tables: int
     number: int = 0
-    """Its place among those that were sent to this process."""
+    """The job's place among those that were sent to this process."""
 
 
 class CallJob(Struct, frozen=True):
-    """Any function that is too slow for the site's own process, or that opens its files."""
+    """A call to a function that is too slow for the site's own process, or that opens its files."""
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
@@ -57,10 +57,12 @@ Job = CheckJob | PlayJob | PracticeJob | CallJob
 
 
 class News(Struct, frozen=True, omit_defaults=True):
-    """Any number of warnings and pulses, and then how the job ended. A `pulse` says what play is
-    waiting for, if anything. A check that is done has its `steps`. A call has its `value`, and
-    play the number of the job that it finished. On the way, practice sends its progress as
-    values, and play whether its tables are idle."""
+    """A message from a job's process: a warning, a pulse, a value, or how the job ended.
+
+    A `pulse` says what play is waiting for, if anything. A check that is `done` has its `steps`. A
+    call that is done has its `value`, and play has the number of the job that it finished. Before
+    that, practice sends its progress as values, and play sends whether its tables are idle.
+    """
 
     warning: str | None = None
     pulse: str | None = None
@@ -71,7 +73,7 @@ class News(Struct, frozen=True, omit_defaults=True):
 
 
 class JobProcess:
-    """It starts with its first job, and again after any trouble."""
+    """A process that runs jobs. It starts with its first job, and again after any trouble."""
 
     def __init__(self, warn: Callable[[str], None], share: Share | None = None) -> None:
         self._warn, self._share = warn, share
@@ -87,7 +89,7 @@ class JobProcess:
         on_pulse: Callable[[str], None] = lambda _: None,
         on_value: Callable[[Any], None] = lambda _: None,
     ) -> News:
-        """How it ended: `done`, or else with `trouble`."""
+        """Run a job, and return the news of how it ended: `done`, or else with `trouble`."""
         try:
             pipes = self._pipes or await self._start()
         except OSError as error:
@@ -114,11 +116,11 @@ class JobProcess:
         return pipes
 
     def send(self, job: Job) -> bool:
-        """False if there is no process to hear it."""
+        """Send a job to the running process. Return False if there is no process to hear it."""
         return self._pipes is not None and self._pipes.send(job)
 
     async def close(self) -> None:
-        """Any job stops in good order."""
+        """End the process. Any job stops in good order."""
         pipes, self._pipes = self._pipes, None
         if pipes:
             await pipes.close()
@@ -131,7 +133,10 @@ class JobProcess:
 
 
 async def call(function: Callable[..., Any], *arguments: object) -> Any:
-    """Its value, as JSON gives it."""
+    """Call a function in a new process, and return its value as JSON gives it.
+
+    Raises HostError if the call fails.
+    """
     async with JobProcess(lambda _: None) as process:
         news = await process.run(CallJob(function, arguments))
     if not news.done:
@@ -143,5 +148,9 @@ _RETRY_S = (1, 2, 5, 15, 60)
 
 
 def pause_after(failures: int) -> float:
-    """Trouble is often brief, as when a killed site's run has yet to let go of the results file."""
+    """Return how many seconds to wait after so many failures.
+
+    The first pauses are short, since trouble is often brief, as when a killed site's run has yet to
+    let go of the results file.
+    """
     return _RETRY_S[min(failures, len(_RETRY_S)) - 1]

@@ -36,14 +36,17 @@ from arena.tournament.revisions import entrants_of, stored_versions
 from arena.tournament.runner import Director, Runner
 
 _PULSE_S = 1
-# For bots that the host could not get ready.
+# How soon to try again with bots that the host could not get ready.
 _RETRY_S = 15
 # Each change of field costs a new plan, so arrivals are taken together.
 _GATHER_S = 1
 
 
 def play(job: PlayJob, later: "SimpleQueue[Job]", tell: Callable[[News], None]) -> News:
-    """A final ends when it has been played. Anything else ends only with the process."""
+    """Play a job, and the changes of field that come in `later`.
+
+    A final ends when it has been played. Any other job ends only with the process.
+    """
     versions = stored_versions([job.practice, job.out] if job.final else [job.out])
     with database.locked(job.out), open_store(job.out) as store:
         store.follow_renames(job.renames)
@@ -57,7 +60,10 @@ def play(job: PlayJob, later: "SimpleQueue[Job]", tell: Callable[[News], None]) 
 
 
 class _Readier:
-    """`latest` is the newest job whose bots have all been tried, with what came of each."""
+    """The thread's work of getting each job's bots ready.
+
+    `latest` is the newest job whose bots have all been tried, with what came of each.
+    """
 
     def __init__(self, job: PlayJob, versions: Versions, warn: Callable[[str], None]) -> None:
         self.job = job
@@ -94,7 +100,7 @@ class _Readier:
         field = changed(
             old,
             bots={name: bot for name, bot in old.bots.items() if name in same},
-            prepared={name: each for name, each in old.prepared.items() if name in same},
+            prepared={name: prepared for name, prepared in old.prepared.items() if name in same},
             broken={name: error for name, error in old.broken.items() if name in same},
             held={name: error for name, error in old.held.items() if name in same},
         )
@@ -177,7 +183,7 @@ class _Director(Director):
         if job.final:
             self._follow_final(job.final)
         setup, layout = self._setup_for(job, field), job.tournament.layout
-        present = tuple(each for each in setup.entrants if each.name not in self._awaited)
+        present = tuple(entrant for entrant in setup.entrants if entrant.name not in self._awaited)
         if job.keeps_others:
             setup = _with_others(setup, self._store.setup, job.tournament.lineups)
         # A field that is too small to play leaves the standings as they were.
@@ -190,11 +196,13 @@ class _Director(Director):
         if setup == self._playing:
             return None
         self._playing, self._gather_at = setup, monotonic() + _GATHER_S
-        self.launches |= {each.name: field.prepared[each.name].launch for each in setup.entrants}
+        self.launches |= {
+            entrant.name: field.prepared[entrant.name].launch for entrant in setup.entrants
+        }
         return format_of(setup, layout)
 
     def _follow_final(self, final: Final) -> None:
-        done = Counter(each.name for each in self._store.rejudged())
+        done = Counter(rejudged.name for rejudged in self._store.rejudged())
         for finalist in final.finalists:
             for result in finalist.rejudged[done[finalist.name] :]:
                 self._store.rejudge(finalist.name, result)
@@ -202,16 +210,26 @@ class _Director(Director):
             self._store.begin_series()
 
     def _has_changed(self, known: Entrant, now: Entrant) -> bool:
-        """An earlier format's revision that never ran is not taken over, so it may be replaced."""
+        """Return whether an entrant is no longer the revision that was stored for it.
+
+        An earlier format's revision that never ran is not taken over, so it may be replaced.
+        """
         if now == known:
             return False
-        earlier = [each.number for each in self._store.revisions(known.name) if each.bots is None]
+        earlier = [
+            revision.number
+            for revision in self._store.revisions(known.name)
+            if revision.bots is None
+        ]
         return not (known.revision in earlier and self._store.never_ran(known.name, known.revision))
 
     def _setup_for(self, job: PlayJob, field: Field) -> Setup:
         tournament = job.tournament
-        ready = {each.name: each for each in entrants_of(tournament, field, self._store, self.warn)}
-        stored = {each.name: each for each in self._store.setup.entrants}
+        ready = {
+            entrant.name: entrant
+            for entrant in entrants_of(tournament, field, self._store, self.warn)
+        }
+        stored = {entrant.name: entrant for entrant in self._store.setup.entrants}
         errors = field.errors
         entrants: list[Entrant] = []
         unranked, self._awaited = [], {}
@@ -227,7 +245,7 @@ class _Director(Director):
                 entrants.append(ready[name])
             elif error and (is_required or (name in field.held and has_a_place)):
                 self._awaited[name] = str(error)
-                # One that has yet to be ready holds its place, so that the pairings stand.
+                # An entrant that is not ready yet holds its place, so that the pairings stand.
                 entrants.append(known or Entrant(name, 1, (name,)))
             elif error:
                 unranked.append(
@@ -238,18 +256,18 @@ class _Director(Director):
                 self.warn(f"Not ranked: {name}: {error}")
         return replace(
             setup_of(tournament, tuple(entrants)),
-            # A field that is still small has room for fewer.
+            # A field that is still small has room for fewer rounds.
             rounds=tournament.rounds and min(tournament.rounds, max(1, most_rounds(len(entrants)))),
             unranked=tuple(unranked),
             is_endless=tournament.traits.keeps_old_revisions and not job.final,
             # A house bot may be the teacher's own solution, so it is as private as an upload.
-            named=tuple(each.name for each in tournament.entries if each.is_sample),
+            named=tuple(entry.name for entry in tournament.entries if entry.is_sample),
         )
 
 
 def _with_others(setup: Setup, stored: Setup, in_play: Container[str]) -> Setup:
     """Return the setup with those stored entrants added who are not in play."""
-    entrants = {each.name: each for each in stored.entrants if each.name not in in_play}
-    entrants |= {each.name: each for each in setup.entrants}
-    unranked = [each for each in stored.unranked if each.name not in in_play]
+    entrants = {entrant.name: entrant for entrant in stored.entrants if entrant.name not in in_play}
+    entrants |= {entrant.name: entrant for entrant in setup.entrants}
+    unranked = [entrant for entrant in stored.unranked if entrant.name not in in_play]
     return replace(setup, entrants=tuple(entrants.values()), unranked=(*unranked, *setup.unranked))

@@ -1,4 +1,4 @@
-"""Follows the ledger, tells the run of each change, and calls the final."""
+"""The scheduler, which follows the ledger, tells the run of each change, and calls the final."""
 
 import asyncio
 import shlex
@@ -23,12 +23,15 @@ from arena.errors import ArenaError
 _LOOK_S = 0.2
 # The run sends a pulse every second, but its plan for a large field may take several.
 _SILENCE_S = 60
-# A run that has lasted this long was not stopped by the trouble before.
+# A run that has lasted this long has got over the trouble that stopped the last one.
 _STEADY_S = 10
 
 
 class Scheduler:
-    """`cores` has a group for each of the `tables`, and at least one more."""
+    """The tasks that keep a served contest going: its checks, practice, games and final.
+
+    `cores` has a group for each of the `tables`, and at least one more.
+    """
 
     def __init__(
         self, contest: Contest, cores: list[list[int]], tables: int, say: Callable[[str], None]

@@ -1,9 +1,9 @@
 """The queue for practice. Contestants take turns.
 
-It has half of the site's groups of cores, from the end that the tables use last, and borrows the
-rest while the contest has no game to play. A table keeps off a group while practice is on it.
+Practice has half of the site's groups of cores, from the end that the tables use last, and borrows
+the rest while the contest has no game to play. A table keeps off a group while practice is on it.
 
-Each group has a few lanes, so that a slow bot or a long build holds nobody up. If slow ones have
+Each group has a few lanes, so that a slow bot or a long build holds nobody up. If slow turns have
 taken every lane, the latest goes back to the queue.
 """
 
@@ -25,17 +25,20 @@ TURNED_OFF = "The organiser has turned practice games off."
 LANES_PER_GROUP = 3
 # A turn that has run for LONG_S comes after all that have not. At MOST_S it is ended.
 LONG_S, MOST_S = 20, 600
-# Half the usual share. So with every lane busy, a check still has two fifths of its core.
+# Practice gets half the usual share, so with every lane busy a check has two fifths of its core.
 _NICENESS = 3
 _LOOK_S = 0.5
-# A process that stays keeps its memory, and its claims on the cache.
+# An idle process is closed after this long, to free its memory and its claims on the cache.
 _IDLE_S = 600
 _TROUBLE = "The site is in trouble. Try again, or tell the organiser."
 
 
 @dataclass(eq=False)
 class Turn:
-    """`end` is called once, with why it was cut short, or else with nothing."""
+    """A contestant's practice job, waiting or running.
+
+    `end` is called once, with why the turn was cut short, or else with an empty string.
+    """
 
     name: str
     job: PracticeJob
@@ -53,7 +56,11 @@ class Turn:
 
 
 class _Lane:
-    """`why_stop` ends its turn early. With None, a turn that is stopped goes back to the queue."""
+    """A process that takes one turn at a time.
+
+    `stopping` ends the turn early, with `why_stop` as the reason. If that is None, the turn goes
+    back to the queue.
+    """
 
     def __init__(self, group: int, process: JobProcess, is_borrowed: bool) -> None:
         self.group, self.process, self.is_borrowed = group, process, is_borrowed
@@ -88,7 +95,7 @@ class Turns:
 
     @property
     def free_groups(self) -> int:
-        """How many of the first groups of cores no practice is using."""
+        """The number of groups of cores, counting from the first, that no practice is using."""
         return min((lane.group for lane in self._lanes if lane.turn), default=self._groups)
 
     @property
@@ -119,7 +126,7 @@ class Turns:
                 lane.stopping.set()
 
     def count(self, name: str) -> int:
-        """Count a contestant's unfinished turns, but for reviews."""
+        """Count a contestant's unfinished turns, other than reviews."""
         return sum(t.name == name and not t.is_review for t in (*self._waiting, *self._running))
 
     def place_of(self, turn: Turn | None) -> int | None:
@@ -167,18 +174,21 @@ class Turns:
             min(self._usable, key=lambda lane: lane.turn.ran_s if lane.turn else 0).stopping.set()
 
     def _lane_for(self, turn: Turn, free: list[_Lane]) -> _Lane | None:
-        """Choose a lane, if the turn may begin. A contestant has one for each kind of task."""
+        """Choose a lane for a turn, or return None if it must wait.
+
+        A contestant may use one lane for each kind of task.
+        """
         running = self._running
         if turn.is_review:
-            return self._lane_for_review([each for each in free if not each.is_borrowed])
+            return self._lane_for_review([lane for lane in free if not lane.is_borrowed])
         kind = type(turn.job.task)
-        has_one = any(each.name == turn.name and type(each.job.task) is kind for each in running)
+        has_one = any(other.name == turn.name and type(other.job.task) is kind for other in running)
         # The lane that is warming up will be ready sooner than a cold one.
-        is_warming = any(each.job.task is None for each in running)
+        is_warming = any(other.job.task is None for other in running)
         return None if has_one or is_warming or not free else free[0]
 
     def _lane_for_review(self, free: list[_Lane]) -> _Lane | None:
-        """A review waits for a quiet group, and takes its last lane, to leave the warm one free."""
+        """Choose the last lane of a quiet group, which leaves the warm lane free, or else None."""
         busy = {
             lane.group
             for lane in self._lanes
@@ -189,7 +199,7 @@ class Turns:
 
     def _fill_lanes(self, tasks: asyncio.TaskGroup) -> None:
         for turn in self._in_order():
-            if lane := self._lane_for(turn, [each for each in self._usable if each.is_free]):
+            if lane := self._lane_for(turn, [usable for usable in self._usable if usable.is_free]):
                 self._waiting.remove(turn)
                 if not turn.is_review:
                     self._served_at[turn.name] = monotonic()

@@ -43,7 +43,10 @@ def _check(job: CheckJob) -> News:
 
 
 def _refuse_to_blame_the_bot(report: CheckReport, job: CheckJob) -> None:
-    """A tool that finds no room fails in its own words, so the disks are looked at too."""
+    """Raise HostError if a check failed through the host's trouble.
+
+    A tool that finds no room fails in its own words, so the disks are looked at too.
+    """
     failure, path = report.failure, job.entry.path
     if not (path and os.access(path, os.R_OK) and path.stat().st_size):
         raise HostError(f"{path} is missing, empty or closed to the site.")

@@ -1,4 +1,4 @@
-"""What a contestant does with a draft: start it, play it, ask it a decision, and enter it."""
+"""A contestant's actions on a draft: start it, play it, ask it a decision, and upload it."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -19,13 +19,16 @@ from arena.contest.workbench.starts import from_kit, from_upload, usable_kits
 from arena.course.people import Person
 from arena.errors import HostError
 
-# What a practice says has played.
+# The `bot` of a practice that was played by the draft.
 DRAFT = "draft"
 
 
 class Shown(NamedTuple):
-    """A draft for its page. The `kept` files are not shown. The course's own `added` texts play in
-    place of any with the same names."""
+    """A draft as its page shows it.
+
+    The `kept` files are not shown. The course's own `added` texts play in place of any with the
+    same names.
+    """
 
     version: int
     saved_by: str
@@ -63,10 +66,10 @@ class Bench:
         return Shown(draft.version, draft.saved_by, texts, list(draft.edits), kept, added)
 
     async def state(self, person: Person) -> dict[str, Any]:
-        """Return how the draft stands to what is entered, and what can be done now."""
+        """Return how the draft compares with the entered upload, and what can be done now."""
         name, contents = person.entrant, self._contest.contents
         draft, entered = self.drafts.of(name), contents.playing.get(name)
-        uploads = [each for each in reversed(contents.uploads) if each.name == name]
+        uploads = [upload for upload in reversed(contents.uploads) if upload.name == name]
         last = next(iter(self._ledger.in_full(uploads[:1])), None)
         opponents = opponents_of(self._contest, name)
         return {
@@ -80,7 +83,9 @@ class Bench:
             "removal": contents.removal_of(name),
             "may_upload": may_upload(self._contest.tournament, contents, name),
             "why_no_practice": self._practices.why_closed(name),
-            "opponents": [(key, each.kind) for key, each in opponents.items() if key != name],
+            "opponents": [
+                (key, opponent.kind) for key, opponent in opponents.items() if key != name
+            ],
         }
 
     async def _are_alike(self, draft: Draft | None, upload: Upload | None) -> bool:

@@ -1,4 +1,4 @@
-"""Each contestant's draft: a row of the ledger, over a zip in the site's `drafts` folder.
+"""The contestants' drafts. Each is a row of the ledger, over a zip in the site's `drafts` folder.
 
 Every change names the version that it was made from, and is refused if that is not the latest. So
 two tabs, or two members of a team, can't overwrite each other unawares.
@@ -26,8 +26,11 @@ from arena.results.store.rows import as_json
 
 
 class Draft(Struct, frozen=True):
-    """`base` names its zip. The `stem` and the `folder` of what it began as are kept, since they
-    may mark its main file."""
+    """A version of a contestant's draft: some `edits` over the zip that `base` names.
+
+    The `stem` and the `folder` of what the draft began as are kept, since they may mark its main
+    file.
+    """
 
     version: int
     base: str
@@ -39,7 +42,10 @@ class Draft(Struct, frozen=True):
 
 
 class Drafts:
-    """A save does not count as a change of the ledger's contents, which would all be read again."""
+    """The store of a site's drafts.
+
+    A save does not count as a change of the ledger's contents, which would all be read again.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -56,12 +62,14 @@ class Drafts:
 
     def zip_into(self, draft: Draft, folder: Path) -> Path:
         with self.project(draft) as project:
-            project.write(target := folder / f"{draft.stem}.zip", draft.folder)
+            target = folder / f"{draft.stem}.zip"
+            project.write(target, draft.folder)
         return target
 
     def start(self, person: Person, version: int, start: Start, scratch: Path) -> Draft:
-        """Replace the draft of this `version`, which is 0 for none."""
-        with (packed := scratch / "base.zip").open("w+b") as file:
+        """Begin a draft from `start`, in place of the one at `version`, which is 0 for none."""
+        packed = scratch / "base.zip"
+        with packed.open("w+b") as file:
             pack(start.files, file)
             file.seek(0)
             base = f"{hashlib.file_digest(file, 'sha256').hexdigest()}.zip"

@@ -1,4 +1,4 @@
-"""What passes between a site and a process that practises."""
+"""The messages between a site and a process that runs practice."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +14,7 @@ from arena.views.tables.table import Table
 
 
 class Games(Struct, frozen=True):
-    """Play those of so many games that `out` lacks."""
+    """A task to play `games` games, less those that `out` already has."""
 
     out: Path
     bot: Entry
@@ -23,7 +23,7 @@ class Games(Struct, frozen=True):
 
 
 class Asking(Struct, frozen=True):
-    """Put a decision of a game in `out` to a bot. `move` counts the game's moves from 0."""
+    """A task to put one decision of a game in `out` to a bot. `move` counts from 0."""
 
     out: Path
     bot: Entry
@@ -32,7 +32,10 @@ class Asking(Struct, frozen=True):
 
 
 class Reviewing(Struct, frozen=True):
-    """Judge a little more of these games, for the bot that played as `name`. Some are `done`."""
+    """A task to judge a little more of these games, for the bot that played as `name`.
+
+    The games that are `done` have been judged already.
+    """
 
     out: Path
     name: str
@@ -41,8 +44,10 @@ class Reviewing(Struct, frozen=True):
 
 
 class PracticeJob(Struct, frozen=True):
-    """With no `task`, the process only gets ready for one. `last_snapshot` is the cache's copy of
-    what this contestant practised with before."""
+    """A job for a practice process. With no `task`, the process only gets ready for one.
+
+    `last_snapshot` is the cache's copy of what this contestant practised with before.
+    """
 
     tournament: Tournament
     reader: Reader
@@ -51,7 +56,7 @@ class PracticeJob(Struct, frozen=True):
 
 
 class Played(Struct, frozen=True):
-    """One game, for the bot that is practising. Its own score comes first in `scores`."""
+    """A game's result for the bot that is practising, whose own score comes first in `scores`."""
 
     game: int
     result: Literal["won", "drawn", "lost"]
@@ -71,7 +76,7 @@ class Findings(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
-    """Any of what a task has to tell. An `error` ends it, and a `fault` does not."""
+    """A report from a running task. An `error` ends the task, and a `fault` does not."""
 
     snapshot: str = ""
     played: Played | None = None

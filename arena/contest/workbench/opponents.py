@@ -1,4 +1,4 @@
-"""Whom a contestant may practise against."""
+"""The opponents that a contestant may practise against."""
 
 from typing import Literal, NamedTuple
 
@@ -17,14 +17,17 @@ class Opponent(NamedTuple):
 
 
 def opponents_of(contest: Contest, name: str) -> dict[str, Opponent]:
-    """Return them by the names that ask for them. No entry has the contestant's own name."""
+    """Return a contestant's possible opponents, by the names that ask for them.
+
+    No opponent's entry has the contestant's own name.
+    """
     field, contents = contest.field, contest.contents
     reader = practice_reader([name], (), field.house if field.traits.has_house_bots else None)
-    house = field.house or contest.tournament.usual_house
+    house_bots = field.house or contest.tournament.usual_house
     found = {
-        each.name: Opponent("house" if each.name in house else "entrant", each)
-        for each in field.entries
-        if each.name != name and reader.knows_of(each.name)
+        bot.name: Opponent("house" if bot.name in house_bots else "entrant", bot)
+        for bot in field.entries
+        if bot.name != name and reader.knows_of(bot.name)
     }
     for sample in shipped.SAMPLE_NAMES:
         entry = Entry(sample if sample != name else f"{sample} (sample)", shipped.SAMPLES / sample)
@@ -39,5 +42,6 @@ def opponents_of(contest: Contest, name: str) -> dict[str, Opponent]:
 
 def _own(contest: Contest, upload: Upload) -> Opponent:
     label = f"upload {upload.id}"
-    label += " (earlier)" * (label == upload.name)
+    if label == upload.name:
+        label += " (earlier)"
     return Opponent("own", replace(contest.entry_of(upload), name=label))

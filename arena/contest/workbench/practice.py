@@ -1,4 +1,4 @@
-"""One request for practice games, and what has come of it."""
+"""A request for practice games, and what has come of it."""
 
 from typing import Any, Literal
 
@@ -10,8 +10,11 @@ from arena.views.tables.table import Table
 
 
 class Practice(Struct):
-    """It belongs to the `people` who were its contestant when it was asked for, so it follows a
-    rename, and never passes to a later holder of the name. `bot` says what played as `name`."""
+    """A request for practice games, and their results so far.
+
+    A practice belongs to the `people` who were its contestant when it was asked for, so it follows
+    a rename, and never passes to a later holder of the name. `bot` says what played as `name`.
+    """
 
     id: int
     name: str
@@ -37,10 +40,10 @@ class Practice(Struct):
         return practice_reader(self.own_bots, self.samples)
 
     def tally(self, result: Literal["won", "drawn", "lost"]) -> int:
-        return sum(each.result == result for each in self.played)
+        return sum(played.result == result for played in self.played)
 
     def game(self, number: int) -> Played | None:
-        return next((each for each in self.played if each.game == number), None)
+        return next((played for played in self.played if played.game == number), None)
 
     @property
     def reviewed(self) -> frozenset[int]:
@@ -52,7 +55,7 @@ class Practice(Struct):
 
     def hear(self, progress: Progress) -> None:
         if progress.played:
-            self.played = sorted([*self.played, progress.played], key=lambda each: each.game)
+            self.played = sorted([*self.played, progress.played], key=lambda played: played.game)
         if progress.note not in self.note:
             self.note = f"{self.note} {progress.note}".strip()
         self.error = self.error or progress.error

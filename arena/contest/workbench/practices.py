@@ -1,6 +1,6 @@
 """A site's practice games: taking requests within the limits, and keeping what comes of them.
 
-Each has a folder in the site's, with its own results file. None is rated, or in a backup.
+Each practice has a folder in the site's, with its own results file. None is rated or backed up.
 """
 
 import shutil
@@ -28,7 +28,7 @@ from arena.text import one_line, shorten, suggest
 from arena.views.privacy import PUBLIC
 
 USUAL_GAMES, MAX_GAMES = 4, 100
-# For each contestant. A question counts as a request.
+# These limits are for each contestant. A question counts as a request.
 MAX_UNFINISHED, REQUESTS_PER_WINDOW, WINDOW_S = 3, 30, 300
 KEPT, KEPT_DAYS = 10, 7
 # Habits need more evidence than the one game that is open.
@@ -55,7 +55,10 @@ class Practices:
         self._clear_away()
 
     def _load(self) -> None:
-        """Take up those from before a restart. What can't be read can be played again."""
+        """Load the practices from before a restart.
+
+        A practice that can't be read is removed, since it can be played again.
+        """
         for folder in self._folder.iterdir():
             try:
                 practice = msgspec.json.decode((folder / _RECORD).read_bytes(), type=Practice)
@@ -67,7 +70,7 @@ class Practices:
                 self._end(practice, "The site was restarted. Play again.")
 
     def why_closed(self, name: str) -> str:
-        """Return why a contestant can't practise now, or else nothing."""
+        """Return why a contestant can't practise now, or else an empty string."""
         contents = self._contest.contents
         if is_barred(contents, name):
             return "You have been disqualified. Ask the organiser."
@@ -77,7 +80,10 @@ class Practices:
 
     @contextmanager
     def request_of(self, name: str) -> Iterator[None]:
-        """Hold this while a bot arrives or is packed. It refuses a request past the limits."""
+        """Hold a contestant's place while a bot arrives or is packed.
+
+        Raises Refusal if practice is closed, or the request is past the limits.
+        """
         self._contest.refresh()
         if why := self.why_closed(name):
             raise Refusal("closed", why)
@@ -96,7 +102,10 @@ class Practices:
         times.append(now)
 
     def opponent(self, name: str, against: str) -> Opponent:
-        """Raises `Refusal`, in the same words for one that is private as for none."""
+        """Return the opponent called `against`, or raise Refusal.
+
+        A private opponent is refused in the same words as one that does not exist.
+        """
         opponents = opponents_of(self._contest, name)
         if against not in opponents:
             shown = one_line(shorten(against, 100))
@@ -107,16 +116,23 @@ class Practices:
     def play(
         self, person: Person, bot: Path | Upload, called: str, opponent: Opponent, games: int
     ) -> Practice:
-        """Queue games for an upload, or for a file, which is taken over."""
+        """Queue games for an upload, or for a file, which is moved into the practice's folder."""
         name, other = person.entrant, opponent.entry
         members = self._contest.contents.members.get(name, [person])
         self._last_id += 1
         practice = Practice(
-            self._last_id, name, frozenset(each.id for each in members), time.time(), called,
-            other.name, games, (name, *[other.name] * (opponent.kind == "own")),
-            (other.name,) * other.is_sample,
-        )  # fmt: skip
-        (folder := self.results_of(practice).with_name(_BOT)).mkdir(parents=True)
+            id=self._last_id,
+            name=name,
+            people=frozenset(member.id for member in members),
+            asked=time.time(),
+            bot=called,
+            against=other.name,
+            games=games,
+            own_bots=(name, other.name) if opponent.kind == "own" else (name,),
+            samples=(other.name,) if other.is_sample else (),
+        )
+        folder = self.results_of(practice).with_name(_BOT)
+        folder.mkdir(parents=True)
         ledger = self._contest.ledger
         path = bot.rename(folder / bot.name) if isinstance(bot, Path) else ledger.path_of(bot)
         self._all[practice.id] = practice
@@ -148,11 +164,12 @@ class Practices:
 
         reader = replace(practice.reader, own=name if isinstance(task, Asking) else None)
         job = PracticeJob(self._contest.tournament, reader, task, self._snapshots.get(name, ""))
-        self._turns.add(turn := Turn(name, job, note_snapshot, end))
+        turn = Turn(name, job, note_snapshot, end)
+        self._turns.add(turn)
         return turn
 
     def _end(self, practice: Practice, why: str) -> None:
-        """Games that were played before it was cut short still stand."""
+        """End a practice. If it was cut short, `why` says so, and its games still stand."""
         practice.hear(Progress(note=why) if practice.played else Progress(error=why))
         practice.is_over = True
         self._turn_of.pop(practice.id, None)
@@ -167,7 +184,7 @@ class Practices:
     def review(self, practice: Practice, game: int) -> None:
         """Have a game judged, and the first few too, when nobody is waiting to play."""
         if not self.why_closed(practice.name):
-            first = {each.game for each in practice.played[:_GAMES_FOR_HABITS]}
+            first = {played.game for played in practice.played[:_GAMES_FOR_HABITS]}
             practice.to_review, practice.review_error = practice.to_review | first | {game}, ""
             self._go_on_reviewing(practice)
 
@@ -194,7 +211,10 @@ class Practices:
             self._turns.stop(turn, "", if_waiting=True)
 
     def ask(self, person: Person, bot: Path, practice: Practice, game: int, move: int) -> None:
-        """Queue a decision for a file, which is taken over. It replaces their last question."""
+        """Queue a decision for the bot in a file, in place of this person's last question.
+
+        The file is moved into the site's folder.
+        """
         if last := self._questions.get(person.id):
             self._turns.stop(last[1], "")
         folder = Path(tempfile.mkdtemp(dir=self._folder))
@@ -221,11 +241,11 @@ class Practices:
         return practice if practice and person.id in practice.people else None
 
     def all_of(self, person: Person) -> list[Practice]:
-        """List them, the newest first."""
+        """Return a person's practices, the newest first."""
         return sorted((p for p in self._all.values() if person.id in p.people), key=lambda p: -p.id)
 
     def place_of(self, practice: Practice) -> int | None:
-        """Return its place in the queue, from 1, while it waits."""
+        """Return a practice's place in the queue, from 1, or None if it is not waiting."""
         return self._turns.place_of(self._turn_of.get(practice.id))
 
     def results_of(self, practice: Practice) -> Path:
@@ -241,6 +261,6 @@ class Practices:
             later[practice.name] += 1
             is_old = practice.asked < time.time() - KEPT_DAYS * 24 * 3600
             is_in_use = number in self._turn_of or number in self._review_of
-            # The last one's folder says which numbers have been used.
+            # The newest practice is kept, since its folder says which numbers have been used.
             if (is_old or later[practice.name] > KEPT) and not is_in_use and number < self._last_id:
                 shutil.rmtree(self.results_of(self._all.pop(number)).parent, ignore_errors=True)

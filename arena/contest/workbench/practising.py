@@ -56,7 +56,7 @@ from arena.views.faults import error_text, fault_text, own_fault_text
 from arena.views.tables.review import NO_HABIT, loss_tables, points_table, ranking_text
 from arena.views.values import values_text
 
-# Each costs a whole clock, and the second shows that the first was no accident.
+# Each hang costs a whole clock, and the second shows that the first was no accident.
 _MOST_HANGS = 2
 _MISTAKES_LISTED = 10
 # A review is made in parts of this length, so that it never keeps games waiting.
@@ -67,7 +67,7 @@ Warn = Callable[[str], None]
 
 
 class _Unready(Exception):
-    """Why a bot can't play, in words for the one who is practising."""
+    """The reason why a bot can't play, in words for the person who is practising."""
 
 
 def practise(job: PracticeJob, tell: Tell, warn: Warn) -> None:
@@ -91,14 +91,17 @@ def practise(job: PracticeJob, tell: Tell, warn: Warn) -> None:
 
 def _field_of(job: PracticeJob, entries: list[Entry], warn: Warn) -> Field:
     contest = job.tournament
-    rivals = (path for each in contest.entries if not each.is_sample for path in each.own_paths)
+    rivals = (path for entry in contest.entries if not entry.is_sample for path in entry.own_paths)
     return ready_field(entries, contest.limits, [*contest.secrets, *rivals], warn)
 
 
 @contextmanager
 def _ready(job: PracticeJob, entries: list[Entry], tell: Tell, warn: Warn) -> Iterator[Field]:
-    """Build the bots, of which the first is the contestant's. That one's copy takes the place of
-    their last in the cache, which would otherwise grow with every edit."""
+    """Build the bots, of which the first is the contestant's, and yield their field.
+
+    The copy of the contestant's bot takes the place of their last in the cache, which would
+    otherwise grow with every edit.
+    """
     field, own = _field_of(job, entries, warn), entries[0].name
     try:
         for name, error in field.broken.items():
@@ -129,8 +132,9 @@ def _play(job: PracticeJob, task: Games, field: Field, tell: Tell) -> None:
         nonlocal hangs
         store.add(pairing, [record])
         store.commit()
-        hangs += bool(record.forfeit and record.forfeit.kind in SLOW_FAULTS)
-        faults = [fault_text(each, job.reader) for each in record.faults if each.bot == own]
+        if record.forfeit and record.forfeit.kind in SLOW_FAULTS:
+            hangs += 1
+        faults = [fault_text(fault, job.reader) for fault in record.faults if fault.bot == own]
         played = _as_played(record, own, contest.layout)
         tell(Progress(played=played, fault=printable(faults[0]) if faults else ""))
 
@@ -148,7 +152,8 @@ def _next_sitting(store: Store, pairing: Pairing, games: int, faults: int) -> Si
     """Return the unplayed games of one seating. No process then meets a deal twice."""
     terms = store.terms
     reserved = store.reserve(pairing, range(-(-games // terms.layout.teams)))
-    if not (due := [each for each in reserved if each[0] <= games]):
+    due = [(game, number, rotation) for game, number, rotation in reserved if game <= games]
+    if not due:
         return None
     keys = {game: GameKey(pairing, number, rotation) for game, number, rotation in due}
     first = keys[min(keys)]
@@ -167,7 +172,7 @@ def _as_played(record: GameRecord, own: str, layout: Layout) -> Played:
         result="lost" if record.places[team] > 1 else "won" if firsts == 1 else "drawn",
         scores=record.scores[team:] + record.scores[:team],
         seats=seats,
-        faults=sum(each.bot == own for each in record.faults),
+        faults=sum(fault.bot == own for fault in record.faults),
     )
 
 
@@ -195,20 +200,20 @@ def _review(job: PracticeJob, task: Reviewing, tell: Tell, warn: Warn) -> None:
     judge = Judge(USUAL_JUDGE, field.bots[USUAL_JUDGE].fingerprint, field.launches[USUAL_JUDGE], 1)
     with open_results(task.out) as results, open_reviews(reviews_of(task.out)) as reviews:
         games = games_of(results, task.name)
-        sample = [each for each in games if each.game in task.games]
+        sample = [played for played in games if played.game in task.games]
         judging = Judging(results, reviews, judge)
         try:
             for is_done, seconds in ((True, math.inf), (False, _REVIEW_S)):
-                part = [each for each in sample if (each.game in task.done) == is_done]
+                part = [played for played in sample if (played.game in task.done) == is_done]
                 judging.run(part, seconds, lambda *_: None)
         except JudgeFailed as failure:
             raise HostError(f"The judge failed: {failure.fault.cause}.") from None
         points = points_of(results, games)
     if judging.interrupted:
         raise KeyboardInterrupt
-    begun = [each for each in judging.games if each.hands]
-    whole = {each.played.game for each in judging.games if not each.due}
-    unfinished = {each.game for each in sample} - whole
+    begun = [judged for judged in judging.games if judged.hands]
+    whole = {judged.played.game for judged in judging.games if not judged.due}
+    unfinished = {played.game for played in sample} - whole
     # The path is for commands, which the page shows as links.
     review = review_of(task.name, points, USUAL_JUDGE, begun, Path(), Listing(_MISTAKES_LISTED), [])
     done = sorted(task.games - unfinished)

@@ -35,7 +35,9 @@ class Project:
     def __init__(self, base: zipfile.ZipFile, edits: Edits) -> None:
         self.edits = dict(edits)
         self._base = base
-        self._members = {each.filename: each for each in base.infolist() if not each.is_dir()}
+        self._members = {
+            member.filename: member for member in base.infolist() if not member.is_dir()
+        }
 
     @property
     def names(self) -> list[str]:
@@ -94,14 +96,14 @@ class Project:
 
     def digest(self) -> str:
         """Return what `digest_of` gives for these files, once they have been unpacked."""
-        sums = {name: each.CRC for name, each in self._members.items() if not _is_link(each)}
+        sums = {name: member.CRC for name, member in self._members.items() if not _is_link(member)}
         sums |= {name: zlib.crc32((text or "").encode()) for name, text in self.edits.items()}
         return _digest({name: sums[name] for name in self.names if name in sums})
 
     def write(self, target: Path, folder: str) -> None:
         """Write the whole project as a zip, with its files in `folder`."""
         with zipfile.ZipFile(target, "w") as archive:
-            empty_folders = [each for each in self._base.namelist() if each.endswith("/")]
+            empty_folders = [path for path in self._base.namelist() if path.endswith("/")]
             for name in (*self.names, *empty_folders):
                 member = zipfile.ZipInfo(f"{folder}/{name}" if folder else name)
                 member.compress_type = zipfile.ZIP_DEFLATED
@@ -150,9 +152,9 @@ def digest_of(files: Files) -> str:
 
 
 def _digest(sums: Mapping[str, int]) -> str:
-    """A zip lists each file's CRC, so a draft's digest needs no file to be read."""
+    """Return a digest of files from their CRCs, which a zip lists, so that none need be read."""
     wrapper = os.path.commonpath([os.path.dirname(name) for name in sums]) if sums else ""
-    listed = sorted((name.removeprefix(wrapper).lstrip("/"), each) for name, each in sums.items())
+    listed = sorted((name.removeprefix(wrapper).lstrip("/"), crc) for name, crc in sums.items())
     return hashlib.sha256(ascii(listed).encode()).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""What a draft can start from: a kit, or an upload."""
+"""The starting points for a draft: a kit, or an upload."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ from arena.tournament.config.settings import Tournament
 
 
 class Start(NamedTuple):
-    """`folder` is the path of the folders that were round the files."""
+    """The files that a draft starts from. `folder` is the path of the folders that wrapped them."""
 
     files: Files
     stem: str
@@ -26,7 +26,7 @@ class Start(NamedTuple):
 
 
 def usable_kits(tournament: Tournament) -> list[str]:
-    """Name the course's own kits, and those of ours that this host can build."""
+    """Return the names of the course's own kits, and of ours that this host can build."""
     return [
         name
         for name, folder in tournament.kits.items()
@@ -36,7 +36,8 @@ def usable_kits(tournament: Tournament) -> list[str]:
 
 @contextmanager
 def from_kit(folder: Path) -> Iterator[Start]:
-    drop_credentials(files := bot_files(folder))
+    files = bot_files(folder)
+    drop_credentials(files)
     yield Start(files, f"{folder.name}-bot" if folder.parent == shipped.KITS else folder.name)
 
 
@@ -46,7 +47,8 @@ def from_upload(path: Path) -> Iterator[Start]:
     if not path.is_file():
         raise Refusal("wrong", "That upload is old, and the organiser has cleared it away.")
     try:
-        with unwrapped(entry := Entry("upload", path), is_code) as (files, wrappers):
+        entry = Entry("upload", path)
+        with unwrapped(entry, is_code) as (files, wrappers):
             yield Start(files, entry.stem, "/".join(wrappers))
     except InputError as error:
         raise Refusal("not_a_bot", f"That upload can't be opened: {error}") from None

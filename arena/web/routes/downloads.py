@@ -30,7 +30,9 @@ _SPELLINGS = {"javascript": "JavaScript", "typescript": "TypeScript", "cpp": "C+
 
 def kit_labels(tournament: Tournament) -> dict[str, str]:
     """Return the words on each kit's button, by the kit's name."""
-    labels = {each: _SPELLINGS.get(each, each.capitalize()) for each in shipped.LANGUAGES}
+    labels = {
+        language: _SPELLINGS.get(language, language.capitalize()) for language in shipped.LANGUAGES
+    }
     return {name: labels.get(name, name) for name in tournament.kits}
 
 
@@ -56,7 +58,8 @@ def download_routes(tournament: Tournament, pages: Pages) -> list[Route]:
     kits = {name: _kit(name, folder) for name, folder in tournament.kits.items()}
 
     def kit(request: Request) -> Response:
-        if (name := request.path_params["name"]) not in kits:
+        name = request.path_params["name"]
+        if name not in kits:
             raise HTTPException(404)
         return Response(kits[name], media_type=_ZIP)
 
@@ -74,19 +77,24 @@ def _fixed(path: str, content: bytes, media_type: str | None) -> Route:
 
 
 def _kit(name: str, folder: Path) -> bytes:
-    drop_credentials(files := bot_files(folder))
+    files = bot_files(folder)
+    drop_credentials(files)
     wrapped = Files()
     wrapped.add(files, f"{name}-bot" if name in shipped.LANGUAGES else name)
     return _zipped(wrapped)
 
 
 def _zipped(files: Files) -> bytes:
-    pack(files, zipped := io.BytesIO())
+    zipped = io.BytesIO()
+    pack(files, zipped)
     return zipped.getvalue()
 
 
 def _protocol_page() -> Markup:
-    """A link to a page of the docs that the site does not serve is left as its words."""
+    """Return the docs' page on the protocol, as HTML.
+
+    A link to a page of the docs that the site does not serve is left as its words.
+    """
 
     def relink(link: re.Match[str]) -> str:
         words, page, fragment = link.groups("")

@@ -39,7 +39,7 @@ class FeedbackRoutes:
         if name not in contest.contents.members:
             raise HTTPException(404, "There is no contestant of that name.")
         final = contest.contents.facts.final
-        # One with an extension is still practising while the others play the final.
+        # A contestant with an extension is still practising while the others play the final.
         path = contest.final if final and final.finalist(name) else contest.practice
 
         def state() -> tuple[Line, Path, int]:
@@ -54,7 +54,7 @@ class FeedbackRoutes:
 
     def _make(self, line: Line, reader: Reader, path: Path) -> str:
         tournament, is_final = self._contest.tournament, path == self._contest.final
-        pages = replace(self._pages, reader=reader, games_prefix=FINAL_GAMES * is_final)
+        pages = replace(self._pages, reader=reader, games_prefix=FINAL_GAMES if is_final else "")
         with open_results(path) as results:
             own = results.of_entrant(line.entrant)
             marks = marks_of(Class(tournament, path, [line]), own)

@@ -43,7 +43,7 @@ from arena.web.routes.health import HealthRoutes
 from arena.web.sign_in import SignIn
 
 _DEEDS_SHOWN = 100
-# Those who need looking at come first.
+# Contestants who need looking at come first.
 _ORDER = ("held", "failed", "checking", "queued", NOTHING)
 _DOWNLOADS: dict[str, Callable[[Organiser, Path], str]] = {
     "bots.zip": files.collect,
@@ -104,8 +104,9 @@ class OrganiserRoutes:
         page = self._pages.render(
             "organiser.html", problem=problem, done=done, secret=secret, typed=typed or {}, **values
         )
-        status = refusal.status_code if refusal else 200 if values["progress"] else 401
-        return HTMLResponse(page, status)
+        if refusal:
+            return HTMLResponse(page, refusal.status_code)
+        return HTMLResponse(page, 200 if values["progress"] else 401)
 
     async def _post(self, request: Request) -> Response:
         if not self._sign_in.is_organiser(request):
@@ -128,7 +129,8 @@ class OrganiserRoutes:
 
     async def _act(self, request: Request, form: FormData) -> Response:
         def text(key: str) -> str:
-            return value.strip() if isinstance(value := form.get(key), str) else ""
+            value = form.get(key)
+            return value.strip() if isinstance(value, str) else ""
 
         organiser, tournament, ledger = self._organiser, self._contest.tournament, self._ledger
         said: list[str] = []
@@ -214,7 +216,8 @@ class OrganiserRoutes:
     async def _download(self, request: Request) -> Response:
         if not self._sign_in.is_organiser(request):
             raise HTTPException(401, "This is for the organiser. Sign in at organiser.html.")
-        if (name := request.path_params["file"]) == "marks.csv":
+        name = request.path_params["file"]
+        if name == "marks.csv":
             marks = await read(lambda: marks_of(class_of_site(self._organiser)))
             self._organiser.note("Exported the marks.")
             return _spreadsheet(render(marks_table(marks), "csv"), name)
@@ -241,10 +244,8 @@ def _spreadsheet(text: str, name: str) -> Response:
 
 
 async def _roster_in(file: UploadFile, name_column: str, team_column: str) -> Roster:
-    content, columns = (
-        await file.read(MAX_ROSTER_BYTES + 1),
-        Columns(name_column or None, team_column or None),
-    )
+    content = await file.read(MAX_ROSTER_BYTES + 1)
+    columns = Columns(name_column or None, team_column or None)
     return await asyncio.to_thread(read_roster, content, file.filename or "The roster", columns)
 
 

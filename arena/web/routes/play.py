@@ -17,7 +17,7 @@ from arena.web.tables import BrowserTable, Room
 
 
 class PlayRoutes:
-    """`whose` gives the name of the table that a request is for."""
+    """The routes of a table. `whose` gives the name of the table that a request is for."""
 
     def __init__(self, room: Room, pages: Pages, whose: Callable[[Request], str]) -> None:
         self._room, self._pages, self._whose = room, pages, whose

@@ -39,11 +39,8 @@ class PracticeRoutes:
         ]
 
     async def _post(self, request: Request) -> Response:
-        person, given, practices = (
-            self._sign_in.person(request),
-            request.query_params,
-            self._practices,
-        )
+        person = self._sign_in.person(request)
+        given, practices = request.query_params, self._practices
         name = person.entrant
         with practices.request_of(name), self._intake.scratch() as scratch:
             opponent = practices.opponent(name, given.get("against", ""))
@@ -66,8 +63,8 @@ class PracticeRoutes:
         if number is None:
             upload = contents.last_good.get(name)
         else:
-            own = (each for each in contents.uploads if each.name == name)
-            upload = next((each for each in own if str(each.id) == number), None)
+            own = (sent for sent in contents.uploads if sent.name == name)
+            upload = next((sent for sent in own if str(sent.id) == number), None)
         if upload and self._contest.ledger.path_of(upload).is_file():
             return upload
         lack = "bot entered" if number is None else "upload with that id"
@@ -109,7 +106,7 @@ def own_practice(practices: Practices, person: Person, number: int) -> Practice:
 
 
 def practice_data(practices: Practices, practice: Practice) -> dict[str, Any]:
-    """Return the public JSON."""
+    """Return a practice's public JSON."""
     place, played = practices.place_of(practice), practice.played
     wins, draws = practice.tally("won"), practice.tally("drawn")
     score = share_of(Won(wins + draws / 2, len(played)))
@@ -124,11 +121,11 @@ def practice_data(practices: Practices, practice: Practice) -> dict[str, Any]:
         "wins": wins,
         "draws": draws,
         "losses": practice.tally("lost"),
-        "faults": sum(each.faults for each in played),
+        "faults": sum(game.faults for game in played),
         "score": round(score.value, 4) if played else None,
         "score_low": round(score.low, 4),
         "score_high": round(score.high, 4),
-        "replays": [f"practice/{practice.id}-{each.game}.html" for each in played],
+        "replays": [f"practice/{practice.id}-{game.game}.html" for game in played],
         "error": practice.error or practice.fault or None,
         "note": practice.note or None,
     }

@@ -85,7 +85,7 @@ class StandingsRoutes:
 
     async def _game(self, request: Request) -> Response:
         contest, board, reader = self._contest, self._board(), self._reader(request)
-        prefix = FINAL_GAMES * request.path_params["id"].startswith(FINAL_GAMES)
+        prefix = FINAL_GAMES if request.path_params["id"].startswith(FINAL_GAMES) else ""
         game_id = number_in(request.path_params["id"].removeprefix(prefix))
         has_final = board.path == contest.final
         if prefix and not has_final:
@@ -93,7 +93,9 @@ class StandingsRoutes:
         if reader.games == "none" and prefix:
             raise HTTPException(404, PANEL_UNDER_WAY)
         pages = replace(board.pages_for(reader), games_prefix=prefix)
-        stage = "in the final" if prefix else "before the final" * has_final
+        stage = ""
+        if has_final:
+            stage = "in the final" if prefix else "before the final"
         absent = _not_found(f"There is no game {game_id} to show", reader)
 
         def render() -> str:
@@ -115,9 +117,10 @@ class StandingsRoutes:
 
 
 def _not_found(sentence: str, reader: Reader) -> HTTPException:
-    """Refuse what is private in the same words as what does not exist."""
-    private = ", or it is private. A contestant who signs in sees their own results"
-    return HTTPException(404, f"{sentence}{private * (reader.only is not None)}.")
+    """Return a 404 that has the same words for what is private as for what does not exist."""
+    if reader.only is not None:
+        sentence += ", or it is private. A contestant who signs in sees their own results"
+    return HTTPException(404, f"{sentence}.")
 
 
 def _send(request: Request, board: Board, document: Document, media_type: str) -> Response:

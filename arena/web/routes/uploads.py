@@ -23,7 +23,7 @@ from arena.web.responses import as_http, json_answer, number_in
 from arena.web.routes.downloads import kit_labels
 from arena.web.sign_in import SignIn
 
-# Each carries its whole report. Older ones are still there by id.
+# Each upload carries its whole report. Older ones are still there by id.
 _UPLOADS_SHOWN = 20
 
 
@@ -88,8 +88,11 @@ class UploadRoutes:
         typed: Mapping[str, str] | None = None,
         is_new: bool = False,
     ) -> Response:
-        """Show the page of whoever holds `token`, and sign them in, or else of whoever is signed in
-        already. `typed` goes back into its fields."""
+        """Show the page of whoever holds `token`, and sign them in.
+
+        If nobody holds it, show the page of whoever is signed in already. What was `typed` goes
+        back into the page's fields.
+        """
         contest = self._contest
         contest.refresh()
         newcomer = self._ledger.holder(token)
@@ -103,7 +106,7 @@ class UploadRoutes:
             meant_for=slug(name) if name else "",
             may_upload=may_upload(contest.tournament, contents, name),
             late=has_passed(closes) and scheme and scheme.late,
-            team=[each.name for each in contents.members.get(name or "", ())],
+            team=[person.name for person in contents.members.get(name or "", ())],
             extension=closes if closes != status.closes else None,
             removal=name and contents.removal_of(name),
             uploads=self._ledger.uploads_of(name, _UPLOADS_SHOWN) if name else [],
@@ -125,7 +128,8 @@ class UploadRoutes:
         def admit(fields: dict[str, str]) -> None:
             nonlocal name, token, stay
             stay = "stay" in fields
-            if not (token := fields.get("token", "")):
+            token = fields.get("token", "")
+            if not token:
                 self._sign_in.refuse_if_anothers(request, fields.get("for", ""))
             name = self._sign_in.contestant(token or self._cookie.of(request))
             held.enter_context(self._intake.turn_of(name))
@@ -143,8 +147,9 @@ class UploadRoutes:
 
     async def _post_token(self, request: Request) -> Response:
         fields = await fields_of(request)
+        token = fields.get("token", "")
         try:
-            name = self._sign_in.contestant(token := fields.get("token", ""))
+            name = self._sign_in.contestant(token)
         except HTTPException as refusal:
             return self._page(request, "", refusal, {"token": token})
         to = fields.get("to")
@@ -153,7 +158,10 @@ class UploadRoutes:
         return self._cookie.keep(request, onward, token, "stay" in fields)
 
     def _works_in_browser(self, name: str) -> bool:
-        """Tell whether a contestant has work to do, and no other way of doing it so far."""
+        """Return whether a contestant may still upload, and has a draft or no upload so far.
+
+        It is False while the editor is not installed.
+        """
         contents = self._ledger.read()
         if editor.trouble() or not may_upload(self._contest.tournament, contents, name):
             return False

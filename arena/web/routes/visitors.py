@@ -1,4 +1,4 @@
-"""Where a site's visitor chooses bots, and gets a table."""
+"""The routes by which a site's visitor chooses bots, and gets a table."""
 
 from msgspec.structs import replace
 from starlette.exceptions import HTTPException
@@ -35,7 +35,10 @@ class VisitorRoutes:
         ]
 
     async def _page(self, request: Request) -> Response:
-        """A link that names an opponent leads to a new game, unless one is under way."""
+        """Show the visitor's table, or else the lobby.
+
+        A link that names an opponent leads to a new game, unless one is under way.
+        """
         against, table = request.query_params.get("against"), self._table(request)
         if table and (table.is_busy or against is None):
             return self._play.page(self._contest.tournament.rules)
@@ -60,7 +63,7 @@ class VisitorRoutes:
             table=self._table(request),
             rules=field.rules,
             visiting=self._room.visiting,
-            problem=problem or ALL_TAKEN * self._room.is_full,
+            problem=problem or (ALL_TAKEN if self._room.is_full else ""),
         )
         return HTMLResponse(page, status)
 
@@ -78,7 +81,10 @@ class VisitorRoutes:
         return self._cookie.keep(request, RedirectResponse("play.html", 303), name)
 
     def _invite(self, request: Request, against: str, partner: str) -> Invitation:
-        """With no seed, each table makes a new one."""
+        """Return the invitation for a visitor's game. Raises a 400 if a bot is not playing.
+
+        Its settings have no seed, so each table makes a new one.
+        """
         field = self._contest.field
         if not {against, partner} <= set(self._names(request)):
             raise HTTPException(400, "That bot is not playing now. Choose another.")

@@ -36,7 +36,7 @@ _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class Order(Struct):
-    """What the page posts. `version` is that of the draft as the page has it."""
+    """The JSON that the page posts. `version` is that of the draft as the page has it."""
 
     version: _Count = 0
     files: Edits = {}
@@ -102,13 +102,17 @@ class WorkbenchRoutes:
 
     async def _state_of(self, person: Person) -> dict[str, Any]:
         practices, state = self._practices, await self._bench.state(person)
-        own = [each for each in practices.all_of(person) if each.bot == DRAFT]
+        own = [practice for practice in practices.all_of(person) if practice.bot == DRAFT]
         state |= {"question": practices.question_of(person), "latest": None, "before": None}
         if own:
             details = ("played", "points", "findings", "awaits_review", "review_error")
             state["latest"] = practice_data(practices, own[0])
             state["latest"] |= {key: getattr(own[0], key) for key in details}
-            alike = [each for each in own[1:] if each.points and each.against == own[0].against]
+            alike = [
+                practice
+                for practice in own[1:]
+                if practice.points and practice.against == own[0].against
+            ]
             state["before"] = practice_data(practices, alike[0])["score"] if alike else None
         return state
 
@@ -132,7 +136,8 @@ class WorkbenchRoutes:
         order = await _order_in(request)
         person, bench, practices = self._person(request), self._bench, self._practices
         saved = None
-        match action := request.path_params["action"]:
+        action = request.path_params["action"]
+        match action:
             case "start":
                 saved = await bench.start(person, order.version, order.kit, order.upload)
             case "save":
