@@ -1,1 +1,1 @@
-"""Is this version stronger, and which values are best? `arena compare` and `arena tune`."""
+"""Experiments on a bot: `arena compare` tests two versions, and `arena tune` finds values."""

@@ -1,4 +1,4 @@
-"""`arena compare`: is NEW stronger than OLD?"""
+"""The test behind `arena compare`, of whether NEW is stronger than OLD."""
 
 import hashlib
 import math
@@ -43,7 +43,11 @@ By = Literal["games", "hands"]
 
 
 class Comparison(Struct):
-    """The public JSON. `elo` is NEW less OLD. By hands, a figure at ±200 means that or beyond."""
+    """A comparison's result, as the public JSON.
+
+    `elo` is NEW's rating minus OLD's. In a comparison by hands, a figure of ±200 means that much or
+    more.
+    """
 
     verdict: Verdict
     games: int
@@ -78,25 +82,34 @@ def as_comparison(tournament: Tournament, max_games: int) -> Tournament:
 
 
 def default_path(tournament: Tournament, *more: object) -> Path:
-    """Named for what is compared, so the same command resumes, and a changed bot starts anew."""
+    """Return a results path that is named for the bots and terms that are compared.
+
+    So the same command resumes, and a changed bot starts a new file.
+    """
     try:
         versions = [admit(entry).fingerprint for entry in tournament.entries]
     except InputError:  # reported with every other problem when the run starts
         versions = []
-    # What changes no game must not change a name that is in use: packages, and rules that are off.
+    # Package limits and house rules that are off change no game, so they must not change the name.
     limits = {
         key: value for key, value in asdict(tournament.limits).items() if "packages" not in key
     }
     rules = tournament.rules
-    in_force = {k: v for k, v in rules.items() if k not in HOUSE_RULES or k in rules.house_rules}
+    in_force = {
+        key: value
+        for key, value in rules.items()
+        if key not in HOUSE_RULES or key in rules.house_rules
+    }
     terms = [in_force, tournament.clock, limits, tournament.seed]
     facts = msgspec.json.encode([versions, terms, *more])
     return paths.path_for(f"{tournament.name[:60]}-{hashlib.sha256(facts).hexdigest()[:8]}")
 
 
 class Experiment:
-    """Runs of play that add up to one result. `test` is the comparison in progress, and `run`
-    tallies all of them."""
+    """Several runs of play that add up to one result.
+
+    `test` is the comparison in progress, and `run` adds up all the runs so far.
+    """
 
     def __init__(self, out: Path, hosting: Hosting, progress: Progress) -> None:
         self.out = out
@@ -109,7 +122,7 @@ class Experiment:
 
     @property
     def files(self) -> list[Path]:
-        return [self.out, *[hands.hands_file(self.out)] * bool(self.scorer)]
+        return [self.out, hands.hands_file(self.out)] if self.scorer else [self.out]
 
     def play(
         self,
@@ -117,7 +130,7 @@ class Experiment:
         make_format: Callable[[Setup, Layout], Format],
         fresh: bool = False,
     ) -> Path:
-        """Returns the file that it is in."""
+        """Play one run, and return the path of the file that holds its games."""
         path = hands.hands_file(self.out) if tournament.starts else self.out
         fresh = hands.is_outdated(path, tournament) if tournament.starts else fresh
         run = play_tournament(
@@ -128,14 +141,17 @@ class Experiment:
         return path
 
     def fit_scorer(self, tournament: Tournament, fresh: bool) -> Tournament:
-        """Plays the first games. Returns the settings for single hands, with what is left of the
-        budget, or those given if it is to be by games after all."""
+        """Play the first whole games, and fit `scorer` to their hands.
+
+        Return the settings for single hands, with what is left of the budget. If no hand was
+        finished, return `tournament` unchanged, so that the experiment goes by games.
+        """
         check_table(tournament)
         hands.refuse_unfit(tournament.rules)
         games = hands.first_games(tournament.games)
         self.play(replace(tournament, games=games), format_of, fresh)
         with open_results(self.out) as results:
-            pairing = Pairing.of(*((each,) for each in results.setup.entrants))
+            pairing = Pairing.of(*((entrant,) for entrant in results.setup.entrants))
             self.scorer, terms = hands.scorer_from(results, pairing, games), results.terms
         if not self.scorer:
             return tournament
@@ -145,7 +161,7 @@ class Experiment:
     def compare(
         self, tournament: Tournament, test: SequentialTest, by: By = "games", fresh: bool = False
     ) -> Comparison:
-        """As far as it has got."""
+        """Play the comparison, and return its result so far, even if the run was cut short."""
         if by == "games":
             return self.run_test(tournament, test, fresh)
         settings = self.fit_scorer(tournament, fresh)
@@ -157,8 +173,8 @@ class Experiment:
         found = self.run_test(settings, test)
         if not settings.starts:
             return found
-        pairs = [sum(2 * each.points == halves for each in scores) for halves in range(5)]
-        played = found.hands + sum(each.hands for each in scores)
+        pairs = [sum(2 * score.points == halves for score in scores) for halves in range(5)]
+        played = found.hands + sum(score.hands for score in scores)
         return replace(found, games=2 * len(scores), pairs=pairs, hands=played)
 
     def run_test(

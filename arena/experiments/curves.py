@@ -1,4 +1,4 @@
-"""What a search's trials show about each parameter, and whether they are enough to go on."""
+"""The curve that a search's trials give each parameter, and whether they are enough."""
 
 import math
 from collections.abc import Sequence
@@ -15,15 +15,17 @@ from arena.ratings.sequential import ELO_PER_SHARE
 _POINTS = 21
 # A fitted value is known if its 95% interval reaches no further than this many Elo each way.
 _MOST_DOUBT = 100
-# A search should tell apart values that differ by the first of these, in Elo. One that can't
-# even tell the second has too little to go on.
+# A search aims to tell apart values that differ by `_AIM` Elo. If it can't even tell apart
+# values that differ by `_TOO_COARSE`, it has too little to go on.
 _AIM, _TOO_COARSE = 20, 40
 
 
 class Curve(Struct):
-    """The Elo that the fit gives each of `values` over the best, with the others at their best.
-    `tried` is how many of the search's sets were played near each. Where a value is not `known`,
-    its figures are only a guess."""
+    """The fitted strength of the bot along one parameter, with the others at their best.
+
+    `elo` compares each of `values` with the best value. `tried` is how many of the search's sets
+    were played near each value. Where a value is not `known`, its figures are only a guess.
+    """
 
     name: str
     values: list[Value]
@@ -36,13 +38,13 @@ class Curve(Struct):
 
 
 class Fit:
-    """`best` is the best point that the trials show. There must be at least one trial."""
+    """A fit to a search's trials, which needs at least one. `best` is the best point found."""
 
     def __init__(self, parameters: Sequence[Parameter], trials: Sequence[Trial]) -> None:
         self._parameters, self._trials = parameters, trials
-        self._clop = Clop([each.axis for each in parameters], trials)
+        self._clop = Clop([parameter.axis for parameter in parameters], trials)
         self.best = self._clop.best()
-        # The middle of the weight lags behind on a slope, where the curve may plainly rise further.
+        # On a slope, CLOP's best point lags behind. So move it to any value that is surely better.
         for number in range(len(parameters)):
             shares, gains, doubts, known = self._profile(number)
             surely = np.where(known, gains - doubts, 0)
@@ -91,7 +93,7 @@ class Fit:
     def _curve(self, number: int) -> Curve:
         parameter, (shares, gains, doubts, known) = self._parameters[number], self._profile(number)
         elo, low, high = (
-            [round(within_scale(each), 1) for each in figures]
+            [round(within_scale(figure), 1) for figure in figures]
             for figures in (gains, gains - doubts, gains + doubts)
         )
         values, tried = list(map(parameter.at, shares)), self._tried(number)

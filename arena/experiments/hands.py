@@ -1,5 +1,5 @@
-"""Duplicating single hands: each is played twice from one score, with the teams swapped, and
-counts for the difference that it makes to the chance of winning.
+"""Experiments on single hands. Each hand is played twice from one score, with the teams swapped,
+and counts for the difference that it makes to the chance of winning.
 
 A few whole games come first, and the model of winning is made from their hands. The single hands
 go in a file of their own beside those, so that no standings ever count them.
@@ -40,7 +40,7 @@ def hands_file(out: Path) -> Path:
 
 
 def first_games(most: int) -> int:
-    """Of a budget of so many."""
+    """Return how many whole games to play first, out of a budget of `most` games."""
     return min(FIRST_GAMES, max(2, most // 4 * 2))
 
 
@@ -53,7 +53,10 @@ def refuse_unfit(rules: Rules) -> None:
 
 
 class HandScorer:
-    """`hands` are finished ones, from real games."""
+    """A model that scores a single hand by its effect on the chance of winning.
+
+    It is fitted to `hands`, which are finished hands from real games.
+    """
 
     def __init__(self, rules: Rules, hands: Sequence[State]) -> None:
         def unpenalised(hand: State, team: int) -> int:
@@ -66,15 +69,18 @@ class HandScorer:
         endings = Endings(*(getattr(rules, key) for key in Endings._fields))
         self._rules, self._winning = rules, Winning(points, bags, endings)
         starts, self._weights = self._winning.starts()
-        self.starts = tuple(Start(*each) for each in starts)
+        self.starts = tuple(Start(*start) for start in starts)
         self.hands_a_game = self._winning.hands_a_game
 
     def test(self, elo0: float, elo1: float) -> HandsTest:
-        """Where a hand matters most, turning a loss into a win gains about this much."""
+        """Return a sequential test for the gains of single hands.
+
+        Its `unseen` is about the gain from turning a loss into a win, where a hand matters most.
+        """
         return HandsTest(elo0, elo1, unseen=max(0.5, self.hands_a_game / 4))
 
     def chance(self, start: int, scores: Sequence[int], new_bags: Sequence[int]) -> float:
-        """The first team's, after a hand from that start."""
+        """Return the first team's chance of winning, after a hand that began from `start`."""
         number, _, bags = self.starts[start]
         if end_of_game(self._rules, scores, number):
             return (1 + float(np.sign(scores[0] - scores[1]))) / 2
@@ -83,11 +89,11 @@ class HandScorer:
         return self._winning.chance((number + 1, tuple(scores), bags))
 
     def gain(self, start: int, with_new: float, with_old: float) -> float:
-        """From the first team's chance with each bot in its seats."""
+        """Return the new bot's gain, from the first team's chance with each bot in its seats."""
         return self._weights[start] * (with_new - with_old) / 2
 
     def gains(self, results: Results, new: Entrant, old: Entrant, first: int) -> Iterator[float]:
-        """For each whole set from the `first`, in order."""
+        """Yield the new bot's gain in each whole set, in order, from set number `first`."""
         for records in results.whole_sets(Pairing.of((new,), (old,)), first):
             start = results.terms.start_number(records[0].key)
             records.sort(key=lambda record: record.key.teams[0] != (new,))
@@ -95,14 +101,15 @@ class HandScorer:
             if one == other:
                 yield 0
             else:
-                yield self.gain(start, *(self._chance_in(start, each) for each in records))
+                yield self.gain(start, *(self._chance_in(start, record) for record in records))
 
     def _chance_in(self, start: int, record: GameRecord) -> float:
         scores, bags, forfeiter = _outcome(record)
+        # The first team's chance is 0 if team 0 forfeited, and 1 if team 1 did.
         return self.chance(start, scores, bags) if forfeiter is None else forfeiter
 
     def settings(self, tournament: Tournament, games_terms: Terms) -> Tournament:
-        """For the hands file. Its seed is as secret as that of the games."""
+        """Return the settings for the hands file. Its seed is as secret as that of the games."""
         seed = hashlib.sha256(f"hands/{games_terms.seed}".encode()).hexdigest()
         return replace(tournament, seed=seed, starts=self.starts)
 
@@ -113,7 +120,7 @@ def _outcome(record: GameRecord) -> tuple[list[int], list[int], int | None]:
 
 
 def scorer_from(results: Results, pairing: Pairing, games: int) -> HandScorer | None:
-    """From the pairing's first games. None if they have no finished hand."""
+    """Return a scorer fitted to the pairing's first games, or None if no hand was finished."""
     sets: Iterable[list[GameRecord]] = islice(results.whole_sets(pairing), games // 2)
     replays = (Replay(results.terms, record) for records in sets for record in records)
     hands = [hand for replay in replays for hand in replay.hands() if hand.is_over]
@@ -121,7 +128,7 @@ def scorer_from(results: Results, pairing: Pairing, games: int) -> HandScorer | 
 
 
 def is_outdated(path: Path, settings: Tournament) -> bool:
-    """Whether its hands were played from the starts of other games."""
+    """Return whether the hands file was played from another seed or other starts than these."""
     if not database.has_results(path):
         return False
     with open_results(path) as results:

@@ -1,4 +1,4 @@
-"""What `arena tune` may change about a bot, and how that is typed."""
+"""The parameters of a bot that `arena tune` may change, and how they are typed."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from arena.text import listing, shorten
 Value = int | float | str
 How = Literal["argument", "environment"]
 
-# The quadratic has a term for each two of them.
+# The fitted quadratic has a term for each pair of parameters, so there can't be many.
 MAX_PARAMETERS, _MAX_CHOICES = 12, 20
 _NUMBER = r"\s*([-+]?(?:\d{1,15}(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?::|\.\.){_NUMBER}(:\s*log\s*)?")
@@ -24,7 +24,10 @@ _FORMS = "depth=1:8, bold=0.0:1.0, rate=0.001:1:log or style=safe,wild"
 
 
 class Parameter(NamedTuple):
-    """It has `choices`, or else a range, of whole numbers if both its ends are."""
+    """A value to tune, with its `choices` or else its range.
+
+    A range has only whole numbers if both of its ends are whole.
+    """
 
     name: str
     how: How
@@ -40,34 +43,35 @@ class Parameter(NamedTuple):
 
     @property
     def axis(self) -> Axis:
-        steps = int(self.high - self.low + 1) * (self.is_whole and not self.is_log)
+        steps = int(self.high - self.low + 1) if self.is_whole and not self.is_log else 0
         return Axis(len(self.choices), True) if self.choices else Axis(steps)
 
     def at(self, share: float) -> Value:
-        """The value so far along its axis."""
+        """Return the value at this share of the way along the parameter's axis."""
         if levels := self.axis.levels:
             level = min(int(share * levels), levels - 1)
             return self.choices[level] if self.choices else int(self.low) + level
         low, high = self.low, self.high
         value = low * (high / low) ** share if self.is_log else low + (high - low) * share
         digits = 3 - math.floor(math.log10(value if self.is_log else high - low))
-        return (
-            round(value)
-            if self.is_whole
-            else min(high, max(low, round(float(value), digits))) + 0.0
-        )
+        if self.is_whole:
+            return round(value)
+        return min(high, max(low, round(float(value), digits))) + 0.0
 
     def words(self, value: Value) -> list[str]:
-        """As arguments. A negative number by itself could be taken for a flag."""
+        """Return the command-line arguments that give the bot this value.
+
+        A negative number is joined on with `=`, since by itself it could be taken for a flag.
+        """
         flag = self.name if self.name.startswith("-") else f"--{self.name}"
         return [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
 
 
 def read_parameter(text: str, how: How) -> Parameter:
-    """From `NAME=RANGE` or `NAME=RANGE@START`."""
+    """Parse `NAME=RANGE` or `NAME=RANGE@START`. Raise InputError if the text is neither."""
     name, _, rest = (part.strip() for part in text.partition("="))
     span, _, start = (part.strip() for part in rest.partition("@"))
-    found, choices = _RANGE.fullmatch(span), [each.strip() for each in span.split(",")]
+    found, choices = _RANGE.fullmatch(span), [choice.strip() for choice in span.split(",")]
     if not (found or (len(choices) > 1 and all(choices))):
         raise InputError(f"`{shorten(text, 60)}` is not a name and a range, such as {_FORMS}.")
     if not found:
@@ -83,11 +87,15 @@ def _number(text: str) -> float:
 
 
 def parameter(name: str, how: How, span: object, start: object = None) -> Parameter:
-    """`span` is a list of choices, or a tuple of two ends and perhaps "log"."""
+    """Return a parameter, or raise InputError if its name, span or start is unfit.
+
+    `span` is a list of choices, or a tuple of two ends and perhaps "log".
+    """
     if not re.fullmatch(r"[A-Za-z_]\w*" if how == "environment" else r"[\w.-]+", str(name)):
         raise InputError(f"`{shorten(str(name), 60)}` can't be the name of a parameter.")
     start = native(start)
-    match span := _as_list_or_tuple(span):
+    span = _as_list_or_tuple(span)
+    match span:
         case list():
             if not 1 < len(set(map(str, span))) == len(span) <= _MAX_CHOICES:
                 raise InputError(f"{name} needs from 2 to {_MAX_CHOICES} different choices.")
@@ -97,7 +105,7 @@ def parameter(name: str, how: How, span: object, start: object = None) -> Parame
             return Parameter(name, how, first, choices=(*span,))
         case tuple((int() | float() as low, int() | float() as high, *log)) if log in ([], ["log"]):
             if not (0 if log else -math.inf) < low < high < math.inf:
-                above = ", both above 0" * bool(log)
+                above = ", both above 0" if log else ""
                 raise InputError(f"{name} must range from a lower number to a higher{above}.")
             found = Parameter(name, how, low, low, high, bool(log))
             if start is None:
@@ -111,7 +119,10 @@ def parameter(name: str, how: How, span: object, start: object = None) -> Parame
 
 
 def _as_list_or_tuple(span: object) -> object:
-    """An array holds choices, and so does a `range` that skips numbers."""
+    """Return choices as a list, and the ends of a range as a tuple.
+
+    An array counts as choices, and so does a `range` that skips numbers.
+    """
     if isinstance(span, range) and span.step == 1:
         return span.start, span.stop - 1
     if isinstance(span, list | range) or (isinstance(span, np.ndarray) and span.ndim == 1):
@@ -120,7 +131,7 @@ def _as_list_or_tuple(span: object) -> object:
 
 
 def refuse_odd(parameters: Sequence[Parameter]) -> None:
-    names = [each.name for each in parameters]
+    names = [given.name for given in parameters]
     if not 0 < len(names) <= MAX_PARAMETERS:
         raise InputError(f"Give from 1 to {MAX_PARAMETERS} parameters, such as {_FORMS}.")
     if twice := [name for name in names if names.count(name) > 1]:

@@ -1,7 +1,7 @@
-"""`arena tune`: batches of trials, each chosen from all before it, and then a test of the best.
+"""The search behind `arena tune`: batches of trials, and then a test of the best values.
 
-The batches follow from the results alone, whatever the budget. So a search resumes by going
-through them again, and a larger budget goes on from a smaller.
+Each batch is chosen from the results of those before it, whatever the budget. So a search resumes
+by going through the batches again, and a larger budget goes on from a smaller.
 """
 
 import math
@@ -46,10 +46,12 @@ _RIVAL = "opponent"
 
 
 class Tuning(Struct):
-    """The public JSON. `test` is of `best` against `start`, and is None if they are the same.
+    """A search's result, as the public JSON.
 
-    If it has found no gain and has too little to go on, `more_needed` says how many times as large
-    its budget should be."""
+    `test` compares `best` with `start`, and is None if they are the same. If the search found no
+    gain and has too little to go on, `more_needed` says how many times as large its budget should
+    be.
+    """
 
     bot: str
     best: dict[str, Value]
@@ -70,7 +72,7 @@ class Budget(NamedTuple):
 class _Trials(FixedFormat):
     def __init__(self, pairs: Sequence[tuple[str, str]], setup: Setup, layout: Layout) -> None:
         super().__init__(setup.entrants, layout, setup.sets)
-        named = {each.name: each for each in setup.entrants}
+        named = {entrant.name: entrant for entrant in setup.entrants}
         self.pairs = [(named[one], named[other]) for one, other in pairs]
 
     def meetings(self) -> int:
@@ -81,8 +83,11 @@ class _Trials(FixedFormat):
 
 
 class Tuner:
-    """The first of the `settings`' entries is tuned. With a second, trials are against that, and
-    otherwise against each other. `status` says how far it has got."""
+    """A search for the best values of the first entry in `settings`.
+
+    If there is a second entry, trials play against it. Otherwise they play against each other.
+    `status` says how far the search has got.
+    """
 
     def __init__(
         self, settings: Tournament, parameters: Sequence[Parameter], experiment: Experiment
@@ -94,30 +99,34 @@ class Tuner:
         self._bot, *self._rivals = settings.entries
         # A rival plays in every batch, and a function needs a version to be known again.
         self._rivals = [
-            replace(each, name=_RIVAL, version=each.version or secrets.token_hex())
-            if each.function
-            else replace(each, name=_RIVAL)
-            for each in self._rivals
+            replace(rival, name=_RIVAL, version=rival.version or secrets.token_hex())
+            if rival.function
+            else replace(rival, name=_RIVAL)
+            for rival in self._rivals
         ]
         self._settings = replace(settings, format="compare")
         self._parameters, self._experiment = parameters, experiment
-        self._start = {each.name: each.start for each in parameters}
+        self._start = {parameter.name: parameter.start for parameter in parameters}
         self._trials: list[Trial] = []
         self._hands = 0
 
     def _variant(self, name: str, values: dict[str, Value]) -> Entry:
         if function := self._bot.function:
             return Entry(name, function=partial(function, **values))
-        by_flag = [each for each in self._parameters if each.how == "argument"]
-        args = [word for each in by_flag for word in each.words(values[each.name])]
-        env = {p.name: str(values[p.name]) for p in self._parameters if p not in by_flag}
+        by_flag = [parameter for parameter in self._parameters if parameter.how == "argument"]
+        args = [word for parameter in by_flag for word in parameter.words(values[parameter.name])]
+        by_variable = [parameter for parameter in self._parameters if parameter not in by_flag]
+        env = {parameter.name: str(values[parameter.name]) for parameter in by_variable}
         return varied(self._bot, args, env, name)
 
     def _values(self, point: Floats) -> dict[str, Value]:
-        return {p.name: p.at(share) for p, share in zip(self._parameters, point, strict=True)}
+        return {
+            parameter.name: parameter.at(share)
+            for parameter, share in zip(self._parameters, point, strict=True)
+        }
 
     def _clop(self) -> Clop:
-        return Clop([each.axis for each in self._parameters], self._trials)
+        return Clop([parameter.axis for parameter in self._parameters], self._trials)
 
     def tune(self, budget: Budget, by: By, fresh: bool = False) -> Tuning:
         experiment, began, seconds = self._experiment, monotonic(), budget.seconds or math.inf
@@ -158,12 +167,12 @@ class Tuner:
             raise NeverPlays(Sources(self._experiment.files))
 
     def _search(self, settings: Tournament, deadline: float, fresh: bool) -> int:
-        """Returns how much of the budget it has used."""
+        """Play batches of trials, and return how many games of the budget they used."""
         used, experiment = 0, self._experiment
         usual = _SETS_A_TRIAL["hands" if settings.starts else "games"]
         pace = 0.0
         for batch in count():
-            # Both grow, so that a long search has few pauses and fills a cluster.
+            # Sets and trials both grow, so that a long search has few pauses and fills a cluster.
             sets, began = usual + usual * batch // 8, monotonic()
             trials = min(_FIRST_TRIALS + batch * batch // 16, _MOST_TRIALS)
             room = int(settings.games * _SEARCH_SHARE - used) // (2 * sets)
@@ -184,7 +193,7 @@ class Tuner:
     def _play_batch(
         self, settings: Tournament, batch: int, size: int, taken: int, sets: int, fresh: bool
     ) -> None:
-        """Only the first `taken` of its `size` trials."""
+        """Draw a batch of `size` trials, and play the first `taken` of them."""
         points = self._clop().sample(np.random.default_rng(batch), 2 * size).reshape(size, 2, -1)
         entries, pairs, first = [], [], len(self._trials)
         for number, both in enumerate(points[:taken], first + 1):
@@ -193,9 +202,8 @@ class Tuner:
             entries += own
             pairs.append((own[0].name, own[1].name if own[1:] else _RIVAL))
         tournament = replace(settings, entries=(*entries, *self._rivals), games=2 * sets)
-        with open_results(
-            self._experiment.play(tournament, partial(_Trials, pairs), fresh)
-        ) as results:
+        path = self._experiment.play(tournament, partial(_Trials, pairs), fresh)
+        with open_results(path) as results:
             played = _Trials(pairs, results.setup, settings.layout).pairs
             for (point, rival), pair in zip(points, played, strict=False):
                 if gains := self._gains(results, *pair, sets):
@@ -206,14 +214,17 @@ class Tuner:
 
     def _gains(self, results: Results, one: Entrant, other: Entrant, sets: int) -> list[float]:
         scores = list(islice(scores_of(results, one, other), sets))
-        self._hands += sum(each.hands for each in scores)
+        self._hands += sum(score.hands for score in scores)
         if scorer := self._experiment.scorer:
             return list(islice(scorer.gains(results, one, other, 0), sets))
-        return [each.points / 2 - 0.5 for each in scores]
+        return [score.points / 2 - 0.5 for score in scores]
 
 
 def _more_needed(fit: Fit | None, test: Comparison | None, search_hands: int) -> int | None:
-    """Return the factor on the budget that the search needs, or the test of its best values."""
+    """Return the factor by which the budget should grow, for the search or its last test.
+
+    Return None if both had enough.
+    """
     factor = fit.more_needed() if fit else 10
     if test and test.verdict == "undecided":
         doubt = (test.elo_high - test.elo_low) / 2
@@ -224,7 +235,7 @@ def _more_needed(fit: Fit | None, test: Comparison | None, search_hands: int) ->
 
 
 class NeverPlays(InputError):
-    """`sources` have the faults that say why."""
+    """The error for a tuned bot that finished no hand. `sources` have the faults that say why."""
 
     def __init__(self, sources: Sources) -> None:
         super().__init__("It finished no hand. Does it take these parameters, passed in this way?")

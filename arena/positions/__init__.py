@@ -1,1 +1,1 @@
-"""`arena ask`: a position that a person has typed, made into a whole and legal request."""
+"""The positions that people type for `arena ask`, made into whole and legal requests."""

@@ -28,8 +28,11 @@ _ALIASES = {"scores": "score", "expected": "expect", "positions": "position"}
 
 
 class Case(NamedTuple):
-    """`accepted` are the moves that pass. With none, it is only a question. One that was
-    saved from a review has the `habit` that it shows."""
+    """A position to put to a bot, with the moves that pass.
+
+    If `accepted` is empty, the case is a question and not a test. A case that was saved from a
+    review has the `habit` that it shows.
+    """
 
     name: str
     rules: Rules
@@ -41,7 +44,7 @@ class Case(NamedTuple):
 
 def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "") -> Case:
     values = {
-        key: each for key, each in values.items() if each != "" and plain(key) not in _REMARKS
+        key: value for key, value in values.items() if value != "" and plain(key) not in _REMARKS
     }
     given = Section(_unaliased(values), where, (*KEYS, "rules", "habit"))
     position = read_position(given, _rules(given, rules))
@@ -56,7 +59,10 @@ def case_from(values: Mapping[str, Any], where: str, rules: Rules, name: str = "
 
 
 def read_cases(path: Path, rules: Rules, overrides: Mapping[str, Any]) -> list[Case]:
-    """`rules` are for a file that gives none. `overrides` are options that beat the file's."""
+    """Read a file of positions. Raise InputError if the file or any position is unfit.
+
+    `rules` apply if the file gives none. `overrides` are options that win over the file's.
+    """
     if path.suffix.lower() == ".json":
         found = _json(path)
     elif path.suffix.lower() in (".jsonl", ".ndjson"):
@@ -68,9 +74,9 @@ def read_cases(path: Path, rules: Rules, overrides: Mapping[str, Any]) -> list[C
         rules = _rules(file, rules, overrides)
         tables = file.values.get("position", [])
         tables = [tables] if isinstance(tables, dict) else tables
-        if not (isinstance(tables, list) and all(isinstance(each, dict) for each in tables)):
+        if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
             file.wrong("position", "tables, each written [[position]]")
-        found = [(f"{path}, position {n}", each) for n, each in enumerate(tables, 1)]
+        found = [(f"{path}, position {number}", table) for number, table in enumerate(tables, 1)]
     if not 0 < len(found) <= MAX_POSITIONS:
         raise InputError(f"{path} has {len(found):,} positions. Give 1 to {MAX_POSITIONS:,}.")
     return [
@@ -92,14 +98,15 @@ def textbook(rules: Rules, overrides: Mapping[str, Any]) -> list[Case]:
 
 def _unaliased(values: Mapping[str, Any]) -> dict[str, Any]:
     known = set(map(plain, values))
-    return {
-        key if (name := _ALIASES.get(plain(key), key)) in known else name: value
-        for key, value in values.items()
-    }
+    renamed = {}
+    for key, value in values.items():
+        name = _ALIASES.get(plain(key), key)
+        renamed[key if name in known else name] = value
+    return renamed
 
 
 def _json(path: Path) -> list[tuple[str, dict[str, Any]]]:
-    """A list of objects, or else one on each line."""
+    """Read a JSON list of objects, or else one object on each line. Each comes with its place."""
     text = read_text(path, _MAX_BYTES)
     if not text.lstrip().startswith("["):
         return list(read_json_lines(path))
@@ -107,7 +114,7 @@ def _json(path: Path) -> list[tuple[str, dict[str, Any]]]:
         objects = msgspec.json.decode(text, type=list[dict[str, Any]])
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path} must hold a list of JSON objects: {error}.") from None
-    return [(f"{path}, position {n}", each) for n, each in enumerate(objects, 1)]
+    return [(f"{path}, position {number}", values) for number, values in enumerate(objects, 1)]
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -123,7 +130,10 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _rules(section: Section, usual: Rules, overrides: Mapping[str, Any] = {}) -> Rules:
-    """A preset's name, or a table that changes the usual rules unless it names a preset."""
+    """Return the rules that a section gives, or `usual` if it gives none.
+
+    It may give a preset's name, or a table. A table changes `usual`, unless it names a preset.
+    """
     if "rules" not in section:
         return usual
     if isinstance(preset := section.values["rules"], str):
@@ -138,14 +148,17 @@ def _moves(position: Position, request: Request, key: str) -> list[Move]:
     try:
         if kind in (PLAY, PASS) and not all(map(_RANK.fullmatch, words)):
             words = read_cards(" ".join(words))
-        spelt = (each for word in words for each in _spelt_out(word, request["legal"]))
+        spelt = (move for word in words for move in _spelt_out(word, request["legal"]))
         return [read_move(request, word.lower()) for word in spelt]
     except InputError as error:
         raise InputError(f"{position.where}: `{key}` is not a legal move here. {error}") from None
 
 
 def _spelt_out(word: str, legal: list[Move]) -> list[str]:
-    """A range stands for the bids in it that the rules allow. With none, its start is refused."""
+    """Return the legal bids in a range such as `3-5`, or any other word by itself.
+
+    If no bid in the range is legal, return its lowest, so that the caller refuses it.
+    """
     if not (span := re.fullmatch(r"(\d\d?)[-–](\d\d?)", word)):
         return [word]
     low, high = sorted(map(int, span.groups()))

@@ -1,6 +1,6 @@
-"""Making up the tricks that came before those given, so that a short hand is a legal one.
+"""Made-up tricks to go before those that a position gives, so that a short hand is a legal one.
 
-It tries at random, and the plainest tricks come first: everyone follows suit, so that nothing is
+The search is random, and tries the plainest tricks first: everyone follows suit, so that no void is
 shown that the author did not ask for, and each seat wins about what it bid.
 """
 
@@ -19,9 +19,12 @@ _TRIES_AT_A_TRICK = 40
 
 @dataclass
 class Gap:
-    """`size` tricks are wanted from `cards`, and `last_winner` wins the last. `later` has the
-    suits that each seat is known to hold after them. Each is `owed` so many of them, which must
-    hold exactly if it `is_exact`."""
+    """The tricks that are missing from a position, and what they must agree with.
+
+    `size` tricks are to be made from `cards`, and `last_winner` wins the last of them. `later` has
+    the suits that each seat is known to hold after them. `owed` is how many of them each seat
+    should win, and must hold exactly if `is_exact`.
+    """
 
     rules: Rules
     size: int
@@ -34,7 +37,10 @@ class Gap:
 
 
 def invent(gap: Gap, leader: int, dice: Random, licence: float) -> list[Trick] | None:
-    """`licence` is the chance of doing something less plain. None if this try has failed."""
+    """Try once to make up the missing tricks. Return None if this try fails.
+
+    `licence` is the chance of doing something less plain, such as not following suit.
+    """
     piles: list[list[str]] = [[] for _ in SUITS]
     for card in gap.cards:
         piles[SUIT_NUMBERS[card]].append(card)
@@ -47,20 +53,21 @@ def invent(gap: Gap, leader: int, dice: Random, licence: float) -> list[Trick] |
         )
         for _ in range(_TRIES_AT_A_TRICK):
             cards = _cards(gap, piles, voids, leader, is_broken, dice, licence)
-            if (
-                cards
-                and (winner := (leader + gap.rules.layout.winning_turn(cards)) % len(voids))
-                in wanted
-            ):
+            if not cards:
+                continue
+            winner = (leader + gap.rules.layout.winning_turn(cards)) % len(voids)
+            if winner in wanted:
                 break
         else:
             return None
         for seat, card in enumerate(cards, leader):
-            piles[suit := SUIT_NUMBERS[card]].remove(card)
+            suit = SUIT_NUMBERS[card]
+            piles[suit].remove(card)
             voids[seat % len(voids)] |= {SUIT_NUMBERS[cards[0]]} - {suit}
             is_broken |= suit == SPADES
         tricks.append({"leader": leader, "cards": cards, "winner": winner})
-        owed[leader := winner] -= 1
+        owed[winner] -= 1
+        leader = winner
     return tricks
 
 
@@ -80,13 +87,15 @@ def _cards(
     dice: Random,
     licence: float,
 ) -> list[str]:
-    """One trick, or none if it comes to a dead end."""
+    """Return the cards of one random trick, or [] if it comes to a dead end."""
     left, players = list(map(list.copy, piles)), len(voids)
 
     def take(suits: Iterable[int]) -> str | None:
         choices = [card for suit in suits for card in left[suit]]
-        if card := dice.choice(choices) if choices else None:
-            left[SUIT_NUMBERS[card]].remove(card)
+        if not choices:
+            return None
+        card = dice.choice(choices)
+        left[SUIT_NUMBERS[card]].remove(card)
         return card
 
     def open_to(seat: int) -> list[int]:
@@ -101,7 +110,7 @@ def _cards(
     for seat in ((leader + turn) % players for turn in range(1, players)):
         suits, must_follow = open_to(seat), led in gap.later[seat]
         if must_follow or (led in suits and dice.random() >= licence):
-            cards.append(take([led] * (led in suits)))
+            cards.append(take([led] if led in suits else []))
         else:
             cards.append(take(suit for suit in suits if suit != led))
     return [card for card in cards if card] if all(cards) else []

@@ -18,19 +18,19 @@ from arena.spades.view import played_in, voids_in, voids_shown
 from arena.text import count, listing
 
 _TRIES = 1500
-# After so many, a nil may have won a trick: the cards may allow nothing else.
+# After this many tries, a seat on nil may win a trick, since the cards may allow nothing else.
 _TRIES_FOR_THE_NILS = 1000
 
 
 class Filled(NamedTuple):
-    """`request` lacks only its `id` and its clock."""
+    """A whole request, without its `id` and its clock, and what was assumed to make it."""
 
     request: Request
     assumed: list[str]
 
 
 class _Impossible(InputError):
-    """Unlike the engine's errors, it already says where the position is."""
+    """An impossible position. Unlike the engine's errors, it says where the position is."""
 
 
 def filled(position: Position) -> Filled:
@@ -55,20 +55,20 @@ class _Filler:
         raise _Impossible(f"{self._given.where}: {problem}")
 
     def fill(self) -> Filled:
-        given, each = self._given, self._layout.cards_each
+        given, cards_each = self._given, self._layout.cards_each
         self._unseen = self._rest_of_deck()
         self._refuse_odd_scores()
         is_playing = given.trick or given.tricks or given.bids[given.seat] is not None
         if self._is_passing():
             request = self._pass()
-        elif len(given.hand) > each:
-            self._refuse(f"`hand` has {len(given.hand)} cards, but each player gets {each}.")
+        elif len(given.hand) > cards_each:
+            self._refuse(f"`hand` has {len(given.hand)} cards, but each player gets {cards_each}.")
         elif given.card:
             request = self._draw()
         elif not given.hand:
             request = self._blind()
         else:
-            request = self._play() if is_playing or len(given.hand) < each else self._bid()
+            request = self._play() if is_playing or len(given.hand) < cards_each else self._bid()
         if given.scores is None:
             self._assumed.append("Nobody has scored yet.")
         if given.dealer is None:
@@ -78,7 +78,7 @@ class _Filler:
     def _rest_of_deck(self) -> list[str]:
         given = self._given
         places = {"hand": given.hand, "trick": given.trick, "card": given.card}
-        places |= {"tricks": [c for trick in given.tricks for c in trick]}
+        places |= {"tricks": [card for trick in given.tricks for card in trick]}
         places |= {"discards": given.discards}
         deck = Counter(CARDS[code] for code in self._layout.deck)
         seen = Counter(card for cards in places.values() for card in cards)
@@ -98,7 +98,10 @@ class _Filler:
         if rules.bag_limit and max(self._request["bags"]) >= rules.bag_limit:
             self._refuse(f"`bags` go back to 0 at {rules.bag_limit}, so a team has fewer.")
         is_blind_choice = not (self._given.hand or self._given.card) and rules.blind_nil
-        for seat in [*self._given.blind, *[self._given.seat] * bool(is_blind_choice)]:
+        offered = list(self._given.blind)
+        if is_blind_choice:
+            offered.append(self._given.seat)
+        for seat in offered:
             if rules.blind_nil is None:
                 self._refuse("these rules have no blind nil.")
             if max(scores) - scores[seat % len(scores)] < rules.blind_nil_behind:
@@ -108,7 +111,10 @@ class _Filler:
                 )
 
     def _checked(self, request: Request, discards: int = 0) -> Request:
-        """By the engine, which also adds all that follows from it."""
+        """Return the whole request, as the engine checks and completes it.
+
+        With two players, `discards` is how many cards the seat has discarded by now.
+        """
         given, request = self._given, self._request | request
         if request["type"] != BLIND.tag:
             request["hand"] = sorted(given.hand, key=self._layout.order.__getitem__)
@@ -119,7 +125,7 @@ class _Filler:
             gone = {card for trick in tricks for card in trick["cards"]}
             spare = [card for card in self._unseen if card not in gone]
             self._dice.shuffle(spare)
-            # Those that the opponent can't hold go first, or too few might be left for it.
+            # Discard the suits that the opponent lacks first, or too few cards may be left for it.
             lacked = voids_in(tricks, 2, not self._rules.break_spades)[1 - given.seat]
             spare.sort(key=lambda card: SUIT_NUMBERS[card] not in lacked)
             request["discards"] = [*given.discards, *spare[:lacking]]
@@ -184,7 +190,10 @@ class _Filler:
         return {"dealer": (given.seat - len(before) - 1) % players, "bids": self._bids(before)}
 
     def _bids(self, seats: list[int]) -> list[int | None]:
-        """Each that is not given is the nearest to an even share that the rules allow."""
+        """Return every seat's bid, making up those of `seats` that were not given.
+
+        A made-up bid is the nearest to an even share of the tricks that the rules allow.
+        """
         bids, made = list(self._given.bids), dict[int, list[int]]()
         usual = self._layout.cards_each // self._layout.players
         for seat in sorted(seat for seat in seats if bids[seat] is None):
@@ -192,27 +201,37 @@ class _Filler:
             bids[seat] = bid = min([*filter(None, legal)] or legal, key=lambda n: abs(n - usual))
             made.setdefault(bid, []).append(seat)
         for bid, who in made.items():
-            self._assumed.append(f"Seat{'s' * (len(who) > 1)} {listing(who)} bid {bid or 'nil'}.")
+            noun = "Seats" if len(who) > 1 else "Seat"
+            self._assumed.append(f"{noun} {listing(who)} bid {bid or 'nil'}.")
         return bids
 
     def _likely_spades(self, seat: int, bids: list[int | None]) -> int:
-        """An even share of those that no bid has counted, where bids count spades."""
+        """Guess how many spades a seat was dealt, for the house rules whose bids count spades.
+
+        The guess is an even share of the spades that no bid has counted.
+        """
         given, layout = self._given, self._layout
         own = sum(card[1] == "S" for card in given.hand)
         if seat == given.seat and len(given.hand) == layout.cards_each:
             return own
         counts = [
-            own if n == given.seat != seat and bid is None else bid for n, bid in enumerate(bids)
+            own if bidder == given.seat != seat and bid is None else bid
+            for bidder, bid in enumerate(bids)
         ]
         left = sum(CARDS[code][1] == "S" for code in layout.deck) - sum(filter(None, counts))
-        return max(own * (seat == given.seat), left // (counts.count(None) + 2 * layout.drawn))
+        at_least = own if seat == given.seat else 0
+        discard_piles = 2 if layout.drawn else 0
+        return max(at_least, left // (counts.count(None) + discard_piles))
 
     def _passers(self, request: Request) -> dict[int, int]:
         leader = (request["dealer"] + 1) % self._layout.players
         return dict(passes(self._rules, leader, request["bids"], self._given.blind))
 
     def _is_passing(self) -> bool:
-        """Its team has a nil, no card has been played, and it has yet to pass all of its own."""
+        """Return whether the seat is to pass a card.
+
+        It is if its team has a nil, no card has been played, and it still has cards to pass.
+        """
         given = self._given
         if given.trick or given.tricks or given.bids[given.seat] is None:
             return False
@@ -237,9 +256,8 @@ class _Filler:
     def _passing(self, request: Request) -> Request:
         given, passers = self._given, self._passers(request)
         size = passers.get(given.seat, 0)
-        if (given.passed or given.received) and not len(given.passed) == len(
-            given.received
-        ) == size:
+        sizes_fit = len(given.passed) == len(given.received) == size
+        if (given.passed or given.received) and not sizes_fit:
             self._refuse(f"by these rules and bids, `passed` and `received` have {size} each.")
         if not passers:
             return {}
@@ -247,32 +265,30 @@ class _Filler:
             seat for seat in passers if seat in (given.seat, self._layout.partner_of(given.seat))
         ]
         played = played_in([*request["tricks"], request["trick"]], self._layout.players)
-        # Cards that it passed first and got back are its own. Those that it sent back are not.
-        own = order[:1] == [given.seat]
         gone = {card for cards in played for card in cards}
         spare = [card for card in self._unseen if card not in gone]
-        same = (
-            [*given.hand, *played[given.seat]]
-            if own
-            else [*played[order[0]], *spare]
-            if order
-            else []
-        )
+        # If the passes aren't given, the same cards go there and back. So they are among the
+        # cards of whichever partner passed first.
+        same: list[str] = []
+        if order[:1] == [given.seat]:
+            same = [*given.hand, *played[given.seat]]
+        elif order:
+            same = [*played[order[0]], *spare]
         cards = {"passed": given.passed or same[:size], "received": given.received or same[:size]}
         return {"passers": list(passers)} | cards
 
     def _play(self) -> Request:
-        given, players, each = self._given, self._layout.players, self._layout.cards_each
+        given, players, cards_each = self._given, self._layout.players, self._layout.cards_each
         if len(given.trick) >= players:
             self._refuse(
                 f"`trick` has the cards before this seat's, so at most {players - 1}. A finished "
                 "one goes in `tricks`."
             )
-        if (missing := each - len(given.hand) - len(given.tricks)) < 0:
+        if (missing := cards_each - len(given.hand) - len(given.tricks)) < 0:
             self._refuse(
                 f"after {count(len(given.tricks), 'trick')} it holds at most "
-                f"{each - len(given.tricks)} cards, but `hand` has {len(given.hand)}. Leave out "
-                "those that it has played."
+                f"{cards_each - len(given.tricks)} cards, but `hand` has {len(given.hand)}. "
+                "Leave out those that it has played."
             )
         # Whoever leads has won the trick before, so every leader follows from the last.
         tricks: list[Trick] = [
@@ -294,11 +310,11 @@ class _Filler:
         dealer = (tricks[0]["leader"] - 1) % players
         if given.dealer not in (None, dealer):
             self._refuse(f"seat {tricks[0]['leader']} led first, so the dealer is seat {dealer}.")
-        return self._checked_or_refused(request | {"dealer": dealer}, each)
+        return self._checked_or_refused(request | {"dealer": dealer}, cards_each)
 
     def _refuse_revokes(self, tricks: list[Trick], missing: int) -> None:
         given, players = self._given, self._layout.players
-        has_spade = any(SUIT_NUMBERS[c] == SPADES for trick in tricks for c in trick["cards"])
+        has_spade = any(SUIT_NUMBERS[card] == SPADES for trick in tricks for card in trick["cards"])
         if given.spades_broken not in (None, has_spade) and (has_spade or not missing):
             self._refuse(
                 f"`spades_broken` is wrong: {'a' if has_spade else 'no'} spade was played."
@@ -307,13 +323,16 @@ class _Filler:
         is_broken = bool(missing) or not self._rules.break_spades
 
         def check(seat: int, card: str, verb: str) -> None:
-            if why := shown.get((seat, suit := SUIT_NUMBERS[card])):
+            suit = SUIT_NUMBERS[card]
+            if why := shown.get((seat, suit)):
                 name = SUIT_NAMES[SUITS[suit]]
                 self._refuse(f"seat {seat} {verb} {card}, but it has no {name}: it {why}.")
 
         for trick in tricks:
-            for turn, card in enumerate(cards := trick["cards"]):
-                check(seat := (trick["leader"] + turn) % players, card, "plays")
+            cards = trick["cards"]
+            for turn, card in enumerate(cards):
+                seat = (trick["leader"] + turn) % players
+                check(seat, card, "plays")
                 why = f"played {card} on the lead of {cards[0]}"
                 why = why if turn else f"led {card} before spades were broken"
                 shown |= {(seat, suit): why for suit in voids_shown(cards, turn, is_broken)}
@@ -322,7 +341,7 @@ class _Filler:
             check(given.seat, card, "holds")
 
     def _owed(self, tricks: list[Trick], missing: int, bids: list[int]) -> list[int]:
-        """How many of the missing tricks each seat should win."""
+        """Return how many of the missing tricks each seat should win."""
         won, taken = Counter(trick["winner"] for trick in tricks[:-1]), self._given.taken
         owed = [wanted - won[seat] for seat, wanted in enumerate(taken or bids)]
         if not taken:
@@ -332,7 +351,8 @@ class _Filler:
                 f"`taken` adds up to {sum(taken)}, but a hand of {len(self._given.hand)} has "
                 f"played {count(missing + len(tricks) - 1, 'trick')}."
             )
-        won[tricks[0]["leader"]] += bool(missing)
+        if missing:
+            won[tricks[0]["leader"]] += 1
         for seat, least in won.items():
             if taken[seat] < least:
                 self._refuse(

@@ -21,7 +21,10 @@ _UNKNOWN = ("?", "-", "_", "x", "none", "null")
 
 @dataclass
 class Position:
-    """`bids` go by seat. `tricks` are the latest ones. Their cards start with the leader's."""
+    """A position as it was given.
+
+    `bids` are by seat. `tricks` are the latest finished tricks, each with the leader's card first.
+    """
 
     where: str
     name: str
@@ -101,7 +104,7 @@ def _cards(given: Section, key: str, text: str | None = None) -> list[str]:
 def _tricks(given: Section, players: int) -> list[list[str]]:
     tricks: list[list[str]] = []
     value = given.values.get("tricks") or ""
-    is_flat = isinstance(value, list) and all(len(str(each)) <= 3 for each in value)
+    is_flat = isinstance(value, list) and all(len(str(item)) <= 3 for item in value)
     for text in re.split(r"[;/|\n]", _as_text(value, " " if is_flat else ";")):
         cards = _cards(given, "tricks", text) if text.strip() else []
         if len(cards) % players:
@@ -113,18 +116,23 @@ def _tricks(given: Section, players: int) -> list[list[str]]:
     return tricks
 
 
-def _numbers(given: Section, key: str, size: int, each: str, low: int) -> list[int] | None:
+def _numbers(given: Section, key: str, size: int, owner: str, low: int) -> list[int] | None:
     if key not in given:
         return None
     found = [as_number(part) for word in _words(given, key) for part in re.split(r"(?<=\d)-", word)]
-    numbers = [n for n in found if isinstance(n, int) and low <= n <= MAX_POINTS]
+    numbers = [
+        number for number in found if isinstance(number, int) and low <= number <= MAX_POINTS
+    ]
     if not len(numbers) == len(found) == size:
-        given.wrong(key, f"{size} whole numbers, one for each {each} from {each} 0")
+        given.wrong(key, f"{size} whole numbers, one for each {owner} from {owner} 0")
     return numbers
 
 
 def _bids(given: Section, rules: Rules, seat: int) -> tuple[list[int | None], list[int]]:
-    """One for each seat, or else just those that were made before this seat's."""
+    """Return the bids by seat, and the seats that bid blind nil.
+
+    A position gives a bid for each seat, or else just the bids that came before this seat's.
+    """
     words, players = [word.lower() for word in _words(given, "bids")], rules.players
     if len(words) > players:
         given.refuse(f"`bids` has {len(words)} bids, but there are {players} players.")
@@ -135,7 +143,8 @@ def _bids(given: Section, rules: Rules, seat: int) -> tuple[list[int | None], li
         bid = 0 if word in ("nil", "n", "blind") else as_number(word)
         if isinstance(bid, int) and 0 <= bid <= rules.layout.cards_each:
             bids[place % players] = bid
-            blind += [place % players] * (word == "blind")
+            if word == "blind":
+                blind.append(place % players)
         elif word not in _UNKNOWN:
             wanted = f"made of nil, blind, 0 to {rules.layout.cards_each}, or ? for not given"
             given.wrong("bids", wanted)

@@ -13,7 +13,7 @@ import numpy as np
 
 from arena.ratings.contests import Floats
 
-# Coulom's H: how many standard errors below the average cost a factor of e in weight.
+# Coulom's H: a place that is this many standard errors below the average loses a factor of e.
 _CAUTION = 3
 # The spread of the prior on each coefficient, in shares of the wins.
 _PRIOR = 0.5
@@ -21,14 +21,18 @@ _MOST_FITS, _WALKERS, _STEPS = 30, 400, 150
 
 
 class Axis(NamedTuple):
-    """With `levels`, it is cut into so many equal steps. Names have no order."""
+    """A dimension of the search.
+
+    If `levels` is not 0, the axis is cut into that many equal steps. The steps of a named axis have
+    no order.
+    """
 
     levels: int = 0
     is_named: bool = False
 
 
 class Trial(NamedTuple):
-    """`gains` are of `point` over `rival`, or over a fixed opponent if there is none."""
+    """The `gains` of `point` over `rival`, or over a fixed opponent if `rival` is None."""
 
     point: Floats
     rival: Floats | None
@@ -40,7 +44,7 @@ class Clop:
         self._axes = axes
         self.terms = self._features(np.zeros((1, len(axes)))).shape[1]
         self._cuts: list[Floats] = []
-        """Each gives the log of a weight, from the features."""
+        """Coefficients that turn a point's features into the log of a weight."""
         self._fits: list[tuple[Floats, Floats]] = []
         """Coefficients and their covariance, from the widest fit to the most local."""
         if trials:
@@ -51,19 +55,19 @@ class Clop:
         for axis, shares in zip(self._axes, points.T, strict=True):
             level = np.minimum(shares * axis.levels, axis.levels - 1).astype(int)
             if axis.is_named:
-                columns += [(level == each).astype(float) for each in range(axis.levels)]
+                columns += [(level == step).astype(float) for step in range(axis.levels)]
             else:
                 numbers.append(2 * ((level + 0.5) / axis.levels if axis.levels else shares) - 1)
         squares = [one * other for one, other in combinations_with_replacement(numbers, 2)]
         return np.column_stack([*columns, *numbers, *squares])
 
     def _fit(self, trials: Sequence[Trial]) -> None:
-        sides = [self._features(np.array([each.point for each in trials]))]
+        sides = [self._features(np.array([trial.point for trial in trials]))]
         if trials[0].rival is not None:
-            sides.append(self._features(np.array([each.rival for each in trials])))
+            sides.append(self._features(np.array([trial.rival for trial in trials])))
         rows = sides[0] - sum(sides[1:])
         means, spreads, sizes = np.array(
-            [(t.gains.mean(), t.gains.var(), len(t.gains)) for t in trials]
+            [(trial.gains.mean(), trial.gains.var(), len(trial.gains)) for trial in trials]
         ).T
         logs = np.zeros((len(sides), len(trials)))
         for _ in range(_MOST_FITS):
@@ -90,10 +94,10 @@ class Clop:
         return np.asarray((self._features(points) @ cuts.T).min(axis=1))
 
     def sample(self, dice: np.random.Generator, count: int = _WALKERS) -> Floats:
-        """Points, as often as their weight says, by Metropolis walks."""
+        """Return `count` random points, drawn in proportion to their weight by Metropolis walks."""
         points = dice.random((count, len(self._axes)))
         logs = self._log_weight(points)
-        for step in range(_STEPS * bool(self._cuts)):
+        for step in range(_STEPS if self._cuts else 0):
             moved, axis = points.copy(), step % len(self._axes)
             reach = dice.choice([1, 0.3, 0.05], count)
             moved[:, axis] = (moved[:, axis] + reach * (dice.random(count) - 0.5)) % 1
@@ -103,8 +107,11 @@ class Clop:
         return points
 
     def best(self) -> Floats:
-        """The middle of the weight, which is steadier than the top of the quadratic. For names
-        and for steps, it is the best of them there. There must have been a trial."""
+        """Return the best point. There must have been a trial.
+
+        It is the weighted mean of the points, which is steadier than the top of the quadratic. On
+        an axis of names, or of up to three steps, it takes the level that is best there.
+        """
         point = self.sample(np.random.default_rng(0), 5 * _WALKERS).mean(axis=0)
         for number, axis in enumerate(self._axes):
             if axis.is_named or 0 < axis.levels <= 3:
@@ -115,7 +122,7 @@ class Clop:
         return np.asarray(point)
 
     def profile(self, point: Floats, axis: int, shares: Floats) -> tuple[Floats, Floats]:
-        """The gain from moving one coordinate of `point` to each of these, and its error."""
+        """Return the gains from moving one coordinate of `point` to `shares`, and their errors."""
         rows = self._features(_along(point, axis, shares)) - self._features(point[None])
         # The last fit knows nothing of a name that has lost its weight.
         coefficients, covariance = self._fits[0 if self._axes[axis].is_named else -1]

@@ -1,4 +1,4 @@
-"""What the fit sees: contests between two sides, grouped into sets. Entrants are numbers."""
+"""The fit's input: contests between two sides, grouped into sets. Entrants are numbers."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -15,9 +15,12 @@ Contest = tuple[Sequence[int], Sequence[int], float]
 
 
 class Contests(NamedTuple):
-    """Row r has x = `weights` at `members[r]`: the first half for one side, the rest against.
+    """A sparse matrix of contests, with a row x for each.
 
-    Sets that went the same way are given once, with `repeats`, so the fit's time follows the
+    Row r has `weights` in the columns `members[r]`. The first half of those are one side's
+    entrants, and the rest are the other side's.
+
+    Sets that went the same way are given once, with `repeats`, so the fit's time depends on the
     number of pairings and not of games.
     """
 
@@ -29,7 +32,7 @@ class Contests(NamedTuple):
 
     @classmethod
     def of(cls, sets: Iterable[tuple[Sequence[Contest], int]]) -> "Contests":
-        """From each distinct set's contests, and how often it occurred."""
+        """Build the matrix from each distinct set's contests, and how often that set occurred."""
         rows: list[Contest] = []
         sizes, repeats = [], []
         for contests, times in sets:
@@ -53,16 +56,16 @@ class Contests(NamedTuple):
         return self.repeats[self.sets]
 
     def gaps(self, strengths: Floats) -> Floats:
-        """x·θ for each contest."""
+        """Return x·θ for each contest: how much stronger its first side is."""
         return strengths[self.members] @ self.weights
 
     def sum_rows(self, size: int, values: Floats) -> Floats:
-        """Σ value × x."""
+        """Return Σ value × x over the contests."""
         terms = np.outer(values, self.weights)
         return np.bincount(self.members.ravel(), terms.ravel(), size).astype(np.float64)
 
     def sum_squares(self, size: int, values: Floats) -> Floats:
-        """Σ value × x xᵀ."""
+        """Return Σ value × x xᵀ over the contests."""
         half = np.zeros((size, size))
         for (a, first), (b, second) in combinations(enumerate(self.weights), 2):
             cells = self.members[:, a] * size + self.members[:, b]

@@ -23,7 +23,10 @@ Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Ratings:
-    """Arrays by entrant. Ratings compare only within a group, whose members are linked by games."""
+    """The fitted ratings, as arrays by entrant.
+
+    Ratings can be compared only within a group, whose members are linked by games.
+    """
 
     elo: Floats
     error: Floats
@@ -34,7 +37,7 @@ class Ratings:
     covariance: Floats
 
     def gap(self, first: int, second: int) -> tuple[float, float]:
-        """How far `first` is above `second`, and the half-width of its 95% interval."""
+        """Return how far `first` is above `second`, and the half-width of its 95% interval."""
         v = self.covariance
         variance = v[first, first] + v[second, second] - 2 * v[first, second]
         spread = _t(min(self.sets[first], self.sets[second])) * math.sqrt(max(variance, 0))
@@ -48,8 +51,10 @@ def fit(
     shown: Flags | None = None,
     is_ladder: bool = False,
 ) -> Ratings:
-    """Every one of the `size` entrants must be in some contest. Only those `shown`, which by
-    default is all, count toward the average."""
+    """Fit ratings to the contests. Every one of the `size` entrants must be in some contest.
+
+    Only the entrants that are `shown` count toward the average. By default, all are.
+    """
     met = _who_met(size, contests)
     group = _groups(met)
     share = 1 / met.sum(axis=1)
@@ -74,7 +79,7 @@ def fit(
     sets = _sets_played(size, contests)
     return Ratings(
         elo=CENTRE + (strengths - centre @ strengths) * ELO_PER_UNIT,
-        error=np.array([_t(each) for each in sets]) * np.sqrt(np.maximum(variance, 0)),
+        error=np.array([_t(played) for played in sets]) * np.sqrt(np.maximum(variance, 0)),
         group=group,
         unbeaten=won & ~lost,
         winless=lost & ~won,
@@ -144,7 +149,7 @@ def _by_set(size: int, contests: Contests, terms: Floats) -> tuple[Integers, Int
 
 
 def _spread(size: int, contests: Contests, strengths: Floats) -> Floats:
-    """G/(G−1) × Σ u uᵀ over the G sets, where u is a set's pull on each of its entrants."""
+    """Return G/(G−1) × Σ u uᵀ over the G sets, where u is a set's pull on each of its entrants."""
     surprise = contests.scores - chance_of(contests.gaps(strengths))
     sets, entrants, pull = _by_set(size, contests, np.outer(surprise, contests.weights))
     total = np.zeros(size * size)
@@ -177,7 +182,7 @@ def _ever(size: int, contests: Contests, score: float) -> Flags:
 
 
 def _centre(group: Integers, mixed_record: Flags, anchor: int | None, shown: Flags) -> Floats:
-    """Row i has the weights of the entrants who average 1500 in i's group."""
+    """Return a matrix whose row i weights the entrants that average 1500 in i's group."""
     shown = shown | (np.bincount(group, shown)[group] == 0)
     enough = np.bincount(group, mixed_record & shown)[group] >= 2
     counted = shown & (mixed_record | ~enough)

@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 
 class Won(NamedTuple):
-    """How many of some games were won. A draw counts as half."""
+    """The wins in some games. A draw counts as half a win."""
 
     wins: float
     games: int
@@ -81,5 +81,5 @@ class Scheme(Struct, frozen=True):
         return max(mark - low, high - mark) <= MOST_LUCK * self.total
 
     def kept_after(self, days_late: int) -> float:
-        """Return the share of its mark that an entry keeps."""
+        """Return the share of its mark that a hand-in keeps when it is this many days late."""
         return max(0, round(1 - self.late * days_late, 9))

@@ -1,7 +1,7 @@
-"""Which game would teach the most about the ratings. Entrants are numbers.
+"""The choice of the games that would teach the most about the ratings. Entrants are numbers.
 
-It has a fit of its own, with a broad normal prior. That gives a spread to an entrant with no game,
-and to the gap between groups that have never met. It chooses games, and is never shown.
+This module has a fit of its own, with a broad normal prior. The prior gives a spread to an entrant
+with no game, and to the gap between groups that have never met. The fit is never shown.
 """
 
 import math
@@ -13,15 +13,18 @@ from arena.ratings.contests import Contests, Floats
 from arena.ratings.fit import ELO_PER_UNIT, chance_of
 
 _PRIOR = (400 / ELO_PER_UNIT) ** 2
-# A new version is looked for near the last one.
+# A new revision is expected to be about as strong as the last one.
 _BETWEEN_VERSIONS = (200 / ELO_PER_UNIT) ** 2
 # One bot may suit another by about this much, so each further game between them teaches less.
 _OF_A_PAIR = (30 / ELO_PER_UNIT) ** 2
 
 
 class Matchmaker:
-    """`playing` are those to choose among, whom the methods number from 0 in that order.
-    `versions` are pairs of an entrant and its previous version."""
+    """A chooser of opponents.
+
+    `playing` are the entrants to choose among, and the methods number them from 0 in that order.
+    Each of `versions` pairs an entrant with its previous revision.
+    """
 
     def __init__(
         self,
@@ -41,22 +44,25 @@ class Matchmaker:
         self._own_information = np.diag(learnt + prior)[playing]
 
     def margins(self) -> Floats:
-        """Return half of each one's 95% interval in Elo, taking its opponents' ratings as known.
+        """Return half of each entrant's 95% interval in Elo, if its opponents' ratings are known.
 
-        Unlike `doubts`, these are not all widened by one entrant that never wins."""
+        Unlike `doubts`, these are not all widened by one entrant that never wins.
+        """
         return 1.96 * ELO_PER_UNIT / np.sqrt(self._own_information)
 
     def doubts(self) -> Floats:
-        """The variance of each one's lead over the average."""
+        """Return the variance of each entrant's lead over the average."""
         covariance = self._covariance
         return np.asarray(np.diag(covariance) - 2 * covariance.mean(axis=1) + covariance.mean())
 
     def choose(self, entrant: int, opponents: int, games: int, alone: bool = False) -> list[int]:
-        """Those against whom these games would most lower the total variance. The games are then
-        taken as played, so that the next choice is for what will still be unknown.
+        """Return the opponents against whom `games` games would most lower the total variance.
 
-        With `alone`, only what they teach about the entrant counts. Otherwise one that never wins
-        would be everyone's opponent for ever, since its rating stays the least certain."""
+        The games are then taken as played, so the next choice aims at what will still be unknown.
+
+        With `alone`, only what the games teach about `entrant` counts. Otherwise an entrant that
+        never wins would be everyone's opponent for ever, since its rating stays the least certain.
+        """
         chosen: list[int] = []
         for _ in range(opponents):
             covariance = self._covariance
@@ -71,7 +77,8 @@ class Matchmaker:
             reach = own @ own - 2 * covariance @ own + np.einsum("ij,ij->i", covariance, covariance)
             gains = share * (1 if alone else reach)
             gains[[entrant, *chosen]] = -np.inf
-            chosen.append(best := int(gains.argmax()))
+            best = int(gains.argmax())
+            chosen.append(best)
             change = own - covariance[best]
             covariance -= np.outer(change * share[best], change)
             self._met[[entrant, best], [best, entrant]] += heard[best]
@@ -79,7 +86,7 @@ class Matchmaker:
 
 
 def _fit(size: int, contests: Contests, prior: Floats) -> tuple[Floats, Floats]:
-    """The likeliest strengths, and the information that the games hold about them."""
+    """Return the likeliest strengths, and the information that the games hold about them."""
     strengths, counts = np.zeros(size), contests.counts
     for _ in range(50):
         chance = chance_of(contests.gaps(strengths))

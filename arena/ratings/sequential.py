@@ -32,13 +32,16 @@ _UNSEEN_WEIGHT = 2
 
 
 def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:
-    """`pairs` counts the sets in which the new bot scored 0, ½, 1, 1½ and 2."""
+    """Return the log-likelihood ratio of a gap of `elo1` to a gap of `elo0`.
+
+    `pairs` counts the sets in which the new bot scored 0, ½, 1, 1½ and 2.
+    """
     counts = [count or _EMPTY for count in pairs]
     return _misfit(counts, elo0) - _misfit(counts, elo1)
 
 
 def _misfit(counts: Sequence[float], elo: float) -> float:
-    """The log-likelihood given up by forcing the mean score to be that of `elo`."""
+    """Return the log-likelihood that is lost by forcing the mean score to be that of `elo`."""
     mean = 1 / (1 + 10 ** (-elo / 400))
     cells = [(count, score - mean) for count, score in zip(counts, _SCORES, strict=True)]
 
@@ -55,7 +58,7 @@ def _misfit(counts: Sequence[float], elo: float) -> float:
 
 
 def _root(slopes: Callable[[float], tuple[float, float]], low: float, high: float) -> float:
-    """Newton's method, kept inside a shrinking bracket."""
+    """Find a root by Newton's method, kept inside a shrinking bracket."""
     root = 0.0
     for _ in range(200):
         value, slope = slopes(root)
@@ -68,7 +71,7 @@ def _root(slopes: Callable[[float], tuple[float, float]], low: float, high: floa
 
 
 class Point(NamedTuple):
-    """How a test stood after so many hands. `doubt` is the half-width of a 95% interval."""
+    """A test's state after some `hands`. `doubt` is the half-width of a 95% interval."""
 
     hands: int
     llr: float
@@ -77,7 +80,7 @@ class Point(NamedTuple):
 
 
 class _Test:
-    """Give it sets in their scheduled order. It takes no notice of any after its verdict."""
+    """A sequential test. Add sets in their scheduled order. It ignores any after its verdict."""
 
     def __init__(self, elo0: float, elo1: float) -> None:
         self.elo0, self.elo1 = elo0, elo1
@@ -109,7 +112,7 @@ class SequentialTest(_Test):
         self.pairs = [0] * len(_SCORES)
 
     def add(self, points: float, hands: int = 0) -> None:
-        """A set in which the new bot took `points` of the two games."""
+        """Add a set in which the new bot took `points` from the two games."""
         if self.verdict != "undecided":
             return
         self.pairs[round(2 * points)] += 1
@@ -124,9 +127,12 @@ class SequentialTest(_Test):
 
 
 class HandsTest(_Test):
-    """The same test on duplicated hands. Each gives a `gain`: an estimate of how far the new bot's
-    share of wins is above a half. `unseen` is the size of one that is possible, though none such
-    has come yet. Without it, a run of equal hands would prove the bots equal at once."""
+    """The sequential test on duplicated hands.
+
+    Each hand gives a gain: an estimate of how far the new bot's share of wins is above a half.
+    `unseen` is the size of a gain that is possible, even if none so large has come yet. Without it,
+    a run of equal hands would prove the bots equal at once.
+    """
 
     def __init__(self, elo0: float, elo1: float, unseen: float) -> None:
         super().__init__(elo0, elo1)
@@ -140,7 +146,8 @@ class HandsTest(_Test):
             self.hands += 2
             if len(self.gains) >= self._look_at:
                 self._look_at += max(_SETS_A_LOOK, self._look_at // 100)
-                self.course.append(point := self.now())
+                point = self.now()
+                self.course.append(point)
                 self.llr = point.llr
 
     def now(self) -> Point:
@@ -162,7 +169,7 @@ class HandsTest(_Test):
 
 
 def _misfit_of(counts: Floats, offsets: Floats) -> float:
-    """`_misfit` for very many cells, for which numpy is the quicker."""
+    """Return what `_misfit` does, but with numpy, which is quicker for very many cells."""
 
     def slopes(root: float) -> tuple[float, float]:
         ratios = offsets / (1 + root * offsets)

@@ -21,15 +21,15 @@ def t_975(freedom: int) -> float:
 
 
 def half_width(sample: Sequence[float]) -> float:
-    """Of the 95% interval for its mean. It needs two values."""
+    """Return half the width of the 95% interval for a sample's mean. It needs two values."""
     size = len(sample)
     middle = sum(sample) / size
-    variance = sum((each - middle) ** 2 for each in sample) / (size - 1)
+    variance = sum((value - middle) ** 2 for value in sample) / (size - 1)
     return t_975(size - 1) * math.sqrt(variance / size)
 
 
 def _within(t: float, freedom: int) -> float:
-    """P(|T| < t), which for whole degrees of freedom is a finite series."""
+    """Return P(|T| < t), which for whole degrees of freedom is a finite series."""
     angle = math.atan(t / math.sqrt(freedom))
     odd = freedom % 2
     term, series = math.cos(angle) if odd else 1.0, 0.0

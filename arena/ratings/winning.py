@@ -25,7 +25,7 @@ Standing = tuple[int, tuple[int, ...], tuple[int, ...]]
 
 
 class Endings(NamedTuple):
-    """The rules that outlast a hand. None is off."""
+    """The rules whose effects outlast a hand. None means that a rule is off."""
 
     target: int | None
     mercy: int | None
@@ -35,7 +35,11 @@ class Endings(NamedTuple):
 
 
 class Winning:
-    """`points` and `bags` have a row for each real hand, by team, with no penalty for bags."""
+    """A model of the chance of winning, made from real hands.
+
+    `points` and `bags` have a row for each hand and a column for each team. The points leave out
+    any penalty for bags.
+    """
 
     def __init__(self, points: Integers, bags: Integers, endings: Endings) -> None:
         self._endings, self._dice = endings, np.random.default_rng(0)
@@ -45,8 +49,9 @@ class Winning:
         drawn[:, 0] = firsts.repeat(_FUTURES_EACH)
 
         def totals(hands: Integers) -> NDArray[np.int32]:
-            """By team, future and hand. Each future comes both ways round, to be fair."""
+            """Return running totals by team, future and hand. Each future comes both ways round."""
             one_way = np.vstack([hands, hands[:, ::-1]])[drawn].cumsum(axis=1).transpose(2, 0, 1)
+            # With the teams swapped too, neither is favoured.
             return np.hstack([one_way, one_way[::-1]]).astype(np.int32)
 
         self._points, self._bags = totals(points), totals(bags)
@@ -63,7 +68,7 @@ class Winning:
         return np.ascontiguousarray(self._points[team] - lost)
 
     def _play_out(self, standing: Standing) -> tuple[Floats, Integers]:
-        """For each future, the first team's share of the win, and the hand that ends it."""
+        """Return, for each future, the first team's share of the win and the hand that ends it."""
         number, scores, bags = standing
         target, mercy, max_hands, limit, _ = self._endings
         ours, theirs = (
@@ -82,14 +87,14 @@ class Winning:
         return (1 + np.sign(ours[last] - theirs[last])) / 2, last[1]
 
     def chance(self, standing: Standing) -> float:
-        """The first team's, in a game that is not over."""
+        """Return the first team's chance of winning a game that is not over."""
         return float(self._play_out(standing)[0].mean())
 
     def starts(self) -> tuple[list[Standing], list[float]]:
-        """Places where a game's hands begin, and how many of a game's hands each stands for.
+        """Return standings at which hands begin, and how many of a game's hands each stands for.
 
-        Those where a hand matters most come up more often, and count for less. So a weighted mean
-        is unchanged, and few hands are spent on games that are as good as over.
+        The standings at which a hand matters most come up more often, and count for less. So a
+        weighted mean is unchanged, and few hands are spent on games that are as good as over.
         """
         futures = np.repeat(np.arange(len(self._lengths)), self._lengths)
         played = np.concatenate([np.arange(length) for length in self._lengths])
@@ -99,7 +104,7 @@ class Winning:
         leverage = np.maximum(leverage, _LEAST_LEVERAGE * leverage.mean() + 1e-9)
         shares = leverage / leverage.mean()
         chosen = np.searchsorted(shares.cumsum(), np.arange(_STARTS) + 0.5)
-        return [found[each] for each in chosen], (self.hands_a_game / shares[chosen]).tolist()
+        return [found[index] for index in chosen], (self.hands_a_game / shares[chosen]).tolist()
 
     def _standing(self, future: int, played: int) -> Standing:
         if not played:
@@ -109,7 +114,7 @@ class Winning:
         return played + 1, tuple(scores), tuple((bags % limit if limit else bags).tolist())
 
     def _leverage(self, standing: Standing) -> float:
-        """The root mean square of what a swing in the next hand does to the chance."""
+        """Return the root mean square of what a swing in the next hand does to the chance."""
         number, (ours, theirs), bags = standing
         up, down = (
             self._play_out((number, (ours + swing, theirs - swing), bags))[0]

@@ -1,1 +1,1 @@
-"""What a game leaves behind: its key, moves, faults and times. No I/O."""
+"""The record that a game leaves behind: its key, moves, faults and times. No I/O."""

@@ -1,1 +1,1 @@
-"""`arena review`: where a bot's points went, and which of its decisions cost it."""
+"""The review of a bot: where its points went, and which of its decisions cost it."""

@@ -1,4 +1,4 @@
-"""What changed between the reviews of two versions of a bot. The fields are the public JSON."""
+"""The changes between the reviews of two versions of a bot. The fields are the public JSON."""
 
 import math
 from typing import Literal
@@ -30,15 +30,15 @@ class Changes(Struct):
 def changes_between(reviews: list[Review], losses: list[Losses]) -> Changes:
     """Compare the whole loss, and each habit that either review names. Both lists have the earlier
     version first."""
-    if not all(each.hands for each in losses):
+    if not all(version.hands for version in losses):
         return Changes(reviews[0], reviews[1], [])
-    names = dict.fromkeys(each.habit for review in reviews for each in review.habits)
+    names = dict.fromkeys(finding.habit for review in reviews for finding in review.habits)
     changes = [_change(name, is_habit(name), losses) for name in names]
     return Changes(reviews[0], reviews[1], [*changes, _change(None, lambda _: True, losses)])
 
 
 def _change(habit: str | None, test: Test, losses: list[Losses]) -> Change:
-    before, after = (each.of(test) for each in losses)
+    before, after = (version.of(test) for version in losses)
     old, new = before.bounded()[0], after.bounded()[0]
     doubt = math.hypot(before.doubt, after.doubt)
     if math.isinf(doubt):

@@ -16,7 +16,7 @@ ACE, KING, QUEEN, TEN, SIX = 14, 13, 12, 10, 6
 
 
 class Choice:
-    """`move` was made, and `better` is the judge's. They may be the same."""
+    """A decision, with the `move` that was made and the judge's `better`. They may be equal."""
 
     def __init__(self, rules: Rules, request: Request, move: Move, better: Move) -> None:
         self.rules, self.request = rules, request
@@ -24,7 +24,9 @@ class Choice:
         self.better: Any = better
         self.seat: int = request["seat"]
         self.partner = rules.layout.partner_of(self.seat)
-        self.opponents = [n for n in range(rules.players) if n not in (self.seat, self.partner)]
+        self.opponents = [
+            seat for seat in range(rules.players) if seat not in (self.seat, self.partner)
+        ]
         decision = kind_of(request)
         self.is_bid, self.is_card = decision is BID, decision is PLAY
         self.is_blind, self.is_pass = decision is BLIND, decision is PASS
@@ -33,7 +35,7 @@ class Choice:
 
     @property
     def kind(self) -> str:
-        """One of `KINDS`. A nil or a trump names the decision if either move is one."""
+        """The kind of decision, from `KINDS`. A nil or a trump names it if either move is one."""
         if self.is_blind or (self.is_bid and 0 in (self.move, self.better)):
             return "nil bids"
         if not self.is_card:
@@ -48,7 +50,7 @@ class Choice:
 
     @property
     def action(self) -> str:
-        """The kind of a card, leaving nils aside."""
+        """The kind of a decision to play a card, leaving nils aside."""
         if self.is_lead:
             return "leads"
         if self.move[1] == self.table[0][1]:
@@ -57,7 +59,7 @@ class Choice:
 
     @property
     def situations(self) -> list[str]:
-        """What was so when a card was led, or could not follow suit."""
+        """The facts that held, if the seat was leading or could not follow suit."""
         if not self.is_card or self.action == "following":
             return []
         has_partner = self.partner != self.seat
@@ -75,7 +77,7 @@ class Choice:
 
     @property
     def role(self) -> str:
-        """What the seat is doing, by whose nil stands."""
+        """The seat's role in the hand, which depends on whose nil stands."""
         if self.is_on_nil(self.seat):
             return "on_nil"
         if self.is_on_nil(self.partner):
@@ -96,22 +98,22 @@ class Choice:
         )
 
     def tricks_needed(self, seat: int) -> int:
-        """Return what the contract of the seat's team still lacks."""
+        """Return how many more tricks the seat's team needs for its contract."""
         bids, taken, layout = self.request["bids"], self.request["taken"], self.rules.layout
         all_count = self.rules.failed_nil_tricks == "count"
         team = layout.partners[seat % layout.teams]
-        return sum(bids[each] - taken[each] for each in team if bids[each] or all_count)
+        return sum(bids[member] - taken[member] for member in team if bids[member] or all_count)
 
     @property
     def needs_tricks(self) -> bool:
-        """Whether its contract is not yet made, and still can be."""
+        """Whether the seat's contract is not yet made, and still can be."""
         return self.is_card and 0 < self.tricks_needed(self.seat) <= len(self.request["hand"])
 
     @property
     def can_set(self) -> bool:
         """Whether an opponent's contract is still open."""
         left = len(self.request["hand"])
-        return self.is_card and any(0 < self.tricks_needed(n) <= left for n in self.opponents)
+        return self.is_card and any(0 < self.tricks_needed(seat) <= left for seat in self.opponents)
 
     @cached_property
     def winner(self) -> int | None:
@@ -148,24 +150,24 @@ class Choice:
         return self.rank(card) >= max(TEN, self.rank(other) + 2)
 
     def rank(self, card: str) -> int:
-        """Return 14 for an ace. House rules may put other spades above it."""
+        """Return a card's rank, with 14 for an ace. House rules may put other spades above that."""
         order = self.rules.layout.order
         return ACE + order[card] - order[f"A{card[1]}"]
 
     def held(self, suit: str) -> list[str]:
-        """Return its cards of the suit, the lowest first."""
+        """Return the seat's cards of a suit, the lowest first."""
         return [card for card in self.request["hand"] if card[1] == suit]
 
     def higher_out(self, card: str) -> int:
         """Count the cards of its suit that are above the card, and may be in another hand."""
         request, order = self.request, self.rules.layout.order
         seen = [*request["hand"], *request.get("discards", ()), *self.table]
-        seen += (each for trick in request["tricks"] for each in trick["cards"])
+        seen += (other for trick in request["tricks"] for other in trick["cards"])
         higher = {
-            each for each in self.rules.deck if each[1] == card[1] and order[each] > order[card]
+            other for other in self.rules.deck if other[1] == card[1] and order[other] > order[card]
         }
         decks = 2 if len(self.rules.layout.deck) > len(order) else 1
-        return decks * len(higher) - sum(each in higher for each in seen)
+        return decks * len(higher) - sum(other in higher for other in seen)
 
     def has_void(self, seats: list[int], suit: str) -> bool:
         """Whether any of the seats has shown that it lacks the suit."""

@@ -1,4 +1,4 @@
-"""What can be counted exactly in a bot's finished hands, as evidence for its habits."""
+"""Exact counts from a bot's finished hands, as evidence for its habits."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,14 +7,14 @@ from arena.spades.state import State
 
 
 class Count(NamedTuple):
-    """Something happened so many `times`, in so many `chances`."""
+    """The number of `times` that something happened, out of a number of `chances`."""
 
     times: int
     chances: int
 
 
 class Counts:
-    """Each count has a name, which a habit's sentence can use."""
+    """The counts for one bot. Each has a name, by which a habit's sentence can use it."""
 
     def __init__(self) -> None:
         self._times: Counter[str] = Counter()
@@ -35,8 +35,10 @@ class Counts:
                 self._note("opponents_just_made", score.made and not score.new_bags)
         for seat, (bid, taken) in enumerate(zip(hand.bids, hand.taken, strict=True)):
             partner = hand.rules.layout.partner_of(seat)
-            if seat in seats:
-                self._note("took_no_trick" if bid else "nil_failed", bool(taken) != bool(bid))
+            if seat in seats and bid:
+                self._note("took_no_trick", taken == 0)
+            elif seat in seats:
+                self._note("nil_failed", taken > 0)
             if not bid and partner != seat and partner in seats:
                 self._note("partners_nil_failed", taken > 0)
             if not bid and hand.team_of(seat) not in own_teams:

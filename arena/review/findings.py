@@ -1,4 +1,4 @@
-"""Which habits the evidence supports, and the sentences that say so."""
+"""The habits that the evidence supports, and the sentences that describe them."""
 
 from statistics import fmean
 
@@ -13,7 +13,7 @@ MOST_HABITS, _EXAMPLES = 5, 3
 # About twenty habits are tried at once, so a 95% interval alone would often name one by chance.
 # A habit's loss must exceed its doubt by this factor, and by this share of a win.
 _SURE_ENOUGH, _LEAST_LOSS = 1.2, 0.001
-# A share of fewer chances than this is not quoted.
+# A count is quoted as evidence only if it had at least this many chances.
 _LEAST_CHANCES = 8
 
 
@@ -42,7 +42,7 @@ def findings_of(
     # A judge that does no better than the bot over all its moves is in no place to teach it.
     if not only and not _is_beyond_doubt(losses.of(lambda _: True)):
         return []
-    proven = {each.habit for each in mistakes}
+    proven = {mistake.habit for mistake in mistakes}
     names = [name for name in HABITS if name in proven and only in (None, name)]
     measured = {name: losses.of(is_habit(name)) for name in names}
     named = sorted(
@@ -63,9 +63,9 @@ def findings_of(
 
 
 def _examples(habit: Habit, mistakes: list[Mistake]) -> list[Mistake]:
-    """Return its costliest mistakes, with those first whose reason is the habit's usual one."""
-    own = [each for each in mistakes if each.habit == habit.name]
-    return sorted(own, key=lambda each: each.outcome != habit.outcome)[:_EXAMPLES]
+    """Return a habit's costliest mistakes. Those that spoil its usual outcome come first."""
+    own = [mistake for mistake in mistakes if mistake.habit == habit.name]
+    return sorted(own, key=lambda mistake: mistake.outcome != habit.outcome)[:_EXAMPLES]
 
 
 def _is_beyond_doubt(loss: Loss) -> bool:
@@ -79,7 +79,11 @@ def _are_close(losses: Losses, first: str, second: str) -> bool:
 
 def _sentence(habit: Habit, loss: Loss, losses: Losses, counts: Counts) -> str:
     shown = losses.among(is_habit(habit.name))
-    gaps = [abs(int(each.move) - int(each.better)) for each in shown if each.kind == "bids"]
+    gaps = [
+        abs(int(judgement.move) - int(judgement.better))
+        for judgement in shown
+        if judgement.kind == "bids"
+    ]
     often = _how_often(len(shown) / losses.hands)
     claim = habit.claim.format(often=often, tricks=f"{fmean(gaps or [0]):.1f}")
     times, chances = counts[habit.counted]

@@ -16,14 +16,18 @@ class Played(NamedTuple):
 
 
 def games_of(results: Results, name: str, only: Container[int] | None = None) -> list[Played]:
-    """`name` is an entrant or a bot. The order is random, but always the same, and keeps a set's
-    games together. So any first few are a fair sample, with their luck evened out."""
+    """Return the games of the entrant or bot called `name`, in a shuffled order.
+
+    The order is always the same, and keeps a set's games together. So the first few are a fair
+    sample, with their luck evened out.
+    """
     found = []
     for game in results.listings():
         if game.hands and (only is None or game.id in only):
             seats = _seats_of(name, game.key, results.terms.layout, results.retired)
-            found += [Played(game.id, seats, game.key.set_name)] * bool(seats)
-    return sorted(found, key=lambda each: hashlib.sha256(each.set_name.encode()).digest())
+            if seats:
+                found.append(Played(game.id, seats, game.key.set_name))
+    return sorted(found, key=lambda played: hashlib.sha256(played.set_name.encode()).digest())
 
 
 def _seats_of(

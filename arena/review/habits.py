@@ -21,8 +21,11 @@ _OUTCOMES = {
 
 
 class Habit(NamedTuple):
-    """`claim` may have `{often}` and `{tricks}`, from the choices that were judged. `evidence` has
-    `{share}` or `{mean}` of the exact count that is named by `counted`."""
+    """A kind of mistake, with the test for it and the words that describe it.
+
+    `claim` may use `{often}` and `{tricks}`, which come from the choices that were judged.
+    `evidence` uses `{share}` or `{mean}`, which come from the exact count that `counted` names.
+    """
 
     name: str
     label: str

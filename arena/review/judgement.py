@@ -1,4 +1,4 @@
-"""One decision, judged so that the judge's noise is not taken for the bot's error.
+"""The judging of one decision, so that the judge's noise is not taken for the bot's error.
 
 The best of many noisy values looks better than it is. So one look only chooses the better move,
 and a second, on another seed, measures the gain. Noise then makes that gain too low as often as
@@ -26,12 +26,12 @@ from arena.spades.decisions import PLAY, Move, Request, kind_of, moment
 from arena.spades.rules import Rules
 from protocol.messages import MoveReview
 
-# Of the chance of winning the game.
+# A mistake gives away at least this much of the chance of winning the game.
 LEAST_MISTAKE = 0.02
 _FRESH_LOOKS = 4
 # The `time_ms` that a judge is offered for a card, with one deck.
 _CHOOSING_MS, _MEASURING_MS, _CONFIRMING_MS, _GRADING_MS = 3, 4, 10, 100
-# More hangs on a decision before the play.
+# A decision before the play gets this many times as long, since more hangs on it.
 _BEFORE_PLAY = 3
 # A judge's own move may rest on more than its values, so it stands unless it is this much worse.
 _PLAINLY_WORSE = 0.05
@@ -40,8 +40,11 @@ _ABOUT_AS_GOOD = 0.25
 
 
 class Proof(Struct, array_like=True):
-    """Why a move was a mistake. Its `cost`, give or take `doubt`, is the gap between the chances
-    of winning after the better move and after the one made."""
+    """The evidence that a move was a mistake.
+
+    `cost`, give or take `doubt`, is the gap between the chances of winning after the better move
+    and after the move that was made.
+    """
 
     cost: float
     doubt: float
@@ -50,9 +53,12 @@ class Proof(Struct, array_like=True):
 
 
 class Judgement(Struct, array_like=True):
-    """`number` counts the game's moves from 0. `chance` is that of winning after the move, if the
-    judge gave one. `loss` is scaled to an even game, in which the hand would count as `stake`
-    hands. It has no bias, and so may be negative. Only a mistake has a `proof`."""
+    """The judge's verdict on one move.
+
+    `number` counts the game's moves from 0. `chance` is the chance of winning after the move, if
+    the judge gave one. `loss` is scaled to an even game, in which the hand would count as `stake`
+    hands. The loss has no bias, and so may be negative. Only a mistake has a `proof`.
+    """
 
     number: int
     hand: int
@@ -87,7 +93,7 @@ class JudgeFailed(Exception):
 def judge(
     rules: Rules, number: int, request: Request, move: Move, slips: dict[str, float]
 ) -> Generator[Question, Answer, Judgement | None]:
-    """Judge a move. Returns None if the judge prefers another, but gives no values for the two."""
+    """Judge a move. Return None if the judge prefers another, but gives no values for the two."""
     first = yield from _look(rules, request, 0, _CHOOSING_MS, MoveReview(move, None, slips or None))
     choice = Choice(rules, request, move, _better_move(first, request, move))
     kind = kind_of(request)
@@ -99,7 +105,7 @@ def judge(
         trick=PLAY.number(request) if kind is PLAY else None,
         flags=flags_for(request),
         kind=choice.kind,
-        situations=[(choice.action, each) for each in choice.situations],
+        situations=[(choice.action, situation) for situation in choice.situations],
         habit=habit_of(choice),
         move=move,
         better=choice.better,
@@ -170,7 +176,7 @@ def _better_move(answer: Answer, request: Request, move: Move) -> Move:
     assert answer.move is not None
     if not values or _has_points(answer, answer.move):
         return answer.move
-    best: Move = max(request["legal"], key=lambda each: values.get(str(each), -1))
+    best: Move = max(request["legal"], key=lambda option: values.get(str(option), -1))
     if values.get(str(answer.move), -1) > values[str(best)] - _PLAINLY_WORSE:
         best = answer.move
     return best if values[str(best)] > values.get(str(move), -1) else move
@@ -182,23 +188,26 @@ def _confirm(
     """Give the judgement a proof, if fresh looks agree that the move was a mistake."""
     looks, gains = [], []
     for count in range(_FRESH_LOOKS):
-        looks.append(
-            (yield from _look(choice.rules, choice.request, 2 + count, _CONFIRMING_MS, pair))
-        )
-        gains.append(_gain(looks[-1].values, pair))
+        answer = yield from _look(choice.rules, choice.request, 2 + count, _CONFIRMING_MS, pair)
+        looks.append(answer)
+        gains.append(_gain(answer.values, pair))
         if fmean(gains) < LEAST_MISTAKE / 2:
             return
     cost, doubt = fmean(gains), half_width(gains)
     if cost >= LEAST_MISTAKE and cost > doubt:
         names = str(choice.move), str(choice.better)
-        found.chance = round(fmean(each.values.get(names[0], 0) for each in looks), 4)
-        outcomes = {name: _mean_outcomes([each.outcomes for each in looks], name) for name in names}
+        found.chance = round(fmean(look.values.get(names[0], 0) for look in looks), 4)
+        outcomes = {name: _mean_outcomes([look.outcomes for look in looks], name) for name in names}
         reason = reason_for(choice.rules, choice.move, choice.better, outcomes)
         found.proof = Proof(round(cost, 4), round(doubt, 4), *reason)
 
 
 def _points(answer: Answer) -> Values:
-    return {move: each["points"] for move, each in answer.outcomes.items() if "points" in each}
+    return {
+        move: outcomes["points"]
+        for move, outcomes in answer.outcomes.items()
+        if "points" in outcomes
+    }
 
 
 def _has_points(answer: Answer, *moves: Move) -> bool:
@@ -211,6 +220,6 @@ def _gain(values: Values, pair: MoveReview) -> float:
 
 
 def _mean_outcomes(looks: list[Outcomes], move: str) -> dict[str, float]:
-    found = [each.get(move, {}) for each in looks]
+    found = [look.get(move, {}) for look in looks]
     shared = set(found[0]).intersection(*found)
-    return {name: fmean(each[name] for each in found) for name in shared}
+    return {name: fmean(outcomes[name] for outcomes in found) for name in shared}

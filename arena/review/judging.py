@@ -20,7 +20,7 @@ from arena.review.worth import LEAST_STAKE
 from arena.spades.decisions import Move, Request
 
 USUAL_JUDGE = "search"
-# A judge that has valued none of so many decisions never will.
+# A judge that has given no values in this many decisions never will.
 _MOST_UNVALUED = 200
 
 # A move's number in its game, its request, and the move.
@@ -35,7 +35,11 @@ class Judge(NamedTuple):
 
 
 class Judging:
-    """`games` are those that it has begun. What was judged before costs no time."""
+    """A review in progress.
+
+    `games` are the games that it has begun. Hands that were judged before are read from `reviews`,
+    and cost no time.
+    """
 
     def __init__(self, results: Results, reviews: Reviews, judge: Judge) -> None:
         self.games: list[JudgedGame] = []
@@ -51,19 +55,23 @@ class Judging:
         progress: Callable[[int, int], None],
         as_before: bool = False,
     ) -> None:
-        """With `as_before`, it stops where the time ran out once, and so repeats its answer."""
+        """Judge the games of `sample` in order, until they are done or `seconds` have passed.
+
+        With `as_before`, stop at the game where an earlier run stopped, so that the same command
+        gives the same answer. Raise InputError if the judge gives no values.
+        """
         deadline = monotonic() + seconds
-        key = f"{self._judge.fingerprint} {[(each.game, each.seats) for each in sample]}"
+        key = f"{self._judge.fingerprint} {[(played.game, played.seats) for played in sample]}"
         meter = SlipMeter(self._results, sample)
         sample = sample[: self._reviews.sample_size(key)] if as_before else sample
 
         def interviews() -> Iterator[Interview]:
             for played in sample:
-                for each in self._begin(played):
+                for hand_interview in self._begin(played):
                     if monotonic() > deadline:
                         return
                     progress(sum(not game.due for game in self.games), len(sample))
-                    yield each
+                    yield hand_interview
 
         name, _, launch, processes = self._judge
         try:
@@ -74,24 +82,29 @@ class Judging:
         except KeyboardInterrupt:
             self.interrupted = True
         self._refuse_if_valueless(1)
-        if as_before and not self.interrupted and (done := sum(not g.due for g in self.games)):
+        done = sum(not game.due for game in self.games)
+        if as_before and not self.interrupted and done:
             self._reviews.set_sample_size(key, done)
 
     def good_moves(self, mistakes: Sequence[Mistake]) -> list[tuple[Mistake, Request, list[Move]]]:
         """Return each mistake with its request, and the moves that are about as good as the best.
-        One that a longer look does not bear out is left out."""
-        terms, wanted = self._results.terms, {(m.game, m.number): m for m in mistakes}
+
+        A mistake that a longer look does not bear out is left out.
+        """
+        terms = self._results.terms
+        wanted = {(mistake.game, mistake.number): mistake for mistake in mistakes}
         found = {}
 
         def grade(key: tuple[int, int], request: Request) -> Interview:
-            if moves := (yield from good_moves(terms.rules, request, wanted[key].move)):
+            moves = yield from good_moves(terms.rules, request, wanted[key].move)
+            if moves:
                 found[key] = wanted[key], request, moves
 
         interviews = (
-            grade((game, each.number), each.request)
+            grade((game, decision.number), decision.request)
             for game in {mistake.game for mistake in mistakes}
-            for each in Replay(terms, self._results.record(game)).decisions()
-            if (game, each.number) in wanted
+            for decision in Replay(terms, self._results.record(game)).decisions()
+            if (game, decision.number) in wanted
         )
         name, _, launch, processes = self._judge
         interview(name, launch, processes, interviews)
@@ -117,13 +130,16 @@ class Judging:
     def _choices(
         self, record: GameRecord, seats: Sequence[int]
     ) -> dict[tuple[int, int], list[_Made]]:
-        """A forced move is no choice, and one that the referee made is not the bot's."""
+        """Return the bot's choices in a game, by hand and seat.
+
+        Forced moves are left out, and so are moves that the referee made after a fault.
+        """
         found = defaultdict(list)
-        for each in Replay(self._results.terms, record).decisions():
-            request, is_own = each.request, each.state.seat in seats and not each.fault
-            if is_own and each.move is not None and len(request["legal"]) > 1:
+        for decision in Replay(self._results.terms, record).decisions():
+            request, is_own = decision.request, decision.state.seat in seats and not decision.fault
+            if is_own and decision.move is not None and len(request["legal"]) > 1:
                 key = request["hand_number"], request["seat"]
-                found[key].append((each.number, request, each.move))
+                found[key].append((decision.number, request, decision.move))
         return found
 
     def _hand(
@@ -132,7 +148,8 @@ class Judging:
         rules = self._results.terms.rules
         hand = JudgedHand([])
         for choice in choices:
-            if not (found := (yield from judge(rules, *choice, self._slips))):
+            found = yield from judge(rules, *choice, self._slips)
+            if not found:
                 hand.skipped += 1
                 continue
             hand.judgements.append(found)
@@ -155,4 +172,4 @@ class Judging:
 
 
 def _count_valued(hand: JudgedHand) -> int:
-    return sum(each.chance is not None for each in hand.judgements)
+    return sum(judgement.chance is not None for judgement in hand.judgements)

@@ -1,4 +1,4 @@
-"""Adding judgements up to the loss in one hand, with its interval."""
+"""The loss in one hand, added up from judgements, with its interval."""
 
 import math
 from collections import defaultdict
@@ -13,7 +13,7 @@ Test = Callable[[Judgement], bool]
 
 
 class Loss(NamedTuple):
-    """A share of a win, give or take `doubt`. One hand alone leaves an infinite doubt."""
+    """A share of a win, give or take `doubt`. The doubt is infinite if there was only one hand."""
 
     value: float
     doubt: float
@@ -31,7 +31,7 @@ class Loss(NamedTuple):
 
 
 class Losses:
-    """The hands that have been judged. Each is one sample, with all of the bot's seats in it."""
+    """The hands that have been judged. Each hand is one sample, with all the bot's seats in it."""
 
     def __init__(self, games: Sequence[JudgedGame]) -> None:
         hands: dict[tuple[int, int], list[Judgement]] = defaultdict(list)
@@ -42,23 +42,28 @@ class Losses:
                     key = game.played.game, number
                     hands[key] += hand.judgements
                     stakes[key] += hand.judgements[0].stake / len(game.played.seats)
-        self.judged = [(game, each) for (game, _), hand in hands.items() for each in hand]
+        self.judged = [(game, judgement) for (game, _), hand in hands.items() for judgement in hand]
         self.hands = len(hands)
         self._hands, self._stakes = list(hands.values()), list(stakes.values())
         # Losses add up over a hand, but no more than the whole game can be lost.
-        total = sum(each.loss for _, each in self.judged)
+        total = sum(judgement.loss for _, judgement in self.judged)
         self._divisor = max(sum(self._stakes), total) or 1
 
     def among(self, test: Test) -> list[Judgement]:
-        return [each for _, each in self.judged if test(each)]
+        return [judgement for _, judgement in self.judged if test(judgement)]
 
     def of(self, test: Test) -> Loss:
         """Return the loss from the judgements that pass the test."""
-        return self._estimate([sum(j.loss for j in hand if test(j)) for hand in self._hands])
+        return self._estimate(
+            [sum(judgement.loss for judgement in hand if test(judgement)) for hand in self._hands]
+        )
 
     def gap(self, first: Test, second: Test) -> Loss:
         """Return how much more is lost by the first sort of judgement than by the second."""
-        sums = [sum(j.loss * (first(j) - second(j)) for j in hand) for hand in self._hands]
+        sums = [
+            sum(judgement.loss * (first(judgement) - second(judgement)) for judgement in hand)
+            for hand in self._hands
+        ]
         return self._estimate(sums)
 
     def _estimate(self, sums: list[float]) -> Loss:

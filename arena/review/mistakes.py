@@ -11,8 +11,12 @@ from arena.spades.decisions import Move
 
 
 class Mistake(Struct):
-    """`number` counts the game's moves from 0. `chance` is that of winning after the move, and
-    the better move's is `loss` higher. The `reason` is about the judge's `outcome` of that name."""
+    """A move that was proved to be a mistake.
+
+    `number` counts the game's moves from 0. `chance` is the chance of winning after the move, and
+    the better move's chance is higher by `loss`. `reason` is a sentence about the judge's outcome
+    that `outcome` names.
+    """
 
     game: int
     hand: int
@@ -37,13 +41,14 @@ def mistakes_among(judged: Iterable[tuple[int, Judgement]], results: Path) -> li
     path = shlex.quote(f"./{results}" if str(results).startswith("-") else str(results))
     mistakes = [
         Mistake(
-            game, each.hand, each.trick, each.seat, each.number, each.kind, each.habit, each.move,
-            each.better, proof.reason, proof.outcome, each.chance or 0, proof.cost,
+            game, judgement.hand, judgement.trick, judgement.seat, judgement.number, judgement.kind,
+            judgement.habit, judgement.move, judgement.better, proof.reason, proof.outcome,
+            judgement.chance or 0, proof.cost,
             loss_low=round(proof.cost - proof.doubt, 4),
             loss_high=round(min(1, proof.cost + proof.doubt), 4),
-            command=f"arena replay {game} {path} {each.flags}",
+            command=f"arena replay {game} {path} {judgement.flags}",
         )
-        for game, each in judged
-        if (proof := each.proof)
+        for game, judgement in judged
+        if (proof := judgement.proof)
     ]  # fmt: skip
-    return sorted(mistakes, key=lambda each: (-each.loss, each.command))
+    return sorted(mistakes, key=lambda mistake: (-mistake.loss, mistake.command))

@@ -15,8 +15,11 @@ PARTS = ("contracts_made", "contracts_lost", "nils", "bags")
 
 
 class Points(NamedTuple):
-    """`parts` add up to the margin, so the opponents' have their signs turned. `counts` are
-    of the same hands."""
+    """A bot's margin per hand, in parts.
+
+    `parts` add up to the margin, so the opponents' parts have their signs turned. `counts` come
+    from the same hands.
+    """
 
     games: int
     hands: int
@@ -29,7 +32,7 @@ class Points(NamedTuple):
 
 
 def points_of(results: Results, games: Sequence[Played]) -> Points:
-    """Each of its seats counts once, as in `--stats`."""
+    """Return where the bot's points went. Each of its seats counts once, as in `--stats`."""
     own: Counter[str] = Counter()
     others: Counter[str] = Counter()
     hands = turns = 0

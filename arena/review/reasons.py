@@ -1,4 +1,4 @@
-"""Why one move is better than another, in the game's own terms."""
+"""The reason why one move is better than another, in the game's own terms."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _LEAST_POINTS = 1
 
 
 class _Outcome(NamedTuple):
-    """`points` is about what one more of it is worth to the team that moves."""
+    """Something that can happen in a hand. One more of it is worth about `points` to the mover."""
 
     name: str
     words: str
@@ -23,7 +23,7 @@ class _Outcome(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """A `sentence` about the `outcome` of that name."""
+    """A `sentence` about the judge's outcome that `outcome` names."""
 
     outcome: str
     sentence: str
@@ -43,9 +43,9 @@ def reason_for(rules: Rules, move: Move, better: Move, outcomes: Outcomes) -> Re
     if "nil" in best and "nil" not in made and 0.5 <= best["nil"] <= 1:
         return Reason("nil", f"A nil on these cards survives {_times(best['nil'])}.")
     gains = [
-        (each.points * (best[each.name] - made[each.name]), each)
-        for each in _outcomes(rules)
-        if each.name in made and each.name in best
+        (candidate.points * (best[candidate.name] - made[candidate.name]), candidate)
+        for candidate in _outcomes(rules)
+        if candidate.name in made and candidate.name in best
     ]
     gain, outcome = max(gains, default=(0, None))
     if not outcome or gain < _LEAST_POINTS:

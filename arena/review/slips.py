@@ -1,7 +1,7 @@
-"""How the other seats really played, so that a move can be judged among their like.
+"""A measure of how badly the other seats played, so that the judge can allow for it.
 
-A nil that strong opponents would break is no mistake against some who let it through. A low bid
-is a worse one beside a partner who also bids low.
+A nil that strong opponents would break is no mistake against opponents who let it through. A low
+bid is worse beside a partner who also bids low.
 """
 
 from collections import Counter, defaultdict
@@ -18,18 +18,18 @@ from arena.spades.decisions import BID, PLAY
 
 Slips = dict[str, float]
 
-# Cards in each role. Only every third is taken, so that they come from many hands.
+# How many cards are weighed in each role. Every third is taken, so they come from many hands.
 _MOST_CARDS, _LEAST_CARDS, _EVERY = 120, 20, 3
 _MOST_GAMES, _MOST_NILS, _MOST_BIDS = 10, 30, 60
 # For a role that the opponents seldom had, their share of slips with no nil is multiplied by this.
 # Simple bots play their own nils well, and are at their worst against another's.
 _HARDNESS = {"on_nil": 0.2, "covering": 0.6, "against_nil": 1.5}
-# As if so many more bids had been sound, so that one wild bid proves little.
+# This many sound bids are added to each average, so that one wild bid proves little.
 _SOUND_BIDS = 2
 
 
 class SlipMeter:
-    """Put `interviews` to a judge, and then read `slips`."""
+    """A meter of the other seats' slips. Put `interviews` to a judge, and then read `slips`."""
 
     def __init__(self, results: Results, games: Iterable[Played]) -> None:
         self._results, self._games = results, list(games)[:_MOST_GAMES]
@@ -41,16 +41,21 @@ class SlipMeter:
         seen = Counter[str]()
         for played in self._games:
             own_teams = {seat % self._rules.layout.teams for seat in played.seats}
-            for each in Replay(self._results.terms, self._results.record(played.game)).decisions():
-                state = each.state
-                if len(state.moves) == 1 or not (name := self._sort_of(each, own_teams, played)):
+            for decision in Replay(
+                self._results.terms, self._results.record(played.game)
+            ).decisions():
+                state = decision.state
+                if len(state.moves) == 1:
+                    continue
+                name = self._sort_of(decision, own_teams, played)
+                if not name:
                     continue
                 seen[name] += 1
                 if state.kind is BID:
-                    if seen[name] <= (_MOST_BIDS if each.move else _MOST_NILS):
-                        yield self._weigh_bid(name, each)
+                    if seen[name] <= (_MOST_BIDS if decision.move else _MOST_NILS):
+                        yield self._weigh_bid(name, decision)
                 elif seen[name] % _EVERY == 0 and seen[name] <= _EVERY * _MOST_CARDS:
-                    yield self._weigh_card(name, each)
+                    yield self._weigh_card(name, decision)
 
     def slips(self) -> Slips:
         """Return the `slips` of the protocol's `review` notice."""
@@ -99,6 +104,6 @@ class SlipMeter:
     def _share(self, role: str) -> float:
         """Return the share of random cards that would lose as much as the opponents' cards did."""
         # Sorted, so that the sums don't depend on which judge answered first.
-        found = sorted(each for each in self._card_losses if each[0] == role)
-        real, at_random = sum(each[1] for each in found), sum(each[2] for each in found)
+        found = sorted(losses for losses in self._card_losses if losses[0] == role)
+        real, at_random = sum(losses[1] for losses in found), sum(losses[2] for losses in found)
         return real / at_random if at_random else 0

@@ -19,7 +19,7 @@ from arena.review.games import Played
 from arena.review.judgement import Judgement
 from arena.userfiles.writing import create_private, make_private
 
-# Another way of judging gets another table, since all of this can be made again.
+# There are no migrations. All of this can be judged again, so a new method gets a new table.
 _TABLES = """
 CREATE TABLE IF NOT EXISTS samples (name TEXT PRIMARY KEY, games INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS judged_hands (
@@ -29,7 +29,10 @@ CREATE TABLE IF NOT EXISTS judged_hands (
 
 
 class JudgedHand(Struct):
-    """One seat's choices in one hand. The judge had no value for those that it `skipped`."""
+    """The judgements of one seat's choices in one hand.
+
+    `skipped` counts the choices for which the judge gave no value.
+    """
 
     judgements: list[Judgement]
     skipped: int = 0
@@ -37,7 +40,7 @@ class JudgedHand(Struct):
 
 @dataclass
 class JudgedGame:
-    """`hands` are by hand and seat. `due` counts those still to come."""
+    """A game's judged hands, by hand number and seat. `due` counts those still to be judged."""
 
     played: Played
     hands: dict[tuple[int, int], JudgedHand] = field(default_factory=dict)
@@ -45,10 +48,17 @@ class JudgedGame:
 
 
 def digest_of(terms: Terms, record: GameRecord) -> bytes:
-    """Not its id, which another game gets when a run starts over, nor a name that came later."""
+    """Return a digest that identifies a game by its rules, deals, entrants and moves.
+
+    It leaves out the game's id, which another game gets when a run starts over. It knows a renamed
+    entrant by its `first_name`, so that renaming changes nothing.
+    """
     key = record.key
     sides = [
-        [(*each.dealt_as, [each.first_name] if each.first_name else each.bots) for each in side]
+        [
+            (*entrant.dealt_as, [entrant.first_name] if entrant.first_name else entrant.bots)
+            for entrant in side
+        ]
         for side in key.pairing.sides
     ]
     facts = [repr(terms.rules), terms.seed, [[sides], key.set_number, key.rotation], record.moves]
@@ -56,13 +66,16 @@ def digest_of(terms: Terms, record: GameRecord) -> bytes:
 
 
 class Reviews:
-    """`judge` is a fingerprint."""
+    """The file of judgements. In its methods, `game` is a digest and `judge` is a fingerprint."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
     def of(self, game: bytes, judge: str | None = None) -> dict[tuple[int, int], JudgedHand]:
-        """By hand and seat. With no `judge`, by whichever came last."""
+        """Return a game's judged hands, by hand number and seat.
+
+        With no `judge`, each hand comes from whichever judge saw it last.
+        """
         query = (
             "SELECT hand, seat, judged FROM judged_hands "
             "WHERE game = ? AND judge = ifnull(?, judge) ORDER BY rowid"
@@ -73,7 +86,7 @@ class Reviews:
         }
 
     def sample_size(self, name: str) -> int | None:
-        """How many games of a sample there was once time for."""
+        """Return how many games of a sample an earlier review had time for, or None."""
         found = self._db.execute("SELECT games FROM samples WHERE name = ?", (name,)).fetchall()
         return found[0][0] if found else None
 
@@ -95,7 +108,11 @@ class Reviews:
 
 @contextmanager
 def open_reviews(path: Path | None, to_write: bool = True) -> Iterator[Reviews]:
-    """With no `path`, nothing is kept. Judgements show cards, so the file is private."""
+    """Open a file of judgements, or with no `path`, a database in memory.
+
+    Judgements show cards, so the file is private. Raise HostError if it can't be used, and
+    InputError if it is damaged.
+    """
     if path and to_write:
         with suppress(FileExistsError):
             create_private(path.resolve())
@@ -120,8 +137,9 @@ def reviewed_games(results: Results, among: Container[int] | None = None) -> dic
             for game, digest, seat in reviews.seats():
                 if among is not None and game not in among:
                     continue
-                with suppress(InputError):  # it is from before the run started over
-                    if digest_of(results.terms, record := results.record(game)) == digest:
+                with suppress(InputError):  # the game is gone if the run has started over
+                    record = results.record(game)
+                    if digest_of(results.terms, record) == digest:
                         entrant, _ = record.key.seating(results.terms.layout)[seat]
                         found.setdefault(game, set()).add(entrant.name)
     return found
@@ -133,7 +151,9 @@ def judged_games(results: Results, games: Iterable[Played]) -> list[JudgedGame]:
     if (path := reviews_of(results.path)).is_file():
         with suppress(InputError, HostError), open_reviews(path, to_write=False) as reviews:
             known = {game for game, _, _ in reviews.seats()}
-            for played in (each for each in games if each.game in known):
+            for played in games:
+                if played.game not in known:
+                    continue
                 hands = reviews.of(digest_of(results.terms, results.record(played.game)))
                 if own := {key: hand for key, hand in hands.items() if key[1] in played.seats}:
                     found.append(JudgedGame(played, own))
@@ -141,10 +161,16 @@ def judged_games(results: Results, games: Iterable[Played]) -> list[JudgedGame]:
 
 
 def judgements_on(results: Path, terms: Terms, record: GameRecord) -> dict[int, Judgement]:
-    """For a replay, by the move's number. That shows the game even if its review is unreadable."""
+    """Return a game's judgements by the move's number, for a replay.
+
+    An unreadable review gives none, so that the replay can still show the game.
+    """
     if (path := reviews_of(results)).is_file():
         with suppress(InputError, HostError), open_reviews(path, to_write=False) as reviews:
             hands = reviews.of(digest_of(terms, record)).values()
-            found = (each for hand in hands for each in hand.judgements)
-            return {each.number: each for each in sorted(found, key=lambda each: each.number)}
+            found = (judgement for hand in hands for judgement in hand.judgements)
+            return {
+                judgement.number: judgement
+                for judgement in sorted(found, key=lambda judgement: judgement.number)
+            }
     return {}

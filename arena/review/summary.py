@@ -1,4 +1,4 @@
-"""All that a review found. The fields are the public JSON, and losses are shares of a win."""
+"""A review's findings. The fields are the public JSON, and losses are shares of a win."""
 
 from collections.abc import Container, Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from arena.review.mistakes import Mistake, mistakes_among
 from arena.review.points import Points, points_of
 from arena.review.store import JudgedGame, judged_games
 
-# A page is made while someone waits, and so many games give each share to within a point or two.
+# A page is made while someone waits. This many games give each share to within a point or two.
 _GAMES_FOR_A_PAGE = 200
 
 
@@ -49,7 +49,7 @@ class Review(Struct):
 
 
 class Listing(NamedTuple):
-    """Which mistakes to list: at most so many, of any habit and kind unless one is named."""
+    """The choice of mistakes to list: up to `most`, of any habit and kind unless one is named."""
 
     most: int
     habit: str | None = None
@@ -57,7 +57,9 @@ class Listing(NamedTuple):
 
     def among(self, mistakes: Sequence[Mistake]) -> list[Mistake]:
         wanted = (
-            m for m in mistakes if self.habit in (None, m.habit) and self.kind in (None, m.kind)
+            mistake
+            for mistake in mistakes
+            if self.habit in (None, mistake.habit) and self.kind in (None, mistake.kind)
         )
         return list(wanted)[: self.most]
 
@@ -73,8 +75,8 @@ def review_of(
 ) -> Review:
     losses = Losses(games)
     mistakes = mistakes_among(losses.judged, results)
-    kinds = {each.kind for _, each in losses.judged}
-    situations = {situation for _, each in losses.judged for situation in each.situations}
+    kinds = {judgement.kind for _, judgement in losses.judged}
+    situations = {situation for _, judgement in losses.judged for situation in judgement.situations}
     loss, low, high = losses.of(lambda _: True).bounded() if kinds else (None, None, None)
     return Review(
         bot=bot,
@@ -89,7 +91,9 @@ def review_of(
         loss_high=high,
         habits=findings_of(losses, points.counts, mistakes, listing.habit),
         kinds=_costliest_first([_of_kind(losses, kind) for kind in kinds]),
-        situations=_costliest_first([_in_situation(losses, *each) for each in situations]),
+        situations=_costliest_first(
+            [_in_situation(losses, *situation) for situation in situations]
+        ),
         decisions=listing.among(mistakes),
         notes=notes,
     )
@@ -107,18 +111,20 @@ def known_habits(
 
 
 def _of_kind(losses: Losses, kind: str) -> KindLoss:
-    return _row(losses, lambda each: each.kind == kind, kind)
+    return _row(losses, lambda judgement: judgement.kind == kind, kind)
 
 
 def _in_situation(losses: Losses, kind: str, situation: str) -> KindLoss:
-    return _row(losses, lambda each: (kind, situation) in each.situations, kind, situation)
+    return _row(
+        losses, lambda judgement: (kind, situation) in judgement.situations, kind, situation
+    )
 
 
 def _row(losses: Losses, test: Test, kind: str, situation: str = "") -> KindLoss:
     found = losses.among(test)
-    mistakes = sum(each.proof is not None for each in found)
+    mistakes = sum(judgement.proof is not None for judgement in found)
     return KindLoss(kind, *losses.of(test).bounded(), len(found), mistakes, situation)
 
 
 def _costliest_first(rows: list[KindLoss]) -> list[KindLoss]:
-    return sorted(rows, key=lambda each: (-each.loss, each.kind, each.situation))
+    return sorted(rows, key=lambda row: (-row.loss, row.kind, row.situation))

@@ -1,4 +1,4 @@
-"""What a hand's losses would be worth at the start of an even game.
+"""The worth that a hand's losses would have at the start of an even game.
 
 A plain sum of lost chances would flatter a weak bot, which soon has no chance left to lose. It
 would also be swamped by a few last hands, on which the whole game turns.
@@ -12,7 +12,7 @@ from arena.spades.rules import Rules
 # A lead wanders like a random walk. These are the usual gain of all the teams together in a hand,
 # and the swing in one hand that changes the odds by a factor of e.
 _POINTS_A_HAND, _SWING = 136, 50
-# So that a judge whose values are all 0 or 1 still gives a loss.
+# The stake is never 0, so that a judge whose values are all 0 or 1 still gives a loss.
 LEAST_STAKE = 0.002
 
 
@@ -23,7 +23,7 @@ def point_worth(rules: Rules) -> float:
 
 
 def stake_of(rules: Rules, chance: float) -> float:
-    """Return how much of an even game's hand a hand counts as, if it begins with this chance."""
+    """Return the weight of a hand that begins with this chance of winning. It is 1 when even."""
     even = 1 / rules.layout.teams
     return max(LEAST_STAKE, chance * (1 - chance) / (even * (1 - even)))
 
