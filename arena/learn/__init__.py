@@ -1,5 +1,7 @@
-"""For learning to play: environments, a batch of hands in numpy, and the observation that they
-share. A bot that only needs `encode` loads nothing but the rules and numpy."""
+"""Tools for learning to play: environments, a numpy batch of hands, and their observation.
+
+A bot that only needs `encode` loads nothing but the rules and numpy.
+"""
 
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
@@ -23,10 +25,10 @@ def env(
     render_mode: Literal["ansi", "human"] | None = None,
     **options: Any,
 ) -> Any:
-    """A PettingZoo AEC environment. `options` change the rules, as `max_hands=1` does.
+    """Return a PettingZoo AEC environment. `options` change the rules, as `max_hands=1` does.
 
-    `bots` takes seats: one bot for all but seat 0, a list for seats 1 and up, or a dict by seat.
-    If that leaves one seat, it is a Gymnasium environment instead.
+    `bots` fills seats with bots: give one bot for every seat but 0, a list for seats 1 and up, or a
+    dict by seat. If that leaves one seat, return a Gymnasium environment instead.
     """
     if not (find_spec("pettingzoo") and find_spec("gymnasium")):
         raise InputError(

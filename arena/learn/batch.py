@@ -1,4 +1,4 @@
-"""Many hands at once, in numpy. This is what a caller sees, and `rows.py` has the rules."""
+"""A batch of many hands, in numpy. This is the public interface, and `rows.py` has the rules."""
 
 import copy
 from collections.abc import Iterable
@@ -21,12 +21,12 @@ from arena.spades.state import State
 
 # An observation takes about 2 kB a row.
 MAX_SIZE = 2**20
-# The bit of `Rows.options` for each offset. One that is negative or too large has none.
+# The bit of `Rows.options` for each offset. An offset that is negative or too large has none.
 _OPTION = np.array([1 << offset for offset in range(DECK + 1)] + [0] * 2 * DECK, np.uint64)
 
 
 class Batch:
-    """`size` fresh hands, which are played in step."""
+    """A batch of `size` fresh hands, which are played in step."""
 
     def __init__(
         self, rules: RulesLike, size: int, seed: Any = None, *, dealer: int = 0,
@@ -45,7 +45,7 @@ class Batch:
 
     @classmethod
     def sample(cls, request: Any, rules: RulesLike, size: int, seed: Any = None) -> Self:
-        """Put the request's position in every row, each with the hidden cards dealt anew."""
+        """Return a batch of the request's position. Each row's hidden cards are dealt anew."""
         batch, sampler = cls.__new__(cls), sampler_for(State, request, rules)
         rows = batch._start(sampler.example, size, seed)
         _deal_hidden_cards(rows, sampler, batch._generator)
@@ -54,7 +54,7 @@ class Batch:
 
     @classmethod
     def from_state(cls, state: State, size: int, seed: Any = None) -> Self:
-        """Put the same position in every row."""
+        """Return a batch with the same position in every row."""
         if not isinstance(state, State):
             raise WrongValue("state", state, "a State")
         batch = cls.__new__(cls)
@@ -72,7 +72,7 @@ class Batch:
         return self._rows
 
     def copy(self) -> Self:
-        """Return an independent batch. It has dice of its own, so the two roll differently."""
+        """Return an independent copy. It has its own generator, so its random actions differ."""
         other = copy.copy(self)
         other._rows = self._rows.copy()
         [other._generator] = self._generator.spawn(1)
@@ -121,7 +121,7 @@ class Batch:
         """Return the cards that each seat holds now, in one row."""
         words = self._rows.held[..., whole("row", row, 0, self.size - 1)]
         cards, counts = self._rows.deck.cards, bits.unpacked(words).sum(0, int)
-        return [[cards[place] for place in np.repeat(range(DECK), each)] for each in counts]
+        return [[cards[place] for place in np.repeat(range(DECK), held)] for held in counts]
 
     def observe(self) -> NDArray[np.float32]:
         """Return what `encode` gives for each row's request. All is 0 once the hands are over."""
@@ -130,10 +130,11 @@ class Batch:
         return observations(self._rows, self._encoding)
 
     def random_actions(self) -> Array:
-        """Return a legal action for each row, all equally likely. It is quicker than by `legal`."""
+        """Return a uniformly random legal action for each row. This is quicker than by `legal`."""
         dice = self._generator.random(self.size, np.float32)
         actions = bits.any_bit(self._rows.options, dice)
-        return actions + first if (first := self._rows.first_action) else actions
+        first = self._rows.first_action
+        return actions + first if first else actions
 
     def step(self, actions: ArrayLike) -> None:
         """Make an action in each row, or raise `IllegalMove` and change nothing."""
@@ -176,7 +177,8 @@ def _deal_hidden_cards(rows: Rows, sampler: Sampler[State], generator: np.random
         rows.discards[:, opponent] = deck.packed(spare[:, :discarded])
         rows.stock[known:] = spare[:, discarded:].T
     for seat in dealt:
-        rows.held[:, seat] = deck.packed(with_known(seat, sampler.with_partner * (seat == partner)))
+        known_cards = sampler.with_partner if seat == partner else []
+        rows.held[:, seat] = deck.packed(with_known(seat, known_cards))
     # Another team is taken to have passed some of its first passer's cards, and the same back.
     for seat, size in state.passers[::2]:
         if seat not in (state.seat, partner) and state.passed[seat]:

@@ -14,7 +14,7 @@ from arena.spades.layout import Layout
 
 Array = NDArray[Any]
 
-# By action, so any that is no card has no bit.
+# The bit for each action. An action that is not a card has none.
 BIT = np.array([1 << place for place in range(len(PLAIN_CARDS))] + [0] * 76, np.uint64)
 
 # For each byte, where its first, second and later bits are.
@@ -39,7 +39,10 @@ class Deck:
         )
 
     def words_of(self, hands: Sequence[Sequence[str]]) -> list[list[int]]:
-        """For each hand, the cards that it has at least once. With two decks, then twice."""
+        """Return a word for each hand, of the cards that it holds at least once.
+
+        With two decks, a second list has the cards that each hand holds twice.
+        """
         counts = list(map(Counter, hands))
         return [
             [self._word(card for card in each if each[card] > copy) for each in counts]
@@ -47,7 +50,7 @@ class Deck:
         ]
 
     def packed(self, places: Array) -> Array:
-        """Return the words of hands whose cards lie along the last axis, by copy first."""
+        """Pack hands into words. Their cards lie along the last axis, and the result is by copy."""
         cards = BIT.take(places)
         once = np.bitwise_or.reduce(cards, -1)
         return np.stack([once, cards.sum(-1) - once] if self.copies > 1 else [once])
@@ -60,7 +63,10 @@ deck_of = cache(Deck)
 
 
 def put(words: Array, at: Array, bit: Array) -> None:
-    """Add a card to one hand of each row. `words` are by copy, and `at` indexes the rest flat."""
+    """Add a card to one hand of each row.
+
+    The first axis of `words` is the copy, and `at` is a flat index into the other axes.
+    """
     once, *twice = words.reshape(len(words), -1)
     if twice:
         twice[0][at] |= once[at] & bit
@@ -85,7 +91,10 @@ def unpacked(words: Array) -> Array:
 
 
 def any_bit(words: Array, dice: Array) -> Array:
-    """Choose one bit of each word, by a number from 0 up to 1. It halves a word down to a byte."""
+    """Return the place of one set bit of each word, chosen by a number from 0 up to 1.
+
+    It halves each word until one byte is left, and then looks that up.
+    """
     wanted = (dice * np.bitwise_count(words)).astype(np.uint8)
     start = np.zeros(len(words), np.uint8)
     for width, half in ((32, np.uint32), (16, np.uint16), (8, np.uint8)):

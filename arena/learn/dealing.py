@@ -51,10 +51,9 @@ def _shares(
         yield (), rows
         return
     _, options, chances = split.choices(group, left)
-    for taken, times in zip(
-        options, generator.multinomial(rows, np.diff([0, *chances])), strict=True
-    ):
-        for later, count in (
-            _shares(split, group + 1, less(left, taken), times, generator) if times else ()
-        ):
+    rows_by_option = generator.multinomial(rows, np.diff([0, *chances]))
+    for taken, times in zip(options, rows_by_option, strict=True):
+        if not times:
+            continue
+        for later, count in _shares(split, group + 1, less(left, taken), times, generator):
             yield (taken, *later), count

@@ -16,12 +16,12 @@ from arena.spades.rules import Rules, RulesLike
 from arena.spades.view import voids_shown
 
 DECK = len(PLAIN_CARDS)
-# The end of a game further off than this many hands changes no decision.
+# If the hand limit is further off than this, it changes no decision.
 _NEAR_HANDS = 10
 
 
 class Encoding:
-    """For one set of rules. `at` says where each field starts."""
+    """The actions and the observation's fields under some rules. `at` has each field's start."""
 
     def __init__(self, rules: Rules) -> None:
         layout, players = rules.layout, rules.players
@@ -55,7 +55,7 @@ class Encoding:
         self.zeros = array("f", bytes(4 * self.size))
 
     def standing(self, team: int, scores: list[int], bags: list[int], hand: int) -> list[float]:
-        """The last three fields, which no move of a hand changes."""
+        """Return the last three fields, which no move of a hand changes."""
         rules = self.rules
         return [
             *[score / (rules.target or 500) for score in scores[team:] + scores[:team]],
@@ -71,14 +71,16 @@ class Encoding:
 
 
 class Observer:
-    """Encodes the requests of one hand, in order. It keeps what it has worked out, so that each
-    card is read once."""
+    """An encoder of one hand's requests, which must come in order.
+
+    It keeps what it has worked out, so that each card is read once.
+    """
 
     def __init__(self, encoding: Encoding) -> None:
         self._encoding, self._players = encoding, encoding.rules.players
         self._per_trick = 1 / encoding.rules.layout.cards_each
         self._settled: dict[int, array[float]] = {}
-        # By seat, as the table numbers them.
+        # These go by the table's own seat numbers, and are rotated for each observation.
         self._played = encoding.zeros[: DECK * self._players]
         self._voids = encoding.zeros[: len(SUITS) * self._players]
         self._tricks_read = self._cards_read = 0
@@ -164,7 +166,10 @@ def encoding_for(rules: RulesLike) -> Encoding:
 
 
 def encode(request: Any, rules: RulesLike) -> NDArray[np.float32]:
-    """The observation that the environments and `Batch` give for this request."""
+    """Return the observation that the environments and `Batch` give for this request.
+
+    Raise InputError if it is not a request under these rules.
+    """
     encoding, request = encoding_for(rules), plain_request(request)
     players, teams = encoding.rules.players, encoding.rules.layout.teams
     try:
@@ -176,7 +181,7 @@ def encode(request: Any, rules: RulesLike) -> NDArray[np.float32]:
 
 
 def mask(request: Any, rules: RulesLike) -> NDArray[np.int8]:
-    """1 for each legal action."""
+    """Return an array with 1 for each legal action, and 0 for the rest."""
     encoding = encoding_for(rules)
     try:
         return encoding.mask(plain_request(request)["legal"])
@@ -185,12 +190,12 @@ def mask(request: Any, rules: RulesLike) -> NDArray[np.int8]:
 
 
 def actions(rules: RulesLike) -> tuple[Move, ...]:
-    """The move that each action stands for: the cards, the bids, and then any others."""
+    """Return the move that each action stands for: the cards, the bids, and then any others."""
     return encoding_for(rules).actions
 
 
 def fields(rules: RulesLike) -> dict[str, slice]:
-    """Where each part of an observation lies."""
+    """Return the slice of an observation that each field takes up."""
     return dict(encoding_for(rules).fields)
 
 

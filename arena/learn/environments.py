@@ -1,4 +1,4 @@
-"""A `LearningTable`, as PettingZoo and Gymnasium want it."""
+"""The PettingZoo and Gymnasium environments, which wrap a `LearningTable`."""
 
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from pettingzoo import AECEnv
 from arena.learn.table import LearningTable
 from arena.spades.positions import whole
 
-# Scores and bags have no limit, and Gymnasium warns of an infinite one.
+# Scores and bags have no limit, but Gymnasium warns of an infinite bound.
 _BOUND = 1e10
 _RENDER_MODES = ["ansi", "human"]
 
@@ -26,7 +26,10 @@ def _checked(seed: Any) -> int | None:
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
-    """An agent that is not to move sees what it saw at its last turn, and has no legal action."""
+    """A PettingZoo environment for several learners.
+
+    An agent that is not to move sees what it saw at its last turn, and has no legal action.
+    """
 
     def __init__(self, table: LearningTable, render_mode: str | None) -> None:
         super().__init__()
@@ -92,14 +95,16 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self._was_rewarded = bool(table.rewards)
         if table.game.ending:
             self.terminations = dict.fromkeys(self.agents, True)
-            self._seen = {agent: table.last_observation(n) for n, agent in self._agents.items()}
+            self._seen = {
+                agent: table.last_observation(seat) for seat, agent in self._agents.items()
+            }
         else:
             self._select()
         if self.render_mode == "human":
             self.render()
 
     def request(self) -> dict[str, Any]:
-        """The position, as the agent to move would be sent it."""
+        """Return the position, as the agent to move would be sent it."""
         return self._table.game.state.request()
 
     def render(self) -> str | None:
@@ -116,8 +121,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
 
 class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
-    """Gymnasium's own tools take no notice of a mask. So an illegal action is no error here: it
-    forfeits the game, as a bot's would, and `info["illegal"]` says why."""
+    """A Gymnasium environment for one learner.
+
+    Gymnasium's own tools take no notice of a mask. So an illegal action is no error here: it
+    forfeits the game, as a bot's would, and `info["illegal"]` says why.
+    """
 
     def __init__(self, table: LearningTable, render_mode: str | None) -> None:
         self.metadata = {"render_modes": _RENDER_MODES, "render_fps": 1}
@@ -137,7 +145,8 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
 
     def step(self, action: Any) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
         table, info = self._table, dict[str, Any]()
-        if (move := table.move_for(action)) in table.game.state.moves:
+        move = table.move_for(action)
+        if move in table.game.state.moves:
             table.step(move)
         else:
             info["illegal"] = str(table.game.state.refusal(move))
@@ -156,11 +165,11 @@ class SoloEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         return self._seen.copy(), reward, bool(table.game.ending), False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Where sb3-contrib looks for them."""
+        """Return a flag for each legal action. sb3-contrib looks for a method of this name."""
         return self._mask.astype(bool)
 
     def request(self) -> dict[str, Any]:
-        """The position, as the learner would be sent it."""
+        """Return the position, as the learner would be sent it."""
         return self._table.game.state.request()
 
     def render(self) -> Any:

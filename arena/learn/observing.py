@@ -23,7 +23,10 @@ def observations(rows: Rows, encoding: Encoding) -> NDArray[np.float32]:
 
 
 def _cards(rows: Rows, encoding: Encoding, at: Array) -> Array:
-    """Return the fields that are sets of cards, as words. `at` has each seat, from the mover's."""
+    """Return the fields that are sets of cards, as words.
+
+    `at` has the flat index of each seat in each row, starting with the seat to move.
+    """
     words = np.zeros((rows.deck.copies, encoding.at["voids"] // DECK, rows.size), np.uint64)
 
     def field(name: str) -> Array:

@@ -22,7 +22,10 @@ from protocol.messages import Notice
 
 
 class Opponents:
-    """A fault is an error here: a learner would only learn to wait for the next."""
+    """The bots at a learning table.
+
+    A bot's fault raises InputError. If it were a forfeit, a learner would learn to wait for one.
+    """
 
     _game: Game
 
@@ -37,7 +40,7 @@ class Opponents:
                     self._players[seat] = FunctionPlayer(name, function, rules, settings.clock)
                 for name, launch in field.launches.items():
                     self._players[seat] = Seat(name, launch, settings.clock, Monitor())
-        self._seats = [each for each in self._players.values() if isinstance(each, Seat)]
+        self._seats = [player for player in self._players.values() if isinstance(player, Seat)]
         self._is_in_a_game = False
 
     def __getstate__(self) -> dict[str, Any]:
@@ -70,7 +73,7 @@ class Opponents:
             player.tell(notice)
 
     def play(self, apply: Callable[[Move], None]) -> None:
-        """Until a learner is to move."""
+        """Make the bots' moves, until a learner is to move or the game ends."""
         game = self._game
 
         async def take_turns() -> None:

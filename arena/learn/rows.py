@@ -27,7 +27,7 @@ WAIT = DECK
 
 
 class Rows:
-    """`size` copies of a state, until their hidden cards are dealt anew. Call `look` after that.
+    """A state, copied into `size` rows. Call `look` once any hidden cards have been dealt anew.
 
     Sets of cards are by copy, seat and row: a card that is held twice is in both copies. `options`
     has a bit for each legal move, counted from the first action of the `kind` that is due.
@@ -116,7 +116,7 @@ class Rows:
 
     @property
     def waiting(self) -> Array:
-        """For each row, whether it has no decision at this step."""
+        """Whether each row has no decision at this step."""
         if self.kind is PASS:
             waits: Array = self._to_pass.sum(0) == 0
         elif self.kind is BID:

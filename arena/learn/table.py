@@ -18,12 +18,12 @@ from arena.spades.rules import MAX_POINTS, Rules
 if TYPE_CHECKING:
     from arena.learn.opponents import Opponents
 
-# So that a hand's reward is about as large as a win's.
+# This scale makes a hand's reward about as large as a win's.
 _POINTS_PER_REWARD = 100
 
 
 class LearningTable:
-    """`rewards` are by team, since the last move that a learner made."""
+    """A game between learners and bots. `rewards` are by team, since a learner's last move."""
 
     def __init__(
         self, rules: Rules, bots: Mapping[int, Any], reward: str, limits: Mapping[str, Any]
@@ -78,7 +78,11 @@ class LearningTable:
             self._let_play(self._opponents)
 
     def forfeit(self) -> None:
-        """By points, it costs more than the worst play could in all the hands that are left."""
+        """Forfeit the game for the seat that is to move.
+
+        If rewards are by points, this costs more than the worst play could in all the hands that
+        are left.
+        """
         rules, state = self.rules, self.game.state
         self.rewards = None
         self.game.forfeit(state.seat)
@@ -87,7 +91,8 @@ class LearningTable:
         stakes = max(rules.nil, rules.blind_nil or 0, rules.double_nil or 0)
         bags = rules.bag_penalty * -(-rules.layout.cards_each // (rules.bag_limit or MAX_POINTS))
         worst = 4 * stakes + bags + 31 * rules.layout.cards_each  # two bids set, and one made
-        worst += 400 * rules.ten_for_200
+        if rules.ten_for_200:
+            worst += 400
         cost = worst * (rules.max_hands - state.hand_number + 1) / _POINTS_PER_REWARD
         self.rewards = [
             -cost * (team == state.team_of(state.seat)) for team in range(len(state.scores))
@@ -95,7 +100,8 @@ class LearningTable:
 
     def _apply(self, move: Move) -> None:
         game = self.game
-        (state := game.state).apply(move)
+        state = game.state
+        state.apply(move)
         if state.is_over:
             game.finish_hand()
             self._observer = Observer(self.encoding)
@@ -113,13 +119,13 @@ class LearningTable:
         self._reward([[(own < other) - (own > other) for other in places] for own in places])
 
     def _reward(self, leads: list[list[float]]) -> None:
-        """By each team's mean lead over the others."""
+        """Add to each team's reward its mean lead over the other teams."""
         before = self.rewards or [0.0] * len(leads)
-        means = (sum(each) / (len(leads) - 1) for each in leads)
+        means = (sum(team_leads) / (len(leads) - 1) for team_leads in leads)
         self.rewards = [old + new for old, new in zip(before, means, strict=True)]
 
     def observe(self) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
-        """For the seat that is to move."""
+        """Return the observation and the action mask of the seat that is to move."""
         state = self.game.state
         return self._observer.observation(state.view()), self.encoding.mask(state.moves)
 
@@ -141,5 +147,5 @@ class LearningTable:
 
 
 def _is_one_integer(value: object) -> bool:
-    """As a trainer's `predict` returns."""
+    """Return whether this is an integer array of no dimensions, as a trainer's `predict` gives."""
     return isinstance(value, np.ndarray) and value.shape == () and value.dtype.kind in "iu"

@@ -1,5 +1,7 @@
-"""A function, as a program that speaks the protocol. This runs in a bot's own Python, beside its
-own modules, so it imports only the rules."""
+"""A wrapper that makes a function into a program that speaks the protocol.
+
+This runs in a bot's own Python, beside its own modules, so it imports only the rules.
+"""
 
 import json
 import sys
@@ -23,7 +25,8 @@ def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
             message = json.loads(line)
             if message["type"] == "game_start":
                 # The protocol lets a later referee add fields.
-                rules = Rules.of({k: v for k, v in message["rules"].items() if k in OPTIONS})
+                given = message["rules"]
+                rules = Rules.of({key: value for key, value in given.items() if key in OPTIONS})
             elif "legal" in message:
                 reply = {"id": message["id"], "move": message["legal"][0]}
                 if message["type"] in KINDS:
@@ -33,5 +36,5 @@ def run_bot(choose: Callable[[dict[str, Any], Rules], Any]) -> None:
 
 
 def _plain(value: Any) -> object:
-    """One of numpy's numbers. Anything else is for the referee to refuse."""
+    """Return a numpy number as Python's own, or else a repr, for the referee to refuse."""
     return repr(value) if (own := native(value)) is value else own

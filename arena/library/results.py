@@ -41,7 +41,7 @@ Row = dict[str, Any]
 
 
 class StandingsRows(list[Standing]):
-    """Best first. It prints as the command's table, and is a table in a notebook."""
+    """The standings, best first. They print as the command's table, or as HTML in a notebook."""
 
     def __init__(self, standings: Standings, teams: int) -> None:
         super().__init__(standings.standings)
@@ -62,7 +62,7 @@ class StandingsRows(list[Standing]):
 
 
 class Results:
-    """What `run` and `load` return. `path` is its file, or None if it has none."""
+    """The games that `run` and `load` return. `path` is their file, or None if they have none."""
 
     def __init__(self, path: Path, held: object = None) -> None:
         self._path, self._held = path, held
@@ -129,7 +129,8 @@ class Results:
         """Yield decisions as `arena export --decisions --logs` does. `hidden` adds all cards."""
         with open_results(self._path) as stored:
             name = name_in(stored.setup, bot)
-            for record in (repeats := Repeats(distinct)).among(stored.records()):
+            repeats = Repeats(distinct)
+            for record in repeats.among(stored.records()):
                 yield from map(_as_json, exported_decisions(stored.terms, record, hidden, name))
         if repeats.count and not distinct:
             warn(f"{repeats_note(repeats)} distinct=True leaves them out.")
@@ -140,16 +141,18 @@ class Results:
             figures.draw_ratings(path_of("path", path), self._standings)
 
     def save(self, path: PathLike) -> None:
-        """Write a results file that the commands can read. It never overwrites."""
+        """Write a results file that the commands can read. Raise InputError if `path` exists."""
         with PlainErrors():
-            if os.path.lexists(target := path_of("path", path)):
+            target = path_of("path", path)
+            if os.path.lexists(target):
                 raise InputError(f"{target} is there already. Choose another name.")
             database.save_copy(self._path, target)
 
 
 def _from_bytes(content: bytes) -> Results:
     with tempfile.TemporaryDirectory(prefix="spades-arena-") as folder:
-        with new_private_file(path := Path(folder, "results.db")) as file:
+        path = Path(folder, "results.db")
+        with new_private_file(path) as file:
             file.write(content)
         return Results(path, database.hold(path))
 
@@ -164,7 +167,7 @@ class Comparison(comparison.Comparison):
         return verdict(self, "table").rstrip()
 
     def plot(self, path: PathLike) -> None:
-        """Save how the estimate and the evidence went, as SVG, PNG or PDF."""
+        """Save a graph of the estimate and the evidence over the test, as SVG, PNG or PDF."""
         with PlainErrors():
             figures.draw_course(path_of("path", path), self, self.course)
 
@@ -196,5 +199,5 @@ def _rows(structs: object) -> list[Row]:
 
 
 def _as_json(value: object) -> Any:
-    """A copy of its own, with lists for tuples."""
+    """Return a copy made of JSON's types, so with lists in place of tuples."""
     return msgspec.json.decode(msgspec.json.encode(value))

@@ -42,7 +42,7 @@ class _Quiet:
 
 
 def run(
-    bots: Iterable[object] | PathLike,  # a checker takes a mixed list for one of objects
+    bots: Iterable[object] | PathLike,  # a type checker sees a mixed list as list[object]
     *,
     games: int | None = None,
     rules: RulesLike | None = None,
@@ -88,8 +88,10 @@ def compare(
     cluster: object = None,
     **options: Any,
 ) -> Comparison:
-    """Play duplicate sets until it can say whether `new` is stronger than `old`. It gives up
-    after `max_games`, or else `games`, or else 20,000."""
+    """Test whether `new` is stronger than `old`, by playing duplicate sets until that is clear.
+
+    It gives up after `max_games`, or else `games`, or else 20,000.
+    """
     with PlainErrors():
         test = comparison.test_between(elo0, elo1)
         given = tournament_of("arena.compare", [new, old], rules, options | {"seed": seed})
@@ -130,7 +132,7 @@ def tune(
         if isinstance(bot, ModuleType):
             raise InputError("A strategy takes no parameters. Give its folder, with `env`.")
         if callable(bot):
-            bot = partial(bot, **{each.name: each.start for each in given})
+            bot = partial(bot, **{tuned.name: tuned.start for tuned in given})
         bots = [bot, *filter(None, [against])]
         settings = tournament_of("arena.tune", bots, rules, options | {"seed": seed})
         most = None if games is None else whole("games", games, tuning.FEWEST_GAMES, MAX_GAMES)
@@ -140,14 +142,14 @@ def tune(
                 tuner = tuning.Tuner(settings, given, experiment)
                 found = tuner.tune(tuning.Budget(most, _seconds(seconds)), _by(by), fresh)
             finally:
-                _tell_of_faults([each for each in experiment.files if each.exists()])
+                _tell_of_faults([file for file in experiment.files if file.exists()])
             if not experiment.run.finished:
                 raise KeyboardInterrupt
             return Tuning(**asdict(found))
 
 
 def _parameters(by_flag: object, by_variable: object, start: object) -> list[Parameter]:
-    flags, variables, starts = tables = [each or {} for each in (by_flag, by_variable, start)]
+    flags, variables, starts = tables = [given or {} for given in (by_flag, by_variable, start)]
     for name, table in zip(("parameters", "env", "start"), tables, strict=True):
         if not isinstance(table, Mapping):
             raise WrongValue(name, table, "a dict, by the parameters' names")
@@ -156,7 +158,9 @@ def _parameters(by_flag: object, by_variable: object, start: object) -> list[Par
     if strays := starts.keys() - {*flags, *variables}:
         raise InputError(f"`start` has {listing(strays)}, which has no range.")
     found = [parameter(name, "argument", span, starts.get(name)) for name, span in flags.items()]
-    return found + [parameter(n, "environment", s, starts.get(n)) for n, s in variables.items()]
+    return found + [
+        parameter(name, "environment", span, starts.get(name)) for name, span in variables.items()
+    ]
 
 
 def _by(by: comparison.By) -> comparison.By:
@@ -174,7 +178,7 @@ def _seconds(seconds: float | None) -> float | None:
 
 def _hosting(jobs: int | None, cluster: object) -> Hosting:
     jobs = None if jobs is None else whole("jobs", jobs, 1, 100_000)
-    # Dask's own clusters have the first, and its clients the second.
+    # A Dask cluster has `scheduler_address`, and a Dask client has `scheduler.address`.
     address = getattr(cluster, "scheduler_address", None) or getattr(
         getattr(cluster, "scheduler", None), "address", cluster
     )
@@ -201,7 +205,8 @@ def _results(played: Run, path: Path, is_kept: bool, others: Sequence[Path] = ()
 
 def _tell_of_faults(paths: Sequence[Path]) -> None:
     groups = fault_groups(Sources(paths).faults())
-    for group in [each for each in groups if each.first.fault.kind != "unplayed"][:_FAULTS_TOLD]:
+    played = [group for group in groups if group.first.fault.kind != "unplayed"]
+    for group in played[:_FAULTS_TOLD]:
         fault = group.first.fault
         tally = count(group.count, f"{fault.kind} fault")
         warn(Message(f"{tally}. The first: ", fault_message(fault, AUTHOR)))

@@ -1,4 +1,4 @@
-"""A call's arguments, read as a tournament file would be. And our errors, for a caller."""
+"""A call's arguments, read as a tournament file would be, and errors reworded for a caller."""
 
 import logging
 import os
@@ -30,8 +30,12 @@ def warn(message: str) -> None:
 
 
 class PlainErrors:
-    """A bot's function raises its own exception, and all else is one of ours. It is a class,
-    since a generator would not let a `StopIteration` out."""
+    """A context that makes errors fit for a caller of the library.
+
+    An exception from a bot's function comes out as itself. Our own errors spell options as Python
+    does, and an OSError becomes one of ours. This is a class because a generator would not let a
+    `StopIteration` out.
+    """
 
     def __enter__(self) -> None:
         pass
@@ -43,7 +47,7 @@ class PlainErrors:
             try:
                 raise theirs
             finally:
-                theirs.__context__ = context  # and not our carrier
+                theirs.__context__ = context  # keep FunctionFailed out of the traceback
         if isinstance(error, InputError):
             error.cause, error.for_host = for_a_caller(error.cause), for_a_caller(error.for_host)
             error.args = (error.cause,)
@@ -63,7 +67,10 @@ def path_of(name: str, value: object) -> Path:
 def tournament_of(
     where: str, bots: object, rules: RulesLike | None, options: Mapping[str, Any]
 ) -> Tournament:
-    """`options` are a file's keys, from whichever of its tables, and `no_clock`."""
+    """Build a tournament from a call's arguments. `where` names the call, for errors.
+
+    `options` may have any key of a tournament file, from any of its tables, and `no_clock`.
+    """
     path, values = None, dict[str, Any]()
     if isinstance(bots, str | os.PathLike):
         path = find_tournament(os.fspath(bots))
@@ -84,7 +91,7 @@ def tournament_of(
     for key, value in _as_in_a_file(options).items():
         if (table := homes.get(key)) and isinstance(given := values.get(table, {}), dict):
             value = False if value is None and table == "rules" else value
-            values[table] = {plain(each): old for each, old in given.items()} | {key: value}
+            values[table] = {plain(old_key): old for old_key, old in given.items()} | {key: value}
         elif key in KEYS and value is not None:
             values[key] = value
         elif key not in (*KEYS, "no_clock"):
@@ -98,9 +105,9 @@ def tournament_of(
 
 
 def _as_in_a_file(value: Any) -> Any:
-    """Paths as text, tuples as lists, and numpy's numbers as Python's, at any depth."""
+    """Turn paths into text, tuples into lists and numpy's numbers into Python's, at any depth."""
     if isinstance(value, Mapping):
-        return {key: _as_in_a_file(each) for key, each in value.items()}
+        return {key: _as_in_a_file(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_as_in_a_file, value))
     return os.fspath(value) if isinstance(value, os.PathLike) else native(value)

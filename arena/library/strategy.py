@@ -12,7 +12,11 @@ _DECISIONS = ("bid", "play", "blind", "draw")
 
 
 class Strategy:
-    """It is asked through its own copy of the kit, so it gets just what it would as a program."""
+    """A kit's `strategy` module, called as a function.
+
+    Requests go through the module's own copy of the kit, so it gets just what it would as a
+    program.
+    """
 
     def __init__(self, module: ModuleType) -> None:
         if missing := [name for name in _DECISIONS if not callable(getattr(module, name, None))]:
