@@ -1,4 +1,4 @@
-"""Why a check failed, and the likely fix, for the one who will read it."""
+"""The words for a failed check: why it failed and the likely fix, to suit the reader."""
 
 import msgspec
 from msgspec.structs import replace
@@ -36,12 +36,12 @@ _ON_THE_WIRE = {
     "jokers": " They are spelt BS and LS. Take ranks from `deck`, in `game_start`.",
     "deuces": " A promoted 2D is spelt DS. Take ranks from `deck`, in `game_start`.",
 }
-# A bot that is silent at these may not know the request.
+# A bot that is silent at these steps may not know the request.
 _UNFAMILIAR = {steps.HELLO, steps.DRAWS, steps.GOES_BLIND, steps.PASSES}
 
 
 def worded(report: CheckReport, reader: Reader) -> CheckReport:
-    """With a `detail` for the step that failed, in place of the `failure`."""
+    """Return the report with its `failure` put into words, as the failed step's `detail`."""
     return CheckReport(
         report.bot,
         [
@@ -62,9 +62,11 @@ def _why(report: CheckReport, step: str, reader: Reader) -> str:
             f"{report.bot} kept running for {steps.EXIT_PATIENCE_S} s after its input was closed.\n"
             "Likely fix: Leave the loop when a read finds the end of input, and stop any threads."
         )
+    fix = likely_fix(step, failure, reader)
     lines = (
         f"{report.bot} {cause_of(failure)}",
-        f"Likely fix: {likely_fix(step, failure, reader)}{_house_rules(failure, report.rules)}",
+        f"Likely fix: {fix}" if fix else "",
+        _house_rules(failure, report.rules),
         log_text(failure).lstrip(),
         f">> {msgspec.json.encode(failure.request).decode()}",
         f"<< {failure.reply or '(nothing)'}",
@@ -75,8 +77,8 @@ def _why(report: CheckReport, step: str, reader: Reader) -> str:
 def _house_rules(fault: Fault, rules: Rules) -> str:
     if not fault.request or fault.kind not in ("illegal", "crash", "timeout", "malformed"):
         return ""
-    return "".join(
-        f"\nIt may not know the house rule `{key} = {spelt(rules[key])}`: "
+    return "\n".join(
+        f"It may not know the house rule `{key} = {spelt(rules[key])}`: "
         + house_rule_text(rules, key)
         + _ON_THE_WIRE.get(key, "")
         for key in rules_met_in(fault.request, rules)
@@ -84,8 +86,12 @@ def _house_rules(fault: Fault, rules: Rules) -> str:
 
 
 def likely_fix(step: str, fault: Fault, reader: Reader) -> str:
-    """By what went wrong, since a crash or a hang says nothing of the rule that was in play."""
-    if step == steps.UNKNOWN:  # nothing else has changed
+    """Return advice on the fault that failed a step, or "" if there is none to give.
+
+    The advice follows the fault more than the step, since a crash or a hang says nothing of the
+    rule that was in play.
+    """
+    if step == steps.UNKNOWN:  # this step changes nothing else, so the cause is known
         return _FIXES[step]
     advice = advice_on(fault, reader)
     is_silent = fault.facts.limit_ms or fault.kind == "timeout"
@@ -93,11 +99,11 @@ def likely_fix(step: str, fault: Fault, reader: Reader) -> str:
         advice.append(_FIXES[step])
     elif step == steps.TIME:
         advice.append("Answer well within `time_ms`: `bank_ms` must last the whole game.")
-    elif fault.facts.status == 0:  # so its log is only what it printed
+    elif fault.facts.status == 0:  # it exited normally, so its log holds no error
         if step == steps.HELLO:
             advice.append("`arena new` makes a bot that does all this, for you to edit.")
     elif fault.log and not (is_silent or fault.facts.missing or fault.kind == "memory"):
-        advice.insert(0, "Mend the error in its log.")
+        return " ".join(advice)  # the log shows the error, so there may be nothing to add
     if not advice:
         trace = ", and give it the lines that `arena check --trace` shows"
         advice.append(f"It logged nothing, so run it by hand in its folder{trace}.")
