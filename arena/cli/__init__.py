@@ -1,1 +1,1 @@
-"""One thin module per command. Each is imported only when its command runs."""
+"""The commands, with a thin module for each. A module is imported only when its command runs."""

@@ -26,8 +26,8 @@ _FLAGS = {
     "bids": ("BIDS", "A bid for each seat from 0, with ? for unknown; or those before its own."),
     "trick": ("CARDS", "The cards on the table, the leader's first."),
     "taken": ("NUMBERS", "The tricks that each seat has won."),
-    "score": ("NUMBERS", "Each team's, from that of seat 0."),
-    "bags": ("NUMBERS", "Each team's."),
+    "score": ("NUMBERS", "Each team's score, starting with the team of seat 0."),
+    "bags": ("NUMBERS", "Each team's bags."),
     "seat": ("N", "Its seat. The default is 0."),
     "dealer": ("N", "The dealer's seat."),
     "hand-number": ("N", "Which hand of the game it is."),
@@ -48,7 +48,12 @@ _FLAGS = {
 )
 @click.argument("bot", type=click.Path())
 @click.argument("positions", required=False, type=click.Path())
-@options.together(*(click.option(f"--{n}", metavar=m, help=h) for n, (m, h) in _FLAGS.items()))
+@options.together(
+    *(
+        click.option(f"--{name}", metavar=metavar, help=text)
+        for name, (metavar, text) in _FLAGS.items()
+    )
+)
 @click.option(
     "--tricks", metavar="CARDS", multiple=True, help="The latest finished tricks, with / between."
 )
@@ -74,7 +79,9 @@ def command(bot: str, positions: str | None, **flags: Unpack[Flags]) -> None:
     cases = _cases(positions, typed, settings.rules, flags)
     clock = {"time_ms": settings.clock.move_ms, "bank_ms": settings.clock.bank_ms}
     cases = [case._replace(request=case.request | {"id": 1} | clock) for case in cases]
-    questions = [Question(game_start(c.rules, c.request["seat"]), c.request) for c in cases]
+    questions = [
+        Question(game_start(case.rules, case.request["seat"]), case.request) for case in cases
+    ]
     if flags["save"]:
         save_input(flags["save"], questions)
     with leaving_no_strays():

@@ -1,4 +1,4 @@
-"""What the commands that run bots outside a tournament share."""
+"""The code that is shared by the commands that run bots outside a tournament."""
 
 import os
 import shlex
@@ -26,15 +26,16 @@ from protocol.messages import HELLO
 
 
 def refuse_missing(bots: Sequence[str]) -> None:
-    """A mistyped path is wrong input, and not a bot that fails."""
+    """Raise InputError if a bot's path is missing. That is wrong input, and not a failed bot."""
     for bot in bots:
-        is_there = os.path.exists(path := locate(bot)) or variant_in(bot)
+        path = locate(bot)
+        is_there = os.path.exists(path) or variant_in(bot)
         if not is_there and entry_at(path, "bot").path == path:
             raise InputError(f"{bot}: {missing(path)}")
 
 
 def settings_for(bots: Sequence[str], flags: Flags, as_class: bool = False) -> Tournament:
-    """These bots, under the flags and any `--for`."""
+    """Return the settings for these bots, from the flags and any `--for`."""
     refuse_missing(bots)
     return loose_tournament(bots, overrides_in(flags), say, like_of(flags["like"]), as_class)
 
@@ -49,7 +50,7 @@ def like_of(text: str | None) -> Path | SiteTerms | None:
 
 
 def ready_bot(settings: Tournament, *hidden: Path) -> tuple[Bot, Launch]:
-    """The first of its entries, with the results and anything `hidden` out of its sight."""
+    """Build the first entry, to run with the results and anything `hidden` out of its sight."""
     entries, secrets = settings.entries[:1], [*settings.secrets, *hidden, paths.FOLDER]
     field = ready_field(entries, settings.limits, secrets, say)
     refuse_broken(entries, field)
@@ -58,7 +59,7 @@ def ready_bot(settings: Tournament, *hidden: Path) -> tuple[Bot, Launch]:
 
 
 def save_input(path: Path, questions: Sequence[Question]) -> None:
-    """All that a bot would be sent. Only an earlier such file is written over."""
+    """Write all the lines that a bot would be sent. Only an earlier such file is replaced."""
     lines = [msgspec.json.encode(HELLO)]
     for number, (opening, request, _) in enumerate(questions, 1):
         asked = msgspec.convert(request | {"id": number}, messages.Request)

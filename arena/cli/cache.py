@@ -30,7 +30,8 @@ def command(prune: bool, days: float | None, format: OutputFormat) -> None:
     if prune:
         days = cache.USUAL_DAYS if days is None else days
         removed, in_use, recent = cache.prune(days)
-        say(f"Removed {count(len(removed), 'item')}, of {size_text(sum(i.size for i in removed))}.")
+        size = sum(item.size for item in removed)
+        say(f"Removed {count(len(removed), 'item')}, of {size_text(size)}.")
         if in_use:
             say(f"Kept {len(in_use):,} that a run is using.")
         if recent:

@@ -58,7 +58,8 @@ def command(
     test = test_between(elo0, elo1)
     tournament = as_comparison(settings_for([new, old], flags), max_games)
     by = flags["by"]
-    out = flags["out"] or default_path(tournament, *[by] * (by != "games"))
+    in_the_name = [] if by == "games" else [by]
+    out = flags["out"] or default_path(tournament, *in_the_name)
     with ProgressBar(not flags["trace"], lambda: evidence_so_far(experiment)) as progress:
         experiment = Experiment(out, hosting_of(flags), progress)
         comparison = experiment.compare(tournament, test, by)

@@ -64,7 +64,10 @@ def command() -> None:
 def _tool(
     *parameters: Any, find: Callable[[str, Path | None], object] = organising.organiser_of
 ) -> Callable[[Callable[..., str | bytes]], None]:
-    """A subcommand that is given what `find` makes of TOURNAMENT, and whose result is printed."""
+    """Return a decorator that makes a function into a subcommand.
+
+    The function is given what `find` makes of TOURNAMENT, and its result is printed.
+    """
 
     def add(function: Callable[..., str | bytes]) -> None:
         @wraps(function)
@@ -106,8 +109,8 @@ def log(held: Organiser | organising.Run, format: OutputFormat) -> str:
     else:
         with open_results(held.results) as results:
             deeds = [
-                Deed(each.date, COMMAND, f"{each.name} is rejudged. {each.result}")
-                for each in results.rejudged()
+                Deed(rejudged.date, COMMAND, f"{rejudged.name} is rejudged. {rejudged.result}")
+                for rejudged in results.rejudged()
             ]
     rows: list[list[Cell]] = [
         [deed.time.isoformat(timespec="seconds"), deed.who, deed.what] for deed in deeds
@@ -178,7 +181,8 @@ def reinstate(organiser: Organiser, name: str) -> str:
 def enter(organiser: Organiser, name: str, bot: str) -> str:
     """Enter BOT as NAME's upload, even after the deadline."""
     refuse_missing([bot])
-    with as_upload(entry := entry_at(locate(bot)), say) as zipped:
+    entry = entry_at(locate(bot))
+    with as_upload(entry, say) as zipped:
         zipped.seek(0)
         return organiser.enter(name, f"{entry.stem}.zip", zipped)
 

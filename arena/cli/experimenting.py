@@ -1,4 +1,4 @@
-"""What `compare` and `tune` share."""
+"""The code that `compare` and `tune` share."""
 
 from arena.cli.output import say
 from arena.cli.playing import stop_with_advice, tally_of, tell_of_faults
@@ -26,5 +26,5 @@ def end_experiment(experiment: Experiment, remark: str = "") -> None:
         if len(files) > 1:
             say("\nEach single hand counts as a game here.")
         stop_with_advice(experiment.run, None)
-    single = " Those of the second are single hands." * (len(files) > 1)
+    single = " The second file's games are single hands." if len(files) > 1 else ""
     say(f"\n{tally_of(experiment.run)} The games are in {listing(files)}{remark}.{single}")

@@ -51,14 +51,16 @@ def command(
         refuse_if_in_use(path)
         note_deals_shown(path)
     with open_results(path) as stored:
-        if is_anonymous := reveal and needs_anonymity(stored, names, logs):
+        is_anonymous = reveal and needs_anonymity(stored, names, logs)
+        if is_anonymous:
             say("A panel's entrants and games are numbered at random. --names names them.")
         with anonymous(stored) if is_anonymous else nullcontext(stored) as shown:
             reader, bot = export_reader(shown, logs, reveal), name_in(shown.setup, bot)
-            everyone = (name for each in shown.setup.entrants for name in each.bots)
+            everyone = (name for entrant in shown.setup.entrants for name in entrant.bots)
             if not (hands or all(map(reader.sees, everyone))):
                 say("Strangers' logs, replies and notes are left out. --logs includes them.")
-            for record in (repeats := Repeats(distinct)).among(shown.records()):
+            repeats = Repeats(distinct)
+            for record in repeats.among(shown.records()):
                 if decisions:
                     sys.stdout.writelines(decision_lines(shown, record, reader, hidden, bot))
                 elif hands:

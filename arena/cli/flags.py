@@ -49,7 +49,9 @@ class Flags(SettingFlags, total=False):
 
 
 def overrides_in(flags: SettingFlags) -> Overrides:
-    given: dict[str, Any] = {k: v for k, v in flags.items() if k in Overrides.__struct_fields__}
+    given: dict[str, Any] = {
+        key: value for key, value in flags.items() if key in Overrides.__struct_fields__
+    }
     return Overrides(**given)
 
 

@@ -1,4 +1,4 @@
-"""Starting a judge, for the commands that review games."""
+"""The code that starts a judge, for the commands that review games."""
 
 import os
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ from arena.views.faults import AUTHOR, own_fault_text
 def ready_judge(
     settings: Tournament, results: Path, jobs: int | None = None
 ) -> Iterator[tuple[Reviews, Judge]]:
-    """Build the first of the settings' bots as a judge, and open the place for its work."""
+    """Build the settings' first bot as a judge, and open the file that keeps its judgements."""
     kept: Path | None = paths.reviews_of(results)
     if kept and not os.access(kept if kept.exists() else kept.absolute().parent, os.W_OK):
         say(f"{kept} can't be written, so this work will not be kept.")
@@ -46,7 +46,7 @@ def ready_judge(
 
 
 def judge_for_feedback(results: Path, entrants: list[str]) -> None:
-    """Review some games of each entrant. Marks don't depend on that, so a failure is only told."""
+    """Review some games of each entrant. Marks don't depend on this, so a failure only warns."""
     settings = loose_tournament([str(SAMPLES / USUAL_JUDGE)], Overrides(), say)
     try:
         with (

@@ -101,7 +101,7 @@ def arena() -> None:
 
 
 def _discard_output() -> None:
-    """Or Python would fail again at exit, over the output that it still holds."""
+    """Send standard output to the null device, or Python fails again at exit as it flushes."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -134,7 +134,8 @@ def main() -> NoReturn:
     try:
         sys.exit(arena.main(prog_name="arena", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.show(shown := io.StringIO())
+        shown = io.StringIO()
+        error.show(shown)
         click.echo(printable(shown.getvalue()), err=True, nl=False)
         sys.exit(error.exit_code)
     except (click.Abort, KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""What `invite` and `contest` share: finding a tournament's site, and reading a roster."""
+"""The code that `invite` and `contest` share: finding a site, and reading a roster."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -39,9 +39,13 @@ class Run(NamedTuple):
 
 
 def organiser_of(tournament: str, out: Path | None, may_start: bool = False) -> Organiser:
-    """With `may_start`, a contest that has no site yet gets one."""
+    """Return the organiser's tools for a tournament's site.
+
+    If there is no site yet, start one if `may_start`, and otherwise raise InputError.
+    """
     file, settings, results = _find(tournament, out)
-    if is_new := not site_folder_of(results).is_dir():
+    is_new = not site_folder_of(results).is_dir()
+    if is_new:
         if not may_start:
             raise InputError(
                 f"{file} has no site in {site_folder_of(results)}. `arena serve` or `arena invite` "
@@ -62,8 +66,10 @@ def site_or_run(tournament: str, out: Path | None) -> Organiser | Run:
 
 
 def _find(tournament: str, out: Path | None) -> tuple[Path, Tournament, Path]:
-    settings = read_tournament(file := find_tournament(tournament))
-    refuse_if_orphaned(results := find_site(file, settings.name, out))
+    file = find_tournament(tournament)
+    settings = read_tournament(file)
+    results = find_site(file, settings.name, out)
+    refuse_if_orphaned(results)
     return file, settings, results
 
 

@@ -1,4 +1,4 @@
-"""Results go to standard output. Everything else goes to standard error, from here."""
+"""Messages and progress bars. They go to standard error, and only results to standard output."""
 
 import os
 import stat
@@ -20,7 +20,10 @@ def say(message: str) -> None:
 
 
 def keep_output_private() -> None:
-    """Call this before printing a secret. The shell makes `> tokens.csv` readable by everyone."""
+    """Make a redirected standard output private. Call this before printing a secret.
+
+    The shell makes a file such as `> tokens.csv` readable by everyone.
+    """
     make_private(sys.stdout.fileno())
 
 
@@ -29,7 +32,10 @@ def is_output_a_file() -> bool:
 
 
 class ProgressBar:
-    """A bar with the time left, on a terminal only. With `status`, a counter and that text."""
+    """A bar with the time left, shown only on a terminal.
+
+    If `status` is given, it shows a count of games and that text instead.
+    """
 
     def __init__(self, shown: bool = True, status: Callable[[], str] | None = None) -> None:
         self._shown = shown and sys.stderr.isatty()

@@ -28,7 +28,7 @@ from arena.system import system
 from arena.views.faults import AUTHOR, fault_text
 from arena.views.terminal.person import Person
 
-# By its path, so that a folder of the same name does not take its seat.
+# The sample is named by its path, so that a folder of the same name does not take its seat.
 _USUAL_BOT = str(SAMPLES / "heuristic")
 
 
@@ -93,7 +93,8 @@ def _in_the_terminal(
     async def hint(request: Request) -> str:
         return (await adviser.hint(request))[1]
 
-    record = game.play(person := Person(invitation.seated, hint), field)
+    person = Person(invitation.seated, hint)
+    record = game.play(person, field)
     if person.has_left:
         say("You left the table.")
     # Only now, since a fault's sentence may give away the bot's cards.
@@ -101,7 +102,8 @@ def _in_the_terminal(
         if fault.seat != PERSON_SEAT:
             say(f"\n{fault_text(fault, AUTHOR)}")
     if person.wants_it_saved and not out:
-        with locked(out := paths.unused(paths.path_for("play"))):
+        out = paths.unused(paths.path_for("play"))
+        with locked(out):
             game.save(record, out)
     elif out:
         game.save(record, out)

@@ -1,4 +1,4 @@
-"""What `run` and `compare` share."""
+"""The code that `run` and `compare` share."""
 
 import shlex
 import sys
@@ -46,7 +46,10 @@ def tally_of(run: Run) -> str:
 
 
 def stop_with_advice(run: Run, out: Path | None) -> NoReturn:
-    """`out` is the file to name, if the same command would not find it again."""
+    """Say how to resume an interrupted run, and exit.
+
+    `out` is the results file to name, if the same command would not find it again.
+    """
     words = [word for word in sys.argv[1:] if word != "--fresh"]
     command = shlex.join(["arena", *words, *(["--out", str(out)] if out else [])])
     say(f"\nInterrupted. {tally_of(run)} They are saved. To go on, run it again: {command}")

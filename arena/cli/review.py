@@ -39,14 +39,17 @@ _NUMBER = click.IntRange(1)
 
 @dataclass
 class _Sample:
-    """Which games to judge, as the flags say."""
+    """The choice of games to judge, as the flags give it."""
 
     games: int | None
     only: tuple[int, ...]
     seconds: float | None
 
     def judge(self, judging: Judging, games: list[Played], bots: int) -> list[JudgedGame]:
-        """Judge one of so many bots, and return its games that are done, or else part of one."""
+        """Judge one bot, in its share of the time that `bots` bots have.
+
+        Return the games that were judged in full, or else part of one.
+        """
         is_usual = self.games is None and not (self.only or self.seconds)
         seconds = self.seconds or (USUAL_SECONDS if is_usual else math.inf)
         with ProgressBar() as progress:
@@ -134,7 +137,7 @@ def command(
     wanted = Listing(most, _one_of(HABITS, habit, "habit"), _one_of(KINDS, kind, "kind"))
     sample = _Sample(flags["games"], flags["game"], flags["seconds"])
     judges_flags = Flags(like=flags["like"], sandbox=flags["sandbox"])
-    # By its path, or a folder of the user's with that name would judge.
+    # The usual judge is named by its path, or a user's folder of that name would judge instead.
     settings = settings_for([flags["judge"] or str(SAMPLES / USUAL_JUDGE)], judges_flags)
     judge_name = settings.entries[0].name
 
@@ -156,8 +159,9 @@ def command(
                 click.echo(changes_text(changes_between(reviews, losses), format), nl=False)
             else:
                 click.echo(review_text(reviews[0], points, format), nl=False)
-            for note in reviews[-1].notes if format == "csv" else ():
-                say(note)
+            if format == "csv":
+                for note in reviews[-1].notes:
+                    say(note)
             if judging and judging.interrupted:
                 raise KeyboardInterrupt
             if judging and save:
@@ -175,7 +179,7 @@ def _one_of(names: Any, typed: str | None, what: str) -> str | None:
 
 def _games(stored: Results, name: str, only: tuple[int, ...]) -> list[Played]:
     games = games_of(stored, name, set(only) or None)
-    if absent := sorted(set(only) - {each.game for each in games}):
+    if absent := sorted(set(only) - {played.game for played in games}):
         raise InputError(
             f"{name} finished no hand in game {listing(absent, 'or')}. `arena games --bot NAME` "
             "lists its games."
@@ -202,12 +206,12 @@ def _save(path: Path, stored: Results, judging: Judging, losses: Losses, wanted:
         position_of(
             request,
             good_moves,
-            name=f"game {each.game}, hand {each.hand}"
-            + (f", trick {each.trick}" if each.trick else ""),
-            habit=each.habit,
-            why=each.reason,
+            name=f"game {mistake.game}, hand {mistake.hand}"
+            + (f", trick {mistake.trick}" if mistake.trick else ""),
+            habit=mistake.habit,
+            why=mistake.reason,
         )
-        for each, request, good_moves in judging.good_moves(mistakes)
+        for mistake, request, good_moves in judging.good_moves(mistakes)
     ]
     if not positions:
         say(f"There is no such mistake to save, so {path} was not written.")

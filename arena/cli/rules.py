@@ -31,19 +31,21 @@ from arena.views.tables.table import as_json
 def command(source: str | None, format: str | None, **flags: Unpack[SettingFlags]) -> None:
     """Print the rules in force as plain sentences: a tournament's, or those that the flags give."""
     source, overrides = source or flags["like"], overrides_in(flags)
-    if source and (played := _played_under(Path(source))) is not None:
+    played = _played_under(Path(source)) if source else None
+    if played is not None:
         rules = read_rules(Section(overrides.rules, "The command line", KEYS), played)
     else:
         rules = loose_tournament([], overrides, say, like_of(source)).rules
     parts, numbers = rules_in_force(rules), count(1)
     if format == "json":
         return click.echo(as_json({"rules": dict(rules), "sentences": parts}), nl=False)
+    heading_mark = "## " if format == "markdown" else ""
     blocks = [
         "\n".join(
             [
-                "## " * (format == "markdown") + heading,
+                heading_mark + heading,
                 "",
-                *(f"{next(numbers):2}. {each}" for each in sentences),
+                *(f"{next(numbers):2}. {sentence}" for sentence in sentences),
             ]
         )
         for heading, sentences in parts.items()
@@ -52,7 +54,7 @@ def command(source: str | None, format: str | None, **flags: Unpack[SettingFlags
 
 
 def _played_under(path: Path) -> Rules | None:
-    """Those of a results file, or of an export's first game."""
+    """Return the rules of a results file or of an export's first game, or else None."""
     if not path.is_file():
         return None
     if is_database(path):

@@ -105,7 +105,8 @@ def command(tournament: str, **flags: Unpack[_Flags]) -> None:
     from arena.web.server import serve
     from arena.web.tables import Visiting
 
-    settings = read_tournament(file := find_tournament(tournament))
+    file = find_tournament(tournament)
+    settings = read_tournament(file)
     out = find_site(file, settings.name, flags["out"], to_serve=True)
 
     def announce(url: str) -> None:

@@ -25,7 +25,7 @@ def command(results: tuple[str, ...], anchor: str | None, **flags: Unpack[Flags]
     RESULTS are results files, tournaments or exports, rated together. The default is the newest in
     results/.
     """
-    sources = Sources([find_results(each, say) for each in results or [None]])
+    sources = Sources([find_results(source, say) for source in results or [None]])
     if len(sources.rules) > 1:
         say("These results were played under different rules, and are rated together all the same.")
     anchor = anchor and name_among(sources.setups, anchor)

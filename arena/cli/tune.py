@@ -30,9 +30,11 @@ class _Flags(Flags, total=False):
 )
 @click.argument("bot", type=click.Path())
 @click.option(
-    "--arg", multiple=True, metavar="NAME=RANGE", help="One that it gets as --NAME VALUE."
+    "--arg", multiple=True, metavar="NAME=RANGE", help="A parameter that BOT gets as --NAME VALUE."
 )
-@click.option("--env", multiple=True, metavar="NAME=RANGE", help="One that it gets as a variable.")
+@click.option(
+    "--env", multiple=True, metavar="NAME=RANGE", help="A parameter that BOT gets as a variable."
+)
 @click.option("--against", metavar="BOT", help="Try values against this bot, not one another.")
 @click.option(
     "--games",

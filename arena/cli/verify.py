@@ -37,8 +37,8 @@ def command(results: str | None, seed: str | None) -> None:
             f"It has {count(len(per_pairing), 'pairing')}, with {spread} games each. "
             "Check that against the tournament: an export can't show that none was left out."
         )
-    for each in sorted(verification.seeds)[:_PROBLEMS_SHOWN]:
-        click.echo(f"The deals follow from the seed whose SHA-256 is {seed_digest(each)}.")
+    for used_seed in sorted(verification.seeds)[:_PROBLEMS_SHOWN]:
+        click.echo(f"The deals follow from the seed whose SHA-256 is {seed_digest(used_seed)}.")
     if verification.unseeded:
         click.echo(
             f"The deals of {count(verification.unseeded, 'game')} were not checked. That needs "

@@ -1,1 +1,1 @@
-"""What people read: terminal tables, replays and HTML. Users' text stays text in all of them."""
+"""The views that people read: tables, replays and HTML. Users' text stays text in them all."""

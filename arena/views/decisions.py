@@ -1,4 +1,4 @@
-"""How each kind of decision is worded for people. Cards are spelt as in the protocol."""
+"""The words that people read for each kind of decision. Cards are spelt as in the protocol."""
 
 from collections.abc import Iterable
 
@@ -34,7 +34,7 @@ def heading_for(request: Request) -> str:
 
 
 def row_for(request: Request) -> str:
-    """Name the row of a transcript that a decision goes in. A row has one for each seat."""
+    """Name the row of a transcript that a decision goes in. A row has a cell for each seat."""
     kind = kind_of(request)
     if kind.unit:
         return f"{kind.unit} {kind.number(request)}"

@@ -37,7 +37,7 @@ def repeats_note(repeats: Repeats) -> str:
 
 
 def json_line(value: object) -> str:
-    """In ASCII, which no terminal obeys and no shell's redirection can mangle."""
+    """Return a line of JSON in ASCII, which no terminal obeys and no redirection can mangle."""
     line = msgspec.json.encode(value).decode()
     if not line.isascii():
         line = _BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], line)

@@ -1,6 +1,7 @@
 """A fault in words: its cause first, and then only advice that this reader can follow.
 
-What a bot printed may quote its source, and so may a compiler's message. `privacy` says for whom.
+What a bot printed may quote its source, and so may a compiler's message. `privacy` says who may
+read those.
 """
 
 import json
@@ -18,7 +19,7 @@ from arena.text import set_in
 from arena.views.privacy import Reader
 from protocol.limits import MAX_LINE_BYTES, MAX_OUTPUT_BYTES
 
-# Whoever opens an export or a report, and the author of a bot that is to play elsewhere.
+# AFAR is whoever opens an export or a report, or the author of a bot that is to play elsewhere.
 AFAR = Reader(sees_all=True)
 AUTHOR = Reader(sees_all=True, runs="bots")
 ORGANISER = Reader(sees_all=True, runs="tournament")
@@ -81,7 +82,7 @@ def fault_message(fault: Fault, reader: Reader) -> str:
 
 
 def own_fault_text(fault: Fault, reader: Reader, who: str = "") -> str:
-    """For a reader who may see all of it."""
+    """Return the fault in words, for a reader who may see all that the bot printed."""
     return str(_own_fault_message(fault, reader, who))
 
 
@@ -91,7 +92,7 @@ def _own_fault_message(fault: Fault, reader: Reader, who: str) -> Message:
 
 
 def detail_of(fault: Fault, reader: Reader = AFAR) -> str:
-    """For exports and JSON, which give a stored sentence as it was stored."""
+    """Return the fault in words, for exports and JSON. A stored sentence is given unchanged."""
     return reader.fault(fault).facts.detail or fault_text(fault, reader)
 
 
@@ -106,14 +107,14 @@ def reason_text(unranked: Unranked, reader: Reader) -> str:
 
 
 def error_text(error: InputError, reader: Reader) -> str:
-    """Why a bot could not be made ready."""
+    """Return why a bot could not be made ready. Only whoever runs it gets the host's advice."""
     if reader.runs or not error.for_host:
         return str(error)
     return f"{error.cause} For more, ask whoever runs the tournament."
 
 
 def cause_of(fault: Fault) -> str:
-    """What happened, to follow the bot's name."""
+    """Say what happened, in words that follow the bot's name."""
     cause, facts, request = fault.cause, fault.facts, fault.request
     if request is None:
         return (
@@ -200,7 +201,7 @@ def advice_on(fault: Fault, reader: Reader) -> list[str]:
         example = json.dumps(
             {"id": request["id"], "move": request["legal"][0]}, separators=(",", ":")
         )
-        flush = ", and must be flushed" * (fault.cause == "no_reply")
+        flush = ", and must be flushed" if fault.cause == "no_reply" else ""
         advice.append(f"A reply looks like {example}{flush}.")
     if facts.status == 0:
         advice.append("It must keep reading and answering until its input ends.")

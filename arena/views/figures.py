@@ -30,7 +30,10 @@ _STYLE: Any = {
 
 
 def refuse_unless_drawable(path: Path) -> None:
-    """Before a run, so that its end brings no surprise."""
+    """Raise InputError unless a figure can be saved at this path.
+
+    Call this before a run, so that the run does not end in a surprise.
+    """
     if path.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"A figure's name must end in .svg, .png or .pdf, and {path} does not.")
     if not path.absolute().parent.is_dir():
@@ -55,7 +58,8 @@ def _figure(path: Path, width: float, height: float) -> Iterator[Any]:
     ]
     with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # an SVG's reader may have it
-        yield (figure := Figure((width, height), layout="constrained"))
+        figure = Figure((width, height), layout="constrained")
+        yield figure
         with writing_to(path):
             figure.savefig(path, format=path.suffix.lower()[1:])
 
@@ -65,7 +69,7 @@ def _label(name: object) -> str:
 
 
 def draw_ratings(path: Path, standings: Standings) -> None:
-    """An entrant that never lost, or never won, has only one bound."""
+    """Draw each entrant's rating and interval. An unbeaten or winless one has only one bound."""
     if not (rows := standings.standings[:_MOST_ROWS]):
         raise InputError("No game has been played, so there are no ratings to draw.")
     with _figure(path, 6.4, 1.2 + 0.28 * len(rows)) as figure:
@@ -77,7 +81,8 @@ def draw_ratings(path: Path, standings: Standings) -> None:
             axes.plot([low, high], [place, place], color=_INK, alpha=0.5, linewidth=3)
             axes.plot(row.elo, place, marker, color=_INK)
         group = " (group {})" if standings.groups > 1 else ""
-        axes.set_yticks(range(len(rows)), [_label(r.name) + group.format(r.group) for r in rows])
+        labels = [_label(row.name) + group.format(row.group) for row in rows]
+        axes.set_yticks(range(len(rows)), labels)
         axes.set(xlabel="Elo, with 95% intervals", ylim=(len(rows) - 0.5, -0.5))
         axes.grid(axis="x", alpha=0.3)
         figure.suptitle(f"{_label(standings.tournament)}: {standings.games:,} games")
@@ -88,12 +93,12 @@ def draw_course(path: Path, comparison: Comparison, course: Sequence[Point]) -> 
     if not points:  # it ended before the test's first look
         doubt = comparison.elo_high - comparison.elo
         points = [Point(comparison.hands, comparison.llr, comparison.elo, doubt)]
-    hands = [each.hands for each in points]
+    hands = [point.hands for point in points]
     with _figure(path, 6.4, 5) as figure:
         gain, evidence = figure.subplots(2, sharex=True)
-        lows, highs = ([p.elo + side * p.doubt for p in points] for side in (-1, 1))
+        lows, highs = ([point.elo + side * point.doubt for point in points] for side in (-1, 1))
         gain.fill_between(hands, lows, highs, color=_INK, alpha=0.2, linewidth=0)
-        gain.plot(hands, [each.elo for each in points], color=_INK)
+        gain.plot(hands, [point.elo for point in points], color=_INK)
         gain.errorbar(hands[-1], points[-1].elo, points[-1].doubt, marker="o", color=_INK)
         for level in (comparison.elo0, comparison.elo1):
             gain.axhline(level, color="grey", linestyle=":")
@@ -101,7 +106,7 @@ def draw_course(path: Path, comparison: Comparison, course: Sequence[Point]) -> 
         later = len(points) // 5
         shown = [*lows[later:], *highs[later:], comparison.elo0, comparison.elo1]
         gain.set(ylabel="Elo, with its 95% interval", ylim=(min(shown) - 5, max(shown) + 5))
-        evidence.plot(hands, [each.llr for each in points], "o-", markevery=[-1], color=_INK)
+        evidence.plot(hands, [point.llr for point in points], "o-", markevery=[-1], color=_INK)
         for level, verdict in ((BOUND, "stronger"), (-BOUND, "not stronger")):
             evidence.axhline(level, color="grey", linestyle="--")
             evidence.text(
@@ -121,12 +126,12 @@ def draw_tuning(path: Path, tuning: Tuning) -> None:
             places: list[Any] = list(curve.values)
             elo, low, high = (
                 [
-                    each if is_known else math.nan
-                    for each, is_known in zip(figures, curve.known, strict=True)
+                    value if is_known else math.nan
+                    for value, is_known in zip(figures, curve.known, strict=True)
                 ]
                 for figures in (curve.elo, curve.elo_low, curve.elo_high)
             )
-            if not all(type(each) in (int, float) for each in places) or places != sorted(places):
+            if not all(type(value) in (int, float) for value in places) or places != sorted(places):
                 places, marks = list(map(_label, places)), list(map(_label, marks))
                 axes.vlines(places, low, high, _INK, alpha=0.4, linewidth=6)
                 axes.plot(places, elo, "o", color=_INK)

@@ -1,4 +1,4 @@
-"""Who may see what. Every page, route, report and export asks a `Reader`, and decides nothing.
+"""The rules of who may see what. Every page, route, report and export leaves them to a `Reader`.
 
 - What a bot printed may quote its source: its log, its replies and its build's errors. Those are
   for its owner and the organiser. So are its notes and values, if it is a stranger's.
@@ -33,11 +33,15 @@ _REAL_MOVES = frozenset(map(json.dumps, MOVE_CODES))
 
 @dataclass(frozen=True)
 class Reader:
-    """By default they see every entrant, the games whose deals are over, and nothing private.
+    """Someone who reads the arena's output, and what they may see.
 
-    `own` names the one bot that is theirs. They also see the notes of the bots in `notes_of`, and
-    all that was printed by those in `logs_of`. With `only`, they know of no other entrant but their
-    own. One who `runs` bots has the flags of `check`, and one who runs a tournament those of `run`.
+    By default they see every entrant, the games whose deals are over, and nothing private. `own`
+    names the one bot that is theirs. They also see the notes of the bots in `notes_of`, and all
+    that the bots in `logs_of` printed. If `only` is given, they know of no entrants but those and
+    their own.
+
+    `runs` says which flags they can be advised to use: those of `check` if they run bots, and those
+    of `run` if they run a tournament.
     """
 
     own: str | None = None
@@ -57,14 +61,14 @@ class Reader:
         return self.only is None or entrant == self.own or entrant in self.only
 
     def knows_all_in(self, key: GameKey) -> bool:
-        return all(self.knows_of(each.name) for each in key.pairing.entrants)
+        return all(self.knows_of(entrant.name) for entrant in key.pairing.entrants)
 
     def setup(self, setup: Setup) -> Setup:
-        """Return the setup as if only those whom they know of had entered."""
+        """Return the setup as if only the entrants that they know of had entered."""
         return structs.replace(
             setup,
-            entrants=tuple(each for each in setup.entrants if self.knows_of(each.name)),
-            unranked=tuple(each for each in setup.unranked if self.knows_of(each.name)),
+            entrants=tuple(entrant for entrant in setup.entrants if self.knows_of(entrant.name)),
+            unranked=tuple(entrant for entrant in setup.unranked if self.knows_of(entrant.name)),
         )
 
     def fault(self, fault: Fault) -> Fault:
@@ -92,7 +96,10 @@ PUBLIC = Reader()
 def site_visitor(
     samples: Iterable[str], house: Iterable[str] | None, is_published: bool, is_in_final: bool
 ) -> Reader:
-    """Return a site's reader who has not signed in. Only a panel has a `house`."""
+    """Return a site's reader who has not signed in.
+
+    `house` names a panel's house bots, and is None in any other format.
+    """
     return Reader(
         notes_of=frozenset(samples),
         only=None if house is None or is_published else frozenset(house),
@@ -107,21 +114,24 @@ def signed_in(visitor: Reader, contestant: str | None, is_organiser: bool) -> Re
 
 
 def feedback_reader(bots: Iterable[str], samples: Iterable[str]) -> Reader:
-    """Return whoever is handed a page of feedback on these bots."""
+    """Return the reader of a page of feedback on these bots."""
     return Reader(logs_of=frozenset(bots), notes_of=frozenset(samples))
 
 
 def practice_reader(
     own_bots: Iterable[str], samples: Iterable[str], house: Iterable[str] | None = None
 ) -> Reader:
-    """Return whoever has asked for practice games. Only a panel has a `house`."""
+    """Return the reader who has asked for practice games.
+
+    `house` names a panel's house bots, and is None in any other format.
+    """
     own, samples = frozenset(own_bots), frozenset(samples)
     only = None if house is None else own.union(house)
     return Reader(logs_of=own, notes_of=samples, only=only, games="all")
 
 
 def report_reader(results: Results, logs: bool, reveal: bool, is_over: bool) -> Reader:
-    """Return whoever is handed a report."""
+    """Return the reader of a report."""
     return Reader(
         sees_all=logs,
         notes_of=_own_bots(results),
@@ -131,14 +141,19 @@ def report_reader(results: Results, logs: bool, reveal: bool, is_over: bool) -> 
 
 
 def export_reader(results: Results, logs: bool, reveal: bool) -> Reader:
-    """Return whoever exports a file. They may pass it on, so it has only their own bots' output."""
+    """Return the reader of an export, who may pass it on, and so sees no stranger's output.
+
+    With `logs`, they see every bot's output.
+    """
     return Reader(sees_all=logs, logs_of=_own_bots(results), games="all", sees_seed=reveal)
 
 
 def needs_anonymity(results: Results, names: bool, logs: bool) -> bool:
     """Say whether to publish these results without their entrants' names. Logs may hold those."""
     setup = results.setup
-    entered = {bot for each in setup.entrants if each.name not in setup.house for bot in each.bots}
+    entered = {
+        bot for entrant in setup.entrants if entrant.name not in setup.house for bot in entrant.bots
+    }
     has_students = results.terms.is_panel and not entered <= _own_bots(results)
     return has_students and not (names or logs)
 
@@ -146,10 +161,10 @@ def needs_anonymity(results: Results, names: bool, logs: bool) -> bool:
 def _own_bots(results: Results) -> frozenset[str]:
     """Return the bots that are no stranger's."""
     setup = results.setup
-    bots = {bot for each in setup.entrants for bot in each.bots}
+    bots = {bot for entrant in setup.entrants for bot in entrant.bots}
     if results.terms.is_casual:
         return frozenset(bots)
     if setup.named is not None:
         return frozenset(bots.intersection(setup.named))
-    # An earlier release did not record it. Its uploads, downloads and `entries/*` lay in folders.
-    return frozenset(b for b in bots if "/" not in setup.paths.get(b, "").removeprefix("./"))
+    # Older files lack `named`. In those, uploads, downloads and `entries/*` lie in folders.
+    return frozenset(bot for bot in bots if "/" not in setup.paths.get(bot, "").removeprefix("./"))

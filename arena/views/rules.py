@@ -36,7 +36,7 @@ _IN_BRIEF = {
 
 
 def house_rule_text(rules: Rules, key: str) -> str:
-    """Empty if it is off."""
+    """Return the sentences that explain a house rule, or "" if it is off."""
     if key not in rules.house_rules:
         return ""
     match key, rules[key]:
@@ -47,7 +47,7 @@ def house_rule_text(rules: Rules, key: str) -> str:
                 f"of clubs and the 2 of {second}."
             )
         case "deuces", which:
-            both = " The 2 of diamonds is a spade too, just above that." * (which == "both")
+            both = " The 2 of diamonds is a spade too, just above that." if which == "both" else ""
             return f"The 2 of spades ranks above the ace of spades.{both}"
         case "bidding", "mirror":
             return "Each player must bid the number of spades that they hold. With none, it is nil."
@@ -65,8 +65,9 @@ def house_rule_text(rules: Rules, key: str) -> str:
         case "ten_for_200", _:
             return "A contract of 10 or more wins or loses 200 instead. Its bags are as usual."
         case "nil_pass" | "blind_nil_pass", size:
+            nil = "nil" if key == "nil_pass" else "blind nil"
             return (
-                f"After the bids, a player who has bid {'blind ' * (key != 'nil_pass')}nil passes "
+                f"After the bids, a player who has bid {nil} passes "
                 f"{count(size, 'card')} to their partner, who sees {'them' if size > 1 else 'it'} "
                 "and passes as many back."
             )
@@ -74,7 +75,7 @@ def house_rule_text(rules: Rules, key: str) -> str:
 
 
 def rules_in_force(rules: Rules) -> dict[str, list[str]]:
-    """By heading."""
+    """Return the rules as sentences, grouped by heading."""
     parts = {
         "A hand": _hand(rules),
         "Scoring": _scoring(rules),
@@ -86,14 +87,14 @@ def rules_in_force(rules: Rules) -> dict[str, list[str]]:
 def rules_in_brief(rules: Rules) -> str:
     length = count(rules.max_hands, "hand")
     if rules.target:
-        is_short = rules.max_hands < STANDARD.max_hands
-        length = f"to {rules.target:,} points" + f" or {length}" * is_short
+        hand_limit = f" or {length}" if rules.max_hands < STANDARD.max_hands else ""
+        length = f"to {rules.target:,} points{hand_limit}"
     parts = [
         f"{rules.players} players",
         length,
-        f"nil {rules.nil}" * bool(rules.nil and rules.allow_nil),
-        f"blind nil {rules.blind_nil}" * bool(rules.blind_nil),
-        f"{rules.bag_limit} bags cost {rules.bag_penalty}" * _has_bag_penalty(rules),
+        f"nil {rules.nil}" if rules.nil and rules.allow_nil else "",
+        f"blind nil {rules.blind_nil}" if rules.blind_nil else "",
+        f"{rules.bag_limit} bags cost {rules.bag_penalty}" if _has_bag_penalty(rules) else "",
         *(_IN_BRIEF[key].format(rules[key]) for key in rules.house_rules),
     ]
     return ", ".join(filter(None, parts))
@@ -105,7 +106,7 @@ def goal_text(rules: Rules) -> str:
     ends = [
         f"at {rules.target:,} points" if rules.target else "",
         f"if a score falls to {rules.mercy:,}" if rules.mercy is not None else "",
-        f"after {count(rules.max_hands, 'hand')}" * has_few_hands,
+        f"after {count(rules.max_hands, 'hand')}" if has_few_hands else "",
     ]
     return f"The game ends {listing(filter(None, ends), 'or')}."
 
@@ -119,35 +120,36 @@ def _has_bag_penalty(rules: Rules) -> bool:
 
 
 def _hand(rules: Rules) -> list[str]:
-    layout, house = rules.layout, {key: house_rule_text(rules, key) for key in HOUSE_RULES}
-    span = (
-        "" if house["bidding"] else f", from {0 if rules.allow_nil else 1} to {layout.cards_each}"
-    )
+    layout = rules.layout
+    house_rules = {key: house_rule_text(rules, key) for key in HOUSE_RULES}
+    lowest = 0 if rules.allow_nil else 1
+    span = "" if house_rules["bidding"] else f", from {lowest} to {layout.cards_each}"
     left_out = layout.left_out and f"{layout.left_out[0]} of {SUIT_NAMES[layout.left_out[1]]}"
     return [
         _TABLES[rules.players].format(left_out),
-        _DRAWING * layout.drawn,
+        _DRAWING if layout.drawn else "",
         "Spades are trumps, and aces are high in the other suits."
         if rules.deuces or rules.jokers
         else "Aces are high, and spades are trumps.",
-        house["deuces"],
-        house["jokers"],
+        house_rules["deuces"],
+        house_rules["jokers"],
         "The player on the dealer's left bids first, and leads to the first trick.",
-        f"Each player bids once{span}. {house['allow_nil'] or 'A bid of 0 is nil.'}",
-        house["bidding"],
+        f"Each player bids once{span}. {house_rules['allow_nil'] or 'A bid of 0 is nil.'}",
+        house_rules["bidding"],
         "Partners' bids add up to their contract."
         if layout.team_size > 1
         else "A player's bid is their contract.",
-        house["min_team_bid"],
-        house["nil_pass"],
-        house["blind_nil_pass"],
+        house_rules["min_team_bid"],
+        house_rules["nil_pass"],
+        house_rules["blind_nil_pass"],
         "If both partners would pass, it happens once, begun by the first to bid."
-        * (_may_both_bid_nil(rules) and bool(house["nil_pass"] or house["blind_nil_pass"])),
+        if _may_both_bid_nil(rules) and (house_rules["nil_pass"] or house_rules["blind_nil_pass"])
+        else "",
         "A player must follow suit if they can. If not, they may play any card.",
         "The highest spade wins the trick. With no spade, the highest card of the suit led wins.",
-        "Of two identical cards, the later one wins." * (rules.players > 4),
+        "Of two identical cards, the later one wins." if rules.players > 4 else "",
         "The winner of a trick leads to the next.",
-        house["break_spades"]
+        house_rules["break_spades"]
         or "No one may lead a spade until a spade has been played, unless they hold nothing else.",
         "The deal passes to the left after each hand.",
     ]
@@ -195,24 +197,24 @@ def _blind_nil(rules: Rules, side: str) -> str:
         return ""
     behind = rules.blind_nil_behind
     when = f"When a {side} is {behind:,} or more behind the leader, a" if behind else "A"
+    before_draw = ", before the draw" if rules.layout.drawn else ""
     return (
-        f"{when} player may bid nil without seeing their cards"
-        f"{', before the draw' * rules.layout.drawn}. Such a blind nil wins or loses "
-        f"{rules.blind_nil:,}."
+        f"{when} player may bid nil without seeing their cards{before_draw}. "
+        f"Such a blind nil wins or loses {rules.blind_nil:,}."
     )
 
 
 def _ending(rules: Rules) -> list[str]:
     side = "team" if rules.layout.team_size > 1 else "player"
+    also, at_most = ("also ", "at most ") if rules.target else ("", "")
     return [
         f"A game ends when a {side} is first alone after a hand, with {rules.target:,} or more."
         if rules.target
         else "",
-        f"It {'also ' * bool(rules.target)}ends when a {side} has {rules.mercy:,} or less, and is "
-        "last alone."
+        f"It {also}ends when a {side} has {rules.mercy:,} or less, and is last alone."
         if rules.mercy is not None
         else "",
-        f"A game has {'at most ' * bool(rules.target)}{count(rules.max_hands, 'hand')}.",
+        f"A game has {at_most}{count(rules.max_hands, 'hand')}.",
         f"No hand is begun once the players have thought for {rules.time_limit_s:g} seconds in all."
         if rules.time_limit_s
         else "",
@@ -221,26 +223,26 @@ def _ending(rules: Rules) -> list[str]:
 
 
 def format_text(format: FormatName, games: int, house: tuple[str, ...] = ()) -> str:
-    """Who meets whom."""
-    each = count(games, "game")
+    """Return a sentence that says who meets whom. `house` names a panel's house bots."""
+    length = count(games, "game")
     match format:
         case "ladder":
             return (
-                f"It is a ladder: each new version plays {each} at once, against the opponents "
+                f"It is a ladder: each new version plays {length} at once, against the opponents "
                 "that best show its strength, and play then goes on for all."
             )
         case "panel":
             return (
                 f"Every bot plays the house {'bots' if len(house) > 1 else 'bot'}, "
-                f"{listing(house)}, for {each} each, on the same deals."
+                f"{listing(house)}, for {length} each, on the same deals."
             )
         case "gauntlet":
-            return f"Every bot plays {each} against the first entrant."
+            return f"Every bot plays {length} against the first entrant."
         case "swiss":
-            return f"It is a Swiss: in each round, bots with like results meet for {each}."
+            return f"It is a Swiss: in each round, bots with like results meet for {length}."
         case "knockout":
-            return f"It is a knockout, with {each} to a tie."
+            return f"It is a knockout, with {length} to a tie."
         case "mixed":
-            return f"Every bot partners every other, for {each} at each table."
+            return f"Every bot partners every other, for {length} at each table."
         case "round-robin" | "compare":
-            return f"Every bot meets every other for {each}."
+            return f"Every bot meets every other for {length}."

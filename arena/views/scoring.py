@@ -1,4 +1,4 @@
-"""Where a hand's points came from, in words."""
+"""The reasons for a hand's points, in words."""
 
 from collections.abc import Container, Sequence
 
@@ -35,7 +35,7 @@ def reasons_text(
         )
     if nils := [seat for seat in seats if not bids[seat]]:
         fates = (
-            f"{'blind ' * (seat in blind)}nil {'failed' if taken[seat] else 'made'}"
+            f"{'blind nil' if seat in blind else 'nil'} {'failed' if taken[seat] else 'made'}"
             for seat in nils
         )
         parts.append((" and ".join(fates), nil_points(rules, nils, taken, blind)))

@@ -1,4 +1,4 @@
-"""What moves are worth, and mistakes, in words. Cards are spelt as in the protocol."""
+"""The values of moves, and mistakes, in words. Cards are spelt as in the protocol."""
 
 from arena.records.values import Values, are_chances
 from arena.referee.ask import Answer
@@ -14,11 +14,13 @@ _VALUES_IN_A_HINT = 4
 def values_text(values: Values, most: int | None = None) -> str:
     """List the moves with their values, the best first."""
     form = "{} {:.1%}" if are_chances(values) else "{} {:g}"
-    ranked = sorted(values.items(), key=lambda each: -each[1])
+    ranked = sorted(values.items(), key=lambda item: -item[1])
     if any(str(move).isdigit() for move in values):  # or a bid would run into its value
         form = form.replace(" ", ": ")
     shown = [form.format(plain_move(move), value) for move, value in ranked[:most]]
-    return ", ".join(shown + ["..."] * (len(shown) < len(ranked)))
+    if len(shown) < len(ranked):
+        shown.append("...")
+    return ", ".join(shown)
 
 
 def hint_text(adviser: str, rules: Rules, request: Request, answer: Answer) -> str:
@@ -28,8 +30,8 @@ def hint_text(adviser: str, rules: Rules, request: Request, answer: Answer) -> s
     sentences = [f"{adviser} would {verb} {plain_move(answer.move)}."]
     # The sort keeps this order, so the move comes before any that are valued the same.
     values = {str(answer.move): 0.0} | answer.values if answer.values else {}
-    others: list[Move] = sorted(request["legal"], key=lambda each: -values.get(str(each), 0))
-    reasons = (reason_for(rules, each, answer.move, answer.outcomes).sentence for each in others)
+    others: list[Move] = sorted(request["legal"], key=lambda move: -values.get(str(move), 0))
+    reasons = (reason_for(rules, move, answer.move, answer.outcomes).sentence for move in others)
     sentences.append(next(filter(None, reasons), ""))
     if values:
         sentences.append(f"Chances of winning: {values_text(values, _VALUES_IN_A_HINT)}")

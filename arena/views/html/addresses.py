@@ -1,4 +1,4 @@
-"""Where each page lies, from the top of a report or a site."""
+"""The address of each page, from the top of a report or a site."""
 
 import hashlib
 import re
@@ -12,7 +12,7 @@ FINAL_GAMES = "final-"
 
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
-    """A file name that is safe anywhere, and unique even where capitals make no difference."""
+    """Return a file name that is safe anywhere, and unique even where case is ignored."""
     if _PLAIN_NAME.fullmatch(name):
         return name
     letters = re.sub("[^a-z0-9]+", "-", name.lower())[:30].strip("-") or "entrant"

@@ -1,4 +1,4 @@
-"""What the entrants' pages show. It takes a pass over every game."""
+"""The data for the entrants' pages. Gathering it takes a pass over every game."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,8 +15,10 @@ from arena.views.privacy import Reader
 
 
 class WholeSet(NamedTuple):
-    """A duplicate set with every rotation stored. Until then its deals are still to be played,
-    so no page shows any of its games."""
+    """A set with every rotation stored.
+
+    Until a set is whole its deals are still to be played, so no page shows any of its games.
+    """
 
     number: int
     games: list[int]
@@ -25,7 +27,10 @@ class WholeSet(NamedTuple):
 
 @dataclass
 class Catalogue:
-    """`sets` are those that may be shown, and `lines` each entrant's games that have a replay."""
+    """The data for every entrant's page.
+
+    `sets` are the sets that may be shown. `lines` has each entrant's games that have a replay.
+    """
 
     statistics: dict[str, Statistics]
     faults: list[FaultGroup]
@@ -43,8 +48,10 @@ class Catalogue:
 
 def catalogue_of(results: Results, reader: Reader) -> Catalogue:
     catalogue = Catalogue(statistics_of(seats_in(results)), fault_groups(faults_in(results)))
-    worst, first_faults = catalogue.worst_losses, {each.first.game for each in catalogue.faults}
-    for games in () if reader.games == "none" else whole_sets(results):
+    worst, first_faults = catalogue.worst_losses, {group.first.game for group in catalogue.faults}
+    if reader.games == "none":
+        return catalogue
+    for games in whole_sets(results):
         key = games[0].key
         catalogue.sets.append(WholeSet(key.set_number, [game.id for game in games], key.pairing))
         catalogue.open_faults.update(game.id for game in games if game.id in first_faults)
@@ -56,11 +63,12 @@ def catalogue_of(results: Results, reader: Reader) -> Catalogue:
 
 
 def whole_sets(results: Results) -> Iterator[list[Listing]]:
-    """A person's game is played only one way, so it is a set by itself."""
+    """Yield the games of each whole set. A person's game is played once, so it is a set alone."""
     size = 1 if results.terms.is_casual else results.terms.layout.teams
     begun: dict[tuple[Pairing, int], list[Listing]] = defaultdict(list)
     for game in results.listings():
-        begun[key := (game.key.pairing, game.key.set_number)].append(game)
+        key = game.key.pairing, game.key.set_number
+        begun[key].append(game)
         if len(begun[key]) == size:
             yield begun.pop(key)
 

@@ -1,4 +1,4 @@
-"""Where the interval bars and the points of a history lie, in per cent of their chart."""
+"""The positions of interval bars and of a history's points, in per cent of their chart."""
 
 import math
 from collections.abc import Sequence
@@ -25,7 +25,10 @@ class Chart(NamedTuple):
         return round(100 * min(1, max(0, (elo - self.low) / (self.high - self.low))), 1)
 
     def bar(self, row: Standing) -> tuple[float, float]:
-        """An unbeaten or winless entrant has no far bound, so its bar runs off the chart."""
+        """Return the ends of a row's bar.
+
+        An unbeaten or winless entrant has no far bound, so its bar runs off the chart.
+        """
         return (
             0 if row.record == "winless" else self.at(row.elo_low),
             100 if row.record == "unbeaten" else self.at(row.elo_high),
@@ -33,12 +36,15 @@ class Chart(NamedTuple):
 
     def ticks(self) -> range:
         least = (self.high - self.low) / _MOST_TICKS
-        step = next((each for each in _STEPS_ELO if each >= least), math.ceil(least))
+        step = next((size for size in _STEPS_ELO if size >= least), math.ceil(least))
         return range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
 
 
 def chart_of(rows: Sequence[Standing]) -> Chart:
-    """One range that says nothing would squeeze all the others into dots."""
+    """Return a scale that fits every rating and its interval.
+
+    An interval from too few games is left out, since it would squeeze all the others into dots.
+    """
     elos = [row.elo for row in rows]
     rows = [row for row in rows if not has_too_few_games(row)]
     lows = [row.elo if row.record == "winless" else row.elo_low for row in rows]
@@ -49,8 +55,12 @@ def chart_of(rows: Sequence[Standing]) -> Chart:
 
 
 class HistoryChart(NamedTuple):
-    """`points` have each rating's place across, and those of its Elo and its bounds up. They are
-    evenly spaced, since a new version's come within minutes and the rest a day apart."""
+    """A chart of one entrant's ratings over time.
+
+    Each of `points` has a rating, its position across, and the heights of its Elo and its two
+    bounds. Points are evenly spaced, since a new revision's ratings come within minutes and the
+    rest a day apart.
+    """
 
     points: list[tuple[Rating, float, float, float, float]]
     ticks: list[tuple[int, float]]
@@ -60,16 +70,16 @@ def history_chart(history: Sequence[Rating]) -> HistoryChart | None:
     if len(history) < 2:
         return None
     shown = history[:: -(1 + len(history) // _MOST_POINTS)][::-1]
-    elos = [each.elo for each in shown]
+    elos = [rating.elo for rating in shown]
     scale = Chart(min(elos) - _AROUND_ELO, max(elos) + _AROUND_ELO)
     points = [
         (
-            r,
-            round(100 * n / (len(shown) - 1), 1),
-            scale.at(r.elo),
-            scale.at(r.elo_low),
-            scale.at(r.elo_high),
+            rating,
+            round(100 * number / (len(shown) - 1), 1),
+            scale.at(rating.elo),
+            scale.at(rating.elo_low),
+            scale.at(rating.elo_high),
         )
-        for n, r in enumerate(shown)
+        for number, rating in enumerate(shown)
     ]
     return HistoryChart(points, [(tick, scale.at(tick)) for tick in scale.ticks()])

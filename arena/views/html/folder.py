@@ -15,13 +15,16 @@ from pathlib import Path
 from arena.errors import InputError
 
 _SUBFOLDERS = ("entrants", "games", "static")
-# The receipt ends so for the moment in which the export is copied in, and then gains its SHA-256.
+# The receipt ends with this while the export is copied in. Then the SHA-256 is added.
 _BEING_WRITTEN = "It is being written."
 _COMMENTS = {".css": "/* {} */\n", ".js": "/* {} */\n"}
 
 
 class ReportFolder:
-    """`out` is a folder. Or it is NAME.html, the front page, with the rest in NAME_files."""
+    """The place where a report is written.
+
+    `out` is a folder. Or it is NAME.html, the front page, and the rest goes in NAME_files.
+    """
 
     def __init__(self, out: Path) -> None:
         is_page = out.suffix.lower() in (".html", ".htm") and not out.is_dir()
@@ -31,13 +34,16 @@ class ReportFolder:
         self.receipt = self.folder / "static" / "export-sha256.txt"
 
     def claim(self, paths: Collection[Path]) -> None:
-        """Make way for these files. An earlier report is removed first, since it may show what
-        this one does not, and this one may be killed before it has replaced every page."""
+        """Make way for these files. Raise InputError if a file that is not ours is in the way.
+
+        An earlier report is removed first. It may show what this one does not, and this one may be
+        killed before it has replaced every page.
+        """
         subfolders = [self.folder / name for name in _SUBFOLDERS]
         old_export = {self.export} if self._wrote_export() else set()
         strangers = [
-            *(each for each in (self.folder, *subfolders) if not _is_free_for_folder(each)),
-            *(each for each in set(paths) - old_export if not _is_free_for_file(each)),
+            *(path for path in (self.folder, *subfolders) if not _is_free_for_folder(path)),
+            *(path for path in set(paths) - old_export if not _is_free_for_file(path)),
         ]
         if strangers:
             raise InputError(
@@ -56,15 +62,18 @@ class ReportFolder:
         path.write_bytes(_mark(path) + text.encode())
 
     def write_export(self, lines: Iterable[str]) -> None:
-        """Write it after its receipt, so that a kill leaves no export unowned. The draft has no
-        name, so it goes with the process."""
-        with tempfile.TemporaryFile(dir=self.folder) as draft:
-            draft.writelines(line.encode("ascii") for line in lines)
-            draft.seek(0)
+        """Write the export, and the receipt that marks it as ours.
+
+        The receipt comes first, so that a kill leaves no export unmarked. The temporary file has no
+        name, so it goes with the process.
+        """
+        with tempfile.TemporaryFile(dir=self.folder) as temporary:
+            temporary.writelines(line.encode("ascii") for line in lines)
+            temporary.seek(0)
             self.write(self.receipt, _BEING_WRITTEN)
             try:
                 with self.export.open("wb") as export:
-                    shutil.copyfileobj(draft, export)
+                    shutil.copyfileobj(temporary, export)
             except BaseException:
                 self.export.unlink(missing_ok=True)
                 raise
@@ -109,6 +118,9 @@ def _is_ours(path: Path) -> bool:
 
 
 def _is_free_for_file(path: Path) -> bool:
-    """An empty file is what mktemp leaves, or a report that was killed."""
+    """Return whether the path is unused, ours or an empty file.
+
+    An empty file is what mktemp leaves, or a report that was killed.
+    """
     is_empty = _is_plain_file(path) and path.stat().st_size == 0
     return is_empty or _is_ours(path) or not os.path.lexists(path)

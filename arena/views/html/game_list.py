@@ -31,17 +31,22 @@ class Line(NamedTuple):
 
     @property
     def merit(self) -> tuple[int, int]:
-        """A forfeit is a loss, even from ahead."""
+        """A sort key, from the worst game to the best. A forfeit is a loss, even from ahead."""
         return _FROM_WORST.index(self.result), self.lead
 
 
 @lru_cache(maxsize=4096)
 def _opponents(pairing: Pairing, own: int) -> tuple[str, ...]:
-    return tuple(each.name for n, side in enumerate(pairing.sides) if n != own for each in side)
+    return tuple(
+        entrant.name
+        for number, side in enumerate(pairing.sides)
+        if number != own
+        for entrant in side
+    )
 
 
 class Choice(NamedTuple):
-    """The fields of the list's form. A site obeys them here, and a report in `games.js`."""
+    """The fields of the list's form. A site applies them here, and a report in `games.js`."""
 
     order: str = ""
     result: str = ""
@@ -55,7 +60,10 @@ class Choice(NamedTuple):
         chosen = [
             line
             for line in lines
-            if self.result in ("", line.result, "reviewed" * (line.game in reviewed))
+            if (
+                self.result in ("", line.result)
+                or (self.result == "reviewed" and line.game in reviewed)
+            )
             and self.against in ("", *line.against)
         ]
         if self.order in ("worst", "best"):

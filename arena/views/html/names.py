@@ -14,12 +14,15 @@ _HEAD = 3
 
 
 def isolated(name: str) -> Markup:
-    """Unisolated, a right-to-left name takes the number beside it along, and -10 reads 10-."""
+    """Return a name in a <bdi> element, so that its direction affects nothing beside it.
+
+    Otherwise a right-to-left name takes the number beside it along, and -10 reads as 10-.
+    """
     return Markup("<bdi>{}</bdi>").format(printable(name))
 
 
 def prose(message: str) -> Markup:
-    """The arena's messages quote code in backticks, and a log in lines that are set in."""
+    """Return one of the arena's messages as HTML. Backticks mark code, and indents mark a log."""
     parts = re.split(r"((?:\n    .*)+)\n?", str(escape(printable(message))))
     for number, part in enumerate(parts):
         if number % 2:
@@ -32,8 +35,10 @@ def prose(message: str) -> Markup:
 
 
 def short_names(names: Sequence[str], width: int) -> list[str]:
-    """Each keeps the part that tells it from the others, and is longer than `width` only if it
-    must be."""
+    """Shorten the names to `width`, keeping the part of each that tells it from the others.
+
+    A name stays longer than `width` only if it would otherwise match another.
+    """
     distinct = set(names)
     widths = dict.fromkeys(distinct, width)
     while True:

@@ -1,4 +1,4 @@
-"""What the front page shows. It reads only the games' outcomes, so it is quick to make again."""
+"""The data for the front page. It needs only the games' outcomes, so it is quick to remake."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,7 +23,7 @@ from arena.views.tables.summary import rounds_in
 
 @dataclass(frozen=True)
 class Overview:
-    """`planned` counts the games that the present entrants are due, played or not."""
+    """The front page's data. `planned` counts the present entrants' games, played or not."""
 
     setup: Setup
     terms: Terms
@@ -34,10 +34,10 @@ class Overview:
 
     @property
     def names(self) -> list[str]:
-        """Everyone who has a page, best first."""
+        """The names of all the entrants that have a page, best first."""
         standings = self.standings
-        ranked = [each.row.name for each in self.placings]
-        return [*ranked, *standings.waiting, *(each.name for each in standings.unranked)]
+        ranked = [placed.row.name for placed in self.placings]
+        return [*ranked, *standings.waiting, *(entrant.name for entrant in standings.unranked)]
 
     @property
     def is_knockout(self) -> bool:
@@ -48,11 +48,11 @@ class Overview:
         return placings(self.standings, self.rounds if self.is_knockout else ())
 
     def data(self, reader: Reader) -> dict[str, Any]:
-        """As `arena standings --format json` gives it."""
+        """Return the standings as `arena standings --format json` gives them."""
         data: dict[str, Any] = msgspec.to_builtins(self.standings)
         data["unranked"] = [
-            {"name": each.name, "reason": reason_text(each, reader)}
-            for each in self.standings.unranked
+            {"name": entrant.name, "reason": reason_text(entrant, reader)}
+            for entrant in self.standings.unranked
         ]
         return data | (rounds_data(self.rounds, self.is_knockout) if self.rounds else {})
 
@@ -61,7 +61,9 @@ def overview_of(
     results: Results, follower: Follower | None = None, reader: Reader = PUBLIC
 ) -> Overview:
     """Sum up the games. A `follower` that has read the file before reads only what has changed.
-    Of the entrants with no game in `results`, it has those whom the `reader` knows of."""
+
+    An entrant with no game in `results` is included only if the `reader` knows of it.
+    """
     follower = follower or Follower()
     follower.catch_up(results)
     setup, terms, totals = reader.setup(results.setup), results.terms, Totals(follower.outcomes)

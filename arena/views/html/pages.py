@@ -36,7 +36,10 @@ _HEADING_LETTERS = 14
 
 @dataclass(frozen=True)
 class Pages:
-    """`home` is the front page's address. `left_out` says which games have no replay."""
+    """A renderer of pages, for one reader of one report or site.
+
+    `home` is the front page's address. `left_out` says which games have no replay.
+    """
 
     tournament: str
     reader: Reader
@@ -57,8 +60,8 @@ class Pages:
 
     @property
     def links(self) -> list[tuple[str, str]]:
-        """For the bar at the top. A table on someone's own machine has no other page."""
-        play = [("play.html", "Play")] * self.has_tables
+        """The links in the bar at the top. A table on someone's own machine has no other page."""
+        play = [("play.html", "Play")] if self.has_tables else []
         if self.stands_alone:
             return []
         if not self.live:
@@ -76,11 +79,11 @@ class Pages:
         return GAMES_PER_LIVE_PAGE if self.live else GAMES_PER_PAGE
 
     def numbers_for(self, lines: Sized) -> range:
-        """Of the pages that a list of games takes."""
+        """Return the numbers of the pages that a list of games takes."""
         return range(1, max(1, -(-len(lines) // self.page_size)) + 1)
 
     def render(self, template: str, root: str = "", **values: Any) -> str:
-        """`root` leads from the page to the top of the report or site."""
+        """Render a template. `root` leads from the page to the top of the report or site."""
         return environment().get_template(template).render(site=self, root=root, **values)
 
     def front(
@@ -90,13 +93,13 @@ class Pages:
         reviewed: Mapping[str, int] | None = None,
         **live: Any,
     ) -> str:
-        """`reviewed` has the number of each entrant's games that show a review of its play."""
+        """Render the standings. `reviewed` counts, by entrant, the games that show its review."""
         rows, seed = overview.standings.standings, overview.terms.seed
         anchor = next((row.name for row in rows if row.name == overview.setup.anchor), None)
-        crossed = [each.row.name for each in overview.placings[:CROSSTABLE_ENTRANTS]]
-        # A panel's entrants meet only the house, which may well not be among the top.
-        house = [row.name for row in rows if row.name in overview.setup.house]
-        columns = house[:CROSSTABLE_ENTRANTS] if overview.terms.is_panel else crossed
+        crossed = [placed.row.name for placed in overview.placings[:CROSSTABLE_ENTRANTS]]
+        # A panel's entrants meet only the house bots, which may well not be among the top.
+        house_bots = [row.name for row in rows if row.name in overview.setup.house]
+        columns = house_bots[:CROSSTABLE_ENTRANTS] if overview.terms.is_panel else crossed
         labelled = [*crossed, *columns]
         return self.render(
             "live_standings.html" if live else "standings.html",
@@ -125,13 +128,14 @@ class Pages:
         self, results: Results, overview: Overview, catalogue: Catalogue, name: str, page: int,
         choice: Choice | None = None,
     ) -> str:  # fmt: skip
-        """On a live site the newest games come first."""
+        """Render one page of an entrant's games. On a live site the newest games come first."""
         choice, listed = choice or Choice(), catalogue.lines.get(name, [])
         replayable = {line.game for line in listed}
         judged = reviewed_games(results, replayable)
         reviewed = {game for game, entrants in judged.items() if name in entrants}
         lines = choice.among(listed[:: -1 if self.live else 1], reviewed)
-        page = min(page, last_page := self.numbers_for(lines)[-1])
+        last_page = self.numbers_for(lines)[-1]
+        page = min(page, last_page)
         shown = lines[(page - 1) * self.page_size : page * self.page_size]
         met = crosstable_of(overview.totals, [name]).get(name, {})
         statistics = catalogue.statistics.get(name)
@@ -140,7 +144,7 @@ class Pages:
             "../",
             name=name,
             overview=overview,
-            placed=next((each for each in overview.placings if each.row.name == name), None),
+            placed=next((placed for placed in overview.placings if placed.row.name == name), None),
             words=standings,
             statistics=statistics and _labelled(details.statistics_cells(statistics)),
             legend=details.STATISTICS_LEGEND,
@@ -160,7 +164,7 @@ class Pages:
         )
 
     def own_game(self, results: Results, record: GameRecord, seat: int) -> str:
-        """For the person who has just played it. Its bots have no pages to link to."""
+        """Render a game for the person who just played it. Its bots have no pages to link to."""
         habits = known_habits(results, record.key.seats(results.terms.layout)[seat])
         return self.game(results, record, way_back=("play.html", "table"), habits=habits)
 
@@ -171,8 +175,11 @@ class Pages:
         self, results: Results, record: GameRecord, stage: str = "",
         way_back: tuple[str, str] | None = None, habits: list[Finding] | None = None,
     ) -> str:  # fmt: skip
-        """A game that is no part of a tournament has a `way_back`: an address, and its name.
-        `habits` are those of the person who played it."""
+        """Render a game's replay.
+
+        A game that is no part of a tournament has a `way_back`: an address, and its name. `habits`
+        are those of the person who played the game.
+        """
         terms = results.terms
         seats = record.key.seats(terms.layout)
         judged = judgements_on(results.path, terms, record)
@@ -189,11 +196,12 @@ class Pages:
             data=viewer_data(terms, record, self.reader, judged),
             is_reviewed=bool(judged),
             habits=habits,
-            # From the next, so that the first of each game's goes all round the set.
-            others=sorted(same_deals - {record.id}, key=lambda n: (n < record.id, n)),
+            # The next game comes first, so following each page's first link goes round the set.
+            others=sorted(same_deals - {record.id}, key=lambda other: (other < record.id, other)),
             logs=[(seat, trail.log) for seat, trail in sorted(record.trails.items()) if trail.log],
         )
 
 
 def _labelled(cells: list[str]) -> list[tuple[str, str]]:
-    return [(each[0], cell) for each, cell in zip(details.STATISTICS, cells, strict=True)]
+    headings = [heading for heading, _, _ in details.STATISTICS]
+    return list(zip(headings, cells, strict=True))

@@ -45,7 +45,8 @@ def write_report(
         is_anonymous = needs_anonymity(stored, names, logs)
         with anonymous(stored) if is_anonymous else nullcontext(stored) as results:
             reader = report_reader(results, logs, reveal, is_over)
-            return _write(results, reader, out, replays, is_final, _ANONYMOUS * is_anonymous)
+            remark = _ANONYMOUS if is_anonymous else ""
+            return _write(results, reader, out, replays, is_final, remark)
 
 
 def _write(
@@ -56,7 +57,7 @@ def _write(
     selection = select_replays(catalogue, overview.standings.games, replays, reviewed.keys())
     if reader.games == "none":
         selection = Selection([], PANEL_UNDER_WAY)
-    offered = [game for each in selection.sets for game in each.games]
+    offered = [game for whole_set in selection.sets for game in whole_set.games]
     catalogue.offer(results.listings(offered), results.retired)
     report = ReportFolder(out)
     folder, front = report.folder, report.front
@@ -69,7 +70,7 @@ def _write(
     )
 
     assets = {folder / "static" / asset.name: asset for asset in STATIC.iterdir()}
-    games = {folder / game_address(game): game for each in selection.sets for game in each.games}
+    games = {folder / game_address(game): game for game in offered}
     entrants = {
         folder / entrant_address(name, page): (name, page)
         for name in overview.names
@@ -84,9 +85,9 @@ def _write(
         report.write(target, pages.game(results, results.record(game)))
     for target, (name, page) in entrants.items():
         report.write(target, pages.entrant(results, overview, catalogue, name, page))
-    # These two hold any seed, so they come last.
+    # The export and the front page may hold the seed, so they are written last.
     if export:
-        report.write_export(game_line(results, each, reader) for each in results.records())
+        report.write_export(game_line(results, record, reader) for record in results.records())
     reviews = Counter(
         name
         for name in overview.names

@@ -33,7 +33,10 @@ class SeatView:
         self._game, self._hands = game, []
 
     def add(self, decision: Decision) -> None:
-        """With no move, it was a fault, and the referee moves unless the game is forfeited."""
+        """Add a decision to the game's steps.
+
+        A decision with no move was a fault. The referee then moves, unless the game is forfeited.
+        """
         more = {}
         if decision.move is None:
             decision = decision._replace(move=decision.state.kind.default(decision.request))
@@ -50,14 +53,17 @@ class SeatView:
         if record.forfeit:
             step = self._hands[-1][1][-1]
             step[1:] = None, {key: step[2][key] for key in step[2].keys() & {"heading"}}
-        faults = [fault_text(each, reader) for each in record.faults if each.seat != self._seat]
+        faults = [fault_text(fault, reader) for fault in record.faults if fault.seat != self._seat]
         self._ending = ending_data(record) | {"faults": faults}
 
     def turn(self, request: Request) -> dict[str, Any]:
         return {key: request[key] for key in _OF_A_TURN if key in request}
 
     def data(self) -> dict[str, Any]:
-        """Only the last two hands have their steps, since the page is never further behind."""
+        """Return the game so far, for the browser.
+
+        Only the last two hands have their steps, since the page is never further behind.
+        """
         self._steps_of(self._game.state)
         hands = [
             hand_data(state, steps if number > len(self._hands) - 3 else [])
@@ -73,11 +79,12 @@ class SeatView:
 
     def _deal(self, state: State) -> list[list[str]]:
         may_go_blind = (BLIND, self._seat) in ((state.kind, state.seat), *state.agenda)
+        if state.stock:  # two players draw their hands, so nothing is dealt
+            return [[] for _ in state.dealt]
         return [
-            [] if state.stock else cards if seat == self._seat and not may_go_blind
-            else [HIDDEN] * len(cards)
+            cards if seat == self._seat and not may_go_blind else [HIDDEN] * len(cards)
             for seat, cards in enumerate(state.dealt)
-        ]  # fmt: skip
+        ]
 
 
 def _from_outside(told: dict[str, Any]) -> dict[str, Any]:

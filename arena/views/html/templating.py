@@ -20,7 +20,7 @@ from arena.views.rules import rules_in_brief, rules_in_force
 from arena.views.tables.review import NO_HABIT, example_text, ranking_text
 
 STATIC = Path(__file__).with_name("static")
-# Apart from the rest, which every report has a copy of.
+# The workbench's files are kept out of STATIC, since every report gets a copy of that.
 WORKBENCH = Path(__file__).with_name("workbench")
 
 

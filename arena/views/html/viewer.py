@@ -31,11 +31,13 @@ def viewer_data(
     terms: Terms, record: GameRecord, reader: Reader, judged: Mapping[int, Judgement]
 ) -> dict[str, Any]:
     hands = [
-        (hand, [_step(each, reader, judged.get(each.number)) for each in decisions])
-        for hand, decisions in groupby(Replay(terms, record).decisions(), lambda each: each.state)
+        (hand, [_step(decision, reader, judged.get(decision.number)) for decision in decisions])
+        for hand, decisions in groupby(
+            Replay(terms, record).decisions(), lambda decision: decision.state
+        )
     ]
     data = table_data(terms.rules, record.key) | {"has_person": terms.is_casual}
-    return data | {"hands": [hand_data(*each) for each in hands], "ending": ending_data(record)}
+    return data | {"hands": [hand_data(*hand) for hand in hands], "ending": ending_data(record)}
 
 
 def table_data(rules: Rules, key: GameKey) -> dict[str, Any]:
@@ -67,7 +69,7 @@ def hand_data(hand: State, steps: list[list[Any]]) -> dict[str, Any]:
 
 
 def _step(decision: Decision, reader: Reader, judged: Judgement | None) -> list[Any]:
-    """The seat and the move, and then whatever else there is to say."""
+    """Return a step for the viewer: the seat, the move, and a dict of anything else to show."""
     state, request, move, note, fault, values, _ = decision
     more = {} if "trick" in request else before_play(decision)
     if note:
@@ -90,10 +92,11 @@ def before_play(decision: Decision) -> dict[str, Any]:
     seat = state.seat
     told: dict[str, Any] = {"heading": heading_for(request), "unlooked": "hand" not in request}
     if move is not None:
-        (after := state.copy()).apply(move)
+        after = state.copy()
+        after.apply(move)
         gained = list(Counter(after.hand_of(seat)) - Counter(state.hand_of(seat)))
         deed, unseen = deed_text(request, move, gained), deed_text(request, move, None)
-        told |= {"deed": deed, "unseen": unseen * (unseen != deed), "gains": gained}
+        told |= {"deed": deed, "unseen": unseen if unseen != deed else "", "gains": gained}
         if after.passed != state.passed and move in state.hand_of(seat):
             told["gives"] = {"card": move, "to": state.rules.layout.partner_of(seat)}
         told["blind"] = seat in after.blind

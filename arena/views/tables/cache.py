@@ -1,4 +1,4 @@
-"""What is in the cache."""
+"""The table of what is in the cache."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -14,14 +14,21 @@ _FIELDS = ("kind", "name", "bytes", "used", "path")
 def cache_text(folder: Path, items: Sequence[Item], format: OutputFormat) -> str:
     size = sum(item.size for item in items)
     if format in ("json", "csv"):
-        rows = [(i.kind, i.label, i.size, f"{_used(i):%FT%TZ}", i.path) for i in items]
+        rows = [
+            (item.kind, item.label, item.size, f"{_used(item):%FT%TZ}", item.path) for item in items
+        ]
         if format == "csv":
             return render(Table(_FIELDS, rows), format)
         listed = [dict(zip(_FIELDS, row, strict=True)) for row in rows]
         return as_json({"folder": str(folder), "bytes": size, "items": listed})
     shown = [
-        (i.kind, shorten(i.label, 60), size_text(i.size), f"{_used(i).astimezone():%F %R}")
-        for i in items
+        (
+            item.kind,
+            shorten(item.label, 60),
+            size_text(item.size),
+            f"{_used(item).astimezone():%F %R}",
+        )
+        for item in items
     ]
     title = f"{folder}: {count(len(items), 'item')}, {size_text(size)}"
     return render(Table(["Kind", "Name", "Size", "Last used"], shown, (0, 1, 3), title), format)

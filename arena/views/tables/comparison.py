@@ -21,7 +21,7 @@ def evidence(comparison: Comparison) -> str:
     """Give the estimate, its interval, and how much play they rest on."""
     figures = comparison.elo, comparison.elo_low, comparison.elo_high
     if comparison.by == "games":
-        elo, low, high = (f"{round(each):+d}" for each in figures)
+        elo, low, high = (f"{round(figure):+d}" for figure in figures)
         played = count(comparison.games, "game")
     else:
         elo, low, high = map(scaled_elo_text, figures)

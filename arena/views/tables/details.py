@@ -23,7 +23,7 @@ from arena.views.tables.table import Cell, Table
 
 
 def head_to_head_legend(teams: int) -> str:
-    """Return what a crosstable's three numbers are. Of three teams, second place is no win."""
+    """Explain a crosstable's three numbers. With more than two teams, ahead is not a win."""
     if teams == 2:
         return "Games won, drawn and lost by the row against the column."
     return "Games in which the row finished ahead of the column, level with it, and behind it."
@@ -64,8 +64,8 @@ STATISTICS_LEGEND = (
 
 def statistics_table(statistics: Sequence[Statistics], plain: bool) -> Table:
     if plain:
-        return Table(Statistics.__struct_fields__, [astuple(each) for each in statistics])
-    rows: list[list[Cell]] = [[each.name, *statistics_cells(each)] for each in statistics]
+        return Table(Statistics.__struct_fields__, [astuple(row) for row in statistics])
+    rows: list[list[Cell]] = [[row.name, *statistics_cells(row)] for row in statistics]
     headers = ["Name", *(heading for heading, _, _ in STATISTICS)]
     return Table(headers, rows, title="Statistics", notes=[STATISTICS_LEGEND])
 
@@ -97,7 +97,7 @@ def faults_table(groups: Sequence[FaultGroup], plain: bool) -> Table:
 
 
 def fault_story(report: FaultReport, reader: Reader) -> str:
-    """The fault in words, and the command that shows it again."""
+    """Return the fault in words, with the command that shows it again."""
     fault, request = report.fault, report.fault.request
     text = fault_text(fault, reader)
     if report.game is None or fault.hand is None or not (request and report.replayable):
@@ -110,12 +110,20 @@ def fault_story(report: FaultReport, reader: Reader) -> str:
 
 
 def history_table(history: Sequence[Rating], plain: bool) -> Table:
-    history = sorted(history, key=lambda each: each.name)
+    history = sorted(history, key=lambda rating: rating.name)
     if plain:
-        return Table(Rating.__struct_fields__, [list(to_builtins(r).values()) for r in history])
+        return Table(
+            Rating.__struct_fields__, [list(to_builtins(rating).values()) for rating in history]
+        )
     rows: list[list[Cell]] = [
-        [r.name, r.revision, dated(r.date), r.games, *(round(elo) for elo in astuple(r)[-3:])]
-        for r in history
+        [
+            rating.name,
+            rating.revision,
+            dated(rating.date),
+            rating.games,
+            *(round(elo) for elo in astuple(rating)[-3:]),
+        ]
+        for rating in history
     ]
     headers = ["Name", "Version", "Date", "Games", "Elo", "Low", "High"]
     return Table(headers, rows, (0, 2), "History", [] if rows else ["Only a ladder keeps one."])
@@ -139,10 +147,10 @@ def tie_data(number: int, tie: Tie) -> dict[str, Any]:
 
 
 def rounds_data(rounds: Sequence[Sequence[Tie]], is_knockout: bool) -> dict[str, Any]:
-    ties = [tie_data(number, tie) for number, each in enumerate(rounds, 1) for tie in each]
+    ties = [tie_data(number, tie) for number, in_round in enumerate(rounds, 1) for tie in in_round]
     if not is_knockout:
         return {"rounds": ties}
-    places = {name: each.place for name, each in finishes(rounds).items()}
+    places = {name: finish.place for name, finish in finishes(rounds).items()}
     return {"bracket": ties, "champion": champion(rounds), "places": places}
 
 
@@ -161,7 +169,8 @@ def rounds_table(rounds: Sequence[Sequence[Tie]], is_knockout: bool) -> Table:
                     f"{winner} (by {tie.decided_by})" if tie.decided_by else winner,
                 ]
             )
-    notes = [f"Champion: {name}"] if is_knockout and (name := champion(rounds)) else []
+    champion_name = champion(rounds) if is_knockout else None
+    notes = [f"Champion: {champion_name}"] if champion_name else []
     headers = ["", "Entrant", "Against", "Games", "Winner"]
     return Table(headers, rows, (0, 1, 2, 4), "Bracket" if is_knockout else "Rounds", notes)
 

@@ -17,7 +17,10 @@ from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
 
 
 class Filter(NamedTuple):
-    """`outcomes` are those of `bot`, in the words of `outcome_of`. None of them means any."""
+    """A filter on stored games.
+
+    `outcomes` are those of `bot`, in the words of `outcome_of`. If it is empty, any will do.
+    """
 
     bot: str | None = None
     against: str | None = None
@@ -30,9 +33,10 @@ class Filter(NamedTuple):
                 yield game
 
     def margin(self, game: Listing) -> int:
-        """How far `bot` was ahead of the best other team."""
+        """Return how far `bot` was ahead of the best other team."""
         team = self._teams(game)[0]
-        return game.scores[team] - max(s for other, s in enumerate(game.scores) if other != team)
+        best_other = max(score for other, score in enumerate(game.scores) if other != team)
+        return game.scores[team] - best_other
 
     def _teams(self, game: Listing) -> list[int]:
         rivals = _teams_with(self.against, game)
@@ -48,7 +52,7 @@ def _teams_with(name: str | None, game: Listing) -> list[int]:
     return [
         team
         for team, side in enumerate(game.key.teams)
-        if name is None or any(name == each.name or name in each.bots for each in side)
+        if name is None or any(name == entrant.name or name in entrant.bots for entrant in side)
     ]
 
 
@@ -61,20 +65,23 @@ def name_among(setups: Iterable[Setup], spelling: str) -> str:
 
 
 def name_in(setup: Setup, spelling: str | None) -> str | None:
-    """Return the entrant or bot that is meant, by its name, or by the path or variant that it was
-    entered with. Raises InputError if there is none."""
+    """Return the name of the entrant or bot that is meant. Raise InputError if there is none.
+
+    `spelling` is its name, or the path or variant that it was entered with.
+    """
     if spelling is None:
         return None
-    names = sorted({name for each in setup.entrants for name in (each.name, *each.bots)})
+    names = sorted({name for entrant in setup.entrants for name in (entrant.name, *entrant.bots)})
     if not names_meant(spelling, names) and (variant := variant_in(spelling)):
         spelling = variant.name
     by_path = [name for name, path in setup.paths.items() if path == spelling.rstrip("/")]
-    if len(meant := names_meant(spelling, names) or by_path) == 1 and meant[0] in names:
+    meant = names_meant(spelling, names) or by_path
+    if len(meant) == 1 and meant[0] in names:
         return meant[0]
-    for each in setup.unranked:
-        if each.name.casefold() == spelling.casefold() or each.name in by_path:
-            reason = reason_text(each, ORGANISER)
-            raise InputError(f"{each.name} was left out of {setup.name}: {reason}")
+    for entrant in setup.unranked:
+        if entrant.name.casefold() == spelling.casefold() or entrant.name in by_path:
+            reason = reason_text(entrant, ORGANISER)
+            raise InputError(f"{entrant.name} was left out of {setup.name}: {reason}")
     raise InputError(
         f"`{shorten(spelling, 60)}` is not in {setup.name}. {suggest(spelling, names)}"
     )
@@ -83,16 +90,19 @@ def name_in(setup: Setup, spelling: str | None) -> str | None:
 def games_text(
     games: list[Listing], matches: int, tournament: str, teams: int, format: OutputFormat
 ) -> str:
-    """`matches` also counts the games that a limit has cut off."""
+    """Return the list of games in a format. `matches` also counts those that a limit cut off."""
     if format == "json":
         return as_json({"tournament": tournament, "games": [_data(game) for game in games]})
     is_dated = any(game.date for game in games)
     if format == "csv":
         sides = [f"{key}{n}" for n in range(teams) for key in ("team", "score", "place")]
-        headers = ["id", "set", *sides, "end", "hands", "faults", *["date"] * is_dated]
+        headers = ["id", "set", *sides, "end", "hands", "faults"]
+        if is_dated:
+            headers.append("date")
         return render(Table(headers, [_plain_row(_data(game)) for game in games]), format)
     headers = ["Game", *["Team", "Score"] * teams, "Winner", "End", "Hands", "Faults"]
-    headers += ["Date"] * is_dated
+    if is_dated:
+        headers.append("Date")
     left = [n for n, header in enumerate(headers) if header in ("Team", "Winner", "End")]
     part = f"{len(games):,} of " if len(games) < matches else ""
     note = f"{part}{count(matches, 'game')} of {tournament}." if games else "No games match."
@@ -121,7 +131,9 @@ def _plain_row(data: dict[str, Any]) -> list[Cell]:
 
 def _row(game: Listing) -> list[Cell]:
     names = [side_name(side) for side in game.key.teams]
-    cells: list[Cell] = [c for team, name in enumerate(names) for c in (name, game.scores[team])]
+    cells: list[Cell] = [
+        cell for team, name in enumerate(names) for cell in (name, game.scores[team])
+    ]
     winners = [name for name, place in zip(names, game.result, strict=True) if place == "1"]
     winner = winners[0] if len(winners) == 1 else "(drawn)"
     cells += [winner, game.end.replace("_", " "), game.hands, game.faults or None]

@@ -1,4 +1,4 @@
-"""`arena review`, in each format."""
+"""The output of `arena review`, in each format."""
 
 from collections.abc import Sequence
 
@@ -41,16 +41,16 @@ def changes_text(found: Changes, format: OutputFormat) -> str:
     before, after = found.before, found.after
     if format == "csv":
         headers = ["habit", "before", "after", "change_low", "change_high", "verdict"]
-        cells = [[getattr(each, key) for key in headers] for each in found.changes]
+        cells = [[getattr(change, key) for key in headers] for change in found.changes]
         return render(Table(headers, cells), format)
     rows = [
         [
-            each.habit or "in all",
-            _percent(each.before),
-            _percent(each.after),
-            _VERDICTS[each.verdict],
+            change.habit or "in all",
+            _percent(change.before),
+            _percent(change.after),
+            _VERDICTS[change.verdict],
         ]
-        for each in found.changes
+        for change in found.changes
     ]
     legend = "Each figure is the share of a win that is lost in one hand."
     table = Table(
@@ -60,7 +60,7 @@ def changes_text(found: Changes, format: OutputFormat) -> str:
         title=f"What changed from {before.bot} to {after.bot}",
         notes=[legend, *dict.fromkeys(before.notes + after.notes)],
     )
-    return "\n".join(render(each, format) for each in (table, _habits(after)))
+    return "\n".join(render(part, format) for part in (table, _habits(after)))
 
 
 def points_table(bot: str, points: Points) -> Table:
@@ -80,14 +80,16 @@ def points_table(bot: str, points: Points) -> Table:
 def ranking_text(habits: Sequence[Finding]) -> str:
     """Say which neighbours in the list are too close to rank, if any are."""
     runs: list[list[int]] = []
-    for place, each in enumerate(habits):
-        if not place or habits[place - 1].habit not in each.as_costly_as:
+    for place, finding in enumerate(habits):
+        if not place or habits[place - 1].habit not in finding.as_costly_as:
             runs.append([])
         runs[-1].append(place + 1)
     close = [listing(run) for run in runs if len(run) > 1]
     if not close:
         return ""
-    return f"Habits {close[0]} are too close to rank." + "".join(f" So are {x}." for x in close[1:])
+    return f"Habits {close[0]} are too close to rank." + "".join(
+        f" So are {places}." for places in close[1:]
+    )
 
 
 def example_text(mistake: Mistake) -> str:
@@ -97,10 +99,10 @@ def example_text(mistake: Mistake) -> str:
 
 def loss_tables(review: Review) -> list[Table]:
     """Return the loss by kind of decision, and in the costliest situations."""
-    rows = [[each.kind, *_figures(each)] for each in review.kinds]
+    rows = [[row.kind, *_figures(row)] for row in review.kinds]
     total = KindLoss(
         "in all", review.loss or 0, review.loss_low, review.loss_high,
-        sum(each.decisions for each in review.kinds), sum(each.mistakes for each in review.kinds),
+        sum(row.decisions for row in review.kinds), sum(row.mistakes for row in review.kinds),
     )  # fmt: skip
     legend = (
         "Loss: the chance of winning that it gives up in a hand, were the game still even. "
@@ -109,8 +111,8 @@ def loss_tables(review: Review) -> list[Table]:
     headers = ["Loss", "95%", "Decisions", "Mistakes"]
     rows.append([total.kind, *_figures(total)])
     tables = [Table(["Kind", *headers], rows, title="Which decisions cost it", notes=[legend])]
-    if costly := [each for each in review.situations if each.loss_low][:_SITUATIONS_SHOWN]:
-        rows = [[each.kind, each.situation, *_figures(each)] for each in costly]
+    if costly := [row for row in review.situations if row.loss_low][:_SITUATIONS_SHOWN]:
+        rows = [[row.kind, row.situation, *_figures(row)] for row in costly]
         title = "The costliest situations for a lead, a trump or a discard"
         tables.append(Table(["Kind", "When", *headers], rows, left=(0, 1), title=title))
     return tables
@@ -123,12 +125,12 @@ def _habits(review: Review) -> Table:
     )
     items = [
         [
-            f"{each.sentence} ({each.habit})",
-            f"What to do: {each.remedy}",
-            *(f"For example: {example_text(example)}" for example in each.examples[:1]),
-            *(example.command for example in each.examples[:1]),
+            f"{finding.sentence} ({finding.habit})",
+            f"What to do: {finding.remedy}",
+            *(f"For example: {example_text(example)}" for example in finding.examples[:1]),
+            *(example.command for example in finding.examples[:1]),
         ]
-        for each in review.habits
+        for finding in review.habits
     ]
     note = ranking_text(review.habits) if items else NO_HABIT
     return Table([], [], title=title, items=items, notes=[note] if note else [])
@@ -137,10 +139,10 @@ def _habits(review: Review) -> Table:
 def _decisions(mistakes: Sequence[Mistake]) -> Table:
     if not mistakes:
         return Table([], [], notes=["No such decision stood out from the judge's own noise."])
-    items = [
-        [f"{cost_text(each)}, {sort_of(each.habit, each.kind)}. {example_text(each)}", each.command]
-        for each in mistakes
-    ]
+    items = []
+    for mistake in mistakes:
+        sort = sort_of(mistake.habit, mistake.kind)
+        items.append([f"{cost_text(mistake)}, {sort}. {example_text(mistake)}", mistake.command])
     return Table([], [], title="The costliest decisions", items=items)
 
 
@@ -149,33 +151,33 @@ def cost_text(mistake: Mistake) -> str:
 
 
 def _as_one_table(review: Review) -> Table:
-    def losses(each: Finding | KindLoss | Mistake) -> dict[str, Cell]:
-        return {"value": each.loss, "low": each.loss_low, "high": each.loss_high}
+    def losses(item: Finding | KindLoss | Mistake) -> dict[str, Cell]:
+        return {"value": item.loss, "low": item.loss_low, "high": item.loss_high}
 
-    def fields(each: object, keys: str) -> dict[str, Cell]:
-        return {key: getattr(each, key) for key in keys.split()}
+    def fields(item: object, keys: str) -> dict[str, Cell]:
+        return {key: getattr(item, key) for key in keys.split()}
 
     rows: list[dict[str, Cell]] = [
         {"part": "points", "name": name, "value": value} for name, value in review.points.items()
     ]
     for part, kinds in (("kinds", review.kinds), ("situations", review.situations)):
         rows += [
-            {"part": part, "name": each.kind, "text": each.situation}
-            | losses(each)
-            | fields(each, "decisions mistakes")
-            for each in kinds
+            {"part": part, "name": loss.kind, "text": loss.situation}
+            | losses(loss)
+            | fields(loss, "decisions mistakes")
+            for loss in kinds
         ]
     rows += [
-        {"part": "decisions", "name": each.kind, "text": each.reason}
-        | losses(each)
-        | fields(each, "game hand trick seat move better command habit")
-        for each in review.decisions
+        {"part": "decisions", "name": mistake.kind, "text": mistake.reason}
+        | losses(mistake)
+        | fields(mistake, "game hand trick seat move better command habit")
+        for mistake in review.decisions
     ]
     rows += [
-        {"part": "habits", "name": HABITS[each.habit].label, "text": each.sentence}
-        | losses(each)
-        | fields(each, "habit")
-        for each in review.habits
+        {"part": "habits", "name": HABITS[finding.habit].label, "text": finding.sentence}
+        | losses(finding)
+        | fields(finding, "habit")
+        for finding in review.habits
     ]
     return Table(_CSV_HEADERS, [[row.get(key) for key in _CSV_HEADERS] for row in rows])
 

@@ -1,4 +1,4 @@
-"""The standings, and what the data can't say."""
+"""The table of standings, with its legend and its caveats."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,13 +15,13 @@ from arena.views.faults import ORGANISER, reason_text
 from arena.views.tables.details import round_name
 from arena.views.tables.table import Cell, Table
 
-# Wider than any field is.
+# An interval of more Elo than this says nothing, since no field is so spread out.
 _USELESS_WIDTH = 3000
 MARGIN_LEGEND = "Margin: mean lead in points."
 
 
 def standings_data(standings: Standings) -> Table:
-    """For CSV: the JSON's fields, as they are."""
+    """Return the table for CSV, which has the JSON's fields as they are."""
     rows = [
         [" ".join(cell) if isinstance(cell, list) else cell for cell in astuple(row)]
         for row in standings.standings
@@ -30,7 +30,7 @@ def standings_data(standings: Standings) -> Table:
 
 
 class Placed(NamedTuple):
-    """A row as it is shown. One who is still in a knockout has no `place`."""
+    """A row as it is shown. An entrant that is still in a knockout has no `place`."""
 
     place: int | None
     row: Standing
@@ -38,7 +38,7 @@ class Placed(NamedTuple):
 
 
 def placings(standings: Standings, bracket: Sequence[Sequence[Tie]] = ()) -> list[Placed]:
-    """By rating, but a knockout's by how far each got."""
+    """Return the rows in order of rating, or in a knockout, of how far each entrant got."""
     if not bracket:
         return [Placed(row.rank, row, _remark(row)) for row in standings.standings]
     found, ended = [], finishes(bracket)
@@ -49,7 +49,7 @@ def placings(standings: Standings, bracket: Sequence[Sequence[Tie]] = ()) -> lis
             stage = round_name(lost_in, bracket[lost_in - 1], is_knockout=True).lower()
             remark = f"lost in {'' if stage.startswith('round') else 'the '}{stage}"
         found.append(Placed(place, row, remark))
-    return sorted(found, key=lambda each: each.place or 0)
+    return sorted(found, key=lambda placed: placed.place or 0)
 
 
 def standings_table(
@@ -73,11 +73,11 @@ def standings_table(
         for place, row, remark in placings(standings, bracket)
     ]
     headers = ["#", "Name", "Elo", "95%", "Games", "Won", "Drawn", "Lost", "Forfeits"]
-    headers += ["Margin/game", *["Group"] * (standings.groups > 1), ""]
+    headers += ["Margin/game", *(["Group"] if standings.groups > 1 else []), ""]
     title = f"{standings.tournament}: {count(standings.games, 'game')}"
     notes = [f"{legend(standings, teams)} {MARGIN_LEGEND}"] if rows else []
     notes += caveats(standings, bool(bracket))
-    notes += [f"Not ranked: {each.name}: {_gist(each)}" for each in standings.unranked]
+    notes += [f"Not ranked: {entrant.name}: {_gist(entrant)}" for entrant in standings.unranked]
     return Table(headers, rows, (1, len(headers) - 1), title, notes)
 
 
@@ -91,7 +91,7 @@ def has_too_few_games(row: Standing) -> bool:
 
 
 def interval(row: Standing) -> str:
-    """An unbeaten or winless entrant has only the bound that faces the field."""
+    """Write a rating's interval. An unbeaten or winless entrant has only its nearer bound."""
     if row.elo_low == row.elo_high:
         return "anchor"
     if has_too_few_games(row):
@@ -104,7 +104,8 @@ def interval(row: Standing) -> str:
 
 
 def _remark(row: Standing) -> str:
-    return ", ".join(filter(None, [row.record, "~ next" * (row.separated_from_next is False)]))
+    closeness = "~ next" if row.separated_from_next is False else ""
+    return ", ".join(filter(None, [row.record, closeness]))
 
 
 def legend(standings: Standings, teams: int) -> str:
@@ -125,10 +126,12 @@ def _centre(standings: Standings) -> str:
 
 
 def groups_caveat(standings: Standings) -> list[str]:
+    if standings.groups <= 1:
+        return []
     return [
         f"The {standings.groups} groups have never met, so ratings and ranks compare only within "
         "a group."
-    ] * (standings.groups > 1)
+    ]
 
 
 def caveats(standings: Standings, is_knockout: bool = False) -> list[str]:

@@ -1,4 +1,4 @@
-"""What `run` and `standings` print, in any of the four formats."""
+"""The summary that `run` and `standings` print, in any of the four formats."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -23,7 +23,7 @@ from arena.views.tables.table import OutputFormat, as_json, render
 def summary(
     sources: Sources, format: OutputFormat, extras: Collection[str] = (), anchor: str | None = None
 ) -> str:
-    """`extras` are any of `crosstable`, `stats`, `faults` and `history`."""
+    """Return the standings, with any `extras` of `crosstable`, `stats`, `faults` and `history`."""
     plain = format == "csv"
     outcomes = sources.outcomes()
     totals = Totals(outcomes)
@@ -54,7 +54,9 @@ def summary(
         data["history"] = history = list(sources.history())
         tables.append(details.history_table(history, plain))
 
-    return as_json(data) if format == "json" else "\n".join(render(t, format) for t in tables)
+    if format == "json":
+        return as_json(data)
+    return "\n".join(render(table, format) for table in tables)
 
 
 def draw_standings(path: Path | None, sources: Sources, anchor: str | None = None) -> None:
@@ -65,7 +67,7 @@ def draw_standings(path: Path | None, sources: Sources, anchor: str | None = Non
 
 
 def rounds_of(sources: Sources) -> list[list[Tie]]:
-    """The rounds of a Swiss or a knockout, when that is all that is being read."""
+    """Return the rounds of a Swiss or a knockout, if its results file is the only source."""
     if len(sources.databases) != 1 or sources.exports:
         return []
     with open_results(sources.databases[0]) as results:

@@ -26,8 +26,11 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 @dataclass
 class Table:
-    """Columns are right-aligned, but for those whose numbers are in `left`. `items` are a
-    numbered list of paragraphs, for what is too long for a cell."""
+    """A table, with its title and notes.
+
+    Columns are right-aligned, except those whose numbers are in `left`. `items` are a numbered list
+    of paragraphs, for text that is too long for a cell.
+    """
 
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -49,7 +52,7 @@ def render(table: Table, format: OutputFormat) -> str:
         colalign=["left" if n in table.left else "right" for n in range(len(table.headers))],
         disable_numparse=True,
     ) if table.rows else ""  # fmt: skip
-    items = [_item(number, each, is_markdown) for number, each in enumerate(table.items, 1)]
+    items = [_item(number, item, is_markdown) for number, item in enumerate(table.items, 1)]
     if is_markdown:
         title = table.title and f"## {_markdown(table.title)}"
         parts = [title, grid, *items, *map(_markdown, table.notes)]
@@ -64,12 +67,12 @@ def for_excel(text: str) -> str:
 
 
 def as_json(value: object) -> str:
-    """One line of ASCII, so that no terminal obeys any of it."""
+    """Return the value as one line of JSON. It is ASCII, so that no terminal obeys any of it."""
     return json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n"
 
 
 def _item(number: int, paragraphs: Sequence[str], is_markdown: bool) -> str:
-    """A command is never folded, so that it can be copied."""
+    """Return one item of a numbered list. A command is never folded, so that it can be copied."""
     label = f"{number}. "
     lines = []
     for text in paragraphs:
@@ -83,7 +86,7 @@ def _item(number: int, paragraphs: Sequence[str], is_markdown: bool) -> str:
 
 
 def _indented(note: str) -> str:
-    """A note's later lines are set in, so that a bot's log can't pass for our own words."""
+    """Indent a note's later lines, so that a bot's log can't pass for our own words."""
     return re.sub(r"\n(?!    )", "\n    ", printable(note))
 
 
@@ -99,7 +102,7 @@ def _csv(table: Table) -> str:
 
 
 def _inert(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula."""
+    """Put a quote mark before text that starts like a formula, which a spreadsheet would run."""
     if not isinstance(cell, str):
         return cell
     text = one_line(cell)

@@ -17,14 +17,18 @@ _BAR, _MOST_ROWS = 30, 11
 def tuning_text(tuning: Tuning, format: OutputFormat, to_use: str = "") -> str:
     if format == "json":
         return as_json(tuning)
-    rows: list[list[Cell]] = [[name, tuning.start[name], v] for name, v in tuning.best.items()]
+    rows: list[list[Cell]] = [
+        [name, tuning.start[name], best] for name, best in tuning.best.items()
+    ]
     if format == "csv":
         test = tuning.test
         found = [test.verdict, test.elo, test.elo_low, test.elo_high] if test else [None] * 4
         headers = ["parameter", "start", "best", "verdict", "elo", "elo_low", "elo_high"]
         return render(Table(headers, [[*row, *found] for row in rows]), format)
     title = f"{tuning.bot}: {count(tuning.trials, 'trial')}, {count(tuning.hands, 'hand')}"
-    notes = [_outcome(tuning), *[f"To play it: {to_use}"] * bool(to_use and tuning.gain)]
+    notes = [_outcome(tuning)]
+    if to_use and tuning.gain:
+        notes.append(f"To play it: {to_use}")
     tables = [
         *map(_plot, tuning.curves),
         Table(["Parameter", "Start", "Best"], rows, (0,), title, notes),
@@ -33,9 +37,15 @@ def tuning_text(tuning: Tuning, format: OutputFormat, to_use: str = "") -> str:
 
 
 def as_variant(bot: str, parameters: Sequence[Parameter], values: dict[str, Value]) -> str:
-    """The BOT argument that plays with these values. `bot` is one too."""
-    env = [f"{p.name}={values[p.name]}" for p in parameters if p.how == "environment"]
-    args = [w for p in parameters if p.how == "argument" for w in p.words(values[p.name])]
+    """Return the BOT argument that plays `bot`, itself a BOT argument, with these values."""
+    env: list[str] = []
+    args: list[str] = []
+    for parameter in parameters:
+        value = values[parameter.name]
+        if parameter.how == "environment":
+            env.append(f"{parameter.name}={value}")
+        else:
+            args += parameter.words(value)
     return shlex.quote(" ".join(filter(None, [shlex.join(env), bot, shlex.join(args)])))
 
 

@@ -1,4 +1,4 @@
-"""What a bot answered to typed positions."""
+"""A bot's answers to typed positions, as `arena ask` prints them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _FAILURES_SHOWN = 3
 
 
 def has_passed(case: Case, answer: Answer) -> bool | None:
-    """None if nothing was expected."""
+    """Return whether the answer passes, or None if the bot moved and no move was expected."""
     if answer.move is None:
         return False
     return answer.move in case.accepted if case.accepted else None
@@ -28,7 +28,7 @@ def has_passed(case: Case, answer: Answer) -> bool | None:
 def answers_text(
     bot: str, cases: Sequence[Case], answers: Sequence[Answer], format: OutputFormat, is_file: bool
 ) -> str:
-    """Cases past the last answer were never asked."""
+    """Return the answers in a format. Any cases after the last answer were never asked."""
     asked = list(zip(cases, answers, strict=False))
     rows = [_data(bot, case, answer) for case, answer in asked]
     failed = sum(row["passed"] is False for row in rows)
@@ -51,7 +51,7 @@ def answers_text(
         if row["passed"] is False:
             lines += ["    " + line for line in _in_full(bot, case, answer).split("\n")] + [""]
     passed = sum(row["passed"] is True for row in rows)
-    unasked = f" {len(cases) - len(rows):,} were not asked." * (len(rows) < len(cases))
+    unasked = f" {len(cases) - len(rows):,} were not asked." if len(rows) < len(cases) else ""
     tally = f"Of {count(len(cases), 'position')}, {passed:,} passed and {failed:,} failed."
     return "\n".join(map(str.rstrip, [*lines, "", tally + unasked, ""]))
 
@@ -79,7 +79,7 @@ def _progress_text(
     if (hidden := len(failures) - _FAILURES_SHOWN) > 0:
         parts.append(f"{hidden:,} more failed. --format csv lists them all.\n")
     cells = [
-        [each["habit"], f"{each['passed']} of {each['positions']}"] for each in _by_habit(rows)
+        [tally["habit"], f"{tally['passed']} of {tally['positions']}"] for tally in _by_habit(rows)
     ]
     passed = sum(row["passed"] is True for row in rows)
     notes = [f"{passed:,} of {total:,} now pass."]
@@ -107,7 +107,7 @@ def _in_full(bot: str, case: Case, answer: Answer) -> str:
     request, layout = case.request, case.rules.layout
     seat = request["seat"]
     roles = dict.fromkeys(layout.partners[seat % layout.teams], "partner") | {seat: "you"}
-    seats = [f"{roles.get(each, 'opponent')} ({each})" for each in range(layout.players)]
+    seats = [f"{roles.get(other, 'opponent')} ({other})" for other in range(layout.players)]
     teams = ["you" if team == seat % layout.teams else "they" for team in range(layout.teams)]
     lines = [
         bold(f"Seat {seat} {moment(request)}") + f": {rules_in_brief(case.rules)}",

@@ -12,10 +12,10 @@ _BLOCKS, _LETTERS = " ▁▂▃▄▅▆▇█", " ...:::##"
 
 
 def chances_text(judged: Iterable[Judgement], teams: Sequence[str]) -> list[str]:
-    """A graph for each team that was reviewed."""
-    valued = (each for each in judged if each.chance is not None)
-    found = sorted(valued, key=lambda each: (each.seat % len(teams), each.number))
-    by_team = groupby(found, lambda each: each.seat % len(teams))
+    """Return a graph for each team that was reviewed."""
+    valued = (judgement for judgement in judged if judgement.chance is not None)
+    found = sorted(valued, key=lambda judgement: (judgement.seat % len(teams), judgement.number))
+    by_team = groupby(found, lambda judgement: judgement.seat % len(teams))
     return [_graph(teams[team], list(judgements)) for team, judgements in by_team]
 
 
@@ -23,16 +23,21 @@ def _graph(team: str, judged: list[Judgement]) -> str:
     blocks = _BLOCKS if can_show(_BLOCKS) else _LETTERS
     steps, size = len(blocks) - 1, -(-len(judged) // _COLUMNS)
     columns = [judged[start : start + size] for start in range(0, len(judged), size)]
-    heights = [sum(j.chance or 0 for j in each) / len(each) * _ROWS * steps for each in columns]
-    mistakes = count(sum(bool(each.proof) for each in judged), "mistake")
+    means = [sum(judgement.chance or 0 for judgement in column) / len(column) for column in columns]
+    heights = [mean * _ROWS * steps for mean in means]
+    mistakes = count(sum(bool(judgement.proof) for judgement in judged), "mistake")
     lines = [bold(f"The chance of winning, for {team}") + f", with {mistakes} marked ?"]
     for row in reversed(range(_ROWS)):
-        bars = "".join(blocks[max(0, min(steps, round(h) - row * steps))] for h in heights)
+        bars = "".join(
+            blocks[max(0, min(steps, round(height) - row * steps))] for height in heights
+        )
         lines.append(f"  {faint(f'{(row + 1) / _ROWS:4.0%}')} {bars}".rstrip())
-    marks = "".join("?" if any(j.proof for j in each) else " " for each in columns)
+    marks = "".join(
+        "?" if any(judgement.proof for judgement in column) else " " for column in columns
+    )
     numbers = ""
-    for place, each in enumerate(columns):
-        is_new = not place or each[0].hand != columns[place - 1][0].hand
+    for place, column in enumerate(columns):
+        is_new = not place or column[0].hand != columns[place - 1][0].hand
         if is_new and (not place or len(numbers) < place):
-            numbers = numbers.ljust(place) + str(each[0].hand)
+            numbers = numbers.ljust(place) + str(column[0].hand)
     return "\n".join([*lines, f"       {marks}".rstrip(), faint(f"  hand {numbers}")])

@@ -36,7 +36,7 @@ def check_text(report: CheckReport, format: OutputFormat) -> str:
 
 
 def checks_text(reports: Iterable[CheckReport], format: OutputFormat) -> Iterator[str]:
-    """Several bots' reports, each as soon as the format allows. In JSON, a line for each."""
+    """Yield several bots' reports, each as soon as the format allows. JSON has a line for each."""
     if format in ("csv", "markdown"):
         headers = [h.lower() if format == "csv" else h for h in ("Bot", "Step", "Status", "Detail")]
         rows = [(report.bot, *_cells(step)) for report in reports for step in report.steps]

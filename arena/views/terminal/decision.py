@@ -1,4 +1,4 @@
-"""One decision of a stored game, and a bot's answer when it is asked again."""
+"""A decision of a stored game, and a bot's answer when it is asked again."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -78,7 +78,7 @@ def answer_text(name: str, answer: Answer, label: str = "Asked now") -> str:
 
 
 def answer_data(name: str, answer: Answer) -> dict[str, Any]:
-    """The public JSON."""
+    """Return a bot's answer as the public JSON."""
     fault = answer.fault
     return {
         "bot": name,
@@ -94,7 +94,7 @@ def answer_data(name: str, answer: Answer) -> dict[str, Any]:
 def decision_data(
     terms: Terms, record: GameRecord, decision: Decision, judged: Judgement | None
 ) -> dict[str, Any]:
-    """The public JSON. What happened in the game is under `played`."""
+    """Return a decision as the public JSON. What happened in the game is under `played`."""
     fault = decision.fault
     played = {
         "bot": record.key.seats(terms.layout)[decision.request["seat"]],

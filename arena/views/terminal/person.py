@@ -41,7 +41,7 @@ class Person:
     thinking_s = 0.0  # so that a `time_limit_s` does not run while they think
 
     def __init__(self, bots: Sequence[str], hint: Callable[[Request], Awaitable[str]]) -> None:
-        """`bots` are in seats 1 and up."""
+        """Seat the person in seat 0. `bots` names the bots in seats 1 and up."""
         self.wants_it_saved = self.has_left = False
         self._hint = hint
         self._seats = [self.name, *seat_labels([self.name, *bots])[1:]]
@@ -51,7 +51,7 @@ class Person:
         self._hand_number = self._tricks_shown = 0
         self._blind: Sequence[int] = ()
         self._bags: Sequence[int] = ()
-        self._last_draw: list[str] | None = None  # the hand before it
+        self._last_draw: list[str] | None = None  # the cards that they held before that draw
 
     def tell(self, message: messages.Notice) -> None:
         notice = plain(message)
@@ -64,7 +64,8 @@ class Person:
             show("\n" + bold(ending_text(ending, self._teams)))
 
     async def ask(self, message: messages.Request) -> Move:
-        self._catch_up(request := plain(message))
+        request = plain(message)
+        self._catch_up(request)
         show("\n".join(position_lines(request, self._seats)))
         while True:
             show(with_cards_drawn(prompt_for(request)) + " ", newline=False)
@@ -101,19 +102,19 @@ class Person:
         show("Play goes round in the order of the numbers. Type help for help, or quit to leave.")
 
     def _catch_up(self, request: Request) -> None:
-        """What has happened since their last move."""
+        """Show what has happened since the person's last move."""
         if request["hand_number"] != self._hand_number:
             self._hand_number, self._tricks_shown = request["hand_number"], 0
             title = bold(f"Hand {request['hand_number']}")
             show(f"\n{title}, dealt by {self._seats[request['dealer']]}.")
-        # The end of the hand says neither.
+        # `hand_end` gives neither the blind bids nor the earlier bags, so keep them for it.
         self._blind, self._bags = request["blind"], list(request["bags"])
         self._tell_of_draw(request)
         self._show_tricks(request.get("tricks", []))
         show("")
 
     def _tell_of_draw(self, request: Request) -> None:
-        """The next request shows both cards of their last draw."""
+        """Show both cards of the person's last draw, which only the next request reveals."""
         if self._last_draw is not None:
             kept = next(card for card in request["hand"] if card not in self._last_draw)
             show(f"You kept {card_text(kept)} and discarded {card_text(request['discards'][-1])}.")
@@ -146,14 +147,14 @@ class Person:
         show(goal_text(self._rules))
 
     def _obey(self, word: str, request: Request) -> bool:
-        """Whether it was a question, and not a move."""
+        """Carry out a command such as `help` or `score`. Return False if the word is not one."""
         if word in ("help", "?"):
-            show(_HELP + " The jokers are bj and lj." * self._rules.jokers)
+            show(f"{_HELP} The jokers are bj and lj." if self._rules.jokers else _HELP)
         elif word == "save":
             self.wants_it_saved = True
             show("The game will be saved when it ends, or when you quit.")
         elif word == "rules":
-            show("\n".join(each for part in rules_in_force(self._rules).values() for each in part))
+            show("\n".join(line for part in rules_in_force(self._rules).values() for line in part))
         elif word == "score":
             self._show_score(request["scores"], request["bags"])
         elif word == "tricks" and request.get("tricks"):

@@ -19,7 +19,7 @@ _ENDS = {
 
 
 def seat_labels(bots: Sequence[str]) -> list[str]:
-    """One bot often has two seats, so each name goes with its number."""
+    """Return each bot's name with its seat's number, since one bot often has two seats."""
     return [f"{one_line(bot)} ({seat})" for seat, bot in enumerate(bots)]
 
 
@@ -46,7 +46,7 @@ def finished_trick_text(number: int, trick: Mapping[str, Any], seats: Sequence[s
 
 
 def score_text(teams: Sequence[str], scores: Sequence[int], bags: Sequence[int] = ()) -> str:
-    """Give `bags` only where the rules count them."""
+    """Write each team's score. Give `bags` only where the rules count them."""
     return ", ".join(
         f"{name} {scores[team]}" + (f" ({count(bags[team], 'bag')})" if bags else "")
         for team, name in enumerate(teams)
@@ -60,7 +60,7 @@ def ending_text(ending: Ending, teams: Sequence[str]) -> str:
 
 
 def position_lines(request: Request, seats: Sequence[str]) -> list[str]:
-    """What bears on the decision, but for the score and the finished tricks."""
+    """Return the lines that show a position, without the score and the finished tricks."""
     rows = _bidding(request, seats)
     if "trick" in request:
         is_free = request["spades_broken"] or len(request["legal"]) == len(set(request["hand"]))

@@ -69,7 +69,7 @@ def logs_text(record: GameRecord, bots: Sequence[str], only_seat: int | None) ->
 
 
 class Transcript:
-    """With `only_seat`, the other seats' notes are left out."""
+    """A stored game as text. With `only_seat`, the other seats' notes are left out."""
 
     def __init__(
         self,
@@ -87,13 +87,13 @@ class Transcript:
     def hands(self, only: int | None = None, last_trick: int | None = None) -> list[str]:
         replay = Replay(self._terms, self._record)
         texts = []
-        for hand, decisions in groupby(replay.decisions(), lambda each: each.state):
+        for hand, decisions in groupby(replay.decisions(), lambda decision: decision.state):
             if only not in (None, hand.hand_number):
                 continue
             remarks: dict[str, list[str]] = defaultdict(list)
-            said = [(row_for(each.request), hand.seat, each) for each in decisions]
-            # In the order of the columns, but for a forfeit, which nothing follows.
-            said.sort(key=lambda each: (each[2].move is None, each[1]))
+            said = [(row_for(decision.request), hand.seat, decision) for decision in decisions]
+            # Remarks go in the order of the columns, except that a forfeit comes last.
+            said.sort(key=lambda item: (item[2].move is None, item[1]))
             for row, seat, decision in said:
                 remarks[row] += self._remarks(seat, decision)
             texts.append("\n".join(self._hand(hand, remarks, last_trick)))
@@ -163,13 +163,16 @@ def _trick_cells(trick: Mapping[str, Any], players: int) -> list[str]:
     cells = [""] * players
     for turn, card in enumerate(trick["cards"]):
         seat = (trick["leader"] + turn) % players
-        won = seat == trick.get("winner")
-        cells[seat] = (" " if turn else ">") + card_text(card) + "*" * won
+        star = "*" if seat == trick.get("winner") else ""
+        cells[seat] = (" " if turn else ">") + card_text(card) + star
     return cells
 
 
 def _draw_rows(hand: State) -> Iterator[tuple[str, list[str]]]:
-    """Any blind bid. Then each top card and the next, with the discarded one in brackets."""
+    """Yield the rows of a two-player draw, after a row for any blind bid.
+
+    Each cell has the top card and the next, with the discarded one in brackets.
+    """
     if not hand.stock:
         return
     yield "blind", [" blind nil" if seat in hand.blind else "" for seat in range(2)]

@@ -11,7 +11,7 @@ import click
 from arena.spades.deck import BIG_JOKER, CODES, LITTLE_JOKER, PROMOTED_2D, SUIT_SYMBOLS, SUITS
 from arena.text import printable
 
-_HOUSE_CARDS = {BIG_JOKER: "BJ", LITTLE_JOKER: "LJ", PROMOTED_2D: "2♦(♠)"}
+_HOUSE_RULE_CARDS = {BIG_JOKER: "BJ", LITTLE_JOKER: "LJ", PROMOTED_2D: "2♦(♠)"}
 _AS_LETTERS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()})
 
 
@@ -23,7 +23,8 @@ def show(text: str, newline: bool = True) -> None:
     if not can_show(SUIT_SYMBOLS["S"]):
         text = text.translate(_AS_LETTERS)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    sys.stdout.write((text if colour else click.unstyle(text)) + "\n" * newline)
+    end = "\n" if newline else ""
+    sys.stdout.write((text if colour else click.unstyle(text)) + end)
     sys.stdout.flush()
 
 
@@ -44,7 +45,7 @@ def padded(text: str, width: int) -> str:
 
 
 def quoted(text: str, indent: str = "    ") -> str:
-    """A bot's own lines, set in so that they can't pass for ours."""
+    """Indent a bot's own lines, so that they can't pass for ours."""
     return "\n".join(indent + line for line in printable(text).rstrip("\n").split("\n"))
 
 
@@ -53,12 +54,12 @@ def _in_suit_colour(text: str, suit: str) -> str:
 
 
 def _rank(card: str) -> str:
-    return _HOUSE_CARDS.get(card) or card[0].replace("T", "10")
+    return _HOUSE_RULE_CARDS.get(card) or card[0].replace("T", "10")
 
 
 def card_text(card: str) -> str:
-    if card in _HOUSE_CARDS:
-        return _HOUSE_CARDS[card]
+    if card in _HOUSE_RULE_CARDS:
+        return _HOUSE_RULE_CARDS[card]
     return _in_suit_colour(_rank(card) + SUIT_SYMBOLS[card[1]], card[1])
 
 
@@ -67,14 +68,14 @@ def cards_text(cards: Iterable[str]) -> str:
 
 
 def with_cards_drawn(text: str) -> str:
-    """Our own words, in which each card is spelt as in the protocol."""
+    """Draw each card in a text of our own, in which cards are spelt as in the protocol."""
     return re.sub(
         r"\b\w\w\b", lambda word: card_text(word[0]) if word[0] in CODES else word[0], text
     )
 
 
 def holding_text(cards: list[str]) -> str:
-    """A sorted hand as players lay it out: spades first, and high cards first."""
+    """Write a sorted hand as players lay it out: spades first, and high cards first."""
     suits = []
     for suit in reversed(SUITS):
         ranks = " ".join(_rank(card) for card in reversed(cards) if card[1] == suit)
