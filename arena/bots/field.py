@@ -144,8 +144,8 @@ def _pinned(bot: Bot, versions: Sequence[Installed]) -> Iterator[Bot]:
         raise
     except CannotFetch as error:
         raise HostError(
-            "the versions of its packages that it has played with can't be had here. To play "
-            f"others, name them in its manifest, or start the results over. The cause: {error}"
+            "the package versions that it played with before can't be fetched here. To use other "
+            f"versions, name them in its manifest, or start the results over. The cause: {error}"
         ) from None
 
 

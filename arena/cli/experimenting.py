@@ -11,10 +11,10 @@ from arena.views.faults import AUTHOR
 
 def evidence_so_far(experiment: Experiment) -> str:
     if not (test := experiment.test):
-        return "the first, which are whole games"
+        return "playing whole games first"
     evidence = f"evidence {test.llr:+.2f} of ±{BOUND:.2f}"
     if not isinstance(test, SequentialTest):
-        return f"each of one hand; {evidence}"
+        return f"playing single hands; {evidence}"
     lost, _, split, _, won = test.pairs
     return f"sets won {won}, split {split}, lost {lost}; {evidence}"
 

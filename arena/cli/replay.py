@@ -48,7 +48,7 @@ class _Flags(Flags, total=False):
 @click.option("--seat", type=click.IntRange(0), metavar="N", help="Only this seat's notes and log.")
 @click.option("--trick", type=_NUMBER, metavar="N", help="Stop at this trick of the hand.")
 @click.option(
-    "--pass", "passed_card", type=_NUMBER, metavar="N", help="This card of those that it passes."
+    "--pass", "passed_card", type=_NUMBER, metavar="N", help="The Nth card that it passes."
 )
 @click.option("--blind", is_flag=True, help="The seat's choice of whether to bid blind nil.")
 @click.option("--draw", type=_NUMBER, metavar="N", help="This draw of the seat, with two players.")

@@ -89,9 +89,7 @@ class Intake:
                 self._contest.arriving -= 1
             with ledger.changing() as change:  # so the final can't begin without this upload
                 if name not in change.contents.members:
-                    raise Refusal(
-                        "closed", "Your entry has just been renamed or removed. Try again."
-                    )
+                    raise Refusal("closed", "You have just been renamed or removed. Try again.")
                 last = change.contents.latest.get(name)
                 is_recent = once and last and datetime.now(UTC) < last.received + _DOUBLE_CLICK
                 if last and is_recent and filecmp.cmp(ledger.path_of(last), file, shallow=False):

@@ -116,7 +116,7 @@ def _students(
         )
     notes.append(f"Names are taken from {listing(f'`{column}`' for column in names)}.")
     if team:
-        notes.append(f"Those with the same `{team}` are one entrant.")
+        notes.append(f"Students with the same `{team}` share one bot.")
     students = []
     for line, row in rows.items():
         name = _tidy(" ".join(row[column] for column in names))

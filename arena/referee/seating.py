@@ -35,7 +35,7 @@ async def open_seats(
 @asynccontextmanager
 async def watching(monitor: Monitor, launches: Iterable[Launch]) -> AsyncIterator[None]:
     async with open_nursery() as nursery:
-        if any(launch.confinement for launch in launches):
+        if any(launch.memory_limit_mb or launch.confinement for launch in launches):
             nursery.start_soon(monitor.keep_watch)
         yield
         nursery.cancel_scope.cancel()

@@ -16,7 +16,10 @@ def tracer(name: str, seat: int | None = None) -> Trace:
         """Print each whole line. A reply may come in pieces, and one that never ends is quoted by
         its fault instead."""
         nonlocal partial
-        data, _, partial = (partial + data if arrow == "<<" else data).rpartition(b"\n")
+        if arrow == "<<":
+            data, _, partial = (partial + data).rpartition(b"\n")
+        else:
+            data = data.rpartition(b"\n")[0]
         lines = data.decode(errors="backslashreplace").split("\n") if data else []
         text = "".join(one_line(f"{who} {arrow} {line}") + "\n" for line in lines)
         with suppress(BrokenPipeError):

@@ -226,10 +226,13 @@ def _on_what_it_lacks(fault: Fault, reader: Reader) -> list[str]:
         )
     has_failed_to_load = fault.kind == "startup" and fault.log and facts.status != 0
     if facts.sandboxed and (facts.lacks_file or has_failed_to_load):
-        advice.append("It was sandboxed, with its own files and no network.")
+        advice.append(
+            "If it works when you run it by hand, the cause may be that it was sandboxed, with its "
+            "own files and no network."
+        )
         if reader.runs:
-            more = "`read` under [limits] shows it more, and "
-            advice.append(Message(more, Option("sandbox", "off"), " everything."))
+            more = "`read` under [limits] lets it see more files, and "
+            advice.append(Message(more, Option("sandbox", "off"), " lets it see all."))
         if reader.runs == "tournament":
             advice.append("After either, `arena run --fresh` plays its games again.")
     return advice

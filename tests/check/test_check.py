@@ -55,11 +55,8 @@ def test_misbehaving_bot_fails_at_the_right_step(bot, step, words):
     failed = failure(check(*bot))
     assert failed.name == step
     assert words in failed.detail
-    fix = failed.detail.partition("Likely fix: ")[2]
-    assert fix
-    assert ("error in its log" in fix) == (
-        bot[1] in ("exits", "never_breaks_spades", "lasts_one_game")
-    )
+    log_says_all = bot[1] in ("exits", "never_breaks_spades", "lasts_one_game")
+    assert ("Its log ends" if log_says_all else "Likely fix: ") in failed.detail
 
 
 def test_bot_that_never_exits_fails(monkeypatch):
@@ -81,7 +78,7 @@ def test_several_bots_are_each_checked_and_say_what_runs(arena):
     arena.write("absent.rb", ""), arena.write("marks.csv", "")
     done = arena(*words, status=1)
     shown = done.stdout
-    assert "Passed over, as no bot: marks.csv" in done.stderr
+    assert "These are not bots, so they are left out: marks.csv" in done.stderr
     assert "runs python -P ./bad.py" in shown
     assert shown.endswith("0 of 2 bots passed. Failed: bad and absent.\n")
     lines = arena(*words, "--format", "json", status=1).stdout.splitlines()

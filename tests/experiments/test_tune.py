@@ -27,7 +27,7 @@ def test_a_planted_optimum_is_found_and_shown_to_be_a_gain(tmp_path):
     ranges, start = {"x": (0.0, 1.0), "y": (0, 100)}, {"x": 0.3}
     found = library.tune(planted, ranges, start=start, games=2600, max_hands=1, seed=1)
     assert abs(found.best["x"] - 0.7) < 0.1 and abs(found.best["y"] - 30) < 10
-    assert found.gain and found.start == {"x": 0.3, "y": 50} and "A gain" in repr(found)
+    assert found.gain and found.start == {"x": 0.3, "y": 50} and "are a gain" in repr(found)
     found.plot(tmp_path / "curves.png")
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 

@@ -60,7 +60,7 @@ def test_a_stored_version_that_the_index_has_lost_is_not_the_bots_fault(arena, i
     arena("run", file, "--jobs", 1)
     before = arena.json("standings")
     index.forget("brain"), index.wheel("brain", "2.0"), lose_the_cache(arena)
-    assert "can't be had again" in arena("run", file, "--skip-broken", status=1).stderr
+    assert "can't be fetched again" in arena("run", file, "--skip-broken", status=1).stderr
     assert arena.json("standings") == before
 
 

@@ -83,13 +83,16 @@ def test_the_words_fit_the_facts(each, words):
     assert words in fault_text(each, CONTESTANT)
 
 
+def test_no_fix_is_offered_where_the_log_says_it_all():
+    assert likely_fix(steps.GAMES, fault("crash", "exited", log="oops", status=1), AUTHOR) == ""
+
+
 @pytest.mark.parametrize(
     ("step", "each", "words"),
     [
         ("bids", fault("illegal", "illegal_move", '{"id":1,"move":14}', move="14"), "Bid a number"),
         ("draws", fault("timeout", "silent"), "Answer each `draw`"),
         (steps.TIME, fault("timeout", "silent"), "`bank_ms`"),
-        (steps.GAMES, fault("crash", "exited", log="oops", status=1), "error in its log"),
         (steps.GAMES, fault("crash", "exited", status=1), "by hand"),
     ],
 )

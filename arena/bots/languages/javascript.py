@@ -142,9 +142,8 @@ class JavaScript(Language):
         package = _package(project)
         commands = " ".join(word for command in (*recipe.build, recipe.command) for word in command)
         if re.search(r"\bnpm\b", commands):
-            commands += " ".join(
-                _script(package, name) for name in ("prebuild", "build", "prestart")
-            )
+            scripts = [_script(package, name) for name in ("prebuild", "build", "prestart")]
+            commands = " ".join([commands, *scripts])
         tools = typescript.tools_for(commands)
         # Linters and test runners are large, and of no use unless the project builds itself.
         first_tool = (*recipe.build, recipe.command)[0][0]

@@ -121,7 +121,7 @@ class Environments:
                 if not needs.chosen:
                     raise
                 raise HostError(
-                    f"The packages that the bot has played with can't be had again: {error}"
+                    f"The packages that the bot has played with can't be fetched again: {error}"
                 ) from None
             record = _Record(installed, cache.size_of(staged)[0])
             (staged / _RECORD).write_bytes(msgspec.json.encode(record))

@@ -148,6 +148,6 @@ def why_unavailable() -> str | None:
             raise
     return (
         f"its self-test failed ({failure}). It needs bubblewrap 0.5 or later, util-linux, and "
-        "leave to create namespaces: on Ubuntu 24.04 an AppArmor profile for bwrap, and in a "
-        "container the right privileges. See docs/sandbox.md."
+        "permission to create namespaces. On Ubuntu 24.04 that takes an AppArmor profile for "
+        "bwrap, and in a container the right privileges. See docs/sandbox.md."
     )

@@ -187,7 +187,7 @@ def _is_stray_file(path: Path) -> bool:
 
 def _note_strays(names: Sequence[str], note: Note) -> None:
     if names:
-        note(f"Passed over, as no bot: {shorten(listing(names), 1000)}.")
+        note(f"These are not bots, so they are left out: {shorten(listing(names), 1000)}.")
 
 
 def _note_attempts(hand_ins: Iterable[HandIn], note: Note) -> None:

@@ -147,7 +147,11 @@ class Organiser:
         with self.ledger.changing() as change:
             contents = change.contents
             if contents.facts.final and (name is None or not contents.checks_uploads):
-                one = " With --for NAME, one contestant's can." if contents.checks_uploads else ""
+                one = (
+                    " To give one contestant an extension, add --for NAME."
+                    if contents.checks_uploads
+                    else ""
+                )
                 raise InputError(f"The final has begun, so the deadline can't be moved.{one}")
             if name is None:
                 change.set_facts(moved_to=moment, moved_from=self.tournament.closes)
@@ -194,7 +198,7 @@ class Organiser:
             detail = f"The organiser has rejected it. {reason}".strip()
             change.end_check(upload, [Step("is checked", "failed", detail)])
             return change.log(
-                self.who, f"Rejected upload {upload.id}, from {upload.name}. {reason}"
+                self.who, f"Rejected upload {upload.id}, from {upload.name}. {reason}".strip()
             )
 
     def check_again(self, upload_id: int) -> str:

@@ -115,7 +115,7 @@ class ClusterExecutor:
                 nursery.start_soon(self._enlist, self._workers[address])
 
             if present and all(worker.unfit for worker in self._workers.values()):
-                raise HostError("No worker of the cluster can play. No bot has lost by it.")
+                raise HostError("No worker of the cluster can play. No bot is blamed for that.")
             empty_s = 0 if present else empty_s + _ROLL_CALL_S
             if empty_s == _MENTION_EMPTY_S:
                 self._warn(f"Waiting for workers: start `dask worker {self._hosting.cluster}`.")

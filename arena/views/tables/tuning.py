@@ -54,7 +54,7 @@ def _outcome(tuning: Tuning) -> str:
     if test := tuning.test:
         found = f" On fresh deals, the best values against the starting ones: {evidence(test)}."
     if tuning.gain:
-        return f"A gain.{found}"
+        return f"The best values are a gain.{found}"
     if tuning.more_needed:
         says_nothing = test is None or not 0 < test.elo_high - test.elo_low < 2 * MOST_ELO_BY_HANDS
         return (
