@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from arena.spades.rules import Rules
     from arena.spades.state import State
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "ArenaError", "Comparison", "HostError", "IllegalMove", "InputError", "Results", "Rules",
     "State", "Tuning", "compare", "learn", "load", "run", "run_bot", "tune",

@@ -22,8 +22,6 @@ import tomlkit
 from arena.spades.layout import LAYOUTS
 from tests.benchmarks.measure import ARENA, report
 
-ROOT = Path(__file__).parents[2]
-EARLIER_COMMIT = "778a888"
 QUICK = "search --work 10000"
 
 
@@ -40,8 +38,6 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    # Half of each one's usual work, which comes to the same time.
-    "earlier": Row("./earlier --work 62500", {}, 1000, 0.58, "search --work 70000"),
     "street": Row("counter", {"preset": "street"}, 48, 0.75),
     "whiz": Row("counter", {"bidding": "whiz"}, 48, 0.75),
     "two": Row("counter", {"players": 2}, 48, 0.75),
@@ -58,13 +54,6 @@ ROWS = {
 
 def arena(folder, *arguments):
     return subprocess.check_output([ARENA, *map(str, arguments)], cwd=folder, text=True)
-
-
-def unpack_earlier(folder):
-    folder.mkdir(exist_ok=True)
-    tree = f"{EARLIER_COMMIT}:sample_bots/search"
-    archive = subprocess.check_output(["git", "archive", tree], cwd=ROOT)
-    subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
 
 
 def entry(name, bot):
@@ -146,15 +135,13 @@ def report_calibration(moves, teams):
 def measure(folder, name, flags):
     row = ROWS[name]
     print(f"\n{name}: {row.bot} against {row.rival}", flush=True)
-    if name == "earlier":
-        unpack_earlier(folder / "earlier")
     standings = play(folder, name, row, flags)
     lines = arena(folder, "export", f"{name}.toml").splitlines()
     games = {game["id"]: game for game in map(json.loads, lines)}
     passed = report_strength(row, games, standings)
     # Values assume equal opponents, so only such games can test them.
-    if name.startswith(("earlier", "self")):
-        bots = {"search"} if name == "earlier" else {each["name"] for each in standings["stats"]}
+    if name.startswith("self"):
+        bots = {each["name"] for each in standings["stats"]}
         moves = list(valued_moves(folder, name, games, bots))
         report_calibration(moves, row.teams)
     return passed
