@@ -98,4 +98,5 @@ def _sentence(habit: Habit, loss: Loss, losses: Losses, counts: Counts) -> str:
 def _how_often(a_hand: float) -> str:
     if a_hand < 0.67:
         return f"about once in {round(1 / a_hand) if a_hand < 0.5 else 2} hands"
-    return "about once a hand" if a_hand < 1.5 else f"about {round(a_hand)} times a hand"
+    times = {1: "once", 2: "twice"}.get(round(a_hand), f"{round(a_hand)} times")
+    return f"about {times} a hand"
