@@ -77,7 +77,14 @@ class JobPipes:
         return msgspec.json.decode(line, type=kind) if line.endswith(b"\n") else None
 
     async def close(self) -> int:
-        """End the process, and return its status."""
+        """End the process, and return its status. It is waited for even if this is cancelled."""
+        try:
+            return await self._end()
+        except asyncio.CancelledError:
+            await self._end()
+            raise
+
+    async def _end(self) -> int:
         self._input.close()
         try:
             await asyncio.wait_for(self._process.communicate(), _GRACE_S)

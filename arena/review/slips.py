@@ -26,6 +26,8 @@ _MOST_GAMES, _MOST_NILS, _MOST_BIDS = 10, 30, 60
 _HARDNESS = {"on_nil": 0.2, "covering": 0.6, "against_nil": 1.5}
 # This many sound bids are added to each average, so that one wild bid proves little.
 _SOUND_BIDS = 2
+# Beside a partner who is expected to bid wildly, no bid could be a mistake: all would be set.
+_MOST_BIAS = 1
 
 
 class SlipMeter:
@@ -60,7 +62,7 @@ class SlipMeter:
     def slips(self) -> Slips:
         """Return the `slips` of the protocol's `review` notice."""
         slips = {
-            name: round(sum(errors) / (len(errors) + _SOUND_BIDS), 2)
+            name: round(_within_limit(sum(errors) / (len(errors) + _SOUND_BIDS)), 2)
             for name, errors in sorted(self._bid_errors.items())
         }
         roles = Counter(role for role, _, _ in self._card_losses)
@@ -107,3 +109,7 @@ class SlipMeter:
         found = sorted(losses for losses in self._card_losses if losses[0] == role)
         real, at_random = sum(losses[1] for losses in found), sum(losses[2] for losses in found)
         return real / at_random if at_random else 0
+
+
+def _within_limit(bias: float) -> float:
+    return max(-_MOST_BIAS, min(_MOST_BIAS, bias))

@@ -13,7 +13,7 @@ def test_a_sample_is_a_copy_and_the_tutorial_and_the_courses_kit_are_not(arena):
     needs_sandbox()
     entries, counter = arena.folder / "entries", shipped.SAMPLES / "counter"
     *_, last = write_tutorial_bots(arena.folder)
-    assert "def take_tricks" in (last / "strategy.py").read_text()
+    assert "def wants_tricks" in (last / "strategy.py").read_text()
     shutil.copytree(shipped.SAMPLES / "greedy", arena.folder / "starter")
     for name, source in {"al": last, "bo": last, "cy": counter}.items():
         shutil.copytree(source, entries / name)

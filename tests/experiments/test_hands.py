@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from arena.ratings.sequential import ELO_PER_SHARE, HandsTest
+from arena.ratings.sequential import BOUND, ELO_PER_SHARE, HandsTest
 from arena.ratings.winning import Endings, Winning
 from arena.spades.rules import STANDARD
 from tests.experiments.versions import by_games, by_hands, careless, gambler, version
@@ -66,7 +66,8 @@ def test_by_hands_resumes_ignores_jobs_meets_no_deal_twice_and_leaves_standings_
     asked += ["--seed", "x", "--sandbox", "off", "--target", 120, "--elo1", 100, "--move-ms", 30000]
     early = arena.json(*asked, "--max-games", 48, "--elo1", 1, "--jobs", 1, "--out", "a.db")
     found = arena.json(*asked, "--jobs", 1, "--out", "a.db", "--plot", "course.svg")
-    assert (early["verdict"], found["verdict"], found["by"]) == ("undecided", "stronger", "hands")
+    assert (found["verdict"], found["by"]) == ("stronger", "hands")
+    assert early["llr"] < BOUND <= found["llr"]
     assert found == arena.json(*asked, "--jobs", 2, "--out", "b.db")
     assert "heuristic against mine" in (arena.folder / "course.svg").read_text()
 

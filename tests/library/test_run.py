@@ -70,11 +70,12 @@ def test_programs_alone_play_from_a_file_and_go_on_where_they_stopped(arena):
     arena("verify", "a.db")
 
 
-def test_a_changed_function_is_never_credited_with_the_old_ones_games(caplog):
+def test_a_changed_function_is_never_credited_with_the_old_ones_games():
     run({"mine": modest, "other": dicer}, out="a.db", **QUICK)
-    again = run({"mine": dicer, "other": dicer}, out="a.db", **QUICK)
+    with pytest.raises(InputError, match="has games of mine"):
+        run({"mine": dicer, "other": dicer}, out="a.db", **QUICK)
+    again = run({"mine": dicer, "other": dicer}, out="a.db", fresh=True, **QUICK)
     assert [row.margin for row in again.standings] == [0, 0]
-    assert "mine is a function" in caplog.text
 
 
 def test_an_option_means_the_same_beside_rules_as_in_them():

@@ -69,7 +69,9 @@ def test_a_game_by_keyboard_with_a_hint_a_reload_and_a_review(arena, browser):
         page.get_by_role("button", name="Yes, give up").click()
         expect(page.locator("#prompt")).to_contain_text("Won by greedy, by forfeit.")
         page.get_by_role("button", name="Review my play").click()
-        expect(page.locator("#costliest")).to_contain_text("You: Mistake (bids): 9 cost")
+        expect(page.locator("#costliest")).to_contain_text(
+            "You: Mistake (bidding too high): 9"
+        )
         expect(page.locator("#table [data-card]")).to_have_count(52)
         assert barriers(page) == []
         page.get_by_role("link", name="back to the table").click()

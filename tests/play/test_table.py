@@ -107,7 +107,7 @@ def test_the_terminal_gives_a_hint_and_saves_a_game_for_review(arena):
         "moves", "\n".join(["hint", "save", "13", *cards * 13, "quit"])
     ).open() as moves:
         done = arena("play", "greedy", "--for", like, stdin=moves)
-    assert re.search(r"search would bid (nil|\d)\. Chances of winning", done.stdout)
+    assert re.search(r"search would bid (nil|\d)\. .*\. Chances of winning", done.stdout)
     assert "arena review results/play.db --bot you --game 1" in done.stderr
     found = arena.json("review", "results/play.db", "--bot", "you", "--game", 1)
     assert found["hands"] == 1 and found["decisions"][0]["move"] == 13

@@ -26,7 +26,7 @@ def test_the_examples_in_the_docs_fit_the_schema():
     examples = [json.loads(line) for block in blocks for line in block.splitlines()]
     for example in examples:
         validator("Message" if "type" in example else "Reply").validate(example)
-    assert {example.get("type") for example in examples} == TYPES | {None}
+    assert {example.get("type") for example in examples} == TYPES | {"review", None}
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,8 @@ def test_a_student_changes_the_starter_sees_why_it_lost_and_enters_it(site, toke
 
         page.get_by_role("button", name="See why").click()
         expect(page.locator("#review")).to_contain_text("Where the points went")
-        page.locator("#review tr", has_text="13").get_by_role("button").first.click()
+        expect(page.locator("#review")).to_contain_text("The habits that cost it most")
+        page.locator("#decisions li", has_text="chose 13").get_by_role("button").first.click()
         expect(replay.locator("#notes")).to_contain_text("13 cost")
         expect(replay.locator("#notes")).to_contain_text("aces:")
         expect(page.locator("#answer")).to_contain_text("bids 13")
