@@ -13,38 +13,25 @@ CANDIDATES := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12
 MYPY_ELSEWHERE := $(BIN)/mypy arena protocol --follow-imports silent \
   --exclude 'system/linux|sandbox/(bubblewrap|mounts|usage)' --cache-dir .mypy_cache/
 
-# Those that start few processes, and no browser or compiler.
-QUICK := tests/spades tests/protocol tests/ratings/test_fit.py tests/bots/sandbox/test_stopwatch.py \
-  tests/referee/test_monitor.py tests/tournament/test_file.py tests/tournament/test_formats.py \
-  tests/tournament/test_schedule.py tests/results/test_migrations.py tests/positions/test_filling.py \
-  tests/learn/test_environments.py tests/bots/packages/test_manifests.py \
-  tests/bots/source/test_downloads.py tests/site/test_refusals.py tests/course/test_roster.py \
-  tests/views/test_faults.py
-
-# What leans most on Python itself: SQLite, JSON, processes, archives, the site, Dask and the sandbox.
-SMOKE := tests/spades tests/library/test_run.py tests/learn/test_environments.py \
-  tests/ratings/test_fit.py tests/results tests/released tests/referee \
-  tests/cli/test_main.py tests/tournament/test_file.py tests/tournament/test_submit.py \
-  tests/site/test_uploads.py tests/site/test_refusals.py tests/views/test_html_report.py \
-  tests/executors/test_cluster.py::test_mutual_tls_admits_only_a_known_certificate \
-  tests/bots/sandbox/test_confinement.py::test_a_bot_can_reach_nothing_but_its_own
-
-.PHONY: demo test quick smoke windows lint bench test-container clean
+.PHONY: demo test test-slow quick smoke windows lint bench test-container clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/arena run demo
 
 test: lint $(VENV)/.npm
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal -m 'not slow'
+
+test-slow: $(VENV)/.dev $(VENV)/.npm
+	$(BIN)/pytest -n 3 --dist worksteal -m slow
 
 quick: lint
-	$(BIN)/pytest -q -n 2 --dist worksteal $(QUICK)
+	$(BIN)/pytest -q -n 2 --dist worksteal -m 'quick and not slow'
 
 # A demo that is already stored would play nothing, so this one has a file of its own.
 smoke: $(VENV)/.dev
 	rm -f $(VENV)/demo.db
 	$(BIN)/arena run demo --out $(VENV)/demo.db
-	$(BIN)/pytest -n 3 --dist worksteal $(SMOKE)
+	$(BIN)/pytest -n 3 --dist worksteal -m smoke
 
 # Windows' own Python, under Wine. It needs wine and micromamba, and sets up $(VENV)/wine.
 windows: $(VENV)/.dev

@@ -47,6 +47,7 @@ def test_a_breakpoint_gets_the_terminal_in_the_authors_own_file(arena, mine):
         os.close(end)
 
 
+@pytest.mark.slow
 def test_run_and_check_stop_there_too_and_say_how_without_the_flag(arena, mine):
     keys = arena.write("keys", "p 6 * 7\nc\n" * 200)
     arena.tournament([str(mine), "greedy"])

@@ -16,6 +16,7 @@ C = (ROOT / "tests/benchmarks/instant.c").read_text()
 JQ = "exec jq --unbuffered -c 'select(.legal) | {id, move: .legal[0]}'\n"
 
 
+@pytest.mark.slow
 def test_every_form_of_bot_plays_from_a_path_with_spaces_and_accents(arena):
     needs("cc", "c++", "jq", "node", "java", "rustc")
     kits = ROOT / "sample_bots/kits"

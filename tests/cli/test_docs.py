@@ -58,6 +58,7 @@ def flags(command):
     return {flag for each in parameters(command) for flag in each.opts if flag[:2] == "--"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["for-authors.md", "tournaments.md", "results.md", "experiments.md"]
 )
@@ -72,6 +73,7 @@ def test_the_commands_on_a_page_run(page, tmp_path):
     assert b"greedy" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_researchers_first_script_runs(tmp_path):
     command = [sys.executable, "-c", *blocks("for-researchers.md", "python")]
     printed = subprocess.check_output(command, cwd=tmp_path, timeout=PATIENCE_S)

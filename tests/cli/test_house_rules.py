@@ -39,6 +39,7 @@ def with_passing(games):
     return next((g, n) for g in games for n, hand in enumerate(g["hands"], 1) if "passed" in hand)
 
 
+@pytest.mark.slow
 def test_the_samples_play_and_their_games_verify_replay_and_are_reviewed(street):
     assert not any(game["faults"] for game in street.games)
     street.write("t.jsonl", street("export", "--reveal").stdout)
@@ -64,6 +65,7 @@ def test_the_samples_bid_as_each_rule_demands(arena, rule):
     assert [row["forfeits"] for row in rows] == [0] * 4
 
 
+@pytest.mark.slow
 def test_the_report_has_the_rules_and_its_replay_moves_the_cards_that_are_passed(street):
     street("report")
     sentences = street.json("rules", "results/t.db")["sentences"]

@@ -14,6 +14,7 @@ def pip(*arguments):
     subprocess.run(command, check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_demo_runs_from_an_installed_copy(arena, source):
     wheels, venv = arena.folder / "wheels", arena.folder / "venv"

@@ -5,6 +5,10 @@ import sys
 import termios
 from contextlib import suppress
 
+import pytest
+
+pytestmark = pytest.mark.smoke
+
 
 def test_a_misspelt_command_is_offered_the_nearest(arena):
     assert "Did you mean `standings`" in arena.refuses("standngs")
@@ -26,6 +30,7 @@ def test_the_shell_is_offered_completions(arena):
     assert arena().stdout == "plain,--skip-broken\n"
 
 
+@pytest.mark.slow
 def test_a_bar_with_the_time_left_goes_only_to_a_terminal(arena):
     file = arena.tournament(["random", "greedy"], games=40)
     assert " left" not in arena("run", file).stderr

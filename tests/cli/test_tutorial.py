@@ -5,6 +5,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support import ARENA, PATIENCE_S, ROOT
 
 BLOCK = re.compile(r"(?ms)^```(\w+)\n(.*?)^```")
@@ -37,6 +39,7 @@ def shell(commands, folder):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_tutorial_prints_what_it_says_and_makes_a_bot_that_beats_counter(tmp_path):
     outputs = []
     for language, block in BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text()):

@@ -9,6 +9,8 @@ import pytest
 from arena.course.roster import Columns, ids_of, read_roster
 from arena.errors import InputError
 
+pytestmark = pytest.mark.quick
+
 
 def workbook(*rows):
     book = openpyxl.Workbook()

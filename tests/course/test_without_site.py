@@ -68,6 +68,7 @@ def deals_of(arena, name):
         return {each.cards for each in deals}
 
 
+@pytest.mark.slow
 def test_marks_follow_the_scheme_and_every_zero_has_its_reason(course):
     zoe, ben, cy, di = sheet(course)
     earned = [min(1, max(0, (zoe[f"vs {name}"] - 0.2) / 0.7)) for name in ("random", "greedy")]
@@ -117,6 +118,7 @@ def test_a_gradebook_comes_back_with_only_its_column_filled(course):
             filled_in(roster, column, marks)
 
 
+@pytest.mark.slow
 def test_a_mark_that_another_run_would_change_is_not_final(course):
     files = {"ruizzo_101_501_bot.py": BOT, "odeben_102_502_bot.py": BOT}
     course.write("entries/submissions.zip", zipped(files | {"wudi_LATE_104_504_bot.py": BOT}))
@@ -130,6 +132,7 @@ def test_a_mark_that_another_run_would_change_is_not_final(course):
     assert "Canvas calls it late" in sheet(course)[-1]["why"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "showing", [["report"], ["export", "--reveal"], ["contest", "feedback", "t.toml", "out"]]
 )
@@ -143,6 +146,7 @@ def test_nobody_is_marked_on_deals_that_were_handed_out(course, showing):
         course("verify", "games.jsonl")
 
 
+@pytest.mark.slow
 def test_an_appeal_plays_the_same_deals_and_keeps_the_old_result(course):
     course("report")
     deals, before = deals_of(course, "odeben"), sheet(course)
@@ -155,6 +159,7 @@ def test_an_appeal_plays_the_same_deals_and_keeps_the_old_result(course):
     assert "odeben is rejudged" in deed["what"] and "16 forfeits" in deed["what"]
 
 
+@pytest.mark.slow
 def test_feedback_stands_alone_and_names_no_classmate(course):
     course.write("out/notes.html", "the teacher's")
     course("contest", "feedback", "t.toml", "out")

@@ -27,6 +27,7 @@ def same_as_local(arena, file):
     assert games and games == arena.export("local.db")
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_the_same_games_as_this_machine(arena, cluster):
     needs("cc")
     cluster.worker(), cluster.worker()
@@ -43,6 +44,7 @@ def test_a_cluster_plays_the_same_games_as_this_machine(arena, cluster):
     assert verdict["verdict"] == "stronger"
 
 
+@pytest.mark.slow
 def test_a_cluster_tunes_by_hands_under_house_rules_as_this_machine_does(arena, cluster):
     cluster.worker()
     arena.tournament([], rules={"preset": "street", "max_hands": 2})
@@ -62,6 +64,7 @@ assert logging.getLogger("distributed").isEnabledFor(logging.ERROR)
     subprocess.run([sys.executable, "-c", script], check=True, timeout=PATIENCE_S)
 
 
+@pytest.mark.slow
 def test_killing_a_worker_and_then_the_scheduler_loses_no_game_and_stores_none_twice(
     arena, cluster
 ):
@@ -90,6 +93,7 @@ def test_killing_a_worker_and_then_the_scheduler_loses_no_game_and_stores_none_t
     same_as_local(arena, file)
 
 
+@pytest.mark.slow
 def test_workers_that_lack_something_are_left_out_and_no_bot_loses(arena, cluster, tmp_path):
     needs("cc")
     edited = tmp_path / "edited"
@@ -130,6 +134,8 @@ def certificate(folder, name):
     return str(folder / f"{name}.pem")
 
 
+@pytest.mark.smoke
+@pytest.mark.slow
 def test_mutual_tls_admits_only_a_known_certificate(arena, tmp_path):
     ours, strangers = certificate(tmp_path, "ours"), certificate(tmp_path, "strangers")
 
@@ -145,6 +151,7 @@ def test_mutual_tls_admits_only_a_known_certificate(arena, tmp_path):
         assert arena.json(*run, *flags(ours))["games"] == 2
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_gets_a_clear_message(arena):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

@@ -36,6 +36,7 @@ def start_thinking(arena, *flags, other="greedy", **keys):
     return run, gate
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_games_for_any_jobs_and_after_kill_9(arena):
     file = arena.tournament(["random", "greedy", "heuristic"], games=100)
     arena("run", file, "--jobs", 1, "--out", "one.db")
@@ -81,6 +82,7 @@ def test_a_daemon_that_a_bot_starts_is_ended(arena):
     assert not arena.processes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_interrupt_ends_every_bot_and_says_how_to_go_on(arena, number):
     run, gate = start_thinking(arena, "--no-clock", other=wayward("will_not_leave", name="x"))
@@ -94,6 +96,7 @@ def test_interrupt_ends_every_bot_and_says_how_to_go_on(arena, number):
     assert [game["faults"] for game in arena.export()] == [[], []]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("whom", ["everything", "the referee"])
 def test_a_suspension_longer_than_the_clock_is_no_timeout(arena, whom):
     run, gate = start_thinking(arena, "--jobs", 1, clock={"move_ms": 2500, "bank_ms": 0})

@@ -31,6 +31,7 @@ def test_a_process_plays_several_games_but_never_the_same_deals_twice(arena):
     assert {len(cores) for _, cores in processes} == {1}
 
 
+@pytest.mark.slow
 def test_a_process_stays_warm_from_one_short_pairing_to_the_next(arena):
     bots = [wayward("notes_its_process", name=f"bot{n}") for n in range(4)]
     games = {game["id"]: game for game in arena.play(bots)}

@@ -46,6 +46,7 @@ def test_the_verdict_is_seldom_wrong(elo, right):
     assert verdicts[right] >= 88
 
 
+@pytest.mark.slow
 def test_a_bot_that_loses_points_and_wins_games_is_the_stronger():
     rules, bots = (
         STANDARD.replace(max_hands=2),
@@ -57,6 +58,7 @@ def test_a_bot_that_loses_points_and_wins_games_is_the_stronger():
     assert gains.mean() > 2 * gains.std() / len(gains) ** 0.5
 
 
+@pytest.mark.slow
 def test_by_hands_resumes_ignores_jobs_meets_no_deal_twice_and_leaves_standings_to_real_games(
     arena,
 ):

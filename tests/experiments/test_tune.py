@@ -23,6 +23,7 @@ def planted(request, rules, x, y):
     return 9 if is_wild else GREEDY(request, rules)
 
 
+@pytest.mark.slow
 def test_a_planted_optimum_is_found_and_shown_to_be_a_gain(tmp_path):
     ranges, start = {"x": (0.0, 1.0), "y": (0, 100)}, {"x": 0.3}
     found = library.tune(planted, ranges, start=start, games=2600, max_hands=1, seed=1)
@@ -36,6 +37,7 @@ def hopeless(request, rules, bid):
     return bid if request["type"] == "bid" else request["legal"][-1]
 
 
+@pytest.mark.slow
 def test_a_huge_gain_is_a_gain_and_is_given_no_figure():
     found = library.tune(
         hopeless, {"bid": (1, 7)}, start={"bid": 7}, against=GREEDY, games=120, seed=1
@@ -65,6 +67,7 @@ def test_a_name_that_is_clearly_worse_is_never_chosen():
         assert int(Clop(axes, trials).best()[0] * 3) == 1
 
 
+@pytest.mark.slow
 def test_parameters_that_do_nothing_give_no_gain_and_a_killed_search_resumes(arena):
     arena.tournament([], rules={"max_hands": 1})
     asked = ["tune", TUNABLE, "--arg", "idle=a,b", "--env", "UNUSED=-1.0:1.0", "--games", 250]

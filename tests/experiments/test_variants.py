@@ -1,5 +1,7 @@
 from collections import Counter, defaultdict
 
+import pytest
+
 from tests.support import needs
 
 # In C, to show that variants share a build. It bids its argument, or else its variable.
@@ -26,6 +28,7 @@ int main(int count, char **words) {
 """
 
 
+@pytest.mark.slow
 def test_variants_share_a_build_and_their_deals_and_their_cpu_time_is_not_the_clocks(arena):
     needs("cc")
     arena.write("my bot.c", BOT)

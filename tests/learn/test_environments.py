@@ -11,6 +11,8 @@ from pettingzoo.test import api_test, seed_test
 from arena import IllegalMove, InputError, learn
 from tests.support import ROOT, wayward
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 HOUSE = {"blind_nil": 200, "blind_nil_behind": 0, "max_hands": 2}
 
 

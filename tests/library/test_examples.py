@@ -7,6 +7,7 @@ import sys
 
 import nbclient
 import nbformat
+import pytest
 
 import arena
 from tests.support import PATIENCE_S, ROOT
@@ -23,6 +24,7 @@ def python(*arguments, cwd):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_pages_examples_run_as_one_script_with_no_main_guard(tmp_path):
     (tmp_path / "page.py").write_text("\n".join(re.findall(r"(?ms)^```python\n(.*?)^```", PAGE)))
     printed = python("page.py", cwd=tmp_path)
@@ -39,6 +41,7 @@ def test_every_public_name_is_there_and_on_the_page():
     assert not hasattr(arena, "Stat")
 
 
+@pytest.mark.slow
 def test_the_notebook_goes_from_a_function_to_a_table_and_a_figure(tmp_path, monkeypatch):
     for name in ("IPYTHONDIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "MPLCONFIGDIR"):
         monkeypatch.setenv(name, str(tmp_path / name))
@@ -52,6 +55,7 @@ def test_the_notebook_goes_from_a_function_to_a_table_and_a_figure(tmp_path, mon
     assert any("image/png" in each for each in shown)
 
 
+@pytest.mark.slow
 def test_a_little_self_play_makes_a_bot_that_beats_random(arena):
     folder = shutil.copytree(EXAMPLES / "learner", arena.folder / "learner")
     python("train.py", "4", cwd=folder)

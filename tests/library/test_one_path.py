@@ -143,6 +143,7 @@ def test_the_pages_bots_can_be_submitted(arena):
     checks_and_enters(arena, "mine")
 
 
+@pytest.mark.slow
 def test_the_trained_example_can_be_submitted(arena):
     folder = shutil.copytree(ROOT / "docs/examples/learner", arena.folder / "learner")
     subprocess.run([sys.executable, "train.py", "1"], cwd=folder, check=True, capture_output=True)

@@ -18,6 +18,8 @@ import trio
 
 from arena import InputError, Rules, compare, load, run, tune
 
+pytestmark = pytest.mark.smoke
+
 QUICK = {"max_hands": 1, "games": 4, "seed": "test", "sandbox": "off", "move_ms": 30_000}
 
 

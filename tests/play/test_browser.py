@@ -27,6 +27,8 @@ from tests.site.firefox import firefox
 from tests.site.hosting import Site
 from tests.support import needs, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def own_cards(page):
     return page.locator("#hand [data-card]").evaluate_all("all => all.map(c => c.dataset.card)")
@@ -69,9 +71,7 @@ def test_a_game_by_keyboard_with_a_hint_a_reload_and_a_review(arena, browser):
         page.get_by_role("button", name="Yes, give up").click()
         expect(page.locator("#prompt")).to_contain_text("Won by greedy, by forfeit.")
         page.get_by_role("button", name="Review my play").click()
-        expect(page.locator("#costliest")).to_contain_text(
-            "You: Mistake (bidding too high): 9"
-        )
+        expect(page.locator("#costliest")).to_contain_text("You: Mistake (bidding too high): 9")
         expect(page.locator("#table [data-card]")).to_have_count(52)
         assert barriers(page) == []
         page.get_by_role("link", name="back to the table").click()

@@ -54,6 +54,7 @@ def test_every_seat_gets_its_bot_and_no_name_is_on_two_teams(players, number):
     assert len({(name, seat % layout.teams) for seat, name in enumerate(seats)}) == len(set(seats))
 
 
+@pytest.mark.slow
 def test_a_move_taken_back_leaves_no_trace_in_a_game_that_verifies(arena):
     arena.write("teller/bot.toml", 'command = "{python} wayward.py notes SECRET"')
     arena.write("teller/wayward.py", (BOTS / "wayward.py").read_text())

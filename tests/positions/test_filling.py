@@ -6,6 +6,8 @@ from arena import InputError, Rules, State
 from arena.positions.cases import case_from, read_cases, textbook
 from arena.userfiles.cards import read_cards
 
+pytestmark = pytest.mark.quick
+
 HAND = "AS KS 4S QH 9H 3H JD 8D 2D AC 9C 5C 3C"
 
 

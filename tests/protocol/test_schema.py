@@ -7,6 +7,8 @@ import pytest
 from protocol.schema import json_schema
 from tests.support import ROOT, wayward
 
+pytestmark = pytest.mark.quick
+
 TYPES = {"hello", "game_start", "draw", "blind", "bid", "pass", "play", "hand_end", "game_end"}
 
 
@@ -48,6 +50,7 @@ def test_a_reply_in_pieces_is_traced_as_one_line(arena):
     assert len([json.loads(reply) for reply in replies]) == 4 * 15
 
 
+@pytest.mark.slow
 def test_the_traffic_of_real_games_fits_the_schema(arena):
     seen = set()
     checks = {">>": validator("Message"), "<<": validator("Reply")}

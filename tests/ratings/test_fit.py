@@ -8,6 +8,8 @@ from arena.ratings.fit import ELO_PER_UNIT, fit
 from arena.ratings.student import t_975
 from tests.support import VECTORS
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 CASES = json.loads((VECTORS / "ratings.json").read_text())["cases"]
 
 

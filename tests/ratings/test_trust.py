@@ -15,6 +15,7 @@ def test_the_log_likelihood_ratio_agrees_with_fishtest():
         assert llr == pytest.approx(case["llr"], abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", SCENES)
 def test_intervals_cover_the_truth(scene):
     assert 0.93 <= coverage(scene, sets=10, tournaments=200) <= 0.98

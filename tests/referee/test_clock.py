@@ -22,7 +22,10 @@ from tests.games import pairing
 from tests.referee.crowding import crowded_core
 from tests.support import BOTS
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's CPU affinity")
+pytestmark = [
+    pytest.mark.smoke,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's CPU affinity"),
+]
 
 CLOCK = Clock(move_ms=100, bank_ms=0, startup_ms=60_000)
 

@@ -5,6 +5,8 @@ import pytest
 from arena.records.replay import Replay
 from tests.support import wait_until
 
+pytestmark = pytest.mark.smoke
+
 
 def fault_of(record, kind, cause):
     assert (record.end, record.places) == ("forfeit", [2, 1])

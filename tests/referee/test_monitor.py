@@ -10,6 +10,8 @@ from arena.bots.sandbox.usage import Usage
 from arena.referee import monitor
 from arena.referee.monitor import Monitor
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 
 class Process:
     """Stands for both the pipes and their child."""

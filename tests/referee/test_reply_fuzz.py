@@ -3,6 +3,7 @@ import json
 from itertools import combinations, product
 
 import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +15,8 @@ from arena.views.faults import AUTHOR, fault_text
 from protocol.limits import MAX_LINE_BYTES
 from tests.games import new_game
 
+pytestmark = pytest.mark.smoke
+
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 14) | st.floats() | st.text(st.characters()),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
@@ -23,6 +26,7 @@ replies = st.fixed_dictionaries({"id": st.just(0) | values, "move": values, "not
 pieces = st.binary() | replies.map(lambda reply: json.dumps(reply).encode()) | st.just(b"\n")
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.lists(pieces, max_size=8))
 def test_any_output_gives_a_legal_move_or_a_fault(chunks):
@@ -61,6 +65,7 @@ def nearly_plain():
         yield from map(b"".join, product(*ways))
 
 
+@pytest.mark.slow
 def test_the_short_cut_takes_only_what_the_general_path_takes_and_reads_it_alike():
     request, taken, bare = HandMessages(new_game()).request(), set(), set()
 

@@ -12,6 +12,8 @@ import pytest
 
 from tests.site.hosting import Site
 
+pytestmark = pytest.mark.smoke
+
 RELEASED = Path(__file__).with_name("format-1")
 
 
@@ -63,6 +65,7 @@ def test_the_tournament_has_nothing_to_play_again_and_its_bot_is_served_as_it_wa
     assert old and still_holds(old, exchange(trace, {each.get("type") for each in old}))
 
 
+@pytest.mark.slow
 def test_the_contest_is_served_with_its_tokens_and_uploads(arena):
     site = Site(arena)
     shutil.copy(RELEASED / "t.toml", arena.folder)

@@ -9,13 +9,18 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.released.test_format_1 import still_holds
 from tests.site.hosting import BOT, Site, bot_zip
+
+pytestmark = pytest.mark.smoke
 
 RELEASED = Path(__file__).with_name("format-1-final")
 ANSWERS = json.loads((RELEASED / "answers.json").read_bytes())
 
 
+@pytest.mark.slow
 def test_it_opens_whole_and_its_final_stays_over(arena):
     site = Site(arena)
     shutil.copytree(RELEASED, arena.folder, dirs_exist_ok=True)

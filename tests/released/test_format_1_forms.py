@@ -6,13 +6,18 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.bots.packages.indexes import wheel_files
 from tests.bots.source.packing import zipped
+
+pytestmark = pytest.mark.smoke
 
 FORMS = Path(__file__).with_name("format-1-forms")
 BY_FILE = "Ana Ruiz_1001_assignsubmission_file_bot"
 
 
+@pytest.mark.slow
 def test_stored_games_count_offline_unless_the_wrong_program_played_them(arena):
     shutil.copytree(FORMS, arena.folder, symlinks=True, dirs_exist_ok=True)
     package = zipped(wheel_files("a-package-for-training", "1.0"))  # which `listed` asks for

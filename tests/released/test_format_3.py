@@ -13,6 +13,8 @@ import pytest
 
 from tests.released.test_format_1 import exchange, still_holds
 
+pytestmark = pytest.mark.smoke
+
 RELEASED = Path(__file__).with_name("format-3")
 ANSWERS = json.loads((RELEASED / "answers.json").read_bytes())
 

@@ -11,6 +11,8 @@ import pytest
 
 from tests.bots.packages.conftest import index, projects  # noqa: F401
 
+pytestmark = [pytest.mark.smoke, pytest.mark.slow]
+
 RELEASED = Path(__file__).with_name("format-3-inputs")
 
 

@@ -15,6 +15,8 @@ import pytest
 from tests.released.test_format_1 import still_holds
 from tests.site.hosting import Site
 
+pytestmark = pytest.mark.smoke
+
 RELEASED = Path(__file__).with_name("format-3-site")
 ANSWERS = json.loads((RELEASED / "answers.json").read_bytes())
 

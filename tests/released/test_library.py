@@ -10,9 +10,12 @@ import pytest
 import arena
 from tests.support import PATIENCE_S
 
+pytestmark = pytest.mark.smoke
+
 SCRIPTS = sorted(Path(__file__).with_name("library").glob("*.py"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
 def test_a_users_script_still_runs(script, tmp_path):
     done = subprocess.run(

@@ -26,6 +26,8 @@ from arena.userfiles.databases import sha256_of
 from tests.games import record_of
 from tests.support import ROOT, needs
 
+pytestmark = pytest.mark.smoke
+
 TERMS = Terms(CLASSIC.replace(max_hands=1), Clock(), "test")
 BOT = ROOT / "sample_bots/random/bot.py"
 FILES = ["t.out", "t.out.reviews", "t.out.site/ledger.db"]

@@ -16,6 +16,8 @@ from arena.results.verify import Verification
 from arena.views.faults import AFAR, fault_text
 from tests.support import ROOT
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 
 @pytest.fixture
 def old(tmp_path):

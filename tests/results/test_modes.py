@@ -18,6 +18,8 @@ from tests.site.hosting import contest_file
 from tests.site.test_losses import reopen
 from tests.support import ROOT
 
+pytestmark = pytest.mark.smoke
+
 RELEASED = ROOT / "tests/released"
 
 

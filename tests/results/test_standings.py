@@ -7,6 +7,8 @@ from arena.results.sources import Sources
 from arena.results.tables.standings import standings_of
 from tests.support import wayward
 
+pytestmark = pytest.mark.smoke
+
 
 def game(teams, places, **more):
     return json.dumps({"teams": teams.split(), "places": places, **more})
@@ -75,6 +77,7 @@ def test_a_broken_line_is_refused_with_its_number(arena, line, cause):
         rated(arena, [game("a b", [1, 2]), "", line])
 
 
+@pytest.mark.slow
 def test_files_and_exports_are_read_together_and_an_export_tells_the_same_story(arena):
     bots = ["greedy", "heuristic", wayward("exits_at_trick", 3)]
     arena("run", arena.tournament(bots, games=6, rules={"max_hands": 3}))

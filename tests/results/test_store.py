@@ -12,6 +12,8 @@ from arena.results.store.writer import open_store
 from arena.spades.rules import CLASSIC
 from tests.games import record_of
 
+pytestmark = pytest.mark.smoke
+
 TERMS = Terms(CLASSIC.replace(max_hands=1), Clock(), "test")
 
 
@@ -23,6 +25,7 @@ def test_storing_a_game_twice_is_harmless(save):
         assert list(results.records()) == [first]
 
 
+@pytest.mark.slow
 def test_fresh_keeps_a_file_whole_although_a_kill_cut_its_commit_short(arena, save):
     path = save(TERMS, [record_of(TERMS, n + 1, n) for n in range(300)])
     cut_short = f"""

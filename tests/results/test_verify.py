@@ -18,6 +18,8 @@ from arena.views.faults import detail_of
 from tests.games import any_rules, record_of
 from tests.support import wayward
 
+pytestmark = pytest.mark.smoke
+
 
 def problems(path, seed=None):
     return list(Verification(path, seed).problems())
@@ -33,6 +35,7 @@ def export_file(folder, line):
     return folder / "games.jsonl"
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(any_rules, st.integers(0, 5), st.data())
 def test_every_game_is_accepted_and_rejected_once_altered(save, tmp_path, rules, number, data):
@@ -92,6 +95,7 @@ def test_an_altered_export_is_rejected(tmp_path, forge):
     assert problems(export_file(tmp_path, line))
 
 
+@pytest.mark.slow
 def test_the_command_accepts_forfeits_and_names_an_altered_game(arena):
     games = arena.play([wayward("exits_at_trick", 5), "greedy", "random"])
     assert "Verified 6 games" in arena("verify").stdout

@@ -111,6 +111,7 @@ def test_one_habit_or_kind_can_be_listed(played):
     assert "Did you mean `overbids`" in played.refuses(*asked, "--habit", "overbid")
 
 
+@pytest.mark.slow
 def test_saved_mistakes_fail_as_they_were_played_and_pass_once_mended(played):
     played("review", "--bot", "bids_one_more", "--save", "saved.toml", "--limit", 30)
     positions = tomllib.loads((played.folder / "saved.toml").read_text())["position"]

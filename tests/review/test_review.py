@@ -71,6 +71,7 @@ def test_the_parts_are_the_points_and_add_up_to_the_margin(played):
     assert found["points"]["bags"] < 0 < found["points"]["opponent_contracts_lost"]
 
 
+@pytest.mark.slow
 def test_they_add_up_at_other_tables_where_search_judges_too(arena):
     needs("cc")
     arena.play(["greedy", "heuristic", "random"], games=3, rules={"players": 6})
@@ -102,6 +103,7 @@ def test_an_exact_judges_mistakes_are_found_shown_and_kept(played):
     assert played(*asked, "markdown").stdout.count("\n## ") == 4
 
 
+@pytest.mark.slow
 def test_noise_is_not_reported_as_error(played):
     found = review(played, bot="random", judge="noisy.py")
     # Taking the best value less the one played would give some 60% a hand.
@@ -123,6 +125,7 @@ def test_what_cannot_be_reviewed_is_explained(played, flags, words):
     assert words in played.refuses("review", "--bot", "heuristic", "--format", "json", *flags)
 
 
+@pytest.mark.slow
 def test_an_interrupted_review_gives_what_it_has_and_a_new_run_has_no_old_review(arena):
     arena.write("slow.py", JUDGE)
     arena.play(["heuristic", "greedy"], games=40)
@@ -140,6 +143,7 @@ def first_judged(arena):
         return games_of(results, "greedy")[0].game
 
 
+@pytest.mark.slow
 def test_search_finds_little_in_its_own_play_and_much_in_greedys(arena):
     needs("cc")
     arena.play(["search", "greedy"], games=4, rules={"max_hands": 2})
@@ -149,6 +153,7 @@ def test_search_finds_little_in_its_own_play_and_much_in_greedys(arena):
     assert any(values) and "search (" in arena("replay", 1).stdout.partition(" values ")[0][-20:]
 
 
+@pytest.mark.slow
 def test_a_reviewed_games_page_has_a_graph_and_a_key_for_the_next_mistake(played, arena):
     # Other tests leave their reviews beside the results.
     arena.write("results/t.db", played.before)

@@ -72,6 +72,7 @@ def converse(command, folder, *kinds):
     return done.returncode, replies, done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", shipped.LANGUAGES)
 def test_readme_command_passes_the_kit_and_fails_a_broken_strategy(tmp_path, language):
     strategy = make_kit(language, tmp_path)
@@ -140,6 +141,7 @@ def test_node_strategy_that_rejects_crashes_with_its_stack(node_kit):
     assert re.search(r"Error: no idea\n +at .*ponder.*strategy\.js:2", log), log
 
 
+@pytest.mark.slow
 def test_cpp_strategy_may_print_and_leave_any_bytes_as_a_note(tmp_path):
     strategy = make_kit("cpp", tmp_path)
     chatty = r"""
@@ -172,6 +174,7 @@ def test_go_strategy_may_print_and_leave_any_text_as_a_note(tmp_path):
     assert (status, log) == (0, "loading, seat 0 plays to 500")
 
 
+@pytest.mark.slow
 def test_csharp_strategy_may_print_and_leave_any_text_as_a_note(tmp_path):
     strategy = make_kit("csharp", tmp_path)
     chatty = r"""

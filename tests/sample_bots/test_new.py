@@ -11,6 +11,7 @@ from tests.sample_bots.kits import TOOLS
 from tests.support import needs, needs_sandbox
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", shipped.LANGUAGES)
 def test_kit_passes_the_check_and_plays_as_the_python_kit_does_in_the_sandbox(arena, language):
     needs(*TOOLS[language])
@@ -28,6 +29,7 @@ def test_kit_passes_the_check_and_plays_as_the_python_kit_does_in_the_sandbox(ar
     assert games[0]["hands"] == games[1]["hands"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", shipped.LANGUAGES)
 def test_kit_plays_every_other_table_size_with_blind_nil_in_the_sandbox(arena, language):
     needs(*TOOLS[language])

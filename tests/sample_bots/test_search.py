@@ -45,6 +45,7 @@ def search():
     return search_command()
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(any_rules, st.integers(0, 999))
 def test_as_a_judge_it_values_just_the_legal_moves_of_every_decision(search, rules, seed):
@@ -57,6 +58,7 @@ def test_as_a_judge_it_values_just_the_legal_moves_of_every_decision(search, rul
         assert all(0 <= value <= 1 for value in reply["values"].values())
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(any_rules, st.integers(0, 999))
 def test_it_scores_a_hand_to_the_point(search, rules, seed):
@@ -97,6 +99,7 @@ def test_in_the_draw_it_keeps_the_ace_of_spades_and_not_a_middling_club(search):
     assert [each["move"] for each in answers] == ["keep", "discard"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", LAYOUTS)
 def test_even_with_no_search_it_comes_first_more_often_than_greedy(arena, players):
     needs("cc")
@@ -109,6 +112,7 @@ def test_even_with_no_search_it_comes_first_more_often_than_greedy(arena, player
     assert firsts["search"] > len(games) / len(bots)
 
 
+@pytest.mark.slow
 def test_the_training_command_teaches_a_copy_with_no_weights_to_beat_greedy(arena, search):
     no_weights = shutil.ignore_patterns("*.bin")
     folder = shutil.copytree(SAMPLES / "search", arena.folder / "pupil", ignore=no_weights)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.browsing import barriers, chromium, fits_its_window, watched_page
@@ -6,6 +7,7 @@ from tests.support import wait_until
 NAME = "<b>Ann</b> & co"
 
 
+@pytest.mark.slow
 def test_a_kit_is_uploaded_in_a_browser_and_seen_to_enter_the_standings(site):
     token = site.invite(NAME)
     with (

@@ -38,6 +38,7 @@ def site_with_a_replaced_upload(arena):
             change.end_check(upload, [])
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_backed_up_and_pruned_and_errors_name_the_place(arena):
     needs("unshare")
     site_with_a_replaced_upload(arena)

@@ -46,6 +46,7 @@ def gradebook(site):
     return [row[2] for row in csv.reader(io.StringIO(text))][2:]
 
 
+@pytest.mark.slow
 def test_nobody_waits_for_late_work_and_it_gets_deals_that_nobody_has_seen(arena):
     site = Site(arena, ["random"], format="panel", closes=TOMORROW, games=4, marks=MARKS).start()
     ada, bo, cy = (site.invite(name) for name in ("ada", "bo", "cy"))
@@ -93,6 +94,7 @@ def test_nobody_waits_for_late_work_and_it_gets_deals_that_nobody_has_seen(arena
     arena("verify", "results/t.final.db")
 
 
+@pytest.mark.slow
 def test_a_renamed_or_reinstated_entrant_has_all_its_games(arena):
     slow = BOT.replace("for line", "import time; time.sleep(1)\nfor line")
     site = Site(arena, ["random", "greedy"], closes=TOMORROW).start()
@@ -124,6 +126,7 @@ def test_a_deadline_in_the_past_is_refused(arena):
     assert "Set a later time" in arena.refuses("serve", file, "--port", 0)
 
 
+@pytest.mark.slow
 def test_a_link_signs_in_and_the_organisers_forms_are_forgiving(site):
     with chromium() as browser, watched_page(browser, site.url) as page:
         page.goto(f"{site.url}organiser.html")

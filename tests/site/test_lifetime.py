@@ -6,8 +6,12 @@ import signal
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.site.hosting import BOT, Site, bot_zip, contest_file
 from tests.support import wait_until
+
+pytestmark = pytest.mark.slow
 
 SLOW_BOT = BOT.replace("        move =", "        __import__('time').sleep(0.002)\n        move =")
 

@@ -31,6 +31,7 @@ def lose_the_compilers(arena):
     arena.env |= {"PATH": str(tools), "XDG_CACHE_HOME": str(arena.folder / "cache")}
 
 
+@pytest.mark.slow
 def test_a_finals_field_is_fixed_when_it_begins_and_its_results_when_it_ends(arena):
     needs("cc")
     arena.write("entries/early.py", BOT)
@@ -67,6 +68,7 @@ def test_a_finals_field_is_fixed_when_it_begins_and_its_results_when_it_ends(are
     assert (arena.folder / "results/t.final.db").read_bytes() == final
 
 
+@pytest.mark.slow
 def test_a_full_cache_holds_an_upload_and_the_final_waits_for_it(arena):
     needs("unshare", "setpriv", "cc")
     (cache := arena.folder / "cache").mkdir()
@@ -93,6 +95,7 @@ def test_a_full_cache_holds_an_upload_and_the_final_waits_for_it(arena):
     site.stop()
 
 
+@pytest.mark.slow
 def test_a_final_with_too_few_bots_ends(arena):
     site = Site(arena, ["greedy", "./absent"])
     site.organiser().move_deadline("now")

@@ -153,6 +153,7 @@ ALL_PRINTED = printed("ada") | printed("bo")
 ADAS_OWN = {"ada-build", "ada-draft", "ada-practice"}
 
 
+@pytest.mark.slow
 def test_a_round_robin_shows_who_played_and_nothing_that_a_rival_printed(arena):
     planted = Planted(arena, "round-robin")
     site = planted.site
@@ -186,6 +187,7 @@ def test_a_round_robin_shows_who_played_and_nothing_that_a_rival_printed(arena):
     assert found_in_exports("--logs") == PLAYERS | ALL_PRINTED
 
 
+@pytest.mark.slow
 def test_a_panel_shows_each_student_only_their_own_until_it_is_published(arena):
     planted = Planted(arena, "panel")
     site, tokens = planted.site, planted.tokens

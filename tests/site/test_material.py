@@ -6,6 +6,8 @@ import tarfile
 import zipfile
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from arena.bots.bot import admit
 from arena.contest.contest import Contest
 from arena.contest.ledger import Ledger
@@ -22,6 +24,7 @@ def names_in(answer):
         return sorted(archive.namelist())
 
 
+@pytest.mark.slow
 def test_a_strategy_alone_plays_from_the_check_to_the_final_and_a_restored_backup(arena):
     for name, text in {"bot.py": HARNESS, "strategy.py": STRATEGY, ".env": "KEY=1"}.items():
         arena.write(f"lab 1/{name}", text)

@@ -29,6 +29,7 @@ def all_are_final(site):
     return not any(line.not_final for line in class_of_site(site.organiser()).lines)
 
 
+@pytest.mark.slow
 def test_a_panel_from_the_roster_to_the_marks_and_a_restored_backup(arena):
     def contest(action, *arguments):
         return arena("contest", action, "t.toml", *arguments).stdout
@@ -88,6 +89,7 @@ def test_a_panel_from_the_roster_to_the_marks_and_a_restored_backup(arena):
         restored.stop()
 
 
+@pytest.mark.slow
 def test_the_page_is_only_the_organisers_and_acts_at_once(site, token):
     name, key = site.enter(token)["name"], site.organiser().new_token()
 
@@ -147,6 +149,7 @@ def test_the_queue_takes_contestants_in_turn_and_tells_each_their_place(arena):
     assert places == [4, 3, 1, 2]
 
 
+@pytest.mark.slow
 def test_copies_are_found_by_files_or_by_moves_and_a_kit_is_no_copy(arena):
     needs_sandbox()
     organiser = organiser_in(arena)

@@ -2,10 +2,13 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.browsing import PHONE, barriers, fits_its_window, out_of_sight, watched_page
 from tests.site.hosting import BOT, BROKEN_BOT, Site
+
+pytestmark = pytest.mark.slow
 
 
 def as_file(source, name="bot.py"):

@@ -93,6 +93,7 @@ def test_a_wrong_request_is_refused(site, query, body, status, words):
     assert site.ask(address, b"").status == 401
 
 
+@pytest.mark.slow
 def test_practice_in_a_panel_follows_its_people_and_the_organisers_switch(arena):
     site = Site(arena, ["greedy", "random"], format="panel", rules={"players": 3}).start()
     ada, organiser = site.invite("ada"), site.organiser()

@@ -11,6 +11,8 @@ from arena.contest.uploads import UPLOADS_PER_WINDOW
 from tests.site.hosting import BOT, bot_zip, form, zipped
 from tests.support import wait_until
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 
 def with_link():
     link = zipfile.ZipInfo("bot.py")

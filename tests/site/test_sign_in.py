@@ -1,5 +1,6 @@
 """One browser, with several tabs, contestants and sites."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.browsing import watched_page
@@ -14,6 +15,7 @@ def sign_in(page, site, token):
     expect(page.get_by_text("signed in as")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_tab_never_acts_for_someone_who_has_signed_in_since(site, browser):
     first, second = site.invite("first"), site.invite("second")
     with watched_page(browser, site.url) as watchful:
@@ -46,6 +48,7 @@ def test_a_form_that_names_nobody_is_refused_and_an_upload_signs_nobody_back_in(
     assert len(site.uploads(token)) == 1
 
 
+@pytest.mark.slow
 def test_two_sites_on_one_host_keep_their_own_sign_ins(site, arena, browser):
     neighbour = Site(arena).start()
     with watched_page(browser, "http://127.0.0.1:") as page:

@@ -6,6 +6,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from tests.site.hosting import Site, zipped
 from tests.support import ROOT, needs, wait_until
 
@@ -20,6 +22,7 @@ int fdatasync(int file) { return usleep(60000); }
 """
 
 
+@pytest.mark.slow
 def test_play_goes_on_and_the_file_stays_sound_while_people_upload_and_read(arena):
     needs("cc")
     slow = arena.folder / "slow.so"

@@ -2,11 +2,15 @@ import hashlib
 import io
 import zipfile
 
+import pytest
+
 from arena import shipped
 from arena.bots.kits import kit_files
 from arena.results.store.reader import open_results
 from tests.site.hosting import BOT, BROKEN_BOT, form, zipped
 from tests.support import wait_until
+
+pytestmark = pytest.mark.smoke
 
 
 def revisions(site, name):
@@ -15,6 +19,7 @@ def revisions(site, name):
     return [each.revision for each in entrants if each.name == name]
 
 
+@pytest.mark.slow
 def test_an_upload_plays_until_a_good_one_replaces_it(site):
     token = site.invite("ada")
     assert site.enter(token)["playing"]

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from tests.play.tables import Sitter
 from tests.site.hosting import Site
 from tests.support import wait_until
@@ -19,6 +21,7 @@ def test_there_are_no_tables_unless_the_organiser_allows_them(site):
     assert site.ask("/play.html").status == site.ask("/api/table").status == 404
 
 
+@pytest.mark.slow
 def test_a_table_is_sandboxed_held_back_and_given_up_when_idle(arena):
     site = Site(arena, ["greedy"], ["--visitors", 1, "--idle-minutes", 0.1]).start()
     visitor = Sitter(site.port)

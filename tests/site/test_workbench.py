@@ -117,6 +117,7 @@ def test_a_student_changes_the_starter_sees_why_it_lost_and_enters_it(site, toke
         assert fits_its_window(page)
 
 
+@pytest.mark.slow
 def test_two_tabs_never_overwrite_each_other_in_silence(site, token, browser):
     with watched_page(browser, site.url) as first:
         arrive(first, site, token, "C")
@@ -149,6 +150,7 @@ def test_two_tabs_never_overwrite_each_other_in_silence(site, token, browser):
         assert line_at_cursor(first).startswith("#second")
 
 
+@pytest.mark.slow
 def test_a_courses_kit_is_offered_with_its_files_locked(arena, browser):
     arena.write("starter/mine.py", "from course import run\nrun()\n")
     arena.write("given/course.py", "def run():\n    raise ValueError('<b>not yet</b>')\n")

@@ -7,6 +7,8 @@ from arena.spades.layout import LAYOUTS
 from tests.games import asked, new_game
 from tests.support import cards
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 # Seat 0 holds every spade and takes every trick.
 SUITS_APART = [PLAIN_CARDS[39:], PLAIN_CARDS[:13], PLAIN_CARDS[13:26], PLAIN_CARDS[26:39]]
 

@@ -20,6 +20,8 @@ from arena.spades.game import Game
 from arena.spades.layout import LAYOUTS
 from arena.spades.scoring import score_team
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 HANDS = [
     "AS KS QS JS AH KH QH JH AD KD QD AC KC",
     "TS 9S 8S 7S 6S TH 9H 8H JD TD 9D QC JC",
@@ -159,6 +161,7 @@ def every_combination():
             yield Rules(max_hands=1, blind_nil_behind=0, **dict(zip(choices, values, strict=True)))
 
 
+@pytest.mark.slow
 def test_every_allowed_combination_keeps_its_cards_and_its_secrets_and_replays_alike():
     dice, combinations = random.Random(0), list(every_combination())
     assert len(combinations) > 1000

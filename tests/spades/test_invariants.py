@@ -23,6 +23,8 @@ from protocol.limits import MAX_SEED
 from tests.games import any_move, any_rules, asked
 from tests.support import ROOT
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 
 def cards_in(message):
     return Counter(re.findall(r'"([2-9TJQKABLD][CDHS])"', json.dumps(message)))

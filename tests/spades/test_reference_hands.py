@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from arena import Rules, State
 from tests.support import VECTORS
+
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
 
 RULES = Rules.preset("classic", double_nil=None, bag_limit=10)
 

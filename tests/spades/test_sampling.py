@@ -13,6 +13,8 @@ from arena.learn import Batch
 from arena.spades.view import played_in
 from tests.games import any_move, any_rules
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 
 @settings(max_examples=30)
 @given(any_rules, st.integers(0, 10**6))
@@ -90,6 +92,7 @@ def by_batch(request, rules, size):
     return list(map(Batch.sample(request, rules, size, 1).hands, range(size)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4])
 def test_every_deal_that_fits_comes_up_equally_often_and_no_other(players):
     rules, narrowed = Rules(players=players), 0

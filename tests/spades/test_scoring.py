@@ -8,6 +8,8 @@ from arena.spades.rules import CLASSIC, STANDARD
 from arena.spades.scoring import score_team
 from tests.support import ROOT
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 TABLE = re.findall(
     r"(?m)^\| (\d) \+ (\d) \| (\d) \+ (\d) \| (-?\d+) \| (-?\d+) \|$",
     (ROOT / "docs/rules.md").read_text(),

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from arena import ArenaError, IllegalMove, InputError, Rules, State
 from tests.games import any_move, any_rules, asked, new_game
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 SUITED = [[rank + suit for rank in "23456789TJQKA"] for suit in "CDHS"]
 
 

@@ -12,6 +12,8 @@ from arena.tournament.config.settings import Overrides
 from arena.tournament.formats import check_field
 from tests.support import VECTORS
 
+pytestmark = [pytest.mark.quick, pytest.mark.smoke]
+
 CLEAN = """name = "Zoë's night"
 format = "round-robin"
 games = 6

@@ -16,6 +16,8 @@ from arena.tournament.formats.compare import Compare
 from arena.tournament.formats.swiss import most_rounds
 from tests.games import entrant, pairing
 
+pytestmark = pytest.mark.quick
+
 
 class Board:
     """Plays a format to its end. `score(first, second, set)` gives the first one's points."""

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import numpy as np
+import pytest
 
 from arena.results.store.follower import Follower
 from arena.results.store.reader import open_results
@@ -30,6 +31,7 @@ def test_choosing_opponents_by_their_results_does_not_stretch_a_large_fields_rat
     assert abs(np.polyfit(truth, errors, 1)[0]) < 0.05  # a plain fit gives 0.13
 
 
+@pytest.mark.slow
 def test_placing_a_new_version_takes_about_as_many_games_in_a_field_five_times_the_size():
     def games(size):
         (club := Club(size, seed=1)).climb(100)
@@ -55,6 +57,7 @@ def test_a_sites_ladder_rests_once_its_ratings_are_settled_and_wakes_for_a_new_v
     assert 250 < club.rows()[new.name].games == club.games - before < SETTLED_GAMES
 
 
+@pytest.mark.slow
 def test_an_old_version_informs_the_ratings_and_games_have_dates(arena):
     began = datetime.now(UTC).replace(microsecond=0)
     arena.write("mine.py", BOT)
@@ -85,6 +88,7 @@ def test_an_old_version_informs_the_ratings_and_games_have_dates(arena):
     assert follower.pairings == afresh.pairings and follower.outcomes.games == len(games)
 
 
+@pytest.mark.slow
 def test_a_sites_ladder_plays_on_and_takes_a_new_version_without_a_restart(arena):
     site = Site(arena, ["greedy"], format="ladder").start()
     site.enter(token := site.invite("ada"))

@@ -9,6 +9,7 @@ from tests.site.hosting import BOT
 from tests.support import wayward
 
 
+@pytest.mark.slow
 def test_every_entrant_meets_only_the_house_on_the_same_deals_and_no_process_meets_them_twice(
     arena,
 ):

@@ -84,6 +84,7 @@ def as_toml(values):
     return (tomlkit.dumps(value) for value in values if isinstance(value, dict))
 
 
+@pytest.mark.slow
 def test_tournament_files(tmp_path):
     assert refusals(as_toml([TOURNAMENT]), tmp_path / "t.toml", read_tournament) == 0
     assert refusals(as_toml(spoilt(TOURNAMENT)), tmp_path / "t.toml", read_tournament) > 100
@@ -102,6 +103,7 @@ def test_deals(tmp_path):
     assert refusals(lines, tmp_path / "d.jsonl", lambda path: read_deals(path, LAYOUTS[4])) > 10
 
 
+@pytest.mark.slow
 def test_exports(tmp_path):
     readers = (
         lambda path: summary(Sources([path]), "table", ["stats", "faults"]),
@@ -157,6 +159,7 @@ members = st.lists(paths | st.builds("{}->{}".format, paths, paths), min_size=1,
 archives = st.builds(archive_of, members, st.booleans())
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 def test_no_archive_whole_or_damaged_writes_or_links_outside_its_folder():
     outcomes = Counter()

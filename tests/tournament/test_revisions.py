@@ -36,6 +36,7 @@ def lose_the_cache(arena):
     arena("cache", "--prune", "--older-than", 0)
 
 
+@pytest.mark.slow
 def test_an_unpinned_package_stays_as_it_played_until_the_results_start_over(
     arena, index, projects
 ):
@@ -53,6 +54,7 @@ def test_an_unpinned_package_stays_as_it_played_until_the_results_start_over(
     assert run("--fresh")[1] == {"brain==2.0"}
 
 
+@pytest.mark.slow
 def test_a_stored_version_that_the_index_has_lost_is_not_the_bots_fault(arena, index, projects):
     index.wheel("brain", "1.0")
     projects.python("ana", "brain", "brain")
@@ -64,6 +66,7 @@ def test_a_stored_version_that_the_index_has_lost_is_not_the_bots_fault(arena, i
     assert arena.json("standings") == before
 
 
+@pytest.mark.slow
 def test_a_final_plays_the_versions_that_the_contest_played(arena, index, projects):
     index.wheel("brain", "1.0")
     site = Site(arena, ["random"], closes=datetime.now(UTC) + timedelta(days=1)).start()
@@ -85,6 +88,7 @@ class Notes(list):
         pass
 
 
+@pytest.mark.slow
 def test_a_package_that_was_left_out_is_said_with_every_result(arena, index, projects, monkeypatch):
     def get(self, needs, usual=Environments.get):
         found = usual(self, needs)
@@ -147,6 +151,7 @@ def test_a_missing_compiler_stops_a_run_even_with_skip_broken(arena):
     assert not (arena.folder / "results/t.db").exists()
 
 
+@pytest.mark.slow
 def test_on_a_site_the_hosts_trouble_holds_only_the_bot_that_met_it(arena):
     arena.write("entries/ada.zip", C_BOT)
     site = Site(arena, ["entries/*", "random", "greedy"])

@@ -11,6 +11,7 @@ from tests.support import ROOT, VECTORS, needs, wait_until, wayward
 SAMPLES = ["random", "greedy", "heuristic", "counter"]
 
 
+@pytest.mark.slow
 def test_the_demo_ranks_the_samples_in_their_true_order_as_the_readme_shows(arena):
     table = arena("run", "demo", "--move-ms", 30_000).stdout
     assert re.findall(r"(?m)^ +\d +(\w+)", table) == SAMPLES[::-1]
@@ -26,6 +27,7 @@ def test_the_one_line_bot_of_the_docs_plays_with_no_fault(arena):
     assert [(game["seats"].count("jq"), game["faults"]) for game in games] == [(2, [])] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["two", "three", "four", "six", "eight"])
 def test_every_sample_plays_each_ready_table_with_every_option_on(arena, table):
     needs("cc")
@@ -53,6 +55,7 @@ def test_a_set_is_the_same_deals_with_the_teams_swapped(arena):
     assert deals[0] == deals[1] and deals[2] == deals[3] and deals[1][1] != deals[2][1]
 
 
+@pytest.mark.slow
 def test_without_a_seed_each_run_has_its_own_deals_and_file(arena):
     for _ in range(2):
         assert (
@@ -75,6 +78,7 @@ def test_each_set_starts_with_its_line_of_the_deals(arena):
     arena("verify", "revealed.jsonl")
 
 
+@pytest.mark.slow
 def test_a_rerun_plays_only_what_is_missing(arena):
     def new_games(bots, **keys):
         before = dict(known)
@@ -99,6 +103,7 @@ def test_a_rerun_plays_only_what_is_missing(arena):
     assert new_games(bots) == (8, {})
 
 
+@pytest.mark.slow
 def test_other_terms_are_refused_by_name_and_fresh_keeps_the_old_file(arena):
     before = arena.play(["random", "greedy"])
     for flags, difference in [
@@ -127,6 +132,7 @@ def test_a_fault_is_named_and_the_tournament_goes_on(arena):
     assert re.search(r"4 illegal faults.*were led.*\nSee it again: arena replay \d", done.stderr)
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_hangs_is_benched_until_it_changes(arena):
     def kinds(**keys):
         games = arena.play(
@@ -152,6 +158,7 @@ def test_a_timed_game_ends_by_the_clock_and_verifies(arena):
     arena("verify")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["swiss", "knockout", "mixed"])
 def test_a_format_resumes_to_the_same_games(arena, format):
     gate = arena.folder / "gate"
@@ -173,6 +180,7 @@ def test_a_format_resumes_to_the_same_games(arena, format):
         assert arena.json("standings", "t.jsonl")["standings"] == whole["standings"]
 
 
+@pytest.mark.slow
 def test_a_late_entrant_leaves_mixed_partnerships_equal(arena):
     arena.play(SAMPLES, format="mixed")
     games = arena.play([*SAMPLES, wayward("none")], format="mixed")
@@ -180,6 +188,7 @@ def test_a_late_entrant_leaves_mixed_partnerships_equal(arena):
     assert len(partnerships) == 10 and len(set(partnerships.values())) == 1
 
 
+@pytest.mark.slow
 def test_compare_gives_a_verdict_resumes_and_does_not_depend_on_jobs(arena):
     command = ["compare", "heuristic", "random", "--target", 50, "--seed", "s", "--elo1", 100]
     assert arena.json(*command, "--max-games", 4)["verdict"] == "undecided"
@@ -191,6 +200,7 @@ def test_compare_gives_a_verdict_resumes_and_does_not_depend_on_jobs(arena):
     assert arena(*command).stdout.startswith("heuristic is stronger than random: +")
 
 
+@pytest.mark.slow
 def test_compare_finds_a_copy_no_stronger_under_a_tournaments_rules(arena):
     file = arena.tournament(["random"], rules={"players": 2})
     found = arena.json("compare", "greedy", "greedy", "--for", file)

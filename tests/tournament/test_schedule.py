@@ -3,6 +3,7 @@
 import random
 from contextlib import contextmanager
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +15,8 @@ from arena.spades.rules import CLASSIC
 from arena.tournament.formats.base import Match
 from arena.tournament.schedule import Schedule
 from tests.games import pairing, record_of
+
+pytestmark = pytest.mark.quick
 
 TERMS = Terms(CLASSIC.replace(max_hands=1), Clock(), "test")
 

@@ -11,6 +11,8 @@ from arena.tournament.config.editing import with_bot
 from arena.tournament.entries_folder import Place
 from arena.userfiles.encoding import decode
 
+pytestmark = pytest.mark.smoke
+
 GOOD = (shipped.SAMPLES / "random" / "bot.py").read_text()
 
 
@@ -21,6 +23,7 @@ def tree(folder):
     }
 
 
+@pytest.mark.slow
 def test_file_zip_and_folder_each_play_under_their_name_at_the_next_run(arena):
     file = arena.tournament(["entries/*"], file="club/t.toml")
     before = (arena.folder / file).read_bytes()
@@ -109,6 +112,7 @@ def test_shipped_tournament_is_refused_with_how_to_copy_it(arena):
     assert "class.toml ." in arena.refuses("submit", "greedy", "--to", "class", "--name", "mine")
 
 
+@pytest.mark.slow
 def test_site_needs_a_token_and_takes_no_name(arena):
     arena.env["ARENA_TOKEN"] = ""
     words = ("submit", "greedy", "--to", "https://")  # no host, so nothing could be sent

@@ -16,6 +16,8 @@ from arena.views.privacy import PUBLIC, Reader
 from tests.games import asked, new_game
 from tests.support import needs, needs_sandbox
 
+pytestmark = pytest.mark.quick
+
 BID = asked(new_game()) | {"id": 1}
 CONTESTANT = Reader(own="mine")
 FLAG = re.compile(r"--[a-z-]+")

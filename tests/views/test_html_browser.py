@@ -49,6 +49,7 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+@pytest.mark.slow
 def test_a_replay_is_reached_from_the_standings_and_stepped_through_by_keys(page, report):
     address, game = report
     first, second, _ = game["hands"]
@@ -78,6 +79,7 @@ def test_a_replay_is_reached_from_the_standings_and_stepped_through_by_keys(page
     assert totals == list(map(str, game["scores"]))
 
 
+@pytest.mark.slow
 def test_the_buttons_step_and_the_address_keeps_the_place(page, report):
     address, game = report
     page.goto(f"{address}/games/1.html")
@@ -132,6 +134,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(page, report):
     assert background() == light
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 6])
 def test_other_tables_are_replayed_to_their_last_card(page, arena, players):
     bots = [{"name": name, "path": "random"} for name in "abc"[: min(players, 3)]]
@@ -166,6 +169,7 @@ def test_other_tables_are_replayed_to_their_last_card(page, arena, players):
     assert words in arena("standings", "--crosstable").stdout
 
 
+@pytest.mark.slow
 def test_a_fault_links_to_its_moment_and_a_knockout_names_its_champion(page, arena):
     (fault,) = arena.play(["greedy", wayward("revokes")], format="knockout")[0]["faults"]
     page.goto(front_page(arena).as_uri())

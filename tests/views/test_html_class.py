@@ -68,6 +68,7 @@ def left_of(page, selector, character):
     )
 
 
+@pytest.mark.slow
 def test_the_front_page_can_be_read_on_a_phone(page, course):
     page.goto(course.front)
     assert fits_its_window(page) and barriers(page) == []
@@ -134,6 +135,7 @@ def test_each_bots_worst_loss_has_a_replay_however_few_there_is_room_for(page, c
         assert page.url.partition("#")[0].endswith(f"/{worst['id']}.html")
 
 
+@pytest.mark.slow
 def test_a_right_to_left_name_leaves_the_score_beside_it_alone(page, course):
     visit(page, course, HEBREW)
     page.locator("#worst").click()
@@ -145,6 +147,7 @@ def test_a_right_to_left_name_leaves_the_score_beside_it_alone(page, course):
     assert prose(f"{HEBREW} -10") == f"<bdi>{HEBREW}</bdi> -10"
 
 
+@pytest.mark.slow
 def test_a_fault_says_whose_it_was_and_a_forfeit_who_won(page, course):
     game = next(game for game in course.games if game["faults"])
     winner = next(name for name in game["teams"] if name != "crasher")
@@ -162,6 +165,7 @@ def test_a_fault_says_whose_it_was_and_a_forfeit_who_won(page, course):
     expect(page.locator("#notes samp")).to_contain_text("ZeroDivisionError")
 
 
+@pytest.mark.slow
 def test_games_are_sorted_and_filtered_and_the_keys_go_where_they_say(page, arena):
     bots = ["greedy", "random", "heuristic", wayward("notes", "a long note " * 15)]
     arena.play(bots, games=12, rules={"players": 8})

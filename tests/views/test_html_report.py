@@ -23,6 +23,8 @@ from arena.views.html.addresses import slug
 from arena.views.html.report import write_report
 from tests.support import Arena, wayward
 
+pytestmark = pytest.mark.smoke
+
 SEED = "a seed to keep quiet"
 
 
@@ -171,6 +173,7 @@ def test_a_copy_of_a_sites_file_is_known_for_one(results, tmp_path):
     assert "not finished" in why_in_use(copy)
 
 
+@pytest.mark.slow
 def test_a_play_off_that_is_due_keeps_the_seed_in_use(arena):
     twins = [{"name": name, "path": "greedy"} for name in "ab"]
     arena("run", arena.tournament(twins, format="knockout"), "--jobs", 1)

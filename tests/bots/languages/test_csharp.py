@@ -11,6 +11,8 @@ from tests.bots.languages.support import (
 )
 from tests.support import needs
 
+pytestmark = pytest.mark.slow
+
 NAMES = 'public static class Names { public const string Mine = "the bot"; }'
 XUNIT = '<ItemGroup><PackageReference Include="xunit" Version="2.9.0" /></ItemGroup>'
 LIBRARY = '<ItemGroup><ProjectReference Include="..\\Cards\\Cards.csproj" /></ItemGroup>'

@@ -51,6 +51,7 @@ def resource(name):
     return f'new String(Main.class.getResourceAsStream("{name}").readAllBytes())'
 
 
+@pytest.mark.slow
 @cases({
     "flat, with a package line": ({
         "Main.java": java(resource("name.txt"), PACKAGE), "Card.java": CARD, "name.txt": "the bot",
@@ -92,6 +93,7 @@ def test_the_main_class_is_found(project, files, expected):
     assert main_of(project(files)) == expected
 
 
+@pytest.mark.slow
 def test_an_eclipse_project_plays_with_its_libraries_and_not_its_old_classes(project, classes):
     folder = project({
         ".classpath": '<classpath><classpathentry kind="output" path="bin"/></classpath>',
@@ -118,6 +120,7 @@ def test_a_runnable_jar_plays_and_any_other_is_told_what_it_lacks(project, class
     assert "Main-Class" in refused_at_once(folder / "plain.jar")
 
 
+@pytest.mark.slow
 def test_a_jar_is_offered_for_missing_libraries_and_never_played_unasked(project, classes):
     folder = project({
         "pom.xml": "", "src/main/java/Main.java": java(head="import names.Names;"),
@@ -156,18 +159,21 @@ def test_an_encoding_that_the_project_declares_is_believed(project):
     assert who_plays(folder) == "true"
 
 
+@pytest.mark.slow
 def test_a_draft_that_does_not_compile_is_an_error_and_a_build_without_it_is_offered(project):
     folder = project({"Main.java": java(), "Draft.java": "class Draft { oops }"})
     assert "oops" in refusal(folder)
     assert who_plays(follow_the_advice(folder)) == "the bot"
 
 
+@pytest.mark.slow
 def test_the_bot_toml_that_is_offered_settles_it(project):
     first = java(head=PACKAGE, called="First").encode("utf-8-sig")
     folder = project({"First.java": first, "Other.java": OTHER})
     assert who_plays(follow_the_advice(folder, "First.java", "Other.java")) == "the bot"
 
 
+@pytest.mark.slow
 def test_a_jdk_behind_shims_plays_in_the_sandbox_with_a_limit_on_its_heap(project, monkeypatch):
     """As with asdf or jenv, the shim needs files that the sandbox does not show."""
     manager = project({f"{name}.path": shutil.which(name) for name in ("java", "javac")}, "jenv")

@@ -210,6 +210,7 @@ def picked_from(files):
             return None, ""
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(bots(), bots())
 def test_adding_a_second_bot_never_changes_the_choice_in_silence(first, second):
@@ -248,6 +249,7 @@ while (<STDIN>) { print qq({"id":$1,"move":$2}\\n) if /"id":(\\d+).*"legal":\\[(
     assert who_plays(follow_the_advice(folder)) == "the bot"
 
 
+@pytest.mark.slow
 def test_a_mixed_class_is_ranked_in_the_sandbox(arena, project, tmp_path):
     needs("cc", "c++", "make", "cargo", "javac")
     needs_sandbox()

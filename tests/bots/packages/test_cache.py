@@ -3,6 +3,8 @@
 import os
 import time
 
+import pytest
+
 from arena.bots import cache
 from tests.support import PATIENCE_S, wait_until, wayward
 
@@ -11,6 +13,7 @@ def kept(arena):
     return {item["name"]: item for item in arena.json("cache")["items"]}
 
 
+@pytest.mark.slow
 def test_lists_and_prunes_by_age_and_spares_what_a_run_is_using(projects, index, arena):
     index.wheel("cards", files={"cards/table.txt": "x" * 2_000_000})
     projects.python("mine", "cards", "cards")

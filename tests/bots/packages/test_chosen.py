@@ -16,6 +16,7 @@ def again(projects, needs, installed):
     return projects.fetch(replace(needs, chosen=stored))
 
 
+@pytest.mark.slow
 def test_pip(projects, index):
     index.wheel("cards", requires=["suits"]), index.wheel("suits")
     index.wheel("pywin32", tag="py3-none-win32")
@@ -30,6 +31,7 @@ def test_pip(projects, index):
         again(projects, needs, first)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["dependencies", "optionalDependencies"])
 def test_npm(projects, index, kind):
     index.npm("cards", **{kind: {"suits": "^1"}}), index.npm("suits")

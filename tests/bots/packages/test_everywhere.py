@@ -1,8 +1,12 @@
 """A bot with packages, on the contest site and on a cluster."""
 
+import pytest
+
 from tests.bots.packages.projects import as_a_worker, python_bot, said_by, sent
 from tests.executors.dask_cluster import Cluster
 from tests.site.hosting import Site, zipped
+
+pytestmark = pytest.mark.slow
 
 WITH_STATE = "from arena import State\nState.deal('classic')\n"
 

@@ -10,6 +10,8 @@ from arena.bots.packages.npm import npm_needs
 from arena.bots.toolchains import ARENA_PYTHON
 from arena.errors import InputError
 
+pytestmark = pytest.mark.quick
+
 HASH = "ab" * 32
 PROJECT = '[project]\nname = "mine"\ndependencies = ["cards"]\n'
 HERE = "{}.{}".format(*sys.version_info)

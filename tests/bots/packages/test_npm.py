@@ -102,6 +102,7 @@ def test_bot_that_brings_its_packages_fetches_none(projects, index, is_from_git)
     assert index.requests == []
 
 
+@pytest.mark.slow
 def test_conflict_is_the_bots(projects, index):
     index.npm("cards", peerDependencies={"suits": "1"})
     index.npm("suits"), index.npm("suits", "2.0.0")
@@ -115,12 +116,14 @@ def test_every_version_of_a_package_is_recorded(projects, index):
     assert versions == {"cards": "1.0.0", "suits": "1.0.0, 2.0.0"}
 
 
+@pytest.mark.slow
 def test_package_that_bundles_its_own_is_fetched(projects, index):
     inner = {"node_modules/suits/package.json": '{"name": "suits", "version": "1.0.0"}'}
     index.npm("cards", files=inner, dependencies={"suits": "1"}, bundleDependencies=["suits"])
     assert projects.fetch(from_npm("cards")).versions == {"cards": "1.0.0", "suits": "1.0.0"}
 
 
+@pytest.mark.slow
 def test_address_in_a_packages_own_lock_is_not_asked(projects, index, elsewhere):
     entry = {"version": "1.0.0", "resolved": elsewhere.npm("suits"), "bundleDependencies": ["x"]}
     entry["dependencies"] = {"x": "1"}  # which has npm look inside it

@@ -13,6 +13,7 @@ WINDOWS = "cp311-cp311-win_amd64"
 HERE = f"{'macosx_11_0' if sys.platform == 'darwin' else 'manylinux2014'}_{platform.machine()}"
 
 
+@pytest.mark.slow
 def test_freeze_from_windows_loses_only_what_is_for_windows(projects, index):
     index.wheel("cards"), index.wheel("wmi", requires=["pywin32"])
     index.wheel("pywin32", "306", tag=WINDOWS)
@@ -31,6 +32,7 @@ def test_all_that_it_lists_may_be_left_out(projects, index):
     assert (installed.versions, installed.left_out) == ({}, ["pywin32"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "advice"),
     [
@@ -49,11 +51,13 @@ def test_any_other_package_that_cannot_be_had_is_an_error(projects, index, name,
         projects.fetch(from_pip("pywin32", name))
 
 
+@pytest.mark.slow
 def test_version_that_lacks_the_wheel_that_others_have_is_an_error(projects, index):
     index.wheel("cards", tag=f"py3-none-{HERE}"), index.wheel("cards", "2.0", tag=WINDOWS)
     assert "it needs cards==2.0" in projects.refusal(projects.python("bot", "", "cards==2.0"))
 
 
+@pytest.mark.slow
 def test_list_of_allowed_packages_does_not_count_what_is_left_out(projects, index):
     index.wheel("cards"), index.wheel("solver"), index.wheel("pywin32", tag=WINDOWS)
     installed = projects.fetch(from_pip("cards", "pywin32"), packages=("cards",))
@@ -62,6 +66,7 @@ def test_list_of_allowed_packages_does_not_count_what_is_left_out(projects, inde
         projects.fetch(from_pip("cards", "pywin32", "solver"), packages=("cards",))
 
 
+@pytest.mark.slow
 def test_npm_leaves_out_a_listed_package_but_not_one_that_a_package_needs(projects, index):
     index.npm("cards"), index.npm("fsevents", os=["aix"]), index.npm("@big/iron", cpu=["s390x"])
     installed = projects.fetch(from_npm("cards", "fsevents", "@big/iron"))

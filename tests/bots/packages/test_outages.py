@@ -28,6 +28,7 @@ def trouble(environments, needs):
     return message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [401, 429, 503, "stall", "cut"])
 @pytest.mark.parametrize(
     ("needing", "path"),
@@ -81,6 +82,7 @@ def test_one_of_two_indexes_failing_does_not_change_the_version(
     assert projects.fetch(from_pip("cards", "suits")).versions == {"cards": "2.0", "suits": "1.0"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "fault"), [("/fast", 503), ("/files/fast", 503), ("/files/fast", "cut")]
 )
@@ -92,6 +94,7 @@ def test_optional_package_is_not_lost_to_an_outage(projects, index, path, fault)
     assert projects.fetch(from_npm("cards")).versions == {"cards": "1.0.0", "fast": "1.0.0"}
 
 
+@pytest.mark.slow
 def test_failed_index_is_asked_once_and_what_is_kept_is_still_used(projects, index):
     index.wheel("cards"), index.npm("suits")
     environments = projects.environments()

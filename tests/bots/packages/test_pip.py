@@ -26,6 +26,7 @@ def test_packages_and_theirs_are_fetched_once_for_every_bot_and_version(projects
     assert projects.told.count("Fetching cards.") == 1
 
 
+@pytest.mark.slow
 def test_lock_fixes_the_versions_of_what_is_needed_and_brings_nothing_else(projects, index):
     locked = {"cards": index.wheel("cards", requires=["suits"]), "suits": index.wheel("suits")}
     locked["linter"] = index.wheel("linter")
@@ -47,6 +48,7 @@ def test_wheel_with_another_hash_is_refused(projects, index):
     assert "cards 1.0 does not have the hash" in projects.refusal(bot)
 
 
+@pytest.mark.slow
 def test_source_package_is_named_and_never_built(projects, index, tmp_path):
     index.sdist("cards", "1.0", f"open({str(tmp_path / 'mark')!r}, 'w')")
     bot = projects.python("bot", "cards", "--no-binary :all:\ncards\n")
@@ -120,6 +122,7 @@ def test_url_that_only_an_unused_extra_names_is_no_obstacle(projects, index, els
     assert elsewhere.requests == []
 
 
+@pytest.mark.slow
 def test_numpy_from_this_machines_own_index(projects):
     code = "import numpy, sys\nprint(numpy.arange(5).sum(), numpy.__file__)\nsys.stdin.read()"
     bot = projects.write("bot", {"bot.py": code, "requirements.txt": "numpy>=2,<3"})

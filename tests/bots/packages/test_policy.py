@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 
 def test_none_names_what_was_asked_for_and_asks_no_index(projects, index, arena):
     projects.python("snake", "cards", "cards\nesbuild")  # which only npm may always fetch
@@ -13,6 +15,7 @@ def test_none_names_what_was_asked_for_and_asks_no_index(projects, index, arena)
     assert index.requests == []
 
 
+@pytest.mark.slow
 def test_list_allows_its_packages_with_what_they_need_and_no_others(projects, index):
     index.wheel("card-deck", requires=["suits"]), index.wheel("solver")
     index.wheel("suits"), index.wheel("suits", "2.0")
@@ -24,6 +27,7 @@ def test_list_allows_its_packages_with_what_they_need_and_no_others(projects, in
     assert not any("/files/solver" in path for path in index.requests)
 
 
+@pytest.mark.slow
 def test_npm_alias_override_or_lock_does_not_get_round_the_list(projects, index):
     index.npm("cards", dependencies={"suits": "1"}), index.npm("suits"), index.npm("solver")
     wanted = {"cards": "1"}
@@ -39,6 +43,7 @@ def test_npm_alias_override_or_lock_does_not_get_round_the_list(projects, index)
         assert "asks for solver, which is not" in projects.refusal(bot, packages=("cards",))
 
 
+@pytest.mark.slow
 def test_size_cap_counts_unpacked_bytes_and_holds_for_what_is_already_kept(projects, index):
     index.wheel("cards", files={"cards/table.txt": "x" * 3_000_000})
     bot = projects.python("bot", "cards", "cards")

@@ -16,6 +16,7 @@ def test_same_source_with_different_environments_each_run_their_own(projects, sa
     assert len({bot.fingerprint for bot in projects.ready(*bots).bots.values()}) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_published", [True, False])
 def test_bot_passes_check_and_submit_and_plays_without_its_environment(
     projects, index, arena, is_published

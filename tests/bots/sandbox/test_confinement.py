@@ -51,6 +51,8 @@ def bystander(organiser):
         process.kill()
 
 
+@pytest.mark.smoke
+@pytest.mark.slow
 @pytest.mark.parametrize("in_place", [False, True], ids=["snapshot", "in place"])
 def test_a_bot_can_reach_nothing_but_its_own(organiser, bystander, in_place):
     folder, mark = organiser.folder, organiser.mark
@@ -91,6 +93,7 @@ def test_a_bot_can_reach_nothing_but_its_own(organiser, bystander, in_place):
     Path(f"/tmp/note-{mark}").unlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("attempt", ["take_memory", "share_out_memory"])
 def test_a_bot_over_its_memory_is_faulted_and_no_one_else(organiser, attempt):
     bots, limits = [intruder(organiser, {attempt: 160}), "greedy"], {"memory_mb": 100}
@@ -103,6 +106,7 @@ def slow_opponent(organiser, seconds):
     return {"path": "slow.py", "args": ["sleeps", "play", str(seconds), "1"]}
 
 
+@pytest.mark.slow
 def test_computing_out_of_turn_does_not_pay(organiser):
     def computed(mode):
         """The intruder's seconds of CPU, and of its own turns."""
@@ -118,6 +122,7 @@ def test_computing_out_of_turn_does_not_pay(organiser):
     assert computed("off")[0] > 0.15
 
 
+@pytest.mark.slow
 def test_a_bot_that_undoes_being_stopped_is_faulted(organiser):
     bots = [
         intruder(organiser, {"wake_itself": None}),

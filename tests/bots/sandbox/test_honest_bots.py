@@ -60,6 +60,7 @@ def test_a_shell_bot_can_use_its_scratch_space_and_standard_streams(arena):
     assert faults_of(arena.play(["mine.sh", "greedy"], limits=CONFINED)) == []
 
 
+@pytest.mark.slow
 def test_runtimes_with_threads_of_their_own_are_not_faulted_beside_a_slow_opponent(arena):
     needs_sandbox()
     needs("java", "javac", "node")
@@ -80,6 +81,7 @@ def test_a_shortage_of_files_does_not_switch_the_sandbox_off(arena):
     assert "Too many open files" in done.stderr and "without a sandbox" not in done.stderr
 
 
+@pytest.mark.slow
 def test_without_bubblewrap_auto_warns_once_and_required_refuses(arena):
     arena.env["PATH"] = os.path.dirname(sys.executable)
     file = arena.tournament(["random", "greedy", "heuristic"])

@@ -57,6 +57,7 @@ LITTER = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LITTER)
 def test_a_collector_keeps_its_bot_within_the_memory_limit(organiser, language):
     tool, strategy, litter = LITTER[language]
@@ -69,6 +70,7 @@ def test_a_collector_keeps_its_bot_within_the_memory_limit(organiser, language):
     assert [game["faults"] for game in games] == [[], []]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("read", [[], ["/etc/passwd"]])
 def test_a_seat_knows_its_own_user_and_none_of_the_hosts(organiser, read):
     organiser.write("mine.sh", 'echo "$(id -u):$(id -g) in $(cat /etc/passwd)." >&2')
@@ -91,6 +93,7 @@ def test_a_high_exit_status_is_not_claimed_to_be_a_signal(arena, script, told):
     assert told in games[0]["faults"][0]["detail"]
 
 
+@pytest.mark.slow
 def test_a_program_on_the_path_with_no_bin_brings_its_folder(arena):
     needs_sandbox()
     arena.write("sdk/host/start", 'exec /usr/bin/python3 "$@"')

@@ -8,6 +8,8 @@ from arena.bots.sandbox.stopwatch import Stopwatch
 from arena.system.group import Process, Thread
 from arena.system.linux_host import TICK_S, idle_and_stolen_s, quotas
 
+pytestmark = pytest.mark.quick
+
 
 class Script:
     """A meter for one thread on one core, whose every lap is the same."""

@@ -122,6 +122,7 @@ def test_archives_nest_to_the_stated_depth_and_no_further(arena):
         admitted(arena.write("deeper.zip", zipped({"again.zip": data})))
 
 
+@pytest.mark.slow
 def test_nested_archives_share_the_limits(arena):
     many = {f"{number}.txt": "" for number in range(5001)}
     inner = zipped(many | {"bot.py": PYTHON})

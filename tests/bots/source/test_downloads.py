@@ -13,6 +13,8 @@ from arena.errors import InputError
 from arena.tournament.config.file import read_tournament
 from tests.bots.source.packing import PYTHON, files_of, zipped
 
+pytestmark = pytest.mark.quick
+
 MAIN = "import strategy\nstrategy.main()\n"
 PROJECT = zipped({"spades/main.py": MAIN, "spades/strategy.py": PYTHON})
 # As Ruby writes it. Ana has chosen an attempt that is not her latest.
