@@ -1,7 +1,7 @@
 """The options of the game, what each may be, and the named sets of them."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -88,7 +88,7 @@ HOUSE_RULES = tuple(OPTIONS)[tuple(OPTIONS).index("jokers") :]
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(Mapping[str, Any]):
     """The options of a game. None means that an option is off.
 
     Results files store the options by name, so a new option's default must change no game. Raise
@@ -168,7 +168,7 @@ class Rules:
         """
         if dataclasses.is_dataclass(rules) and not isinstance(rules, Rules | type):  # the kit's
             rules = {key: getattr(rules, key) for key in OPTIONS if hasattr(rules, key)}
-        if isinstance(rules, Mapping):
+        if isinstance(rules, Mapping) and not isinstance(rules, Rules):
             given = {str(key): value for key, value in rules.items()}
             rules = Rules.preset(given.pop("preset", "classic"), **given)
         elif isinstance(rules, str):
@@ -206,7 +206,7 @@ class Rules:
         """The names of the house rules that are on."""
         return [key for key in HOUSE_RULES if self[key] != CLASSIC[key]]
 
-    # Rules act as a mapping, so a function written for the dict in `game_start` accepts them.
+    # Rules are a mapping, so a function written for the dict in `game_start` accepts them.
     def __getitem__(self, key: str) -> Any:
         if key not in OPTIONS:
             raise KeyError(key)
@@ -215,20 +215,8 @@ class Rules:
     def __iter__(self) -> Iterator[str]:
         return iter(OPTIONS)
 
-    def keys(self) -> Iterable[str]:
-        return OPTIONS.keys()
-
-    def values(self) -> Iterable[Any]:
-        return dict(self).values()
-
-    def items(self) -> Iterable[tuple[str, Any]]:
-        return dict(self).items()
-
     def __len__(self) -> int:
         return len(OPTIONS)
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in OPTIONS else default
 
 
 RulesLike = Rules | str | Mapping[str, Any]
