@@ -104,8 +104,10 @@ def _make_venv():
          "--constraint", ROOT / "constraints.txt", "ziglang")  # fmt: skip
     zig.replace(SITE, windows_path(VENV / "Scripts/python.exe"), windows_path(ZIG))
     # Its first build makes the C library, which takes longer than a test will wait.
-    (ZIG / "first.c").write_text("int main(void) { return 0; }")
-    zig.compile_in(ZIG, ZIG, "cc", "-O2", "first.c", "-lm").check_returncode()
+    # In Zig's own folder it would be cached under other paths, and so be made again.
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "first.c").write_text("int main(void) { return 0; }")
+        zig.compile_in(folder, ZIG, "cc", "-O2", "first.c", "-lm").check_returncode()
 
 
 def _install_arena():
