@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from arena.spades.rules import Rules
 from arena.spades.state import State
 
 
@@ -16,7 +17,8 @@ class Count(NamedTuple):
 class Counts:
     """The counts for one bot. Each has a name, by which a habit's sentence can use it."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
         self._times: Counter[str] = Counter()
         self._chances: Counter[str] = Counter()
 

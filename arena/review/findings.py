@@ -53,7 +53,7 @@ def findings_of(
         Finding(
             name,
             _sentence(HABITS[name], measured[name], losses, counts),
-            HABITS[name].remedy,
+            HABITS[name].remedy_under(counts.rules),
             *measured[name].bounded(),
             [other for other in named if other != name and _are_close(losses, name, other)],
             _examples(HABITS[name], mistakes),

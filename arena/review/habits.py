@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.review.choice import Choice
+from arena.spades.rules import Rules
 
 _OUTCOMES = {
     "nil_failed": "nil",
@@ -39,6 +40,23 @@ class Habit(NamedTuple):
     def outcome(self) -> str:
         """The judge's outcome that a typical mistake of this habit spoils."""
         return _OUTCOMES.get(self.counted, "contract")
+
+    def remedy_under(self, rules: Rules) -> str:
+        """Return the remedy, and say how to adapt a rule of thumb that was made for other rules."""
+        if not self.remedy.endswith((_NIL_RULE, _BID_RULE)):
+            return self.remedy
+        sentences = [self.remedy]
+        if rules.players != 4:
+            sentences.append(
+                f"Those figures are for four players: adjust them for {rules.players}."
+            )
+        if rules.jokers or rules.deuces:
+            sentences.append(
+                "Count the three highest spades of this deck as its ace, king and queen."
+            )
+        if rules.nil_pass and self.remedy.endswith(_NIL_RULE):
+            sentences.append("First leave out the cards that you would pass.")
+        return " ".join(sentences)
 
 
 def _wastes_cover(choice: Choice) -> bool:
@@ -156,11 +174,20 @@ _BID_RULE = (
 
 _HABITS = (
     Habit(
-        "misjudges_blind_nil",
-        "misjudging a blind nil",
-        lambda choice: choice.is_blind,
-        "It makes the wrong choice about a blind nil {often}",
-        "Most blind nils fail. Bid one only when an ordinary hand would probably lose the game.",
+        "risky_blind_nils",
+        "a risky blind nil",
+        lambda choice: choice.move == "blind_nil",
+        "It bids a blind nil that isn't worth the risk {often}",
+        "Bid one only when an ordinary hand would probably lose the game, or when you may pass "
+        "several cards to a partner who has bid high.",
+    ),
+    Habit(
+        "missed_blind_nils",
+        "a missed blind nil",
+        lambda choice: choice.better == "blind_nil",
+        "It passes up a good blind nil {often}",
+        "Bid one when an ordinary hand would probably lose the game. If the rules let you pass "
+        "several cards, a blind nil is often good at any score.",
     ),
     Habit(
         "draws_badly",

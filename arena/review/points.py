@@ -36,7 +36,7 @@ def points_of(results: Results, games: Sequence[Played]) -> Points:
     own: Counter[str] = Counter()
     others: Counter[str] = Counter()
     hands = turns = 0
-    counts = Counts()
+    counts = Counts(results.terms.rules)
     teams = results.terms.layout.teams
     for game in games:
         for hand in Replay(results.terms, results.record(game.game)).hands():

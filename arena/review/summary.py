@@ -78,6 +78,10 @@ def review_of(
     kinds = {judgement.kind for _, judgement in losses.judged}
     situations = {situation for _, judgement in losses.judged for situation in judgement.situations}
     loss, low, high = losses.of(lambda _: True).bounded() if kinds else (None, None, None)
+    habits = findings_of(losses, points.counts, mistakes, listing.habit)
+    if listing.habit and not habits:
+        habits = findings_of(losses, points.counts, mistakes)
+        notes = [f"These games don't show that `{listing.habit}` is a habit of {bot}'s.", *notes]
     return Review(
         bot=bot,
         games=points.games,
@@ -89,7 +93,7 @@ def review_of(
         loss=loss,
         loss_low=low,
         loss_high=high,
-        habits=findings_of(losses, points.counts, mistakes, listing.habit),
+        habits=habits,
         kinds=_costliest_first([_of_kind(losses, kind) for kind in kinds]),
         situations=_costliest_first(
             [_in_situation(losses, *situation) for situation in situations]

@@ -10,6 +10,7 @@ from arena.review.choice import Choice
 from arena.review.habits import HABITS, habit_of
 from arena.review.reasons import reason_for
 from arena.spades.rules import PRESETS
+from arena.spades.state import State
 from tests.review.planting import PLANTS, planted
 from tests.support import Arena, needs
 
@@ -48,6 +49,21 @@ def test_a_textbook_mistake_shows_its_habit(habit, position, move, better):
     assert habit_of(Choice(STANDARD, request, better, better)) is None
 
 
+def test_a_blind_nil_is_faulted_in_the_right_direction_and_a_remedy_allows_for_the_rules():
+    rules = STANDARD.replace(blind_nil=200, blind_nil_behind=0, nil_pass=2, jokers=True)
+    request = State.deal(rules, 1).request()
+    assert habit_of(Choice(rules, request, "look", "blind_nil")) == "missed_blind_nils"
+    assert habit_of(Choice(rules, request, "blind_nil", "look")) == "risky_blind_nils"
+    outcomes = {"look": {"nil": 0.9, "points": -40}, "blind_nil": {"nil": 0.8, "points": 0}}
+    assert reason_for(rules, "look", "blind_nil", outcomes).sentence == (
+        "A blind nil here survives 8 times in 10, so bidding it is worth about 40 points more."
+    )
+    habit = HABITS["missed_nils"]
+    assert (
+        "would pass" in habit.remedy_under(rules) and habit.remedy_under(STANDARD) == habit.remedy
+    )
+
+
 def test_every_promised_habit_is_defined():
     assert len(PLANTS) == 12 and PLANTS.keys() <= HABITS.keys()
 
@@ -72,6 +88,10 @@ def test_every_promised_habit_is_defined():
         ),
         ({"9S": {"contract": 0.9}, "KS": {"contract": 0.5}}, ""),
         ({}, ""),
+        (
+            {"9S": {"points": -30, "opponents_set": 0.42}, "KS": {"opponents_set": 0.45}},
+            "KS is worth about 30 points more.",
+        ),
     ],
 )
 def test_a_reason_names_the_outcome_that_the_better_move_improves_most(outcomes, sentence):
@@ -108,6 +128,8 @@ def test_one_habit_or_kind_can_be_listed(played):
     assert {each["kind"] for each in played.json(*asked, "--kind", "leads")["decisions"]} == {
         "leads"
     }
+    other = played.json(*asked, "--habit", "draws_badly")
+    assert other["habits"][0]["habit"] == "overbids" and "don't show that" in other["notes"][0]
     assert "Did you mean `overbids`" in played.refuses(*asked, "--habit", "overbid")
 
 

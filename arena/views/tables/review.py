@@ -60,7 +60,8 @@ def changes_text(found: Changes, format: OutputFormat) -> str:
         title=f"What changed from {before.bot} to {after.bot}",
         notes=[legend, *dict.fromkeys(before.notes + after.notes)],
     )
-    return "\n".join(render(part, format) for part in (table, _habits(after)))
+    parts = table, _habits(after), _decisions(after.decisions)
+    return "\n".join(render(part, format) for part in parts)
 
 
 def points_table(bot: str, points: Points) -> Table:
@@ -106,7 +107,8 @@ def loss_tables(review: Review) -> list[Table]:
     )  # fmt: skip
     legend = (
         "Loss: the chance of winning that it gives up in a hand, were the game still even. "
-        f"A mistake clearly cost {LEAST_MISTAKE:.0%} or more."
+        f"A mistake clearly cost {LEAST_MISTAKE:.0%} or more. Noise can make a figure "
+        "negative. It is then shown as 0, so the rows may add up to more than the whole."
     )
     headers = ["Loss", "95%", "Decisions", "Mistakes"]
     rows.append([total.kind, *_figures(total)])
