@@ -26,7 +26,7 @@ from arena.referee.table import settled
 from arena.spades.decisions import Move
 from arena.system import monotonic
 from protocol.limits import MAX_NOTE_CHARACTERS
-from protocol.messages import HELLO, GameEnd, GameStart, Notice, Reply, Request
+from protocol.messages import HELLO, GameEnd, GameStart, MoveReview, Notice, Reply, Request
 
 # Enough for every decision of a hundred hands. It bounds a record's size, however long the game.
 MAX_NOTES = 3000
@@ -85,7 +85,7 @@ class Seat:
             self._reset()
         elif type(notice) is GameEnd and self._overdue:
             self.kill()
-        if self._pipes:
+        if self._pipes or type(notice) is MoveReview:
             self._outbox.append(notice)
 
     def ask(self, request: Request) -> Move | Awaitable[Move]:
@@ -316,7 +316,9 @@ class Seat:
             raise BotFault("startup", "unstartable", HELLO, error=str(error)) from None
         self._account = self._monitor.watch(pipes)
         self._last_id = 0
-        self._outbox[:] = [self._opening] if self._opening else []
+        # A judge's notice is about the coming request, so it must reach a process that is new.
+        reviews = [notice for notice in self._outbox if type(notice) is MoveReview]
+        self._outbox[:] = [self._opening, *reviews] if self._opening else []
         watch = self._stopwatch(pipes, monotonic(), self._seconds(self._clock.startup_ms))
         pipes.send(_encode_lines([HELLO]))
         try:

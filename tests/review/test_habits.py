@@ -121,6 +121,17 @@ def test_a_planted_habit_is_named_first_with_figures_that_agree(played, plant, h
         assert mistake["reason"] and mistake["chance"] + mistake["loss"] <= 1.0002
 
 
+def test_a_review_is_the_same_for_any_number_of_judges(played, arena):
+    def review(jobs):
+        arena.write(f"{jobs}/t.db", (played.folder / "results/t.db").read_bytes())
+        found = arena.json(
+            "review", f"{jobs}/t.db", "--bot", "counter", "--games", 1, "--jobs", jobs
+        )
+        return found["kinds"]
+
+    assert review(1) == review(4)
+
+
 def test_one_habit_or_kind_can_be_listed(played):
     asked = ("review", "--bot", "bids_one_more")
     habit = played.json(*asked, "--habit", "Overbids")["decisions"]
