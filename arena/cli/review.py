@@ -89,7 +89,7 @@ class _Flags(Flags, total=False):
 )
 @click.option(
     "--save",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     metavar="FILE",
     help="Write the mistakes to FILE, as positions for `arena ask`.",
 )

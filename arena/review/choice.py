@@ -12,7 +12,7 @@ KINDS = (
     "bids", "nil bids", "draws", "passing", "playing a nil", "covering a nil", "leads",
     "following", "trumping", "discarding",
 )  # fmt: skip
-ACE, KING, QUEEN, TEN, SIX = 14, 13, 12, 10, 6
+ACE, TEN, SIX = 14, 10, 6
 
 
 class Choice:

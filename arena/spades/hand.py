@@ -231,11 +231,8 @@ class Hand:
         if (cards := self._suits[seat][suit]) is not self.moves:
             cards.remove(move)
         if not trick:
-            self._led, self._winner = suit, seat
-            self._beating = self._beaten_by[move]
-            if suit == SPADES:
-                self.spades_broken = True
-        elif move in self._beating:
+            self._led = suit
+        if not trick or move in self._beating:
             self._beating = self._beaten_by[move]
             self._winner = seat
             if suit == SPADES:  # a hand's first spade is always winning when it is played

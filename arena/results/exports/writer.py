@@ -128,8 +128,12 @@ def exported_hands(
 ) -> Iterator[dict[str, Any]]:
     """Yield a flat row for each seat of each finished hand. `points` are its team's."""
     bots, seats = record.key.seats(terms.layout), _seats_of(bot, terms, record)
-    for hand in Replay(terms, record).hands() if seats else ():
-        for seat in seats if hand.is_over else ():
+    if not seats:
+        return
+    for hand in Replay(terms, record).hands():
+        if not hand.is_over:
+            continue
+        for seat in seats:
             team = hand.team_of(seat)
             yield {
                 "game": record.id,
