@@ -4,6 +4,7 @@ PYTHONWARNINGS would bind bots too, and a warning made an error can be caught an
 """
 
 import os
+import signal
 import sys
 import warnings
 
@@ -21,6 +22,18 @@ def log(message, category, filename, lineno, file=None, line=None):
         out.write(f"{filename}:{lineno}: {category.__name__}: {message}\n")
 
 
+def interrupt(number, frame):
+    """Raise KeyboardInterrupt as Python does, and stop minding what is left unclosed.
+
+    It can land between any `open` and its `with`, Python's own imports included.
+    """
+    warnings.simplefilter("ignore", ResourceWarning)
+    raise KeyboardInterrupt
+
+
 if is_arena(*(word for word in sys.orig_argv[1:] if word != "-P")):
     warnings.simplefilter("default")
     warnings.showwarning = log
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    signal.default_int_handler = interrupt
