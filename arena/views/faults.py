@@ -51,6 +51,8 @@ _SILENCES: dict[Cause, str] = {
     "no_reply": " The last line it printed was `{}`, which is not a reply.",
 }
 _LOGS_ELSEWHERE = "Standard output is for replies: log to standard error."
+# What Python and JavaScript say of mistakes that no sandbox can cause.
+_ERROR_IN_THE_CODE = re.compile(r"^(Syntax|Indentation|Tab|Name|Reference)Error: ", re.MULTILINE)
 _ADVICE: dict[Cause, str] = {
     "silent": "It is too slow, is in an endless loop, or did not flush its reply.",
     "input_unread": "Read every line.",
@@ -225,7 +227,8 @@ def _on_what_it_lacks(fault: Fault, reader: Reader) -> list[str]:
             "A single file runs alone: if it needs the files beside it, enter its folder."
         )
     has_failed_to_load = fault.kind == "startup" and fault.log and facts.status != 0
-    if facts.sandboxed and (facts.lacks_file or has_failed_to_load):
+    is_in_its_code = _ERROR_IN_THE_CODE.search(fault.log)
+    if facts.sandboxed and (facts.lacks_file or has_failed_to_load) and not is_in_its_code:
         advice.append(
             "If it works when you run it by hand, the cause may be that it was sandboxed, with its "
             "own files and no network."

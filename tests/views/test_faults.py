@@ -110,6 +110,21 @@ def test_a_new_projects_hello_world_is_not_taken_for_an_error_or_for_the_sandbox
     assert not re.search("error|sandbox", fix)
 
 
+@pytest.mark.parametrize(
+    ("log", "may_be_the_sandbox"),
+    [
+        ("    def bid(request)\n                    ^\nSyntaxError: expected ':'", False),
+        ("IndentationError: unexpected indent", False),
+        ("NameError: name 'rnu' is not defined", False),
+        ("ReferenceError: rnu is not defined\n    at Object.<anonymous> (bot.js:3:1)", False),
+        ("socket.gaierror: [Errno -3] Temporary failure in name resolution", True),
+    ],
+)
+def test_a_mistake_in_the_code_is_not_put_down_to_the_sandbox(log, may_be_the_sandbox):
+    failed = fault("startup", "exited", log=log, status=1, sandboxed=True)
+    assert ("sandbox" in fault_text(failed, AUTHOR)) == may_be_the_sandbox
+
+
 def test_a_reader_is_told_only_of_flags_that_their_command_has():
     confined = fault("startup", "exited", log="oops", status=1, lacks_file=True, sandboxed=True)
     told = {
