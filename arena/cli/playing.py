@@ -11,7 +11,7 @@ from arena.cli.output import say
 from arena.errors import InputError
 from arena.executors.executor import Hosting, Tls
 from arena.results.sources import Sources
-from arena.results.tables.faults import fault_groups
+from arena.results.tables.faults import groups_in_play
 from arena.text import count
 from arena.tournament.play import Run
 from arena.views.privacy import Reader
@@ -30,9 +30,7 @@ def hosting_of(flags: Flags) -> Hosting:
 
 
 def tell_of_faults(sources: Sources, reader: Reader) -> None:
-    groups = [
-        group for group in fault_groups(sources.faults()) if group.first.fault.kind != "unplayed"
-    ]
+    groups = groups_in_play(sources.faults())
     for group in groups[:_FAULTS_SHOWN]:
         heading = f"{count(group.count, group.first.fault.kind + ' fault')}. The first:"
         say(f"\n{heading} {fault_story(group.first, reader)}")

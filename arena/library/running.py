@@ -22,7 +22,7 @@ from arena.library.settings import Bot, PathLike, PlainErrors, path_of, tourname
 from arena.options import Message
 from arena.results.sources import Sources
 from arena.results.store import database
-from arena.results.tables.faults import fault_groups
+from arena.results.tables.faults import groups_in_play
 from arena.spades.errors import WrongValue
 from arena.spades.positions import whole
 from arena.spades.rules import RulesLike, native
@@ -204,9 +204,7 @@ def _results(played: Run, path: Path, is_kept: bool, others: Sequence[Path] = ()
 
 
 def _tell_of_faults(paths: Sequence[Path]) -> None:
-    groups = fault_groups(Sources(paths).faults())
-    played = [group for group in groups if group.first.fault.kind != "unplayed"]
-    for group in played[:_FAULTS_TOLD]:
+    for group in groups_in_play(Sources(paths).faults())[:_FAULTS_TOLD]:
         fault = group.first.fault
         tally = count(group.count, f"{fault.kind} fault")
         warn(Message(f"{tally}. The first: ", fault_message(fault, AUTHOR)))

@@ -161,7 +161,7 @@ def _ready(
     entries = [entry for entry in tournament.entries if entry.name in playing]
     if idle := [entry for entry in tournament.entries if entry.name not in playing]:
         progress.warn(f"In no team, and so not playing: {listing(e.name for e in idle)}.")
-    hidden = [*tournament.secrets, out, paths.FOLDER, *(p for e in idle for p in e.own_paths)]
+    hidden = [*tournament.hiding(idle).secrets, out, paths.FOLDER]
     field = ready_field(entries, tournament.limits, hidden, progress.warn, versions)
 
     field.tell_notes(progress.warn)

@@ -4,7 +4,6 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from arena.bots.source.entry import Entry
 from arena.contest.contest import Contest
 from arena.contest.deadlines import deadline, has_passed
 from arena.contest.running.jobs import PlayJob
@@ -59,11 +58,7 @@ def due_job(contest: Contest, cores: list[list[int]], tables: int) -> PlayJob | 
 
 def _house_and(field: Tournament, names: Container[str]) -> Tournament:
     """Return the field with only the house bots and `names`. The others' files stay hidden."""
-    kept: list[Entry] = []
-    hidden = list(field.secrets)
-    for entry in field.entries:
-        if entry.name in names or entry.name in field.house:
-            kept.append(entry)
-        else:
-            hidden += entry.own_paths
-    return replace(field, entries=tuple(kept), secrets=tuple(hidden))
+    wanted = {entry.name for entry in field.entries if entry.name in names} | set(field.house)
+    others = (entry for entry in field.entries if entry.name not in wanted)
+    kept = tuple(entry for entry in field.entries if entry.name in wanted)
+    return replace(field.hiding(others), entries=kept)

@@ -115,14 +115,8 @@ class _Readier:
         if not entries:
             return
         tournament = job.tournament
-        rivals = [
-            path
-            for entry in tournament.entries
-            if not (entry.is_sample or entry in entries)
-            for path in entry.own_paths
-            if not any(map(path.is_relative_to, tournament.secrets))
-        ]
-        hidden = [*tournament.secrets, *rivals]
+        rivals = (entry for entry in tournament.entries if entry not in entries)
+        hidden = tournament.hiding(rivals).secrets
         try:
             added = ready_field(
                 entries, field.limits, hidden, self._warn, self._versions, may_hold=True

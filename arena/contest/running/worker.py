@@ -10,8 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-from msgspec.structs import replace
-
 from arena.bots import cache
 from arena.check.steps import CheckReport
 from arena.contest.running.jobs import CheckJob, Job, News, PlayJob
@@ -35,8 +33,7 @@ def _warn(message: str) -> None:
 def _check(job: CheckJob) -> News:
     contest = job.tournament
     system.pin(job.cores)  # off the tables' cores, so that a build makes no bot late
-    rivals = (path for entry in contest.entries for path in entry.own_paths)
-    report = check_under(replace(contest, secrets=(*contest.secrets, *rivals)), job.entry, _warn)
+    report = check_under(contest.hiding(contest.entries), job.entry, _warn)
     if not report.passed:
         _refuse_to_blame_the_bot(report, job)
     return News(done=True, steps=worded(report, Reader(report.bot)).steps)

@@ -91,8 +91,7 @@ def practise(job: PracticeJob, tell: Tell, warn: Warn) -> None:
 
 def _field_of(job: PracticeJob, entries: list[Entry], warn: Warn) -> Field:
     contest = job.tournament
-    rivals = (path for entry in contest.entries if not entry.is_sample for path in entry.own_paths)
-    return ready_field(entries, contest.limits, [*contest.secrets, *rivals], warn)
+    return ready_field(entries, contest.limits, contest.hiding(contest.entries).secrets, warn)
 
 
 @contextmanager

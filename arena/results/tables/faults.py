@@ -18,3 +18,8 @@ def fault_groups(reports: Iterable[FaultReport]) -> list[FaultGroup]:
         key = (report.entrant, report.fault.bot, report.fault.kind)
         groups.setdefault(key, FaultGroup(report)).count += 1
     return [group for _, group in sorted(groups.items())]
+
+
+def groups_in_play(reports: Iterable[FaultReport]) -> list[FaultGroup]:
+    """Return the groups of faults that happened at a table, without the games left unplayed."""
+    return [group for group in fault_groups(reports) if group.first.fault.kind != "unplayed"]

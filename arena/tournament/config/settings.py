@@ -1,5 +1,6 @@
 """A tournament as a value, whether it came from a file or from the command line."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
@@ -71,6 +72,12 @@ class Tournament(Struct, frozen=True):
     def as_hand_in(self, entry: Entry) -> Entry:
         """Return the entry with the files that this course adds to every hand-in."""
         return replace(entry, added_files=self.added_files)
+
+    def hiding(self, rivals: Iterable[Entry]) -> "Tournament":
+        """Return the tournament with these bots' files among its secrets. Samples are public."""
+        paths = (path for entry in rivals if not entry.is_sample for path in entry.own_paths)
+        added = (path for path in paths if not any(map(path.is_relative_to, self.secrets)))
+        return replace(self, secrets=(*self.secrets, *added))
 
     @property
     def traits(self) -> Traits:

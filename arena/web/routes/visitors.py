@@ -89,18 +89,10 @@ class VisitorRoutes:
         if not {against, partner} <= set(self._names(request)):
             raise HTTPException(400, "That bot is not playing now. Choose another.")
         seated = seat_bots([against], partner if field.layout.team_size > 1 else None, field.layout)
-        absent = (e for e in field.entries if e.name not in seated and not e.is_sample)
-        rivals = [
-            path
-            for entry in absent
-            for path in entry.own_paths
-            if not any(map(path.is_relative_to, field.secrets))
-        ]
         settings = replace(
-            field,
+            field.hiding(entry for entry in field.entries if entry.name not in seated),
             seed=None,
             entries=tuple(entry for entry in field.entries if entry.name in seated),
-            secrets=(*field.secrets, *rivals),
             clock=replace(
                 field.clock,
                 bank_ms=max(field.clock.bank_ms, _PATIENCE_MS),
