@@ -62,20 +62,23 @@ class StandingsRows(list[Standing]):
 
 
 class Results:
-    """The games that `run` and `load` return. `path` is their file, or None if they have none."""
+    """The games that `run` and `load` return. `path` is their file, or None if they have none.
 
-    def __init__(self, path: Path, held: object = None) -> None:
-        self._path, self._held = path, held
-        self.path = None if held else path
-        self._sources = Sources([path])
+    It reads its own copy of a results file, since a later run may replace the games in that.
+    """
+
+    def __init__(self, source: Path, path: Path | None) -> None:
+        self.path = path
+        self._path, self._held = database.hold(source) if is_database(source) else (source, None)
+        self._sources = Sources([self._path])
         outcomes, setups = self._sources.outcomes(), self._sources.setups
         self._standings = standings_from(outcomes, Totals(outcomes), setups, self._sources.name)
         self._teams = outcomes.most_teams
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self.path:
-            return Results, (self.path,)
-        return _from_bytes, (database.as_bytes(self._path),)
+        if not self._held:
+            return Results, (self._path, self.path)
+        return _from_bytes, (database.as_bytes(self._path), self.path)
 
     def __repr__(self) -> str:
         return repr(self.standings)
@@ -149,12 +152,12 @@ class Results:
             database.save_copy(self._path, target)
 
 
-def _from_bytes(content: bytes) -> Results:
+def _from_bytes(content: bytes, path: Path | None) -> Results:
     with tempfile.TemporaryDirectory(prefix="spades-arena-") as folder:
-        path = Path(folder, "results.db")
-        with new_private_file(path) as file:
+        source = Path(folder, "results.db")
+        with new_private_file(source) as file:
             file.write(content)
-        return Results(path, database.hold(path))
+        return Results(source, path)
 
 
 class Comparison(comparison.Comparison):
@@ -190,7 +193,8 @@ def load(results: PathLike | None = None) -> Results:
     A tournament is given by its file or its name. The default is the newest in results/."""
     with PlainErrors():
         given = None if results is None else str(path_of("results", results))
-        return Results(find_results(given, warn).absolute())
+        path = find_results(given, warn).absolute()
+        return Results(path, path)
 
 
 def _rows(structs: object) -> list[Row]:

@@ -21,7 +21,6 @@ from arena.library.results import Comparison, Results, Tuning
 from arena.library.settings import Bot, PathLike, PlainErrors, path_of, tournament_of, warn
 from arena.options import Message
 from arena.results.sources import Sources
-from arena.results.store import database
 from arena.results.tables.faults import groups_in_play
 from arena.spades.errors import WrongValue
 from arena.spades.positions import whole
@@ -200,7 +199,7 @@ def _results(played: Run, path: Path, is_kept: bool, others: Sequence[Path] = ()
     if not played.finished:
         raise KeyboardInterrupt
     _tell_of_faults([path, *others])
-    return Results(path, None if is_kept else database.hold(path))
+    return Results(path, path if is_kept else None)
 
 
 def _tell_of_faults(paths: Sequence[Path]) -> None:

@@ -7,6 +7,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -123,11 +124,15 @@ def _copying(path: Path, place: Path | str) -> Iterator[None]:
         raise HostError(f"Can't copy {path} to {place}: {error}.") from None
 
 
-def hold(path: Path) -> object:
-    """Return a copy that keeps `path` readable after its file is removed, until it is dropped."""
+def hold(path: Path) -> tuple[Path, object]:
+    """Copy the results as they stand. Return a path that reads the copy, and a handle.
+
+    The copy lasts until the handle is dropped, whatever becomes of the file.
+    """
+    alias = Path(os.devnull, uuid.uuid4().hex, path.name)  # no real file can have this path
     with connect(path) as original:
-        _held[path] = copy = _copy_of(original, path)
-    return copy
+        _held[alias] = copy = _copy_of(original, path)
+    return alias, copy
 
 
 def as_bytes(path: Path) -> bytes:
