@@ -18,7 +18,7 @@ from arena.errors import InputError
 from arena.executors.executor import Hosting
 from arena.experiments import hands
 from arena.ratings.contests import Contests
-from arena.ratings.fit import fit
+from arena.ratings.fit import ELO_PER_UNIT, fit
 from arena.ratings.sequential import MOST_ELO_BY_HANDS, HandsTest, SequentialTest, Verdict
 from arena.records.key import Pairing
 from arena.results import paths
@@ -192,8 +192,11 @@ class Experiment:
         if self.run.finished:
             with open_results(self.play(settings, make_format, fresh)) as results:
                 make_format(results.setup, settings.layout).is_settled(results)
-        elo, spread = by_hands.now()[2:] if by_hands else _gap(test.pairs)
-        low, high = elo - spread, elo + spread
+        if by_hands:
+            _, _, elo, spread = by_hands.now()
+            low, high = elo - spread, elo + spread
+        else:
+            elo, low, high = _gap(test.pairs)
         verdict = used.last_verdict(low, high) if self.run.finished else used.verdict
         if by_hands:
             elo, low, high = map(within_scale, (elo, low, high))
@@ -220,10 +223,26 @@ def within_scale(elo: float) -> float:
     return float(max(-MOST_ELO_BY_HANDS, min(MOST_ELO_BY_HANDS, elo)))
 
 
-def _gap(pairs: list[int]) -> tuple[float, float]:
+def _gap(pairs: list[int]) -> tuple[float, float, float]:
+    """Return NEW's gain in Elo, and the two ends of its 95% interval."""
     sets = [
         ([((0,), (1,), score) for score in games], times)
         for games, times in zip(_GAMES, pairs, strict=True)
         if times
     ]
-    return fit(2, Contests.of(sets)).gap(0, 1) if sets else (0, 0)
+    if not sets:
+        return 0, 0, 0
+    elo, spread = fit(2, Contests.of(sets)).gap(0, 1)
+    low, high = elo - spread, elo + spread
+    # The fit's interval is far too wide after a clean sweep, where an exact bound is known.
+    if pairs[-1] == sum(pairs):
+        low = max(low, _least_gap_to_sweep(pairs[-1]))
+    elif pairs[0] == sum(pairs):
+        high = min(high, -_least_gap_to_sweep(pairs[0]))
+    return elo, low, high
+
+
+def _least_gap_to_sweep(sets: int) -> float:
+    """Return the gap below which a bot wins every game of `sets` sets under 2.5% of the time."""
+    share = 0.025 ** (1 / sets)
+    return ELO_PER_UNIT * math.log(share / (1 - share))

@@ -166,6 +166,25 @@ def test_compare_stops_when_it_can_say():
     assert found.games <= len(list(found.results.games())) < 20_000
 
 
+@pytest.mark.parametrize("fresh", [False, True])
+def test_results_keep_their_own_games_when_a_later_run_has_the_same_file(tmp_path, fresh):
+    def play(function, version, **more):
+        bots = {"me": (function, version), "rival": (dicer, 1)}
+        bots = {name: {"function": f, "version": v} for name, (f, v) in bots.items()}
+        return run(bots, out="a.db", **QUICK, **more)
+
+    earlier = play(modest, 1)
+    loaded, games = load("a.db"), moves(earlier.games())
+    later = play(dicer, 2, fresh=fresh)
+    assert moves(later.games()) == moves(load("a.db").games()) != games
+
+    earlier.save("saved.db")
+    for results in (earlier, loaded, pickle.loads(pickle.dumps(earlier)), load("saved.db")):
+        assert moves(results.games()) == games
+        assert {hand["bid"] for hand in results.hands(bot="me")} == {2}
+    assert earlier.path == pickle.loads(pickle.dumps(earlier)).path == tmp_path / "a.db"
+
+
 def test_a_bot_against_itself_repeats_each_game_and_says_so(caplog, arena):
     results = run({"a": dicer, "b": dicer}, out="a.db", **QUICK)
     distinct = list(results.decisions(distinct=True))
@@ -205,6 +224,18 @@ def test_settings_may_come_from_numpy_and_pathlib(tmp_path):
     assert Rules.preset(**rules) == Rules.preset(jokers=True, bidding="whiz", time_limit_s=60.0)
     results = run([dicer, dicer], seconds=np.int64(60), read=(tmp_path,), **rules, **QUICK)
     assert next(results.games())["rules"]["bidding"] == "whiz"
+
+
+def test_a_clean_sweep_has_an_interval_that_agrees_with_its_verdict():
+    def hopeless(request, rules):
+        return request["legal"][-1]
+
+    settings = {"max_hands": 1, "seed": 1, "elo1": 200}
+    won = compare(modest, hopeless, **settings)
+    assert (won.verdict, won.pairs) == ("stronger", [0, 0, 0, 0, 8])
+    assert won.elo_low == 92.9  # a share of 0.025 ** (1 / 8)
+    lost = compare(hopeless, modest, **settings)
+    assert lost.verdict == "not_stronger" and lost.elo < lost.elo_high < lost.elo1
 
 
 def test_games_is_a_comparisons_limit_too():
