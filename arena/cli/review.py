@@ -30,7 +30,7 @@ from arena.shipped import SAMPLES
 from arena.text import count, listing, suggest
 from arena.userfiles.section import plain
 from arena.views.tables.games import name_in
-from arena.views.tables.review import changes_text, review_text
+from arena.views.tables.review import changes_text, review_text, with_house_cards
 
 USUAL_GAMES, USUAL_SECONDS = 96, 45
 _LISTED, _LISTED_OF_A_SORT, _SAVED = 5, 20, 200
@@ -209,7 +209,7 @@ def _save(path: Path, stored: Results, judging: Judging, losses: Losses, wanted:
             name=f"game {mistake.game}, hand {mistake.hand}"
             + (f", trick {mistake.trick}" if mistake.trick else ""),
             habit=mistake.habit,
-            why=mistake.reason,
+            why=with_house_cards(mistake.reason),
         )
         for mistake, request, good_moves in judging.good_moves(mistakes)
     ]

@@ -129,9 +129,12 @@ class Choice:
         return self.winner == seat or 0 < turns_away < self.rules.players - len(self.table)
 
     def takes(self, card: str) -> bool:
-        """Whether the card would be winning the trick. A lead must be the best left in its suit."""
+        """Whether the card would be winning the trick.
+
+        A lead must be the best left in its suit, with no opponent known to be able to trump it.
+        """
         if self.is_lead:
-            return self.higher_out(card) == 0
+            return self.higher_out(card) == 0 and not self.may_be_trumped(card[1])
         return self.rules.layout.winning_turn([*self.table, card]) == len(self.table)
 
     def tries_harder(self, card: str, other: str) -> bool:
@@ -160,18 +163,30 @@ class Choice:
 
     def higher_out(self, card: str) -> int:
         """Count the cards of its suit that are above the card, and may be in another hand."""
-        request, order = self.request, self.rules.layout.order
+        order = self.rules.layout.order
+        suit = (other for other in self.rules.deck if other[1] == card[1])
+        return self._count_out({other for other in suit if order[other] > order[card]})
+
+    def _count_out(self, cards: set[str]) -> int:
+        """Count the copies of these cards that may be in another hand."""
+        request, layout = self.request, self.rules.layout
         seen = [*request["hand"], *request.get("discards", ()), *self.table]
-        seen += (other for trick in request["tricks"] for other in trick["cards"])
-        higher = {
-            other for other in self.rules.deck if other[1] == card[1] and order[other] > order[card]
-        }
-        decks = 2 if len(self.rules.layout.deck) > len(order) else 1
-        return decks * len(higher) - sum(other in higher for other in seen)
+        seen += (card for trick in request["tricks"] for card in trick["cards"])
+        decks = 2 if len(layout.deck) > len(layout.order) else 1
+        return decks * len(cards) - sum(card in cards for card in seen)
 
     def has_void(self, seats: list[int], suit: str) -> bool:
         """Whether any of the seats has shown that it lacks the suit."""
         return any(SUIT_NUMBERS[f"A{suit}"] in self._voids[seat] for seat in seats)
+
+    def may_be_trumped(self, suit: str) -> bool:
+        """Whether an opponent has shown that it lacks the suit, and may still hold a spade."""
+        if suit == "S" or not self._count_out({card for card in self.rules.deck if card[1] == "S"}):
+            return False
+        return any(
+            self.has_void([seat], suit) and not self.has_void([seat], "S")
+            for seat in self.opponents
+        )
 
     @cached_property
     def _voids(self) -> list[set[int]]:

@@ -11,6 +11,7 @@ from arena.review.habits import HABITS, habit_of
 from arena.review.reasons import reason_for
 from arena.spades.rules import PRESETS
 from arena.spades.state import State
+from arena.views.tables.review import with_house_cards
 from tests.review.planting import PLANTS, planted
 from tests.support import Arena, needs
 
@@ -21,6 +22,10 @@ NO_HEARTS = "AS 7S 4S AD 9D 8D 5D 2D KC 8C 6C 4C 3C"
 
 def position(bids="", trick="", hand=HAND, taken=""):
     return {"hand": hand, "bids": bids, "trick": trick, "taken": taken}
+
+
+def leading_after(trick):
+    return position("3 3 3 3", hand="AS 7S 4S KH AD 8D 4D 2D 9C 8C 6C 3C") | {"tricks": trick}
 
 
 @pytest.mark.parametrize(
@@ -41,6 +46,8 @@ def position(bids="", trick="", hand=HAND, taken=""):
         ("wastes_high_cards", position("3 3 3 3", "AH 5H 6H", NO_HEARTS), "AS", "4S"),
         ("needless_bags", position("3 2 3 2", "TH 4H 6H", "KH 3H", "3 3 3 2"), "KH", "3H"),
         ("misses_sets", position("3 3 3 4", "TH 4H 6H", "KH 3H", "3 3 3 2"), "3H", "KH"),
+        ("cashes_winners_early", leading_after("AH 5H 6H 7H"), "KH", "3C"),
+        ("leads_into_voids", leading_after("AH 5D 6H 7H"), "KH", "3C"),
     ],
 )
 def test_a_textbook_mistake_shows_its_habit(habit, position, move, better):
@@ -62,6 +69,10 @@ def test_a_blind_nil_is_faulted_in_the_right_direction_and_a_remedy_allows_for_t
     assert (
         "would pass" in habit.remedy_under(rules) and habit.remedy_under(STANDARD) == habit.remedy
     )
+
+
+def test_a_review_spells_the_cards_of_house_rules_as_a_replay_does():
+    assert with_house_cards("After LS or DS; after BS, AS.") == "After LJ or 2D(S); after BJ, AS."
 
 
 def test_every_promised_habit_is_defined():
