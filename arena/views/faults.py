@@ -61,6 +61,7 @@ _ADVICE: dict[Cause, str] = {
     "much_output": _LOGS_ELSEWHERE,
     "ran_while_stopped": "Stop any threads before replying.",
 }
+_AFTER_OTHER_TEXT = re.compile(r'(?!\(Pdb\))\s*[^\s{\[].*\{\s*"(id|move)"\s*:')
 # JavaScript leaves out a `move` that is undefined. A long reply is cut short, so it is not JSON.
 _NO_MOVE = re.compile(r'"move"\s*:\s*null|^\{\s*"id"\s*:\s*\d+\s*(\}|,\s*"note"(?!.*"move"))')
 
@@ -191,6 +192,8 @@ def advice_on(fault: Fault, reader: Reader) -> list[str]:
     facts, request = fault.facts, fault.request
     if _NO_MOVE.search(fault.reply or ""):
         return ["The function that chooses the move returned nothing. Look for a missing `return`."]
+    if _AFTER_OTHER_TEXT.match(fault.reply or ""):
+        return [f"Something with no newline was printed in front of the reply. {_LOGS_ELSEWHERE}"]
     if re.search(r"BdbQuit|\(Pdb\)", f"{fault.reply} {fault.log}"):
         here = " To stop there, add --debug to `arena check`, `run`, `ask` or `replay --ask`."
         return ["It met a breakpoint." + (here if reader.runs else " Take that out.")]

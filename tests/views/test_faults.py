@@ -74,6 +74,7 @@ def test_the_public_is_told_an_illegal_move_only_if_it_is_a_real_one():
         (fault("malformed", "not_json", "{'id': 1, 'move': 3}"), "double quotes"),
         (fault("malformed", "no_id", '{"move":3}'), '{"id":1,"move":0}'),
         (fault("timeout", "no_reply", "QS"), '{"id":1,"move":0}'),
+        (fault("timeout", "no_reply", 'loading{"id": 1, "move": 3}'), "in front of the reply"),
         (fault("timeout", "silent"), "flush"),
         (fault("crash", "exited", status=-11), "SIGSEGV"),
         (fault("crash", "exited", status=0), "keep reading"),

@@ -22,7 +22,9 @@ from arena.errors import InputError
 from arena.system.interface import SYSTEM_PROGRAMS
 from arena.userfiles.documents import read_toml
 
-_NEEDS = ("requirements.txt", "pyproject.toml", "setup.py", "setup.cfg", "pipfile")
+_NEEDS = (
+    "requirements.txt", "requirements.txt.txt", "pyproject.toml", "setup.py", "setup.cfg", "pipfile"
+)  # fmt: skip
 _EXTRA_PATH = f"{BUILD_FOLDER}/python"
 # A guard, a loop or a call at the left margin, other than the usual setting up.
 _RUNS = re.compile(

@@ -69,6 +69,10 @@ class _Reader:
         self._computed_by = ""  # a manifest that has to be run to list its packages
 
     def read(self) -> None:
+        # Notepad adds a second ending to a name, and Windows hides it.
+        if "requirements.txt" not in self._files and "requirements.txt.txt" in self._files:
+            self._files["requirements.txt"] = self._files["requirements.txt.txt"]
+            self._notes.append("requirements.txt.txt is read as requirements.txt.")
         self._read({
             "requirements.txt": self._requirements, "pyproject.toml": self._pyproject,
             "setup.cfg": self._setup_cfg, "setup.py": self._setup_py, "pipfile": self._pipfile,

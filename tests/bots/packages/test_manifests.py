@@ -33,6 +33,8 @@ def spelled(requirements):
 @pytest.mark.parametrize(
     "files",
     [
+        {"requirements.txt.txt": "card-deck==1.0"},
+        {"requirements.txt.txt": "old==1.0", "requirements.txt": "card-deck==1.0"},
         {"requirements.txt": "Card_Deck==1.0\r\n".encode("utf-16")},
         {"requirements.txt": "# für Zoë\r\ncard-deck==1.0\r\n".encode("cp1252")},
         {"Requirements.txt": "\ufeff# mine\n\ncard.deck == 1.0  # why\n-e .\npkg-resources==0.0.0"},
