@@ -7,7 +7,7 @@ from arena.spades.decisions import Request
 from arena.spades.game import Game
 from arena.spades.rules import Rules
 
-_HANDS = 30
+_HANDS = 60
 
 
 def common_positions(rules: Rules) -> list[Request]:

@@ -20,7 +20,7 @@ from arena.bots.source.entry import Entry
 from arena.bots.source.files import bot_files
 from arena.bots.source.snapshot import source_folder
 from arena.check.positions import common_positions
-from arena.course.tutorial import write_tutorial_bots
+from arena.course.tutorial import write_tutorial_bots, write_workbench_bot
 from arena.records.messages import game_start
 from arena.referee.ask import ask_each
 from arena.results.paths import site_folder_of
@@ -113,7 +113,7 @@ def _starting_points(tournament: Tournament, scratch: Path) -> list[Entry]:
     Their names start with a space, as no entrant's does. The shipped kits all play alike, so one
     stands for them all.
     """
-    paths = [shipped.KITS / "python", *write_tutorial_bots(scratch)]
+    paths = [shipped.KITS / "python", write_workbench_bot(scratch), *write_tutorial_bots(scratch)]
     starts = [Entry(f" start {number}", path) for number, path in enumerate(paths)]
     own = {name: path for name, path in tournament.kits.items() if path in tournament.material}
     return starts + [tournament.as_hand_in(Entry(f" kit {name}", own[name])) for name in own]
