@@ -38,6 +38,9 @@ def dated(moment: datetime) -> str:
 
 def listing(words: Iterable[object], last: str = "and") -> str:
     *rest, final = map(str, words)
+    # A name may be written "Ruiz, Ana".
+    if any(", " in word for word in (*rest, final)):
+        return f"{'; '.join(rest)}; {last} {final}" if rest else final
     return f"{', '.join(rest)} {last} {final}" if rest else final
 
 

@@ -55,7 +55,7 @@ _or_start = partial(organising.organiser_of, may_start=True)
 def command() -> None:
     """The organiser's tools. Each takes the TOURNAMENT that `arena serve` is given.
 
-    They work whether the site is running or not, need no restart, and are logged. The site's
+    They work whether the site is running or not, and are logged. The site's
     page organiser.html has them too. `marks`, `feedback`, `rejudge`, `log` and `copies` also work
     with no site, after `arena run`.
     """

@@ -12,7 +12,7 @@ from arena.bots.source.entry import Entry
 from arena.bots.transfer import handed_in
 from arena.contest.deadlines import deadline, has_passed
 from arena.contest.ledger import Ledger
-from arena.contest.ledger.contents import Contents, Final, Finalist
+from arena.contest.ledger.contents import Contents, Final, Finalist, Upload
 from arena.errors import InputError
 from arena.results.store.reader import open_results
 from arena.tournament.config.settings import Tournament
@@ -92,6 +92,17 @@ def with_late_work(tournament: Tournament, ledger: Ledger, contents: Contents) -
     return final
 
 
+def has_newer_upload(ledger: Ledger, contents: Contents, name: str) -> bool:
+    """Return whether a panel's finalist has entered another bot, which is not in the final yet."""
+    final, upload = contents.facts.final, contents.playing.get(name)
+    finalist = final.finalist(name) if final and final.takes_late_work else None
+    return bool(finalist and upload and finalist.path != _path_of(ledger, upload))
+
+
+def _path_of(ledger: Ledger, upload: Upload) -> str:
+    return str(ledger.path_of(upload).relative_to(ledger.folder.absolute()))
+
+
 def _entered(tournament: Tournament, ledger: Ledger, contents: Contents) -> Iterator[Finalist]:
     """Yield each contestant's last good upload, as a finalist.
 
@@ -101,8 +112,7 @@ def _entered(tournament: Tournament, ledger: Ledger, contents: Contents) -> Iter
     for name, upload in contents.playing.items():
         is_settled = name not in awaited and has_passed(deadline(tournament, contents, name))
         if is_settled or not tournament.traits.has_house_bots:
-            path = ledger.path_of(upload).relative_to(ledger.folder.absolute())
-            yield Finalist(name, str(path), True)
+            yield Finalist(name, _path_of(ledger, upload), True)
 
 
 def adopted_final(tournament: Tournament, ledger: Ledger, contents: Contents) -> Final:

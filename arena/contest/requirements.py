@@ -42,5 +42,6 @@ def resumable_seed(tournament: Tournament, path: Path) -> str:
             f"{path} was played on a typed seed, which could be guessed from a replay. "
             "Move it away, or choose another --out."
         )
-    refuse_other_terms(tournament, terms, setup, path, "Move it away, and give --new-seed,")
+    way_out = f"Put {tournament.source} back as it was. Or move the file away, and give --new-seed,"
+    refuse_other_terms(tournament, terms, setup, path, way_out)
     return terms.seed

@@ -6,11 +6,14 @@ from arena.course.marks import Marks, marks_of
 from arena.course.without_site import class_of_run
 from arena.errors import InputError
 from arena.executors.executor import Hosting
+from arena.options import Message
+from arena.records.terms import Terms
 from arena.results.store import database
+from arena.results.store.setup import Setup
 from arena.results.store.writer import open_store
 from arena.text import count, names_meant, shorten, suggest
 from arena.tournament.config.settings import Tournament
-from arena.tournament.play import Run, play_tournament, refuse_other_terms
+from arena.tournament.play import Run, changed_terms, play_tournament
 from arena.tournament.runner import Progress
 
 
@@ -19,6 +22,18 @@ def refuse_unless_panel(tournament: Tournament) -> None:
         raise InputError(
             f"Only a panel's entrants can be rejudged. In a {tournament.format}, playing one again "
             "would change its opponents' results too."
+        )
+
+
+def refuse_changed_terms(tournament: Tournament, terms: Terms, setup: Setup, path: Path) -> None:
+    if changes := changed_terms(tournament, terms, setup):
+        raise InputError(
+            Message(
+                f"{path} was played on other terms: ",
+                changes,
+                ". An appeal must have the same rules and clock as everyone's games, so put "
+                f"{tournament.source} back as it was.",
+            )
         )
 
 
@@ -54,7 +69,7 @@ def rejudge(
     name = entrant_named(marks, name)
     before = result_text(marks, name)
     with database.locked(results), open_store(results) as store:
-        refuse_other_terms(tournament, store.terms, store.setup, results)
+        refuse_changed_terms(tournament, store.terms, store.setup, results)
         store.rejudge(name, before)
         store.commit(progress.warn)
     run = play_tournament(tournament, results, Hosting(), progress, skip_broken=True)

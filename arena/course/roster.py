@@ -65,6 +65,7 @@ class Roster(NamedTuple):
     notes: list[str]
     sheet: Sheet
     headings: Row
+    team_column: str | None
 
 
 def read_roster(content: bytes, where: str, chosen: Columns | None = None) -> Roster:
@@ -92,10 +93,11 @@ def read_roster(content: bytes, where: str, chosen: Columns | None = None) -> Ro
         for row in body
         if not row.cells[0].startswith("```")  # pasted from a chat
     }
-    students = _students(rows, columns, chosen, where, notes)
+    team = _chosen(chosen.team, columns, where) or find(headings.TEAM, columns)
+    students = _students(rows, columns, chosen._replace(team=team), where, notes)
     if not students:
         raise InputError(f"{where} has headings, and lists nobody under them.")
-    return Roster(students, where, notes, sheet, sheet.rows[start or 0])
+    return Roster(students, where, notes, sheet, sheet.rows[start or 0], team)
 
 
 def _students(
@@ -105,7 +107,7 @@ def _students(
     where: str,
     notes: list[str],
 ) -> list[Student]:
-    team = _chosen(chosen.team, columns, where) or find(headings.TEAM, columns)
+    team = chosen.team
     bot_name = _chosen(chosen.name, columns, where) or find(headings.BOT_NAME, columns)
     names = _name_columns(columns) or [column for column in (bot_name, team) if column][:1]
     if not names:

@@ -37,6 +37,8 @@ def entrants_for(
     entrants = []
     for student, found in zip(roster.students, known, strict=True):
         team = team_key(student.team)
+        if found and roster.team_column and not team:
+            _refuse_blank_team(roster, student, found.person, members[found.person.entrant])
         if found and team in ("", team_key(found.person.team)):
             entrants.append(found.person.entrant)
         elif not team:
@@ -64,6 +66,46 @@ def entrants_for(
                     f"contest remove` {student.name}. {UNCHANGED}"
                 )
     return entrants
+
+
+def doubts_about_teams(roster: Roster, known: Sequence[Known | None]) -> dict[int, str]:
+    """Return the students whom the roster and the site put in different teams, by their place in
+    the roster, each with a sentence that says so."""
+    if not roster.team_column:
+        return {}
+    pairs = {
+        place: (student, found.person)
+        for place, (student, found) in enumerate(zip(roster.students, known, strict=True))
+        if found
+    }
+    by_roster, by_site = defaultdict(set), defaultdict(set)
+    for place, (student, person) in pairs.items():
+        by_roster[team_key(student.team)].add(place)
+        by_site[person.entrant].add(place)
+    doubts = {}
+    for place, (student, person) in pairs.items():
+        team = team_key(student.team)
+        has_same_name = team in (team_key(person.team), team_key(person.entrant))
+        has_same_members = by_site[person.entrant] == (by_roster[team] if team else {place})
+        if not (has_same_name or has_same_members):
+            doubts[place] = (
+                f"The roster has them in {student.team or 'no team'}, but on the site they play as "
+                f"{person.entrant}. If the roster is right, give it to `arena invite`. If not, "
+                f"mend its `{roster.team_column}`."
+            )
+    return doubts
+
+
+def _refuse_blank_team(
+    roster: Roster, student: Student, person: Person, members: Sequence[Person]
+) -> None:
+    """Raise InputError if the student has teammates, since a blank may or may not mean leaving."""
+    if len(members) > 1:
+        raise InputError(
+            f"{roster.where}, line {student.line}: {student.name} has nothing under "
+            f"`{roster.team_column}`, but is in {person.team or person.entrant}. To keep them "
+            f"there, write that. To have them play alone, write their own name. {UNCHANGED}"
+        )
 
 
 def _unused(name: str, used: set[str]) -> str:

@@ -213,6 +213,23 @@ def enter(store: Store, setup: Setup, format: Format, struck_out: Container[str]
 def refuse_other_terms(
     tournament: Tournament, stored: Terms, setup: Setup, out: Path, way_out: str = _USE_FRESH
 ) -> None:
+    if changes := changed_terms(tournament, stored, setup):
+        raise InputError(
+            Message(
+                f"{out} was played on other terms: ",
+                changes,
+                ". Its games can't be counted with new ones. ",
+                way_out,
+                " to start over, or ",
+                Option("out", None),
+                " for another file.",
+            )
+        )
+
+
+def changed_terms(tournament: Tournament, stored: Terms, setup: Setup) -> str:
+    """Say how the tournament's terms differ from the stored ones, or return "" if they don't."""
+
     def changes(table: str, old: object, new: object) -> list[str]:
         before, after = msgspec.to_builtins(old), msgspec.to_builtins(new)
         return [
@@ -238,18 +255,9 @@ def refuse_other_terms(
     is_apart = setup.traits.has_own_pairings or tournament.traits.has_own_pairings
     if setup.format != tournament.format and is_apart:
         differences.append(f"the format was {setup.format} and is now {tournament.format}")
-    if differences:
-        raise InputError(
-            Message(
-                f"{out} was played on other terms: ",
-                joined(" and ", [joined(", ", differences[:-1]), differences[-1]]),
-                ". Its games can't be counted with new ones. ",
-                way_out,
-                " to start over, or ",
-                Option("out", None),
-                " for another file.",
-            )
-        )
+    if not differences:
+        return ""
+    return joined(" and ", [joined(", ", differences[:-1]), differences[-1]])
 
 
 def _spelt(value: object) -> str:

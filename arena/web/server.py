@@ -35,7 +35,7 @@ def serve(
     visiting: Visiting | None = None,
 ) -> None:
     """Serve a contest until Ctrl-C or SIGTERM. `announce` gets its URL, once it can be reached."""
-    tournament = as_contest(tournament)
+    tournament, file_sha256 = as_contest(tournament), tournament.file_sha256()
     open_sandbox(tournament.limits, (), say)
     with listen(*address) as listener, locked(site_folder_of(out)), ExitStack() as claims:
         refuse_if_orphaned(out)
@@ -56,6 +56,6 @@ def serve(
         if trouble := editor.trouble():
             say(trouble)
         with contest.ledger.changing() as change:
-            change.set_facts(served_at=url_of(listener))
+            change.set_facts(served_at=url_of(listener), served_file_sha256=file_sha256)
         announce(url_of(listener))
         run_server(app, listener, works, say)

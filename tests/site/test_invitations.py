@@ -9,6 +9,8 @@ import pytest
 from arena.contest.ledger import Ledger
 from arena.contest.organiser import people
 from arena.contest.organiser.invitations import WrongCode, invite_roster, join
+from arena.contest.organiser.marks import class_of_site
+from arena.course.marks import marks_of
 from arena.course.roster import Columns, read_roster
 from arena.errors import InputError
 from tests.site.hosting import bot_zip, contest_file, organiser_in, store
@@ -81,6 +83,13 @@ LATER = {
         "name,team\nAna,aces.\nBo,Kings\nCy,Kings\nDi,Aces",
         [("Aces", "name"), ("Kings", "name"), ("Kings", "name"), ("Aces", "")],
     ),
+    "a member goes on alone": (
+        "name,team\nAna,Reds\nBo,Reds", "name,team\nAna,Reds\nBo,Bo",
+        [("Reds", "name"), ("Bo", "name")],
+    ),
+    "a roster with no teams changes none": (
+        "name,team\nAna,Reds\nBo,Reds", "name\nAna\nBo", [("Reds", "name"), ("Reds", "name")],
+    ),
     "a team that is named like a student": ("name\nAna", "name,team\nBo,Ana", [("Ana (2)", "")]),
 }  # fmt: skip
 
@@ -106,6 +115,9 @@ CONFLICTS = {
     "one id twice": ("name\nZed", "name,id\nAna,1\nBo,1", r"line 2 \(Ana\) and line 3 \(Bo\)"),
     "one name twice": ("name\nZed", "name\nAna\nana", "line 2 .* line 3"),
     "a house bot's name": ("name\nZed", "name\nAna\nGreedy", "already has a bot named greedy"),
+    "a blank where a team was": (
+        "name,team\nAna,Reds\nBo,Reds", "name,team\nAna,Reds\nBo,", "Bo has nothing.*is in Reds",
+    ),
     "another section's team": ("name,team\nAna,1", "name,team\nBo,1", "Bo is in 1, and so is Ana"),
 }  # fmt: skip
 
@@ -139,6 +151,37 @@ def test_each_member_of_a_team_has_a_token_of_their_own(arena):
         people.remove(organiser, "Deuces")
     people.remove(organiser, "Bo Ek")
     assert [organiser.ledger.holder(row["token"]) for row in rows] == ["Deuces", None, "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("teams", "in_doubt"),
+    [
+        (["Reds", "reds", ""], []),
+        (["Team 1", "Team 1", "Team 2"], []),
+        (["Reds", "", ""], ["Bo"]),
+        (["Reds", "Reds", "Reds"], ["Cy"]),
+    ],
+)
+def test_nobody_is_marked_while_the_roster_and_the_site_differ_on_their_team(
+    arena, teams, in_doubt
+):
+    organiser = organiser_in(arena)
+    invited(organiser, "name,team\nAna,Reds\nBo,Reds\nCy,")
+    store(organiser, "Reds", bot_zip())
+    rows = (f"{name},{team}\n" for name, team in zip(["Ana", "Bo", "Cy"], teams, strict=True))
+    roster = read_roster(f"name,team\n{''.join(rows)}".encode(), "r.csv")
+    lines = [row.line for row in marks_of(class_of_site(organiser, roster)).rows]
+    doubted = [line for line in lines if line.status == "unmatched"]
+    assert [line.student.name for line in doubted] == in_doubt
+    assert all("`arena invite`" in line.why and line.not_final for line in doubted)
+
+
+def test_a_student_from_canvas_is_known_by_their_login_and_listed_apart(arena):
+    organiser = organiser_in(arena)
+    invited(organiser, 'Student,ID,SIS Login ID\n"Ruiz, Ana",1,aruiz\n"Ek, Bo",2,bek')
+    assert organiser.named("ARuiz", organiser.ledger.read()) == "Ruiz, Ana"
+    with pytest.raises(InputError, match="Ruiz, Ana; or Ek, Bo"):
+        organiser.named("someone", organiser.ledger.read())
 
 
 def test_nobody_inherits_a_removed_or_renamed_contestants_bot(arena):

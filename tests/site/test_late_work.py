@@ -15,6 +15,7 @@ from arena.course.marks import marks_of
 from arena.course.roster import read_roster
 from arena.errors import InputError
 from arena.results.store.reader import open_results
+from arena.views.html.addresses import FINAL_GAMES
 from tests.site.browsing import barriers, chromium, watched_page
 from tests.site.hosting import BOT, Site, bot_zip, contest_file, organiser_in
 from tests.support import needs_sandbox, wait_until
@@ -30,6 +31,10 @@ def marks(site):
 
 def settled(site, name):
     return wait_until(lambda: not (row := marks(site)[name]).line.not_final and row)
+
+
+def feedback(site, token):
+    return site.ask("/feedback.html", cookie=token).text
 
 
 def deals_of(site, name):
@@ -82,7 +87,14 @@ def test_nobody_waits_for_late_work_and_it_gets_deals_that_nobody_has_seen(arena
     assert len(set().union(*deals.values())) == 6
 
     people.rename(organiser, "ada", "Ada Ñ")
-    assert "Of 4 games it won" in rejudge(organiser, "ada ñ")
+    settings = (arena.folder / "t.toml").read_text()
+    arena.write("t.toml", settings.replace("[limits]", "[limits]\nmemory_mb = 2000"))
+    with pytest.raises(InputError, match="Restart it, and then rejudge"):
+        rejudge(organiser, "ada ñ")
+    arena.write("t.toml", settings.replace("[clock]", "[clock]\nbank_ms = 9000"))
+    assert "put t.toml back as it was" in arena.refuses("contest", "rejudge", "t.toml", "ada ñ")
+    arena.write("t.toml", settings)
+    assert "Before: Of 4 games it won" in rejudge(organiser, "ada ñ")
     assert marks(site)["Ada Ñ"].line.not_final
     again = settled(site, "Ada Ñ")
     assert (again.mark, deals_of(site, "Ada Ñ")) == (first.mark, deals["ada"])
@@ -92,6 +104,26 @@ def test_nobody_waits_for_late_work_and_it_gets_deals_that_nobody_has_seen(arena
     assert zipfile.ZipFile(io.BytesIO(sent)).namelist() == ["Ada Ñ.html", "bo.html", "cy.html"]
     site.stop()
     arena("verify", "results/t.final.db")
+
+
+@pytest.mark.slow
+def test_a_new_upload_in_an_extension_is_not_shown_with_the_old_ones_games(arena):
+    site = Site(arena, ["random"], format="panel", closes=TOMORROW, games=4, marks=MARKS).start()
+    organiser, ada = site.organiser(), site.invite("ada")
+    site.enter(ada)
+    organiser.move_deadline("now")
+    first = settled(site, "ada")
+
+    organiser.move_deadline(TOMORROW.isoformat(), "ada")
+    site.enter(ada, f"{BOT}\n# improved\n")
+    waiting = marks(site)["ada"]
+    assert (waiting.line.status, waiting.mark, waiting.line.is_open) == ("no games", None, True)
+    page = wait_until(lambda: "Its best win" in (text := feedback(site, ada)) and text)
+    assert f"upload {waiting.line.upload}," in page and FINAL_GAMES not in page
+
+    organiser.move_deadline("now", "ada")
+    assert settled(site, "ada").line.upload == waiting.line.upload != first.line.upload
+    site.stop()
 
 
 @pytest.mark.slow

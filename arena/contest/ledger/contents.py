@@ -126,6 +126,8 @@ class Facts(Struct, frozen=True):
     address: str = ""
     """Where people reach the site, as the organiser gave it."""
     served_at: str = ""
+    served_file_sha256: str = ""
+    """The digest of the tournament's file, as it was when the site last started."""
 
 
 @dataclass(frozen=True)

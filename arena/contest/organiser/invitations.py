@@ -57,15 +57,18 @@ def invite(
 
 
 def people_called(spelling: str, contents: Contents) -> list[Person]:
-    """Return this contestant's members, or else the people with this name or email."""
+    """Return this contestant's members, or else the people with this name, email or login."""
     wanted = spelling.strip()
     if entrants := names_meant(wanted, contents.members):
         return [person for name in entrants for person in contents.members[name]]
     return [
-        person
-        for person in contents.people.values()
-        if wanted.casefold() in (person.name.casefold(), ids_of(person.row).get("email"))
+        person for person in contents.people.values() if wanted.casefold() in _spellings(person)
     ]
+
+
+def _spellings(person: Person) -> tuple[str | None, ...]:
+    ids = ids_of(person.row)
+    return person.name.casefold(), ids.get("email"), ids.get("login")
 
 
 def one_person(spelling: str, contents: Contents) -> Person | None:

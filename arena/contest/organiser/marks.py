@@ -6,22 +6,24 @@ from pathlib import Path
 from msgspec import structs
 
 from arena.contest.deadlines import deadline, has_passed, may_upload
-from arena.contest.final import final_of, with_late_work
+from arena.contest.final import final_of, has_newer_upload, with_late_work
 from arena.contest.ledger import Ledger
 from arena.contest.ledger.contents import Contents
 from arena.contest.organiser.actions import Organiser
 from arena.contest.organiser.progress import failure_of
 from arena.contest.renaming import follow_renames
 from arena.course.lateness import days_between
-from arena.course.lines import NOTHING, Class, Line, class_of
+from arena.course.lines import NOTHING, UNMATCHED, Class, Line, class_of
 from arena.course.marks import gist, marks_of
 from arena.course.people import Person, recognise
-from arena.course.rejudging import refuse_unless_panel, result_text
+from arena.course.rejudging import refuse_changed_terms, refuse_unless_panel, result_text
 from arena.course.roster import Roster, Student
+from arena.course.teams import doubts_about_teams
 from arena.course.without_site import with_unplayed
 from arena.errors import InputError
-from arena.results.paths import has_been_served
-from arena.results.store.database import has_results
+from arena.results.paths import has_been_served, site_folder_of
+from arena.results.store.database import has_results, is_locked
+from arena.results.store.reader import open_results
 from arena.text import dated, listing, shorten
 from arena.tournament.config.settings import Tournament
 
@@ -40,6 +42,8 @@ def class_of_site(organiser: Organiser, roster: Roster | None = None) -> Class:
             for number, match in enumerate(known)
             if match
         }
+        for number, why in doubts_about_teams(roster, known).items():
+            invited[number] = Line(students[number], status=UNMATCHED, why=why)
         listed = {match.person.id for match in known if match}
         absent = [
             person
@@ -57,7 +61,9 @@ def class_of_site(organiser: Organiser, roster: Roster | None = None) -> Class:
         # One of them may be a row that was not recognised, which must not get a zero.
         why = "Nobody who was invited is known to be this student. Add their email or id."
         made.lines = [
-            replace(line, status="unmatched", why=why) if not line.entrant else line
+            replace(line, status=UNMATCHED, why=why)
+            if line.status == NOTHING and not line.entrant
+            else line
             for line in made.lines
         ]
         made.lines += [site.line_of(person, None) for person in absent]
@@ -66,7 +72,8 @@ def class_of_site(organiser: Organiser, roster: Roster | None = None) -> Class:
     made.lines = [site.with_removal(line) for line in made.lines]
     if not (has_been_served(ledger.results) or contents.facts.seed_sha256):
         return with_unplayed(made) if made.results else made
-    return replace(made, lines=[site.with_finality(line) for line in made.lines])
+    lines = (site.with_finality(line) for line in made.lines)
+    return replace(made, lines=[site.without_older_games(line) for line in lines])
 
 
 def own_line(tournament: Tournament, ledger: Ledger, name: str) -> Line:
@@ -105,6 +112,11 @@ class _SiteLines:
         removal = self._contents.removal_of(line.entrant)
         return replace(line, status=removal.how, why=removal.reason) if removal else line
 
+    def without_older_games(self, line: Line) -> Line:
+        """Return the line with no games, if the final's are those of an earlier upload."""
+        is_outdated = has_newer_upload(self._ledger, self._contents, line.entrant)
+        return replace(line, status=line.status or "no games") if is_outdated else line
+
     def with_finality(self, line: Line) -> Line:
         """Return the line with the reason, if there is one, why its mark may change."""
         name, contents, final = line.entrant, self._contents, self._final
@@ -129,6 +141,7 @@ def rejudge(organiser: Organiser, name: str) -> str:
     """Have the site play one finalist again. The log keeps the result that they had."""
     refuse_unless_panel(organiser.tournament)
     name = organiser.named(name, organiser.ledger.read(), or_house=True)
+    _refuse_unless_playable(organiser)
     result = result_text(marks_of(class_of_site(organiser)), name)
     with organiser.ledger.changing() as change:
         final = change.contents.facts.final
@@ -138,5 +151,21 @@ def rejudge(organiser: Organiser, name: str) -> str:
         change.set_facts(final=final.with_finalist(again))
         return change.log(
             organiser.who,
-            f"{name} is rejudged. {result} The running site plays the same deals again.",
+            f"{name} is to be rejudged. Before: {result} The site plays the same deals again "
+            "while it is running, and the marks then have the new result.",
+        )
+
+
+def _refuse_unless_playable(organiser: Organiser) -> None:
+    """Raise InputError if the site would not play an appeal as the tournament's file now asks."""
+    tournament, ledger = organiser.tournament, organiser.ledger
+    facts = ledger.read().facts
+    if facts.final:
+        with open_results(path := final_of(ledger.results)) as results:
+            refuse_changed_terms(tournament, results.terms, results.setup, path)
+    is_running = is_locked(site_folder_of(ledger.results))
+    if is_running and facts.served_file_sha256 != tournament.file_sha256():
+        raise InputError(
+            f"{tournament.source} has changed since the site started, and the site still has the "
+            "old settings. Restart it, and then rejudge."
         )

@@ -181,6 +181,7 @@ def tournament_from(
         rules=rules_table.read_rules(rules_keys),
         clock=_clock(clock_keys, enforced=not (flags.no_clock or flags.debug)),
         limits=_limits(limit_keys, base),
+        file=path.absolute() if path else None,
         secrets=tuple(secret.absolute() for secret in (path, deals) if secret),
     )
     if tournament.rounds and not tournament.traits.takes_round_count:

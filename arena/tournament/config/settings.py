@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -56,6 +57,7 @@ class Tournament(Struct, frozen=True):
     rules: Rules = CLASSIC
     clock: Clock = Clock()
     limits: Limits = Limits()
+    file: Path | None = None
     secrets: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
     starts: tuple[Start, ...] = ()
@@ -72,6 +74,10 @@ class Tournament(Struct, frozen=True):
     def as_hand_in(self, entry: Entry) -> Entry:
         """Return the entry with the files that this course adds to every hand-in."""
         return replace(entry, added_files=self.added_files)
+
+    def file_sha256(self) -> str:
+        """Return the digest of the tournament's file as it is now, or "" if it has none."""
+        return sha256(self.file.read_bytes()).hexdigest() if self.file else ""
 
     def hiding(self, rivals: Iterable[Entry]) -> "Tournament":
         """Return the tournament with these bots' files among its secrets. Samples are public."""

@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from arena.contest.contest import Contest
+from arena.contest.final import has_newer_upload
 from arena.contest.organiser.marks import own_line
 from arena.course.feedback import feedback_page
 from arena.course.feedback_folder import nameable_in
@@ -40,7 +41,10 @@ class FeedbackRoutes:
             raise HTTPException(404, "There is no contestant of that name.")
         final = contest.contents.facts.final
         # A contestant with an extension is still practising while the others play the final.
-        path = contest.final if final and final.finalist(name) else contest.practice
+        is_practising = not (final and final.finalist(name)) or has_newer_upload(
+            contest.ledger, contest.contents, name
+        )
+        path = contest.practice if is_practising else contest.final
 
         def state() -> tuple[Line, Path, int]:
             with open_results(path) as results:
