@@ -48,7 +48,7 @@ def state_of(batch, row, start):
     return State(rules, Deal(start["dealer"], stock), 1, start["scores"], start["bags"])
 
 
-@settings(max_examples=60)
+@settings(max_examples=120)
 @given(any_rules, st.integers(0, 10**6))
 def test_fresh_hands_agree_with_state_at_every_step(rules, seed):
     dice, teams = random.Random(seed), range(rules.layout.teams)
@@ -61,7 +61,7 @@ def test_fresh_hands_agree_with_state_at_every_step(rules, seed):
     play_both(batch, [state_of(batch, row, start) for row in range(ROWS)], dice)
 
 
-@settings(max_examples=60)
+@settings(max_examples=120)
 @given(any_rules, st.integers(0, 10**6))
 def test_a_batch_goes_on_from_any_position(rules, seed):
     dice = random.Random(seed)
