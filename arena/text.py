@@ -38,10 +38,11 @@ def dated(moment: datetime) -> str:
 
 def listing(words: Iterable[object], last: str = "and") -> str:
     *rest, final = map(str, words)
-    # A name may be written "Ruiz, Ana".
-    if any(", " in word for word in (*rest, final)):
-        return f"{'; '.join(rest)}; {last} {final}" if rest else final
-    return f"{', '.join(rest)} {last} {final}" if rest else final
+    if not rest:
+        return final
+    if any(", " in word for word in (*rest, final)):  # a name may be written "Ruiz, Ana"
+        return f"{'; '.join(rest)}; {last} {final}"
+    return f"{', '.join(rest)} {last} {final}"
 
 
 def names_meant(spelling: str, names: Collection[str]) -> list[str]:

@@ -29,8 +29,9 @@ from arena.review.summary import Listing, review_of
 from arena.shipped import SAMPLES
 from arena.text import count, listing, suggest
 from arena.userfiles.section import plain
+from arena.views.cards import with_house_cards
 from arena.views.tables.games import name_in
-from arena.views.tables.review import changes_text, review_text, with_house_cards
+from arena.views.tables.review import changes_text, review_text
 
 USUAL_GAMES, USUAL_SECONDS = 96, 45
 _LISTED, _LISTED_OF_A_SORT, _SAVED = 5, 20, 200

@@ -14,7 +14,7 @@ from arena.results.store.setup import Setup
 from arena.tournament.config.settings import Tournament
 from arena.tournament.take_over import by_stored_name
 
-NOTHING, UNMATCHED = "no upload", "unmatched"
+NOTHING, UNMATCHED, NO_GAMES = "no upload", "unmatched", "no games"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from arena.bots.packages.left_out import left_out_text
-from arena.course.lines import NOTHING, UNMATCHED, Class, Line
+from arena.course.lines import NO_GAMES, NOTHING, UNMATCHED, Class, Line
 from arena.ratings.marking import Estimate, Scheme, Won, share_of
 from arena.results.sources import faults_in
 from arena.results.store.follower import Follower
@@ -26,7 +26,7 @@ RANKED = "ranked"
 _UNDECIDED = {
     UNMATCHED: "it is not known whether they handed in.",
     "not checked": "their upload has yet to be checked.",
-    "no games": "their bot has yet to play.",
+    NO_GAMES: "their bot has yet to play.",
 }
 _USUAL_REASONS = {
     NOTHING: "Nothing was handed in.",
@@ -125,7 +125,7 @@ def _without_games(line: Line, setup: Setup, scheme: Scheme | None) -> Marked:
     broken = next((entrant for entrant in setup.unranked if entrant.name == line.entrant), None)
     if broken and not (line.status or line.upload):
         line = replace(line, status="failed", why=gist(broken.reason), error=broken.reason)
-    line = replace(line, status=line.status or "no games")
+    line = replace(line, status=line.status or NO_GAMES)
     if line.status in _UNDECIDED:
         is_open = line.is_open or line.status == UNMATCHED
         return Marked(

@@ -11,7 +11,7 @@ from arena.review.habits import HABITS, habit_of
 from arena.review.reasons import reason_for
 from arena.spades.rules import PRESETS
 from arena.spades.state import State
-from arena.views.tables.review import with_house_cards
+from arena.views.cards import with_house_cards
 from tests.review.planting import PLANTS, planted
 from tests.support import Arena, needs
 

@@ -13,7 +13,7 @@ from arena.contest.organiser.actions import Organiser
 from arena.contest.organiser.progress import failure_of
 from arena.contest.renaming import follow_renames
 from arena.course.lateness import days_between
-from arena.course.lines import NOTHING, UNMATCHED, Class, Line, class_of
+from arena.course.lines import NO_GAMES, NOTHING, UNMATCHED, Class, Line, class_of
 from arena.course.marks import gist, marks_of
 from arena.course.people import Person, recognise
 from arena.course.rejudging import refuse_changed_terms, refuse_unless_panel, result_text
@@ -115,7 +115,7 @@ class _SiteLines:
     def without_older_games(self, line: Line) -> Line:
         """Return the line with no games, if the final's are those of an earlier upload."""
         is_outdated = has_newer_upload(self._ledger, self._contents, line.entrant)
-        return replace(line, status=line.status or "no games") if is_outdated else line
+        return replace(line, status=line.status or NO_GAMES) if is_outdated else line
 
     def with_finality(self, line: Line) -> Line:
         """Return the line with the reason, if there is one, why its mark may change."""

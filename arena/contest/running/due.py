@@ -1,6 +1,6 @@
 """Choosing what a site should be playing now."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -56,9 +56,9 @@ def due_job(contest: Contest, cores: list[list[int]], tables: int) -> PlayJob | 
     )
 
 
-def _house_and(field: Tournament, names: Container[str]) -> Tournament:
+def _house_and(field: Tournament, names: Iterable[str]) -> Tournament:
     """Return the field with only the house bots and `names`. The others' files stay hidden."""
-    wanted = {entry.name for entry in field.entries if entry.name in names} | set(field.house)
-    others = (entry for entry in field.entries if entry.name not in wanted)
+    wanted = {*names, *field.house}
     kept = tuple(entry for entry in field.entries if entry.name in wanted)
+    others = (entry for entry in field.entries if entry.name not in wanted)
     return replace(field.hiding(others), entries=kept)

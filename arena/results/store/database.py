@@ -7,7 +7,6 @@ import os
 import shutil
 import sqlite3
 import tempfile
-import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -129,7 +128,7 @@ def hold(path: Path) -> tuple[Path, object]:
 
     The copy lasts until the handle is dropped, whatever becomes of the file.
     """
-    alias = Path(os.devnull, uuid.uuid4().hex, path.name)  # no real file can have this path
+    alias = Path(os.devnull, os.urandom(16).hex(), path.name)  # no real file can have this path
     with connect(path) as original:
         _held[alias] = copy = _copy_of(original, path)
     return alias, copy

@@ -1,6 +1,5 @@
 """The output of `arena review`, in each format."""
 
-import re
 from collections.abc import Sequence
 
 from arena.review.changes import Changes
@@ -11,8 +10,8 @@ from arena.review.mistakes import Mistake
 from arena.review.points import PARTS, Points
 from arena.review.reasons import plain_move
 from arena.review.summary import KindLoss, Review
-from arena.spades.deck import BIG_JOKER, LITTLE_JOKER, PROMOTED_2D
 from arena.text import count, listing
+from arena.views.cards import with_house_cards
 from arena.views.tables.table import Cell, OutputFormat, Table, as_json, render
 from arena.views.values import sort_of
 
@@ -22,7 +21,6 @@ _CSV_HEADERS = (
     "part", "name", "value", "low", "high", "decisions", "mistakes", "game", "hand", "trick",
     "seat", "move", "better", "command", "habit", "text",
 )  # fmt: skip
-_HOUSE_CARDS = {BIG_JOKER: "BJ", LITTLE_JOKER: "LJ", PROMOTED_2D: "2D(S)"}
 _VERDICTS = {"better": "better", "worse": "worse", "unclear": "no clear change"}
 
 
@@ -99,11 +97,6 @@ def ranking_text(habits: Sequence[Finding]) -> str:
 def example_text(mistake: Mistake) -> str:
     move, better = plain_move(mistake.move), plain_move(mistake.better)
     return with_house_cards(f"It chose {move}, and {better} was better. {mistake.reason}".strip())
-
-
-def with_house_cards(words: str) -> str:
-    """Return our own words with the cards of house rules spelt as people see them."""
-    return re.sub(r"\b\wS\b", lambda card: _HOUSE_CARDS.get(card[0], card[0]), words)
 
 
 def loss_tables(review: Review) -> list[Table]:

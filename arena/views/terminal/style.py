@@ -8,11 +8,9 @@ from collections.abc import Iterable
 
 import click
 
-from arena.spades.deck import BIG_JOKER, CODES, LITTLE_JOKER, PROMOTED_2D, SUIT_SYMBOLS, SUITS
+from arena.spades.deck import CODES, SUIT_SYMBOLS, SUITS
 from arena.text import printable
-
-_HOUSE_RULE_CARDS = {BIG_JOKER: "BJ", LITTLE_JOKER: "LJ", PROMOTED_2D: "2♦(♠)"}
-_AS_LETTERS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()})
+from arena.views.cards import AS_LETTERS, HOUSE_RULE_CARDS
 
 
 def can_show(symbols: str) -> bool:
@@ -21,7 +19,7 @@ def can_show(symbols: str) -> bool:
 
 def show(text: str, newline: bool = True) -> None:
     if not can_show(SUIT_SYMBOLS["S"]):
-        text = text.translate(_AS_LETTERS)
+        text = text.translate(AS_LETTERS)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     end = "\n" if newline else ""
     sys.stdout.write((text if colour else click.unstyle(text)) + end)
@@ -54,12 +52,12 @@ def _in_suit_colour(text: str, suit: str) -> str:
 
 
 def _rank(card: str) -> str:
-    return _HOUSE_RULE_CARDS.get(card) or card[0].replace("T", "10")
+    return HOUSE_RULE_CARDS.get(card) or card[0].replace("T", "10")
 
 
 def card_text(card: str) -> str:
-    if card in _HOUSE_RULE_CARDS:
-        return _HOUSE_RULE_CARDS[card]
+    if card in HOUSE_RULE_CARDS:
+        return HOUSE_RULE_CARDS[card]
     return _in_suit_colour(_rank(card) + SUIT_SYMBOLS[card[1]], card[1])
 
 
